@@ -1,0 +1,1 @@
+"""Everything that speaks to the outside: translation only, no debate rule. Internal."""

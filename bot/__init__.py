@@ -1,0 +1,1 @@
+"""The debate itself, independent of any chat platform or model. Internal."""

@@ -1,0 +1,1 @@
+"""The framer, the debaters and the judge, played by a model."""

@@ -1,0 +1,30 @@
+"""What the runtime asks of a model, whichever way the model is driven."""
+
+from collections.abc import Callable, Sequence
+from typing import Protocol
+
+from bot.ports import Usage
+from bot.rules.briefs import FrameBrief, JudgeBrief, SideBrief
+from bot.rules.drafts import AnswerDraft, FrameDraft, ReviewDraft, TurnDraft, VerdictDraft
+from bot.rules.transcript import Question
+from bot.rules.turns import Duties
+
+Meter = Callable[[Usage], None]
+"""Told of every call that was answered."""
+
+Problems = Sequence[str]
+"""Why the validator rejected the previous draft; empty on the first try."""
+
+
+class Strategy(Protocol):
+    """Makes drafts. It checks nothing: the operations do. One is made for each job."""
+
+    async def frame(self, brief: FrameBrief, problems: Problems) -> FrameDraft: ...
+
+    async def argue(self, brief: SideBrief, owed: Duties, problems: Problems) -> TurnDraft: ...
+
+    async def answer(self, brief: SideBrief, question: Question, problems: Problems) -> AnswerDraft: ...
+
+    async def review(self, brief: JudgeBrief, problems: Problems) -> ReviewDraft: ...
+
+    async def rule(self, brief: JudgeBrief, problems: Problems) -> VerdictDraft: ...

@@ -1,0 +1,173 @@
+"""The closed set of blocks that every card is made of. Adapters render and escape these, nothing else."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import datetime
+from enum import StrEnum, auto
+
+from bot.commands.actions import encode
+from bot.commands.grammar import Command
+from bot.rules.identity import Identity
+
+
+@dataclass(frozen=True)
+class Bold:
+    text: str
+
+
+@dataclass(frozen=True)
+class Typed:
+    """A command without its prefix, which the adapter supplies: `/debate` or `moot debate`."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class Link:
+    """`url` comes from the platform, never from a user or a model."""
+
+    text: str
+    url: str
+
+
+@dataclass(frozen=True)
+class Mention:
+    """A person's name. It notifies them only if `ping` is set."""
+
+    who: Identity
+    ping: bool = False
+
+
+@dataclass(frozen=True)
+class Moment:
+    """A time, shown in the reader's own time zone."""
+
+    at: datetime
+
+
+Span = str | Bold | Typed | Link | Mention | Moment
+"""A plain string is literal text: whatever markup it contains must be shown, not obeyed."""
+
+
+class Look(StrEnum):
+    PLAIN = auto()
+    HEADING = auto()
+    QUOTE = auto()
+    SMALL = auto()
+
+
+@dataclass(frozen=True)
+class Text:
+    spans: tuple[Span, ...]
+    look: Look = Look.PLAIN
+
+
+@dataclass(frozen=True)
+class Fields:
+    """Short labelled values, at most ten."""
+
+    items: tuple[tuple[str, tuple[Span, ...]], ...]
+
+
+@dataclass(frozen=True)
+class Button:
+    label: str
+    command: Command
+    primary: bool = False
+
+    @property
+    def action(self) -> str:
+        """The id to give back to `Desk.press`."""
+        return encode(self.command)
+
+
+@dataclass(frozen=True)
+class Actions:
+    """One row of at most five buttons."""
+
+    buttons: tuple[Button, ...]
+
+
+@dataclass(frozen=True)
+class File:
+    name: str
+    content: bytes
+    description: str
+
+
+class Entering(StrEnum):
+    LINE = auto()
+    PARAGRAPH = auto()
+    CHOICE = auto()
+    PERSON = auto()
+    FILES = auto()
+
+
+@dataclass(frozen=True)
+class Blank:
+    """One input of a form. `choices` are pairs of value and label. A person's value is `<@id>`."""
+
+    name: str
+    label: str
+    entering: Entering = Entering.LINE
+    required: bool = False
+    hint: str = ""
+    value: str = ""
+    choices: tuple[tuple[str, str], ...] = ()
+
+
+@dataclass(frozen=True)
+class Form:
+    """A dialog. Its `action` goes back to `Desk.submit` with the values by name."""
+
+    action: str
+    title: str
+    submit: str
+    blanks: tuple[Blank, ...]
+    intro: str = ""
+
+
+Block = Text | Fields | Actions | File
+
+
+@dataclass(frozen=True)
+class Card:
+    """One message. `summary` is the line for notifications; `reactions` are put on it for voting."""
+
+    summary: str
+    blocks: tuple[Block, ...]
+    reactions: tuple[str, ...] = ()
+
+
+def text(*spans: Span) -> Text:
+    return Text(spans)
+
+
+def heading(*spans: Span) -> Text:
+    return Text(spans, Look.HEADING)
+
+
+def quote(*spans: Span) -> Text:
+    return Text(spans, Look.QUOTE)
+
+
+def small(*spans: Span) -> Text:
+    return Text(spans, Look.SMALL)
+
+
+def actions(*buttons: Button) -> list[Actions]:
+    """Lay buttons out in rows."""
+    return [Actions(buttons[at : at + 5]) for at in range(0, len(buttons), 5)]
+
+
+def joined(parts: Iterable[Iterable[Span]], separator: str) -> tuple[Span, ...]:
+    spans: list[Span] = []
+    for part in parts:
+        spans += [separator, *part] if spans else part
+    return tuple(spans)
+
+
+def named(who: Identity | None, *, ping: bool = False) -> Span:
+    if who is None:
+        return "nobody"
+    return Mention(who, ping) if who.is_person else who.called

@@ -1,0 +1,1 @@
+"""The command grammar, declared once for every platform."""

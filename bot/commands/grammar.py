@@ -1,0 +1,166 @@
+"""How a command is declared. The parser, help, buttons and Discord's slash commands all read this."""
+
+from collections.abc import Awaitable, Callable, Mapping
+from dataclasses import dataclass
+from functools import cache
+from typing import Annotated, Any, ClassVar, Literal, get_args, get_origin
+
+from pydantic import ConfigDict, ValidationError
+
+from bot.rules.policy import MAX_TEXT_CHARS
+from bot.rules.refusal import Refusal
+from bot.rules.values import Input, shorten
+
+
+@dataclass(frozen=True)
+class Upload:
+    """A file that came with a command. It is fetched only if its size is within the limit."""
+
+    name: str
+    size: int
+    fetch: Callable[[], Awaitable[bytes]]
+
+
+@dataclass(frozen=True)
+class Arg:
+    """Marks a field as something people type.
+
+    Attributes:
+        place: A `word` is one positional word, `rest` is all remaining words, a `flag` is `--name VALUE`.
+        value: What the usage line calls the value.
+        shape: For a `word`, a pattern that it must match. That tells a command from a question.
+        person: The value may be a person, so a platform can offer its picker.
+    """
+
+    help: str
+    place: Literal["topic", "word", "rest", "flag"] = "flag"
+    value: str = ""
+    required: bool = False
+    choices: tuple[str, ...] = ()
+    shape: str = ""
+    person: bool = False
+    most: int = MAX_TEXT_CHARS
+
+
+@dataclass(frozen=True)
+class Parameter:
+    name: str
+    arg: Arg
+    switch: bool
+    repeatable: bool
+
+    @property
+    def flag(self) -> str:
+        return "--" + self.name.replace("_", "-")
+
+    @property
+    def shown(self) -> str:
+        """The parameter as an error message names it."""
+        return self.flag if self.arg.place == "flag" else f"The {self.name}"
+
+
+COMMANDS: dict[str, type["Command"]] = {}
+"""Every command by its words, such as "record show"."""
+
+
+class Command(Input):
+    """A request. A subclass's docstring is its help line.
+
+    Attributes:
+        typed: People can type it. The others exist only behind buttons and forms.
+        secret: Its text must not be typed where others can read it.
+    """
+
+    model_config = ConfigDict(extra="forbid", arbitrary_types_allowed=True)
+
+    words: ClassVar[str]
+    typed: ClassVar[bool]
+    secret: ClassVar[bool]
+
+    def __init_subclass__(cls, words: str = "", typed: bool = True, secret: bool = False) -> None:
+        super().__init_subclass__()
+        if words:
+            cls.words, cls.typed, cls.secret = words, typed, secret
+            COMMANDS[words] = cls
+
+    @classmethod
+    def help_line(cls) -> str:
+        return (cls.__doc__ or "").partition("\n")[0]
+
+
+class TopicCommand(Command):
+    """A command about one topic. A button also carries the `revision` that it was made for."""
+
+    topic: Annotated[
+        str, Arg("The debate, such as D-12; optional in its thread.", "topic", "D-12", most=80)
+    ] = ""
+    revision: int | None = None
+
+
+@cache
+def parameters(command: type[Command]) -> tuple[Parameter, ...]:
+    return tuple(
+        Parameter(
+            name, arg, switch=field.annotation is bool, repeatable=get_origin(field.annotation) is tuple
+        )
+        for name, field in command.model_fields.items()
+        for arg in field.metadata
+        if isinstance(arg, Arg)
+    )
+
+
+def takes_uploads(command: type[Command]) -> bool:
+    field = command.model_fields.get("uploads")
+    return field is not None and Upload in get_args(field.annotation)
+
+
+def usage(command: type[Command]) -> str:
+    """The command's words and positional parameters: `ask [D-12] ROLE TEXT`."""
+    parts = [command.words]
+    for parameter in parameters(command):
+        if parameter.arg.place != "flag":
+            value = parameter.arg.value or parameter.name.upper()
+            parts.append(value if parameter.arg.required else f"[{value}]")
+    return " ".join(parts)
+
+
+def build(command: type[Command], values: Mapping[str, Any]) -> Command:
+    """Make a command from what somebody entered, or refuse in words that they can act on."""
+    values = {name: value for name, value in values.items() if value not in ("", None)}
+    known = {parameter.name: parameter for parameter in parameters(command)}
+    for name, parameter in known.items():
+        if name in values:
+            values[name] = _checked(parameter, values[name])
+    try:
+        made = command.model_validate(values)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        name = str(fault["loc"][0])
+        what = (
+            f"{known[name].shown} cannot be “{shorten(str(fault['input']), 40)}”" if name in known else name
+        )
+        advice = known[name].arg.help if name in known else fault["msg"]
+        raise Refusal("bad_value", f"{what}. {advice}", hint=f"help {command.words}", field=name) from None
+    for name, parameter in known.items():
+        if parameter.arg.required and not getattr(made, name):
+            raise Refusal("missing_value", f"{parameter.shown} is missing.", hint=usage(command), field=name)
+    return made
+
+
+def _checked(parameter: Parameter, value: Any) -> Any:
+    arg = parameter.arg
+    if parameter.repeatable and isinstance(value, str):
+        value = [value]
+    for item in value if parameter.repeatable else [value]:
+        if isinstance(item, str) and len(item) > arg.most:
+            message = f"{parameter.shown} has {len(item):,} characters; the limit is {arg.most:,}. Shorten it"
+            raise Refusal("too_long", f"{message}, and add the background as evidence.", field=parameter.name)
+    if not arg.choices:
+        return value
+    for choice in arg.choices:
+        if choice.casefold() == str(value).strip().casefold():
+            return choice
+    message = (
+        f"{parameter.shown} cannot be “{shorten(str(value), 40)}”. Choose from {', '.join(arg.choices)}."
+    )
+    raise Refusal("bad_value", message, field=parameter.name)

@@ -1,0 +1,337 @@
+"""One topic as a frozen value, and what can be read from its transcript.
+
+It holds no hidden turn and no signal, so whatever is built from it cannot leak one.
+"""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cached_property
+from typing import TypeVar
+
+from bot.rules.drafts import DefenceType
+from bot.rules.identity import Identity, Workspace
+from bot.rules.policy import Plan
+from bot.rules.refusal import Refusal
+from bot.rules.transcript import (
+    Answer,
+    ClaimStatus,
+    Entry,
+    Evidence,
+    EvidenceAdded,
+    Move,
+    MoveKind,
+    Point,
+    Question,
+    Resolved,
+    Review,
+    Ruling,
+    Spoken,
+    Tally,
+    Turn,
+    VoteClosed,
+    VoteOpened,
+)
+from bot.rules.values import Value, listed
+from storage.vocabulary import Cause, Phase, RoleKind, State
+
+B = TypeVar("B", bound=Spoken)
+
+CONDUCTOR, JUDGE, OBSERVER = "conductor", "judge", "observer"
+SIDE_NAMES = ("pro", "con", "side3", "side4")
+SIDE_MARKERS = ("🟢", "🔴", "🔵", "🟡")
+JUDGE_MARKER = "⚖️"
+TURN_PHASES = frozenset({Phase.OPENING, Phase.REBUTTAL, Phase.CLOSING})
+PAUSE_PHASES = frozenset({Phase.PAUSE, Phase.CROSS_EXAMINATION})
+VOTE_PHASES = frozenset({Phase.STALEMATE, Phase.VOTE})
+FROZEN_PHASES = frozenset({Phase.RULING, *VOTE_PHASES, Phase.DECISION})
+OPEN_STATES = (State.INIT, State.ACTIVE)
+
+
+class Course(Value):
+    """Where a topic stands. Only `course.advance` makes a new one.
+
+    Attributes:
+        closing_round: Which round is the closing; 0 if none is. Rounds added after it are rebuttals.
+        sitting: How many times the debate has gone to a ruling.
+        since: When this phase began.
+        released: The wait of this phase is over, and it ends as soon as its work is done.
+        held: The conductor has stopped the clock on this pause, or on the next.
+        excused: Sides that this round goes on without.
+        extended: A later deadline that the conductor set for this phase.
+    """
+
+    state: State = State.INIT
+    phase: Phase = Phase.SETUP
+    revision: int = 1
+    round: int = 0
+    rounds: int
+    closing_round: int
+    sitting: int = 0
+    since: datetime
+    framed: bool = False
+    released: bool = False
+    held: bool = False
+    excused: tuple[str, ...] = ()
+    extended: datetime | None = None
+
+
+@dataclass(frozen=True)
+class Binding:
+    id: int
+    role: str
+    holder: Identity
+    since: datetime
+
+
+@dataclass(frozen=True)
+class Role:
+    name: str
+    kind: RoleKind
+    option: str
+    bindings: tuple[Binding, ...]
+
+    @property
+    def holder(self) -> Identity | None:
+        return self.bindings[0].holder if self.bindings else None
+
+    @property
+    def by_persona(self) -> bool:
+        return self.holder is not None and self.holder.is_persona
+
+    @property
+    def by_hand(self) -> bool:
+        """Held by somebody whom Moot must wait for."""
+        return self.holder is not None and not self.holder.is_persona
+
+    @property
+    def marker(self) -> str:
+        if self.kind is RoleKind.SIDE:
+            return SIDE_MARKERS[SIDE_NAMES.index(self.name)]
+        return JUDGE_MARKER if self.kind is RoleKind.JUDGE else ""
+
+
+@dataclass(frozen=True)
+class Escalation:
+    number: int
+    cause: Cause
+    work: str | None
+    role: str
+    detail: str
+    level: int
+    asked_at: datetime
+
+
+@dataclass(frozen=True)
+class Played:
+    """A move, with the side that made it."""
+
+    move: Move
+    role: str
+    round: int
+
+
+class Spend(Value):
+    """What a topic's model calls used. `dollars` is None if any of them has no known price."""
+
+    models: tuple[str, ...] = ()
+    calls: int = 0
+    tokens: int = 0
+    dollars: float | None = 0
+
+
+@dataclass(frozen=True)
+class Debate:
+    """A topic at one moment.
+
+    Attributes:
+        key: The topic's number across all workspaces, for tasks. People use `id`.
+        handed_in: The sides whose turn for this round is in, still hidden.
+        unjudged_views: The rotations of this sitting that have no verdict; None until views are frozen.
+    """
+
+    key: int
+    id: str
+    alias: str | None
+    workspace: Workspace
+    channel: str
+    thread: str | None
+    link: str | None
+    sealed: bool
+    question: str
+    plan: Plan
+    course: Course
+    lane: int | None
+    active_at: datetime
+    roles: tuple[Role, ...]
+    entries: tuple[Entry, ...]
+    handed_in: frozenset[str] = frozenset()
+    unjudged_views: tuple[int, ...] | None = None
+    escalations: tuple[Escalation, ...] = ()
+    tally: Tally | None = None
+    spend: Spend | None = None
+
+    @property
+    def phase(self) -> Phase:
+        return self.course.phase
+
+    @property
+    def is_open(self) -> bool:
+        return self.course.state in OPEN_STATES
+
+    @cached_property
+    def sides(self) -> tuple[Role, ...]:
+        sides = (role for role in self.roles if role.kind is RoleKind.SIDE)
+        return tuple(sorted(sides, key=lambda side: SIDE_NAMES.index(side.name)))
+
+    @property
+    def judge(self) -> Role:
+        return self.role(JUDGE)
+
+    @property
+    def conductor(self) -> Identity:
+        return self.role(CONDUCTOR).bindings[0].holder
+
+    @property
+    def awaited_sides(self) -> tuple[Role, ...]:
+        """The sides that still owe a turn in this round."""
+        done = self.handed_in.union(self.course.excused)
+        return tuple(s for s in self.sides if s.name not in done) if self.phase in TURN_PHASES else ()
+
+    def find_role(self, typed: str) -> Role | None:
+        """The role that somebody means by a name, a side's number or an option's text."""
+        wanted = typed.strip().casefold()
+        for number, side in enumerate(self.sides, 1):
+            if wanted in (side.name, str(number), f"side{number}"):
+                return side
+        named = (role for role in self.roles if wanted and wanted in (role.name, role.option.casefold()))
+        return next(named, None)
+
+    def role(self, typed: str) -> Role:
+        if role := self.find_role(typed):
+            return role
+        names = listed([role.name for role in self.roles])
+        raise Refusal("unknown_role", f"{self.id} has no role “{typed}”. Its roles are {names}.")
+
+    def roles_of(self, who: Identity) -> tuple[Role, ...]:
+        return tuple(role for role in self.roles if any(who.same(b.holder) for b in role.bindings))
+
+    def said(self, kind: type[B]) -> Iterator[tuple[Entry, B]]:
+        return ((entry, entry.body) for entry in self.entries if isinstance(entry.body, kind))
+
+    def latest(self, kind: type[B]) -> B | None:
+        return next((entry.body for entry in reversed(self.entries) if isinstance(entry.body, kind)), None)
+
+    @cached_property
+    def evidence(self) -> dict[str, Evidence]:
+        return {item.id: item for _, added in self.said(EvidenceAdded) for item in added.items}
+
+    @cached_property
+    def turns(self) -> tuple[tuple[Entry, Turn], ...]:
+        """The turns that count: those of complete rounds."""
+        return tuple((entry, turn) for entry, turn in self.said(Turn) if entry.judged)
+
+    @cached_property
+    def played(self) -> tuple[Played, ...]:
+        return tuple(
+            Played(move, entry.role, turn.round) for entry, turn in self.turns for move in turn.moves
+        )
+
+    @cached_property
+    def scorable(self) -> dict[str, Played]:
+        """Arguments, attacks and defences by id."""
+        return {played.move.id: played for played in self.played if played.move.id}
+
+    @cached_property
+    def claims(self) -> dict[str, Played]:
+        return {key: played for key, played in self.scorable.items() if played.move.kind is MoveKind.ARGUMENT}
+
+    @cached_property
+    def scores(self) -> dict[str, int]:
+        scores: Counter[str] = Counter()
+        for _, review in self.said(Review):
+            scores.update({score.id: score.change for score in review.scores})
+        return dict(scores)
+
+    @cached_property
+    def totals(self) -> dict[str, int]:
+        totals = {side.name: 0 for side in self.sides}
+        for key, score in self.scores.items():
+            totals[self.scorable[key].role] += score
+        return totals
+
+    @cached_property
+    def ledger(self) -> dict[str, list[tuple[int, ClaimStatus]]]:
+        """Each claim's statuses, oldest first, with the round that set them."""
+        history = {key: [(claim.round, ClaimStatus.UNVERIFIED)] for key, claim in self.claims.items()}
+        for entry in self.entries:
+            if isinstance(body := entry.body, Review):
+                for change in body.statuses:
+                    history[change.claim].append((body.round, change.status))
+            elif isinstance(body, Turn) and entry.judged:
+                for move in body.moves:
+                    if move.how == DefenceType.CONCEDE_AND_PIVOT:
+                        history[move.target].append((body.round, ClaimStatus.CONCEDED))
+        return history
+
+    def status(self, claim: str) -> ClaimStatus:
+        return self.ledger[claim][-1][1]
+
+    @property
+    def last_round(self) -> int:
+        """The latest round that was argued."""
+        return self.turns[-1][1].round if self.turns else 0
+
+    @property
+    def reviewed(self) -> bool:
+        """Whether the latest round that was argued has had its review."""
+        review = self.latest(Review)
+        return self.last_round == (review.round if review else 0)
+
+    @cached_property
+    def points(self) -> dict[str, Point]:
+        return {point.id: point for _, review in self.said(Review) for point in review.points}
+
+    def points_owed(self, role: str) -> tuple[Point, ...]:
+        """The latest review's points that `role` has not answered."""
+        review = self.latest(Review)
+        answered = {played.move.target for played in self.played if played.move.kind is MoveKind.ANSWER}
+        return tuple(p for p in review.points if p.role == role and p.id not in answered) if review else ()
+
+    @cached_property
+    def questions(self) -> dict[str, Question]:
+        return {question.id: question for _, question in self.said(Question)}
+
+    @cached_property
+    def answers(self) -> dict[str, Answer]:
+        return {answer.question: answer for _, answer in self.said(Answer)}
+
+    @property
+    def open_questions(self) -> tuple[Question, ...]:
+        return tuple(question for key, question in self.questions.items() if key not in self.answers)
+
+    @cached_property
+    def ballot(self) -> Entry | None:
+        """The message that the team votes on, unless the debate has gone back to arguing since."""
+        if self.is_open and self.phase not in FROZEN_PHASES:
+            return None
+        for entry in reversed(self.entries):
+            if isinstance(entry.body, Turn) and entry.judged:
+                break
+            if isinstance(entry.body, Ruling | VoteOpened) and entry.body.sitting == self.course.sitting:
+                return entry
+        return None
+
+    @property
+    def ruling(self) -> Ruling | None:
+        return self.ballot.body if self.ballot and isinstance(self.ballot.body, Ruling) else None
+
+    @property
+    def vote_result(self) -> VoteClosed | None:
+        after = self.ballot.seq if self.ballot else len(self.entries)
+        return next((closed for entry, closed in self.said(VoteClosed) if entry.seq > after), None)
+
+    @property
+    def resolution(self) -> Resolved | None:
+        return self.latest(Resolved)

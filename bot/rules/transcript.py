@@ -1,0 +1,319 @@
+"""What a transcript holds. Claims, scores, questions and evidence are all read from these entries.
+
+The bodies are stored as JSON, so they are a storage format: a new field needs a default.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import datetime
+from enum import StrEnum, auto
+from typing import Annotated, Literal
+
+from pydantic import Field, TypeAdapter
+
+from bot.rules.drafts import ClaimType, ConflictDraft, FlagDraft, Outcome, Reason
+from bot.rules.identity import Identity
+from bot.rules.values import Value
+from storage.vocabulary import Phase
+
+DEFERRED = "[DEFERRED:"
+SCORE_UNIT = 100
+"""Scores are stored as integers, in hundredths."""
+
+
+class MoveKind(StrEnum):
+    ANSWER = auto()
+    ARGUMENT = auto()
+    ATTACK = auto()
+    DEFENCE = auto()
+    ACKNOWLEDGEMENT = auto()
+    LAST_CASE = auto()
+
+
+ID_LETTERS = {MoveKind.ARGUMENT: "C", MoveKind.ATTACK: "A", MoveKind.DEFENCE: "R"}
+"""The moves that get an id and a score."""
+
+
+class ClaimStatus(StrEnum):
+    UNVERIFIED = auto()
+    VERIFIED = auto()
+    CONTESTED = auto()
+    CONCEDED = auto()
+
+
+class Ground(Value):
+    evidence: str
+    quote: str
+    relevance: str = ""
+    checked: bool
+    start: int | None = None
+    end: int | None = None
+    line: int | None = None
+    nearest: str = ""
+
+
+class Move(Value):
+    """One part of a turn. `target` is the claim or point addressed, and `how` the attack's or defence's type."""
+
+    id: str = ""
+    kind: MoveKind
+    text: str
+    target: str = ""
+    how: str = ""
+    title: str = ""
+    type: ClaimType | None = None
+    grounds: tuple[Ground, ...] = ()
+    assumptions: tuple[str, ...] = ()
+    warrant: str = ""
+    implication: str = ""
+    trigger: str = ""
+    falsifier: str = ""
+    backing: str = ""
+    qualifier: str = ""
+    unsourced_figures: tuple[str, ...] = ()
+
+
+class Evidence(Value):
+    id: str
+    title: str
+    locator: str
+    sha256: str
+    characters: int
+    tier: int = 1
+
+
+class Point(Value):
+    id: str
+    role: str
+    text: str
+
+
+class Score(Value):
+    id: str
+    change: int
+    comment: str = ""
+
+
+class StatusChange(Value):
+    claim: str
+    status: ClaimStatus
+
+
+class Verdict(Value):
+    """What the judge made of one view. `order` and `winner` name roles."""
+
+    order: tuple[str, ...]
+    view: str
+    outcome: Outcome
+    winner: str | None
+    confidence: float
+    reasons: tuple[Reason, ...] = ()
+    dissent: str = ""
+    conditions: tuple[str, ...] = ()
+    reversal: str = ""
+    missing_facts: tuple[str, ...] = ()
+    model: str = ""
+    preview: bool = False
+
+
+class Tally(Value):
+    """Votes by choice: accept and reject, or the sides' roles; and abstain."""
+
+    counts: dict[str, int]
+
+
+class Spoken(Value):
+    """The base of every entry's body."""
+
+    def words(self) -> Iterator[str]:
+        """The text that a search looks through."""
+        yield getattr(self, "text", "")
+
+
+class Began(Spoken):
+    kind: Literal["began"] = "began"
+
+
+class EvidenceAdded(Spoken):
+    kind: Literal["evidence"] = "evidence"
+    items: tuple[Evidence, ...]
+    unread: tuple[str, ...] = ()
+
+    def words(self) -> Iterator[str]:
+        yield from (item.title for item in self.items)
+
+
+class Turn(Spoken):
+    kind: Literal["turn"] = "turn"
+    round: int
+    phase: Phase
+    moves: tuple[Move, ...]
+    credits: tuple[Identity, ...] = ()
+
+    def words(self) -> Iterator[str]:
+        for move in self.moves:
+            yield from (move.title, move.text, move.warrant, move.implication, move.trigger, move.falsifier)
+            yield from (move.backing, move.qualifier, *move.assumptions)
+            for ground in move.grounds:
+                yield from (ground.quote, ground.relevance)
+
+
+class Review(Spoken):
+    kind: Literal["review"] = "review"
+    round: int
+    text: str
+    contention: tuple[str, ...] = ()
+    convergence: tuple[str, ...] = ()
+    scores: tuple[Score, ...] = ()
+    statuses: tuple[StatusChange, ...] = ()
+    flags: tuple[FlagDraft, ...] = ()
+    conflicts: tuple[ConflictDraft, ...] = ()
+    points: tuple[Point, ...] = ()
+    last: bool = False
+
+    def words(self) -> Iterator[str]:
+        yield from (self.text, *self.contention, *self.convergence, *(point.text for point in self.points))
+
+
+class Ruling(Spoken):
+    """The judge's result, which also opens the vote. `winner` is a role, or None in a stalemate."""
+
+    kind: Literal["ruling"] = "ruling"
+    sitting: int
+    outcome: Outcome
+    winner: str | None
+    reasons: tuple[Reason, ...] = ()
+    dissent: str = ""
+    conditions: tuple[str, ...] = ()
+    reversal: str = ""
+    missing_facts: tuple[str, ...] = ()
+    orders: tuple[Verdict, ...] = ()
+    confidence: float | None = None
+    blind: bool = True
+    preview: bool = False
+    without_evidence: bool = False
+
+    def words(self) -> Iterator[str]:
+        yield from (reason.text for reason in self.reasons)
+        yield from (self.dissent, self.reversal, *self.conditions, *self.missing_facts)
+
+
+class VoteOpened(Spoken):
+    """A vote by option, where there is no judge to rule first."""
+
+    kind: Literal["vote_opened"] = "vote_opened"
+    sitting: int
+
+
+class VoteClosed(Spoken):
+    kind: Literal["vote_closed"] = "vote_closed"
+    tally: Tally
+    reconciled: bool = True
+
+
+class Dissent(Spoken):
+    kind: Literal["dissent"] = "dissent"
+    sitting: int
+    move: Move
+
+    def words(self) -> Iterator[str]:
+        yield from (self.move.text, self.move.warrant)
+
+
+class Question(Spoken):
+    kind: Literal["question"] = "question"
+    id: str
+    to: str
+    text: str
+
+
+class Answer(Spoken):
+    kind: Literal["answer"] = "answer"
+    question: str
+    text: str
+    grounds: tuple[Ground, ...] = ()
+
+    @property
+    def deferred(self) -> bool:
+        return self.text.upper().startswith(DEFERRED)
+
+
+class Post(Spoken):
+    kind: Literal["post"] = "post"
+    text: str
+    to_roles: tuple[str, ...] = ()
+    to_people: tuple[Identity, ...] = ()
+
+
+class Redirect(Spoken):
+    kind: Literal["redirect"] = "redirect"
+    text: str
+
+
+class Override(Spoken):
+    """Somebody acted for a role that they do not hold. `text` is their reason."""
+
+    kind: Literal["override"] = "override"
+    action: str
+    as_role: str
+    text: str
+
+
+class Notice(Spoken):
+    """Moot's own words. A quiet notice is in the transcript but is not posted."""
+
+    kind: Literal["notice"] = "notice"
+    text: str
+    hint: str = ""
+    quiet: bool = False
+
+
+class Snapshot(Spoken):
+    """A summary of everything before it, from which readers can start."""
+
+    kind: Literal["snapshot"] = "snapshot"
+    text: str
+
+
+class Resolved(Spoken):
+    """The end: a decision with its record, or, without a record, the reason for abandoning."""
+
+    kind: Literal["resolved"] = "resolved"
+    text: str
+    reason: str = ""
+    record: str | None = None
+
+
+Body = Annotated[
+    Began
+    | EvidenceAdded
+    | Turn
+    | Review
+    | Ruling
+    | VoteOpened
+    | VoteClosed
+    | Dissent
+    | Question
+    | Answer
+    | Post
+    | Redirect
+    | Override
+    | Notice
+    | Snapshot
+    | Resolved,
+    Field(discriminator="kind"),
+]
+BODY: TypeAdapter[Body] = TypeAdapter(Body)
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A message. Moot's own have no role and no author; `judged` is false if it came too late for that."""
+
+    id: int
+    seq: int
+    at: datetime
+    role: str
+    author: Identity | None
+    body: Body
+    judged: bool = True

@@ -1,0 +1,48 @@
+"""The bases of every frozen value, and the cleaning that all outside text goes through."""
+
+import re
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict, field_validator
+
+# Control characters drive terminals, PostgreSQL rejects NUL, and a lone surrogate cannot be encoded.
+_UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0e-\x1f\x7f-\x9f\ud800-\udfff\u202d\u202e]")
+
+
+def clean(text: str) -> str:
+    """Return `text` with Unix line ends, and without characters that are not text."""
+    return _UNPRINTABLE.sub("", text.replace("\r\n", "\n").replace("\r", "\n"))
+
+
+def shorten(text: str, most: int) -> str:
+    """Return `text` on one line of at most `most` characters, cut between words where it can be."""
+    line = " ".join(text.split())
+    if len(line) <= most:
+        return line
+    cut = line[: most - 1]
+    whole_words = cut.rpartition(" ")[0]
+    return (whole_words if len(whole_words) > most // 2 else cut).rstrip(" ,;:") + "…"
+
+
+def listed(names: list[str], joint: str = "and") -> str:
+    """Join names as prose does: "a, b and c"."""
+    return f"{', '.join(names[:-1])} {joint} {names[-1]}" if len(names) > 1 else "".join(names)
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}" if number == 1 else f"{number:,} {noun}s"
+
+
+class Value(BaseModel):
+    model_config = ConfigDict(frozen=True, defer_build=True)
+
+
+class Input(Value):
+    """A value written by a person or a model. Its text is cleaned and trimmed."""
+
+    @field_validator("*", mode="before")
+    @classmethod
+    def _clean(cls, value: Any) -> Any:
+        if isinstance(value, list | tuple):
+            return [cls._clean(item) for item in value]
+        return clean(value).strip() if type(value) is str else value

@@ -1,0 +1,1 @@
+"""Tables, transactions and the task queue. Knows no debate rule. Internal."""
