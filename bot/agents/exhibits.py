@@ -1,0 +1,108 @@
+"""The evidence and the transcript as a large model is shown them: one line of JSON each.
+
+Inside a JSON string, no text can start a line of its own or set a field such as `checked`.
+"""
+
+import json
+from collections.abc import Iterator, Mapping, Sequence
+
+from bot.rules.debate import Debate
+from bot.rules.passages import choose
+from bot.rules.transcript import (
+    SCORE_UNIT,
+    Answer,
+    Entry,
+    Evidence,
+    Ground,
+    Move,
+    MoveKind,
+    Post,
+    Question,
+    Redirect,
+    Review,
+    Ruling,
+    Snapshot,
+    Turn,
+)
+from bot.rules.turns import Sources
+
+# JSON allows these raw, but they read as line ends.
+_LINE_ENDS = {code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}
+
+
+def one_line(serialised: str) -> str:
+    return serialised.translate(_LINE_ENDS)
+
+
+def exhibit(label: str, value: object) -> str:
+    return one_line(json.dumps({label: value}, ensure_ascii=False))
+
+
+def evidence(
+    question: str, options: Sequence[str], sources: Sources, budget: int, about: Mapping[str, Evidence]
+) -> str:
+    """Passages are chosen for all the options at once, so every side and round gets the same ones."""
+    items = []
+    for excerpt in choose(" ".join((question, *options)), sources, budget):
+        item = about.get(excerpt.evidence)
+        source = {"title": item.title, "tier": item.tier} if item else {}
+        items.append({"id": excerpt.evidence, **source, "whole": excerpt.whole, "passages": excerpt.passages})
+    return exhibit("evidence", items)
+
+
+def transcript(debate: Debate) -> Iterator[str]:
+    """What was said, without names. A line changes only with a new snapshot, so earlier ones stay cached."""
+    start = max((entry.seq for entry, _ in debate.said(Snapshot)), default=0)
+    for entry in debate.entries:
+        if line := _line(entry) if entry.seq >= start else _line_despite_snapshot(entry, debate):
+            yield line
+
+
+def _line_despite_snapshot(entry: Entry, debate: Debate) -> str | None:
+    """A summary cannot stand in for claims that may be attacked, or for what the next turn replies to."""
+    match entry.body:
+        case Turn() as turn if entry.judged and turn.round < debate.last_round:
+            claims = [move for move in turn.moves if move.kind is MoveKind.ARGUMENT]
+            return _turn(entry.role, turn, claims) if claims else None
+        case Turn() | Redirect():
+            return _line(entry)
+        case Review() as review if review is debate.latest(Review):
+            return _line(entry)
+    return None
+
+
+def _line(entry: Entry) -> str | None:
+    match entry.body:
+        case Turn() as turn if entry.judged:
+            return _turn(entry.role, turn, turn.moves)
+        case Review() as review:
+            parts = {"round", "text", "contention", "convergence", "flags", "conflicts", "points"}
+            return exhibit("review", review.model_dump(include=parts, exclude_defaults=True))
+        case Ruling() as ruling:
+            parts = {"outcome", "winner", "reasons", "dissent", "missing_facts"}
+            return exhibit("ruling", ruling.model_dump(include=parts, exclude_defaults=True))
+        case Question() as question:
+            return exhibit("question", {"id": question.id, "to": question.to, "text": question.text})
+        case Answer() as answer:
+            said = {"question": answer.question, "text": answer.text, "grounds": _grounds(answer.grounds)}
+            return exhibit("answer", {"role": entry.role, **said})
+        case Post() | Redirect() | Snapshot() as note:
+            return exhibit(note.kind, {"role": entry.role, "text": note.text})
+    return None
+
+
+def standing(debate: Debate) -> dict[str, object]:
+    """Each claim's status and score now."""
+    return {
+        key: {"status": debate.status(key), "score": debate.scores.get(key, 0) / SCORE_UNIT}
+        for key in debate.claims
+    }
+
+
+def _turn(role: str, turn: Turn, moves: Sequence[Move]) -> str:
+    shown = [move.model_dump(exclude_defaults=True) | {"grounds": _grounds(move.grounds)} for move in moves]
+    return exhibit("turn", {"role": role, "round": turn.round, "phase": turn.phase, "moves": shown})
+
+
+def _grounds(grounds: Sequence[Ground]) -> list[dict[str, object]]:
+    return [ground.model_dump(include={"evidence", "quote", "checked"}) for ground in grounds]

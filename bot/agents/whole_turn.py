@@ -1,0 +1,140 @@
+"""Driving a large model: one call makes one whole draft.
+
+A prompt runs from what changes least to what changes most (rules, evidence, transcript, task), and
+only the task says which side is asked, so all sides and rounds share a cached prefix.
+"""
+
+import asyncio
+from collections.abc import Mapping, Sequence
+from functools import cache, partial
+from importlib.resources import files
+
+from bot.agents import exhibits
+from bot.agents.strategy import Meter, Problems
+from bot.ports import Model, Prompt, Schema
+from bot.rules.briefs import FrameBrief, JudgeBrief, SideBrief
+from bot.rules.drafts import AnswerDraft, FrameDraft, ReviewDraft, TurnDraft, VerdictDraft
+from bot.rules.personas import ADVOCATES
+from bot.rules.reviews import MAX_POINTS
+from bot.rules.transcript import Evidence, Question
+from bot.rules.turns import MAX_DEFENCES, MAX_GROUNDS, Duties, Sources
+from storage.vocabulary import Phase
+
+FRAMER_EVIDENCE_CHARS = 6_000
+
+
+class WholeTurn:
+    def __init__(self, model: Model, meter: Meter) -> None:
+        self._model = model
+        self._meter = meter
+
+    async def frame(self, brief: FrameBrief, problems: Problems) -> FrameDraft:
+        budget = min(FRAMER_EVIDENCE_CHARS, self._model.evidence_chars)
+        personas = [persona.model_dump(include={"key", "title", "expertise"}) for persona in ADVOCATES]
+        context = (
+            exhibits.exhibit("personas", personas),
+            await _evidence(brief.question, brief.options, brief.sources, budget, {}),
+        )
+        assignment = {"question": brief.question, "options": brief.options, "language": brief.language}
+        return await self._ask(
+            Prompt(_text("framer"), context, _task(["frame"], assignment, problems)), FrameDraft
+        )
+
+    async def argue(self, brief: SideBrief, owed: Duties, problems: Problems) -> TurnDraft:
+        course = brief.debate.course
+        assignment = {**_seat(brief), "round": course.round, "rounds": course.rounds, "duties": _duties(owed)}
+        task = _task(["turn", owed.phase], assignment, problems)
+        return await self._ask(await self._side_prompt(brief, task), TurnDraft)
+
+    async def answer(self, brief: SideBrief, question: Question, problems: Problems) -> AnswerDraft:
+        asked = {"id": question.id, "text": question.text}
+        task = _task(["answer"], {**_seat(brief), "asked": asked, "most_grounds": MAX_GROUNDS}, problems)
+        return await self._ask(await self._side_prompt(brief, task), AnswerDraft)
+
+    async def review(self, brief: JudgeBrief, problems: Problems) -> ReviewDraft:
+        assignment = {
+            "language": brief.language,
+            "to_score": brief.to_score,
+            "wants_points": brief.wants_points,
+            "most_points": MAX_POINTS,
+        }
+        return await self._ask(_judge_prompt(brief, _task(["review"], assignment, problems)), ReviewDraft)
+
+    async def rule(self, brief: JudgeBrief, problems: Problems) -> VerdictDraft:
+        task = _task(["ruling"], {"language": brief.language}, problems)
+        return await self._ask(_judge_prompt(brief, task), VerdictDraft)
+
+    async def _side_prompt(self, brief: SideBrief, task: str) -> Prompt:
+        debate = brief.debate
+        question = debate.plan.neutral_question or debate.question
+        options = {side.name: side.option for side in debate.sides}
+        context = (
+            await _evidence(
+                question, list(options.values()), brief.sources, self._model.evidence_chars, debate.evidence
+            ),
+            # The asker's own words may hold constraints that the neutral wording left out.
+            exhibits.exhibit("topic", {"question": question, "as_asked": debate.question, "sides": options}),
+            *exhibits.transcript(debate),
+        )
+        return Prompt(_text("side"), context, task)
+
+    async def _ask(self, prompt: Prompt, schema: type[Schema]) -> Schema:
+        answered = await self._model.structured(prompt, schema)
+        self._meter(answered.usage)
+        return answered.value
+
+
+@cache
+def _text(name: str) -> str:
+    return (files("bot.agents") / "prompts" / f"{name}.txt").read_text(encoding="utf-8").strip()
+
+
+async def _evidence(
+    question: str, options: Sequence[str], sources: Sources, budget: int, about: Mapping[str, Evidence]
+) -> str:
+    show = partial(exhibits.evidence, question, options, sources, budget, about)
+    # Ranking the passages of megabytes of text would stall every other debate.
+    return await asyncio.to_thread(show) if sum(map(len, sources.values())) > budget else show()
+
+
+def _task(texts: Sequence[str], assignment: Mapping[str, object], problems: Problems) -> str:
+    parts = [*map(_text, texts), exhibits.exhibit("assignment", assignment)]
+    if problems:
+        parts += [_text("retry"), exhibits.exhibit("problems", list(problems))]
+    return "\n\n".join(parts)
+
+
+def _judge_prompt(brief: JudgeBrief, task: str) -> Prompt:
+    return Prompt(_text("judge"), (exhibits.one_line(brief.view.serialised()),), task)
+
+
+def _seat(brief: SideBrief) -> dict[str, object]:
+    debate = brief.debate
+    return {
+        "role": brief.role,
+        "option": debate.role(brief.role).option,
+        "language": debate.plan.language,
+        "persona": brief.persona.model_dump(include={"title", "expertise", "style", "principles"}),
+        "signals": [
+            {"id": signal.id, "kind": signal.kind, "priority": signal.priority, "text": signal.text}
+            for signal in brief.signals
+        ],
+        "claims": exhibits.standing(debate),
+    }
+
+
+def _duties(owed: Duties) -> dict[str, object]:
+    def between(least: int, most: int) -> dict[str, int]:
+        return {"least": least, "most": most}
+
+    return {
+        "answers": [{"id": point.id, "text": point.text} for point in owed.points],
+        "arguments": between(*owed.arguments),
+        "attacks": between(*owed.attacks),
+        "defences": between(0, MAX_DEFENCES if owed.own_claims else 0),
+        "acknowledgements": between(int(owed.acknowledge), 1 if owed.targets else 0),
+        "targets": owed.targets,
+        "own_claims": owed.own_claims,
+        "most_grounds": MAX_GROUNDS,
+        "last_case": owed.phase is Phase.CLOSING,
+    }

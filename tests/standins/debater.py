@@ -1,0 +1,274 @@
+"""A scripted player for every seat. Like a real model, it sees only the prompt's text and the schema."""
+
+import asyncio
+import json
+import re
+from dataclasses import dataclass, field
+from itertools import count, cycle
+
+from bot.ports import Answered, Prompt, Usage
+from bot.rules.drafts import AnswerDraft, FrameDraft, ReviewDraft, TurnDraft, VerdictDraft
+
+SCHEMAS = {s.__name__: s for s in (FrameDraft, TurnDraft, AnswerDraft, ReviewDraft, VerdictDraft)}
+
+_WORDS = [
+    "cost",
+    "speed",
+    "risk",
+    "upkeep",
+    "staffing",
+    "latency",
+    "support",
+    "security",
+    "growth",
+    "tooling",
+    "training",
+    "recovery",
+    "licensing",
+    "capacity",
+    "migration",
+    "monitoring",
+    "onboarding",
+    "auditing",
+    "hosting",
+    "testing",
+]
+
+
+def text_of(prompt):
+    return "\n\n".join((prompt.rules, *prompt.context, prompt.task))
+
+
+def data_in(text):
+    """The prompt's lines of JSON, merged. A label that repeats keeps its last value."""
+    return {k: v for line in text.split("\n") if line.startswith("{") for k, v in json.loads(line).items()}
+
+
+@dataclass
+class Script:
+    """Makes a valid draft for any prompt.
+
+    Attributes:
+        favours: The option that the judge picks, or part of it. By default, the first in the alphabet.
+        first_position: The judge picks whichever side it is shown first.
+        abstains: "too_close" or "evidence_missing" (True is the former): the judge picks nobody.
+        inject: Text added to every claim.
+        tamper: By draft class, a function that takes the draft and returns another, or raises.
+    """
+
+    favours: str | None = None
+    first_position: bool = False
+    abstains: str | bool = False
+    inject: str = ""
+    tamper: dict = field(default_factory=dict)
+
+    def draft(self, text, schema):
+        write = {
+            FrameDraft: self._frame,
+            TurnDraft: self._turn,
+            AnswerDraft: self._answer,
+            ReviewDraft: self._review,
+            VerdictDraft: self._verdict,
+        }[schema]
+        data = data_in(text)
+        draft = schema.model_validate(write(data, data["assignment"]))
+        return self.tamper[schema](draft) if schema in self.tamper else draft
+
+    def _frame(self, data, assignment):
+        named = [part.strip(" ?") for part in re.split(r",? or |, ", assignment["question"])]
+        usable = " or " in assignment["question"] and len(set(named)) == len(named) <= 4
+        usable = usable and all(0 < len(part) <= 80 for part in named)
+        options = assignment["options"] or (named if usable else ["Yes", "No"])
+        return {
+            "question": assignment["question"],
+            "options": options,
+            "personas": [persona["key"] for persona in data["personas"][: len(options)]],
+            "language": assignment["language"] or "English",
+        }
+
+    def _turn(self, data, assignment):
+        duties, option, grounds = assignment["duties"], assignment["option"], _grounds(data)
+        made = len(duties["own_claims"])
+        return {
+            "answers": [
+                {"point": point["id"], "text": f"{option} meets that point.", "grounds": next(grounds)}
+                for point in duties["answers"]
+            ],
+            "arguments": [
+                self._argument(option, _WORDS[(5 * _seat(data) + made + n) % len(_WORDS)], next(grounds))
+                for n in range(duties["arguments"]["least"])
+            ],
+            "attacks": [
+                {
+                    "target": target,
+                    "type": "warrant_attack",
+                    "text": f"{target} does not follow from its grounds.",
+                    "grounds": next(grounds),
+                }
+                for target in duties["targets"][::-1][: duties["attacks"]["least"]]
+            ],
+            "defences": [{"target": own, "text": f"{own} still stands."} for own in duties["own_claims"][:1]],
+            "acknowledgements": [
+                {"target": target, "text": f"{target} has merit."}
+                for target in duties["targets"][: duties["acknowledgements"]["least"]]
+            ],
+            "last_case": f"{option} is the safer choice." if duties["last_case"] else "",
+            "suggestions_used": [s["id"] for s in assignment["signals"] if s["kind"] == "suggestion"],
+        }
+
+    def _argument(self, option, subject, grounds):
+        return {
+            "title": f"Better {subject}",
+            "claim": f"{option} does better on {subject}. {self.inject}",
+            "type": "fact" if grounds else "inference",
+            "grounds": grounds,
+            "assumptions": [] if grounds else [f"The team cares about {subject}."],
+            "warrant": f"What helps {subject} helps the team.",
+            "implication": f"Less time goes on {subject}.",
+            "trigger": "The next busy month.",
+            "falsifier": f"A trial shows no gain in {subject}.",
+        }
+
+    def _answer(self, data, assignment):
+        return {
+            "point": assignment["asked"]["id"],
+            "text": f"{assignment['option']} allows for that.",
+            "grounds": next(_grounds(data)),
+        }
+
+    def _review(self, data, assignment):
+        favoured = self._favoured(data["sides"])
+        ahead = {move.get("id") for move in favoured["moves"]}
+        claims = [m for side in data["sides"] for m in side["moves"] if m["kind"] == "argument"]
+        round_number = max((m["round"] for side in data["sides"] for m in side["moves"]), default=0)
+        subject = _WORDS[round_number % len(_WORDS)]
+        return {
+            "summary": "Every side made its case. The choice turns on upkeep.",
+            "contention": ["Which option needs less upkeep."],
+            "convergence": ["Something must be chosen."],
+            "scores": [
+                {"id": key, "score": 0.6 if key in ahead else 0.1, "comment": "Weighed on its grounds."}
+                for key in assignment["to_score"]
+            ],
+            "findings": [
+                {"claim": claim["id"], "finding": "supported"}
+                for claim in claims
+                if any(ground["checked"] for ground in claim.get("grounds", ()))
+            ],
+            "points": [
+                {"side": side["letter"], "text": f"What does {side['option']} mean for {subject}?"}
+                for side in data["sides"]
+                if assignment["wants_points"]
+            ],
+        }
+
+    def _verdict(self, data, assignment):
+        side = self._favoured(data["sides"])
+        cited = [move["id"] for one in (side, *data["sides"]) for move in one["moves"] if "id" in move][:1]
+        missing = ["The cost of a year's upkeep."]
+        if self.abstains or not cited:
+            outcome = self.abstains if isinstance(self.abstains, str) else "too_close"
+            return {"outcome": outcome, "missing_facts": missing, "confidence": 0.3}
+        return {
+            "reasons": [{"text": f"Side {side['letter']} had the better grounds.", "claims": cited}],
+            "outcome": "winner",
+            "winner": side["letter"],
+            "dissent": "The other case was never disproved.",
+            "conditions": ["The load stays as it is."],
+            "reversal": "A trial shows the opposite.",
+            "missing_facts": missing,
+            "confidence": 0.8,
+        }
+
+    def _favoured(self, sides):
+        if self.first_position:
+            return sides[0]
+        wanted = (self.favours or "").casefold()
+        matching = [side for side in sides if wanted in side["option"].casefold()]
+        assert matching, f"The script favours {self.favours!r}, which is not an option."
+        return min(
+            matching, key=lambda side: (side["option"].casefold() != wanted, side["option"].casefold())
+        )
+
+
+def _seat(data):
+    return list(data["topic"]["sides"]).index(data["assignment"]["role"])
+
+
+def _grounds(data):
+    """Endless lists of grounds: one real quote each, dealt out so that sides differ, or else none."""
+    quotes = [
+        {"evidence": item["id"], "quote": " ".join(sentence.split()[:30]), "relevance": "It bears on this."}
+        for item in data["evidence"]
+        for passage in item["passages"]
+        for sentence in re.split(r"(?<=[^\W\d][.!?])\s+|(?<=。)|\n\s*\n", passage)
+        if any(char.isalpha() for char in sentence) and _ends_cleanly(sentence)
+    ]
+    quotes = [quote for quote in quotes if len(quote["quote"]) > 25] or quotes
+    if not quotes:
+        return cycle([[]])
+    sides, made = len(data["topic"]["sides"]), len(data["assignment"]["claims"])
+    return ([quotes[n % len(quotes)]] for n in count(made + _seat(data), sides))
+
+
+def _ends_cleanly(sentence):
+    """Whether its first 30 words are short, and stop outside a spaced number or a wrapped word."""
+    words = sentence.split()
+    return len(" ".join(words[:30])) < 600 and (len(words) <= 30 or words[29].isalpha())
+
+
+@dataclass(frozen=True)
+class Call:
+    prompt: Prompt
+    schema: type
+
+    @property
+    def text(self):
+        return text_of(self.prompt)
+
+    @property
+    def data(self):
+        return data_in(self.text)
+
+
+class ScriptedModel:
+    """The script as a `Model`. Other keywords go to `Script`, which `.script` lets a test change later.
+
+    `gate.clear()` holds every call, already recorded in `calls`, until `gate.set()`.
+    """
+
+    def __init__(self, *, name="scripted", evidence_chars=200_000, dollars=0.01, **knobs):
+        self.name = name
+        self.evidence_chars = evidence_chars
+        self.dollars = dollars
+        self.script = Script(**knobs)
+        self.calls = []
+        self.closed = False
+        self.gate = asyncio.Event()
+        self.gate.set()
+        self._called = asyncio.Event()
+
+    def calls_for(self, schema):
+        return [call for call in self.calls if call.schema is schema]
+
+    async def called(self, times, schema=None):
+        """Wait until that many calls have arrived in all, or for one schema."""
+        async with asyncio.timeout(10):
+            while len(self.calls_for(schema) if schema else self.calls) < times:
+                self._called.clear()
+                await self._called.wait()
+
+    async def structured(self, prompt, schema):
+        call = Call(prompt, schema)
+        self.calls.append(call)
+        self._called.set()
+        await self.gate.wait()
+        draft = self.script.draft(call.text, schema)
+        tokens = len(call.text) // 4, len(draft.model_dump_json()) // 4
+        return Answered(draft, Usage(self.name, *tokens, dollars=self.dollars))
+
+    async def check(self):
+        pass
+
+    async def close(self):
+        self.closed = True
