@@ -15,7 +15,18 @@ from bot.rules.personas import ADVOCATES
 from bot.rules.policy import ROUNDS, Depth, Policy, make_plan
 from bot.rules.reviews import check_review, review_rotation, to_score, wants_points
 from bot.rules.rulings import check_verdict, combine
-from bot.rules.transcript import Answer, Entry, MoveKind, Post, Question, Redirect, Snapshot, Turn
+from bot.rules.transcript import (
+    Answer,
+    Entry,
+    Evidence,
+    EvidenceAdded,
+    MoveKind,
+    Post,
+    Question,
+    Redirect,
+    Snapshot,
+    Turn,
+)
 from bot.rules.turns import check_statement, check_turn, duties, numbered
 from bot.rules.views import build_view
 from storage.vocabulary import Phase, Platform, Priority, RoleKind, SignalKind, State
@@ -50,6 +61,8 @@ class Table:
                           closing_round=rounds if rounds > 1 else 0, since=NOW),
             lane=None, active_at=NOW, roles=roles, entries=(),
         )  # fmt: skip
+        items = [Evidence(id=key, title="Notes", locator="", sha256="", characters=1) for key in sources]
+        self.say(EvidenceAdded(items=items))
 
     @property
     def last(self):
