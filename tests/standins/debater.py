@@ -3,6 +3,7 @@
 import asyncio
 import json
 import re
+from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 from itertools import count, cycle
 
@@ -10,6 +11,13 @@ from bot.ports import Answered, Prompt, Usage
 from bot.rules.drafts import AnswerDraft, FrameDraft, ReviewDraft, TurnDraft, VerdictDraft
 
 SCHEMAS = {s.__name__: s for s in (FrameDraft, TurnDraft, AnswerDraft, ReviewDraft, VerdictDraft)}
+
+FRAME_PROMPT = Prompt(
+    "Frame it.",
+    ('{"personas": []}',),
+    '{"assignment": {"question": "Tabs or spaces?", "options": [], "language": ""}}',
+)
+"""The least that the script can answer, with a `FrameDraft`."""
 
 _WORDS = [
     "cost",
@@ -33,6 +41,14 @@ _WORDS = [
     "hosting",
     "testing",
 ]
+
+
+@asynccontextmanager
+async def closing(model):
+    try:
+        yield model
+    finally:
+        await model.close()
 
 
 def text_of(prompt):

@@ -1,0 +1,166 @@
+"""Claude, through the anthropic SDK."""
+
+import asyncio
+import os
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from json import JSONDecodeError
+from typing import Any
+
+import anthropic
+from anthropic.types import Message, ModelInfo, OutputConfigParam, TextBlockParam
+
+from adapters.models.failures import Failures
+from adapters.models.prices import priced
+from adapters.models.schemas import malformed, read_draft, strict_schema
+from bot.ports import Answered, Prompt, Schema, Usage
+
+DEFAULT_MODEL = "claude-sonnet-5-6"
+DEFAULT_JUDGE_MODEL = "claude-opus-5-5"
+DEADLINE_SECONDS = 240
+CHECK_SECONDS = 20
+
+# Thinking counts too. This is little enough to need no stream, whose failures the SDK would not retry.
+_MAX_TOKENS = 16_000
+_LONGEST_RETRY_SECONDS = 30
+
+
+class ClaudeModel:
+    """`deadline` bounds a whole call, with the `retries` that the SDK makes."""
+
+    # Bounded by the cost of a debate, not by the context window.
+    evidence_chars = 100_000
+
+    def __init__(
+        self,
+        model_id: str,
+        *,
+        api_key: str,
+        base_url: str | None = None,
+        deadline: float = DEADLINE_SECONDS,
+        retries: int = 2,
+    ) -> None:
+        self.name = model_id
+        self._key = api_key.strip()
+        self._base_url = base_url or os.environ.get("ANTHROPIC_BASE_URL") or "https://api.anthropic.com"
+        self._deadline = deadline
+        self._retries = retries
+        self._failures = Failures("The Claude API", "ANTHROPIC", model_id, self._key)
+        self._client: anthropic.AsyncAnthropic | None = None
+        self._takes_effort = True
+
+    async def structured(self, prompt: Prompt, schema: type[Schema]) -> Answered[Schema]:
+        async with self._calling(self._deadline) as client:
+            message = await self._create(client, prompt, anthropic.transform_schema(strict_schema(schema)))
+        # The SDK does not validate replies, and hands over a proxy's web page as a string.
+        if not isinstance(message, Message) or not message.usage:
+            raise self._failures.incomplete()
+        usage = self._usage(message)
+        match message.stop_reason:
+            case "end_turn":
+                reply = "".join(block.text for block in message.content or () if block.type == "text")
+                return read_draft(reply, schema, usage)
+            case "refusal":
+                details = message.stop_details
+                raise self._failures.refused(details.category if details else None, usage)
+            case "max_tokens":
+                raise self._failures.cut_off(usage)
+            case "model_context_window_exceeded":
+                raise self._failures.too_long(usage)
+            case None:
+                raise self._failures.incomplete(usage)
+            case other:
+                raise malformed(f"it stopped with {other}", usage)
+
+    async def check(self) -> None:
+        """Verify the key and the model's id, which costs nothing and so says nothing about credit."""
+        async with self._calling(min(CHECK_SECONDS, self._deadline)) as client:
+            model = await client.models.retrieve(self.name)
+        if not isinstance(model, ModelInfo):
+            raise self._failures.incomplete()
+        if model.lifecycle == "retired":
+            raise self._failures.unusable("has been retired")
+        structured = model.capabilities.structured_outputs if model.capabilities else None
+        if structured and not structured.supported:
+            raise self._failures.unusable("cannot give structured output")
+
+    async def close(self) -> None:
+        if self._client:
+            await self._client.close()
+            self._client = None
+
+    async def _create(
+        self, client: anthropic.AsyncAnthropic, prompt: Prompt, schema: dict[str, Any]
+    ) -> Message:
+        config: OutputConfigParam = {"format": {"type": "json_schema", "schema": schema}}
+        if self._takes_effort:
+            config["effort"] = "medium"
+        # The evidence has a breakpoint of its own, so it stays cached when a snapshot replaces the rest.
+        ends = (0, len(prompt.context) - 1)
+        content = [_block(part, cached=index in ends) for index, part in enumerate(prompt.context)]
+        try:
+            # `messages.parse` would raise on a refused or cut-off reply, losing its stop reason and usage.
+            return await client.messages.create(
+                model=self.name,
+                max_tokens=_MAX_TOKENS,
+                system=[_block(prompt.rules, cached=True)],
+                messages=[{"role": "user", "content": [*content, _block(prompt.task, cached=False)]}],
+                output_config=config,
+            )
+        except anthropic.BadRequestError as error:
+            # Learning this from the API needs no list of models, and works behind a gateway's aliases.
+            if "effort" not in config or "effort" not in str(error.api_message):
+                raise
+            self._takes_effort = False
+            return await self._create(client, prompt, schema)
+
+    @asynccontextmanager
+    async def _calling(self, seconds: float) -> AsyncIterator[anthropic.AsyncAnthropic]:
+        if self._client is None:
+            self._failures.check_settings(self._base_url)
+            if not self._key:
+                raise self._failures.no_key()
+            self._client = anthropic.AsyncAnthropic(
+                api_key=self._key,
+                base_url=self._base_url,
+                max_retries=self._retries,
+                http_client=anthropic.DefaultAsyncHttpxClient(event_hooks={"response": [_skip_long_wait]}),
+            )
+        try:
+            async with asyncio.timeout(seconds):
+                yield self._client
+        except anthropic.APIStatusError as error:
+            detail, code = str(error.api_message or ""), f"{error.type} {error.error_code}"
+            raise self._failures.of_status(error.status_code, detail, code) from error
+        except anthropic.APIConnectionError as error:
+            raise self._failures.unreachable() from error
+        except (anthropic.APIError, JSONDecodeError, UnicodeDecodeError) as error:
+            raise self._failures.incomplete() from error
+        except TimeoutError as error:
+            raise self._failures.too_slow(seconds) from error
+
+    def _usage(self, message: Message) -> Usage:
+        used = message.usage
+        return priced(
+            Usage(
+                self.name,
+                input_tokens=used.input_tokens or 0,
+                output_tokens=used.output_tokens or 0,
+                cache_read_tokens=used.cache_read_input_tokens or 0,
+                cache_write_tokens=used.cache_creation_input_tokens or 0,
+            )
+        )
+
+
+def _block(text: str, *, cached: bool) -> TextBlockParam:
+    block: TextBlockParam = {"type": "text", "text": text}
+    if cached:
+        block["cache_control"] = {"type": "ephemeral"}
+    return block
+
+
+async def _skip_long_wait(response: Any) -> None:
+    """The SDK obeys any Retry-After, so a long one would hit the deadline and hide the rate limit."""
+    wait = response.headers.get("retry-after", "")
+    if wait.isdecimal() and int(wait) > _LONGEST_RETRY_SECONDS:
+        response.headers["x-should-retry"] = "false"

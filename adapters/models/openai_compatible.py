@@ -1,0 +1,153 @@
+"""Any server with OpenAI's Chat Completions API: Ollama, vLLM, llama.cpp, or OpenAI itself."""
+
+import asyncio
+import json
+from http import HTTPStatus
+from typing import Any
+
+import aiohttp
+from pydantic import BaseModel, Field, ValidationError
+
+from adapters.models.failures import Failures
+from adapters.models.schemas import read_draft, strict_schema
+from bot.ports import Answered, ModelError, Prompt, Schema, Usage
+
+DEADLINE_SECONDS = 600  # A server on a CPU is slow, and may answer the sides one after another.
+CHECK_SECONDS = 20
+EVIDENCE_CHARS = 24_000  # Leaves a 16K context room for the rules, a few rounds and the answer.
+
+
+class _Message(BaseModel):
+    content: str | None = None
+    refusal: str | None = None
+
+
+class _Choice(BaseModel):
+    message: _Message
+    finish_reason: str | None = None
+
+
+class _PromptTokens(BaseModel):
+    cached_tokens: int | None = None
+
+
+class _Tokens(BaseModel):
+    prompt_tokens: int = 0
+    completion_tokens: int = 0
+    prompt_tokens_details: _PromptTokens | None = None
+
+
+class _Completion(BaseModel):
+    choices: list[_Choice] = Field(min_length=1)
+    usage: _Tokens | None = None
+
+
+class _Listed(BaseModel):
+    id: str
+    owned_by: str | None = None
+
+
+class _Listing(BaseModel):
+    data: list[_Listed] | None  # Ollama gives null until a model has been pulled.
+
+
+class OpenAIModel:
+    """`base_url` is what comes before /chat/completions, and usually ends in /v1."""
+
+    def __init__(
+        self,
+        model_id: str,
+        *,
+        base_url: str,
+        api_key: str | None = None,
+        deadline: float = DEADLINE_SECONDS,
+        evidence_chars: int = EVIDENCE_CHARS,
+    ) -> None:
+        self.name = model_id
+        self.evidence_chars = evidence_chars
+        self._base_url = base_url.strip().rstrip("/")
+        self._key = (api_key or "").strip()
+        self._deadline = deadline
+        self._failures = Failures("The model server", "OPENAI", model_id, self._key)
+        self._session: aiohttp.ClientSession | None = None
+
+    async def structured(self, prompt: Prompt, schema: type[Schema]) -> Answered[Schema]:
+        shape = strict_schema(schema)
+        # Local servers turn the schema into a grammar, and never show the model its descriptions.
+        rules = f"{prompt.rules}\n\nAnswer with one JSON object in this schema: {json.dumps(shape)}"
+        # No limit on the answer is sent: servers disagree on its name, and vLLM refuses one that cannot fit.
+        request = {
+            "model": self.name,
+            "messages": [
+                {"role": "system", "content": rules},
+                {"role": "user", "content": "\n\n".join((*prompt.context, prompt.task))},
+            ],
+            "response_format": {
+                "type": "json_schema",
+                "json_schema": {"name": schema.__name__, "strict": True, "schema": shape},
+            },
+        }
+        completion = await self._call("chat/completions", request, _Completion, self._deadline)
+        choice, usage = completion.choices[0], self._usage(completion.usage or _Tokens())
+        if choice.message.refusal or choice.finish_reason == "content_filter":
+            raise self._failures.refused(None, usage)
+        if choice.finish_reason == "length":
+            raise self._failures.cut_off(usage)
+        return read_draft(choice.message.content or "", schema, usage)
+
+    async def check(self) -> None:
+        """Verify the key and the model's id against the server's list, which costs nothing."""
+        listing = await self._call("models", None, _Listing, min(CHECK_SECONDS, self._deadline))
+        names = (self.name, f"{self.name}:latest")
+        # llama.cpp answers to any name with the model that it has loaded.
+        if not any(model.id in names or model.owned_by == "llamacpp" for model in listing.data or ()):
+            raise self._failures.unknown_model()
+
+    async def close(self) -> None:
+        if self._session:
+            await self._session.close()
+            self._session = None
+
+    async def _call(self, path: str, request: object, reply: type[Schema], seconds: float) -> Schema:
+        if self._session is None:
+            self._failures.check_settings(self._base_url)
+            self._session = aiohttp.ClientSession(
+                headers={"Authorization": f"Bearer {self._key}"} if self._key else None,
+                timeout=aiohttp.ClientTimeout(sock_connect=10),
+            )
+        method, url = "POST" if request else "GET", f"{self._base_url}/{path}"
+        try:
+            async with (
+                asyncio.timeout(seconds),
+                self._session.request(method, url, json=request, allow_redirects=False) as response,
+            ):
+                body = await response.read()
+        except aiohttp.ClientPayloadError as error:
+            raise self._failures.incomplete() from error
+        except (aiohttp.ClientError, ValueError) as error:  # The latter: credentials in the URL, and a key.
+            raise self._failures.unreachable() from error
+        except TimeoutError as error:
+            raise self._failures.too_slow(seconds) from error
+        if response.status != HTTPStatus.OK:
+            raise self._rejection(response.status, body)
+        try:
+            return reply.model_validate_json(body)
+        except ValidationError as error:
+            raise self._failures.incomplete() from error
+
+    def _rejection(self, status: int, body: bytes) -> ModelError:
+        """The error is an object under "error", a string there, or (older vLLM) the whole body."""
+        try:
+            error: Any = json.loads(body)
+        except ValueError:
+            error = {}
+        if isinstance(error, dict):
+            error = error.get("error", error)
+        if not isinstance(error, dict):
+            error = {"message": error}
+        code = f"{error.get('type')} {error.get('code')}"
+        return self._failures.of_status(status, str(error.get("message") or ""), code)
+
+    def _usage(self, tokens: _Tokens) -> Usage:
+        cached = (tokens.prompt_tokens_details or _PromptTokens()).cached_tokens or 0
+        return Usage(self.name, max(0, tokens.prompt_tokens - cached), tokens.completion_tokens, cached)

@@ -1,0 +1,119 @@
+import pytest
+
+from adapters.models.openai_compatible import OpenAIModel
+from bot.agents.whole_turn import WholeTurn
+from bot.ports import ModelError, Usage
+from bot.rules.drafts import FrameDraft
+from tests.bot.agents.test_whole_turn import Table
+from tests.standins.debater import FRAME_PROMPT, closing
+from tests.standins.openai_compatible import MODEL, OpenAIServer
+
+
+@pytest.fixture
+def server():
+    with OpenAIServer() as server:
+        yield server
+
+
+def served(server, name=MODEL, **options):
+    return closing(OpenAIModel(name, **{"base_url": f"{server.base_url}/", "api_key": server.key, **options}))
+
+
+async def frame(server, name=MODEL, **options):
+    async with served(server, name, **options) as model:
+        return await model.structured(FRAME_PROMPT, FrameDraft)
+
+
+async def test_a_whole_debate_runs_on_a_server_without_a_key(server):
+    server.key, table = None, Table(sides=3)
+    async with served(server) as model:
+        table.strategy = WholeTurn(model, table.metered.append)
+        assert (await table.ruling()).winner == "con"
+
+
+async def test_the_model_is_shown_the_descriptions_that_a_grammar_drops(server):
+    await frame(server)
+    assert FrameDraft.model_fields["options"].description in server.requests[0]["messages"][0]["content"]
+
+
+async def test_cached_tokens_are_counted_apart_and_have_no_price(server):
+    usage = (await frame(server)).usage
+    sent = len("\n\n".join(message["content"] for message in server.requests[0]["messages"])) // 4
+    assert (usage.input_tokens, usage.cache_read_tokens, usage.dollars) == (sent - 64, 64, None)
+
+
+async def test_a_server_may_leave_usage_out(server):
+    server.fail("no_usage")
+    assert (await frame(server)).usage == Usage(MODEL)
+
+
+async def test_a_fenced_answer_after_thinking_is_read(server):
+    server.fail(lambda text: f"<think>Maybe {{this}}?</think>\n```json\n{text}\n```")
+    assert (await frame(server)).value.options == ("Tabs", "spaces")
+
+
+@pytest.mark.parametrize(
+    ("trouble", "words", "kind"),
+    [
+        ("no_credit", "Add credit", None),
+        ("too_long_openai", "context window", None),
+        ("too_long_vllm", "context window", None),
+        ("too_long_llamacpp", "context window", None),
+        ("echoes_key", r"Bearer \[key\]\.\[2J", None),
+        ("odd_error", "HTTP 422", None),
+        ("rate_limit", "rate limit", "transient"),
+        ("loading", "down or busy", "transient"),
+        ("reset", "cannot be reached", "transient"),
+        ("half_body", "incomplete", "transient"),
+        ("early_eof", "incomplete", "transient"),
+        ("web_page", "OPENAI_BASE_URL", "transient"),
+        ("length", "cut off", "answered"),
+        ("refusal", "refused", "answered"),
+        ("content_filter", "refused", "answered"),
+        (lambda _: "Tabs, surely.", "not a JSON object", "malformed"),
+    ],
+)
+async def test_a_failed_call_names_its_cause(server, trouble, words, kind):
+    server.fail(trouble)
+    with pytest.raises(ModelError, match=words) as caught:
+        await frame(server)
+    error = caught.value
+    assert (error.transient, error.malformed) == (kind == "transient", kind == "malformed")
+    assert (error.usage is not None) == (kind in ("answered", "malformed"))
+
+
+async def test_a_silent_server_meets_the_deadline(server):
+    server.fail("hang")
+    with pytest.raises(ModelError, match="no answer within"):
+        await frame(server, deadline=0.05)
+
+
+@pytest.mark.parametrize(
+    ("name", "key", "words"),
+    [
+        (MODEL, "wrong", "rejected the API key. Set OPENAI_API_KEY"),
+        (MODEL, None, "needs an API key"),
+        ("qwen", "test-key", "no model “qwen”"),
+    ],
+)
+async def test_a_call_and_the_check_agree_on_bad_settings(server, name, key, words):
+    async with served(server, name, api_key=key) as model:
+        with pytest.raises(ModelError, match=words):
+            await model.check()
+        with pytest.raises(ModelError, match=words):
+            await model.structured(FRAME_PROMPT, FrameDraft)
+
+
+async def test_an_address_without_its_path_points_at_the_setting(server):
+    with pytest.raises(ModelError, match="OPENAI_BASE_URL"):
+        await frame(server, base_url=server.url)
+
+
+@pytest.mark.parametrize(
+    "listed", [{"id": MODEL}, {"id": f"{MODEL}:latest"}, {"id": "any.gguf", "owned_by": "llamacpp"}]
+)
+async def test_the_check_knows_how_each_server_names_models(server, listed):
+    server.models = [listed]
+    async with served(server) as model:
+        await model.check()
+    assert server.requests == []

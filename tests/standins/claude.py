@@ -1,0 +1,201 @@
+"""A loopback Messages API that answers through the script, and refuses what the real one is documented to.
+
+`python -m tests.standins.claude` prints its URL and serves until it is stopped. Its key is "test-key".
+"""
+
+import hashlib
+import json
+import threading
+from contextlib import suppress
+
+from aiohttp import web
+
+from tests.standins.debater import SCHEMAS
+from tests.standins.model_server import ModelServer, schema_nodes
+
+NO_EFFORT, RETIRED, UNSTRUCTURED = "claude-haiku-4-5", "claude-opus-4-1", "claude-unstructured"
+MODELS = {
+    "claude-sonnet-5-6", "claude-sonnet-5-5", "claude-opus-5-6", "claude-opus-5-5", "claude-haiku-5-5",
+    "claude-fable-5-2", "claude-unpriced", NO_EFFORT,
+}  # fmt: skip
+STOP_REASONS = {
+    "max_tokens", "stop_sequence", "tool_use", "pause_turn", "refusal", "model_context_window_exceeded",
+    "schema_enforcement_failed", "no_stop_reason",
+}  # fmt: skip
+ERRORS = {
+    "wrong_key": (401, "authentication_error", "invalid API key"),
+    "no_credit": (402, "billing_error", "Payment is required."),
+    "low_balance": (400, "invalid_request_error", "Your credit balance is too low."),
+    "spend_limit": (429, "rate_limit_error", "The monthly threshold was crossed."),
+    "forbidden": (403, "permission_error", "This key may not use that resource."),
+    "unknown_model": (404, "not_found_error", "model: not found"),
+    "retention": (400, "invalid_request_error", "This model needs data retention to be enabled."),
+    "prompt_too_long": (400, "invalid_request_error", "prompt is too long: 1200000 tokens > 1000000 maximum"),
+    "too_large": (413, "request_too_large", "The request is too large."),
+    "rate_limit": (429, "rate_limit_error", "Too many requests."),
+    "long_rate_limit": (429, "rate_limit_error", "Too many requests."),
+    "down": (500, "api_error", "Internal server error."),
+    "overloaded": (529, "overloaded_error", "Overloaded"),
+}
+
+_PARAMETERS = {"model", "max_tokens", "system", "messages", "output_config"}
+_KEYWORDS = {
+    "type", "title", "description", "default", "properties", "required", "additionalProperties", "items",
+    "enum", "const", "anyOf", "allOf", "$ref", "$defs", "pattern", "format", "minItems",
+}  # fmt: skip
+_LEAST_CACHED_TOKENS, _LOOKBACK, _BREAKPOINTS = 512, 20, 4
+
+
+class ClaudeServer(ModelServer):
+    """`fail` and `always` also take any name in `ERRORS` or `STOP_REASONS`."""
+
+    def __init__(self, **options):
+        super().__init__(**options)
+        self._cache = set()
+
+    @property
+    def env(self):
+        return {"ANTHROPIC_API_KEY": self.key, "ANTHROPIC_BASE_URL": self.url}
+
+    def _routes(self):
+        return [web.post("/v1/messages", self._messages), web.get("/v1/models/{id}", self._model)]
+
+    async def _model(self, request):
+        name = request.match_info["id"]
+        if not self._admits(request):
+            return _named_error("wrong_key")
+        if name not in {*MODELS, RETIRED, UNSTRUCTURED}:
+            return _named_error("unknown_model")
+        model = {
+            "type": "model",
+            "id": name,
+            "display_name": name,
+            "created_at": "2026-01-01T00:00:00Z",
+            "lifecycle": "retired" if name == RETIRED else "active",
+            "capabilities": {"structured_outputs": {"supported": name != UNSTRUCTURED}},
+        }
+        return await self._deliver(request, model, self.always)
+
+    async def _messages(self, request):
+        body = await request.json()
+        self.requests.append(body)
+        if not self._admits(request):
+            return _named_error("wrong_key")
+        if body["model"] not in MODELS:
+            return _named_error("unknown_model")
+        if fault := next(_faults(body), None):
+            return _error(400, "invalid_request_error", fault)
+        trouble = self._trouble()
+        if trouble in ERRORS:
+            return _named_error(trouble)
+        schema = SCHEMAS[body["output_config"]["format"]["schema"]["title"]]
+        text = self.script.draft("\n\n".join(b["text"] for b in _blocks(body)), schema).model_dump_json()
+        stop = trouble if trouble in STOP_REASONS else "end_turn"
+        if callable(trouble):
+            text = trouble(text)
+        elif stop != "end_turn":
+            text = text[: len(text) // 2]
+        message = {
+            "id": f"msg_{len(self.requests)}",
+            "type": "message",
+            "role": "assistant",
+            "model": body["model"],
+            "content": [
+                {"type": "thinking", "thinking": "", "signature": "x"},
+                {"type": "text", "text": text},
+            ],
+            "stop_reason": None if stop == "no_stop_reason" else stop,
+            "stop_details": {"type": "refusal", "category": "cyber"} if stop == "refusal" else None,
+            "usage": {**self._input_usage(body), "output_tokens": len(text) // 4},
+        }
+        return await self._deliver(request, message, trouble)
+
+    def _input_usage(self, body):
+        """Four characters are a token. An entry is readable at once, so simultaneous calls hit too."""
+        digest = hashlib.sha256(json.dumps([body["model"], body["output_config"]]).encode())
+        before, prefixes, tokens, read, kept = set(self._cache), [], 0, 0, 0
+        for block in _blocks(body):
+            digest.update(json.dumps(block["text"]).encode())
+            tokens += len(block["text"]) // 4
+            prefixes.append((digest.hexdigest(), tokens))
+            if "cache_control" in block and tokens >= _LEAST_CACHED_TOKENS:
+                read = max([read, *(size for key, size in prefixes[-_LOOKBACK:] if key in before)])
+                self._cache.add(digest.hexdigest())
+                kept = tokens
+        return {
+            "input_tokens": tokens - kept,
+            "cache_read_input_tokens": read or None,
+            "cache_creation_input_tokens": kept - read or None,
+        }
+
+
+def _blocks(body):
+    contents = [body.get("system", []), *(message["content"] for message in body["messages"])]
+    return [b for content in contents for b in ([{"text": content}] if isinstance(content, str) else content)]
+
+
+def _faults(body):
+    yield from (f"{name}: Extra inputs are not permitted" for name in body.keys() - _PARAMETERS)
+    if not 0 < body.get("max_tokens", 0) <= 128_000:
+        yield "max_tokens: out of range"
+    if body["messages"][-1]["role"] != "user":
+        yield "This model does not support prefill."
+    if any(not block["text"].strip() for block in _blocks(body)):
+        yield "text content blocks must be non-empty"
+    if sum("cache_control" in block for block in _blocks(body)) > _BREAKPOINTS:
+        yield "A maximum of 4 blocks with cache_control may be provided."
+    config = body.get("output_config", {})
+    if "effort" in config and body["model"] == NO_EFFORT:
+        yield "This model does not support the effort parameter."
+    if config.get("effort", "low") not in ("low", "medium", "high", "xhigh", "max"):
+        yield "output_config.effort: unknown level"
+    if config.get("format", {}).get("type") != "json_schema":
+        yield "The stand-in gives only structured output."
+    yield from _schema_faults(config["format"]["schema"])
+
+
+def _schema_faults(schema):
+    nodes = list(schema_nodes(schema))
+    for node in nodes:
+        yield from (f"schema: {keyword} is not supported" for keyword in node.keys() - _KEYWORDS)
+        if node.get("type") == "object" and node.get("additionalProperties") is not False:
+            yield "schema: additionalProperties must be false"
+        if "anyOf" in node and "type" in node:
+            yield "schema: anyOf is not supported beside type"
+        if node.get("minItems", 0) > 1:
+            yield "schema: minItems must be 0 or 1"
+    if sum(len(node.get("properties", {}).keys() - node.get("required", ())) for node in nodes) > 24:
+        yield "schema: too many optional parameters"
+    if sum("anyOf" in node or isinstance(node.get("type"), list) for node in nodes) > 16:
+        yield "schema: too many parameters with union types"
+    yield from _reference_faults(schema, schema.get("$defs", {}), ())
+
+
+def _reference_faults(node, definitions, path):
+    for inner in schema_nodes({key: value for key, value in node.items() if key != "$defs"}):
+        if name := inner.get("$ref", "").removeprefix("#/$defs/"):
+            if name in path or name not in definitions:
+                yield f"schema: the reference {name} is recursive or unknown"
+            else:
+                yield from _reference_faults(definitions[name], definitions, (*path, name))
+
+
+def _error(status, kind, message, headers=None, **more):
+    # A millisecond's wait keeps the SDK's own retries quick.
+    return web.json_response(
+        {"type": "error", "error": {"type": kind, "message": message, **more}},
+        status=status,
+        headers=headers or {"retry-after-ms": "1"},
+    )
+
+
+def _named_error(name):
+    if name == "spend_limit":
+        return _error(*ERRORS[name], details={"error_code": "enforced_spend_limit_reached"})
+    return _error(*ERRORS[name], {"retry-after": "3600"} if name == "long_rate_limit" else None)
+
+
+if __name__ == "__main__":
+    with ClaudeServer() as server, suppress(KeyboardInterrupt):
+        print(server.url, flush=True)  # noqa: T201
+        threading.Event().wait()
