@@ -1,0 +1,46 @@
+"""The small-steps strategy."""
+
+import re
+
+from bot.agents.small_steps import judge
+from bot.agents.small_steps.debater import Debater
+from bot.agents.small_steps.options import distinct, read_options
+from bot.agents.small_steps.steps import Steps, prompt
+from bot.agents.strategy import Meter, Problems
+from bot.ports import ModelError, SmallModel
+from bot.rules.briefs import FrameBrief, JudgeBrief, SideBrief
+from bot.rules.drafts import AnswerDraft, FrameDraft, ReviewDraft, TurnDraft, VerdictDraft
+from bot.rules.transcript import Question
+from bot.rules.turns import Duties
+
+_GUESSED_OPTIONS = 3
+
+
+class SmallSteps:
+    """Code builds each draft to the rules, so `problems` goes unread: a small model could not mend them."""
+
+    def __init__(self, model: SmallModel, meter: Meter) -> None:
+        self._steps = Steps(model, meter)
+
+    async def frame(self, brief: FrameBrief, problems: Problems) -> FrameDraft:
+        options = brief.options or read_options(brief.question) or await self._guess_options(brief.question)
+        return FrameDraft(question=brief.question, options=options, language=brief.language)
+
+    async def argue(self, brief: SideBrief, owed: Duties, problems: Problems) -> TurnDraft:
+        return await Debater(self._steps, brief).turn(owed)
+
+    async def answer(self, brief: SideBrief, question: Question, problems: Problems) -> AnswerDraft:
+        return await Debater(self._steps, brief).answer(question.id, question.text)
+
+    async def review(self, brief: JudgeBrief, problems: Problems) -> ReviewDraft:
+        return await judge.review(self._steps, brief)
+
+    async def rule(self, brief: JudgeBrief, problems: Problems) -> VerdictDraft:
+        return await judge.rule(self._steps, brief.view)
+
+    async def _guess_options(self, question: str) -> tuple[str, ...]:
+        listing = await self._steps.finish(prompt("options", question), "Answers:")
+        answers = re.split(r",(?: or| and)? | or ", listing)
+        if options := distinct(answers if listing.endswith(".") else answers[:-1]):
+            return options[:_GUESSED_OPTIONS]
+        raise ModelError("The embedded model found no options in this question. Ask it as “A or B?”.")
