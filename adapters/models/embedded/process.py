@@ -14,6 +14,7 @@ import tempfile
 import weakref
 from contextlib import suppress
 from pathlib import Path
+from typing import IO, cast
 
 from bot.ports import ModelError
 from bot.rules.values import clean, shorten
@@ -68,11 +69,11 @@ class ServerProcess:
                 start_new_session=True,  # Ctrl-C is the parent's to handle.
             )
             self.stop = weakref.finalize(self, _end, self._child)
-            assert self._child.stdin and self._child.stdout  # noqa: S101
+            stdin, stdout = cast(tuple[IO[bytes], IO[bytes]], (self._child.stdin, self._child.stdout))
             with suppress(OSError):
-                self._child.stdin.write(json.dumps(settings).encode() + b"\n")
-                self._child.stdin.flush()
-            self.address = self._child.stdout.readline().decode().strip()
+                stdin.write(json.dumps(settings).encode() + b"\n")
+                stdin.flush()
+            self.address = stdout.readline().decode().strip()
             if not self.address:
                 self.stop()
                 log.seek(0)

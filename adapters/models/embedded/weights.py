@@ -73,7 +73,7 @@ def _place(repository: str, folder: Path, suffix: str) -> Path:
 
 
 def _on_disk(repositories: Sequence[str], folder: Path) -> Weights | None:
-    """A converted model is in `folder`. A ready-made one stays in the hub's cache, and `folder` points to it."""
+    """A converted model is in `folder`. For a ready-made one, `folder` points into the hub's cache."""
     for repository in repositories:
         file, pointer = (_place(repository, folder, suffix) for suffix in (".gguf", ".path"))
         if pointer.is_file():
@@ -100,7 +100,7 @@ def _alone(folder: Path, console: Console) -> Iterator[None]:
 
 def _fetch_first(repositories: Sequence[str], folder: Path, console: Console) -> Weights:
     logging.getLogger("httpx2").setLevel(logging.WARNING)
-    causes = []
+    causes: list[str] = []
     for repository in repositories:
         if causes:
             console.print(f"{causes[-1]} Trying {repository} instead.")

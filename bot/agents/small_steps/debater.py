@@ -1,12 +1,13 @@
 """One side's turn, a sentence at a time.
 
-The model never reads a rival's words while it makes its own case, because it would carry on with theirs.
+The model reads no rival's words while it argues from a fact, because it would carry on with their case.
 """
 
 import asyncio
 from collections.abc import Sequence
 
-from bot.agents.small_steps.facts import Fact, plain, shortlist
+from bot.agents.small_steps.doubts import LEAVES_OPEN, left_open, substance
+from bot.agents.small_steps.facts import Fact, named, shortlist
 from bot.agents.small_steps.leanings import changes_sides, share_out
 from bot.agents.small_steps.options import describe
 from bot.agents.small_steps.steps import Steps, prompt
@@ -15,24 +16,27 @@ from bot.agents.small_steps.wording import (
     content,
     inline,
     invents_figures,
+    joined,
     reason_of,
     repeats,
+    standalone,
     whole_sentence,
 )
 from bot.ports import ModelError, Prompt
 from bot.rules.briefs import SideBrief
 from bot.rules.drafts import AnswerDraft, ArgumentDraft, AttackDraft, AttackType, GroundDraft, TurnDraft
-from bot.rules.transcript import Move, MoveKind
+from bot.rules.transcript import MoveKind
 from bot.rules.turns import Duties
 from bot.rules.values import listed, shorten
 from storage.vocabulary import Phase
 
-LEAVES_OPEN = "That does not tell us whether"
-
 _OPENING_ARGUMENTS = 2
 _SHOWN_CHARS = 260
+_QUOTABLE_CHARS = 140
+_LEAST_KEPT = 0.5
 _RECALLED_REASONS = 3
-_WITHOUT_EVIDENCE = ("because", "because in practice", "because in the long run", "because otherwise")
+_EVEN_SO = "Even so, "
+_ANGLES = ("", "in practice", "in the long run", "otherwise")
 
 
 class Debater:
@@ -43,12 +47,18 @@ class Debater:
         self._steps = steps
         self._brief = brief
         self._question = debate.question
-        self._options = describe(debate.question, [side.option for side in debate.sides])
+        self._options = describe(
+            debate.question, [side.option for side in debate.sides], brief.sources.values()
+        )
         self._own = [side.name for side in debate.sides].index(brief.role)
         self._position = self._options[self._own].position
         self._moves = [played.move for played in debate.played if played.role == brief.role]
         self._said = [text for move in self._moves for text in (reason_of(move.text), move.warrant)]
-        self._reasons = [reason_of(move.text) for move in self._moves if move.kind is MoveKind.ARGUMENT]
+        self._reasons = [
+            reason_of(move.text.removeprefix(_EVEN_SO))
+            for move in self._moves
+            if move.kind is MoveKind.ARGUMENT or move.text.startswith(_EVEN_SO)
+        ]
         self._facts: list[Fact] = []
         self._unused: list[Fact] = []
 
@@ -96,9 +106,11 @@ class Debater:
         quoted = {ground.quote for move in self._moves for ground in move.grounds}
         self._unused = [fact for fact in self._facts if fact.quote not in quoted]
 
-    async def _say(self, task: Prompt, start: str, known: str = "", *, partisan: bool = True) -> str:
+    async def _say(
+        self, task: Prompt, start: str, known: str = "", *, begun: str = "", partisan: bool = True
+    ) -> str:
         """The end of a sentence, without its full stop; or nothing, if it is not fit to be said."""
-        text = whole_sentence(await self._steps.finish(task, start))
+        text = whole_sentence(joined(begun, await self._steps.finish(task, joined(start, begun))))
         if not text or invents_figures(text, f"{self._question}\n{known}"):
             return ""
         if repeats(text, (*self._said, self._position)):
@@ -111,15 +123,18 @@ class Debater:
     async def _reason_from(self, fact: Fact) -> str:
         """Why the fact helps this side: in the model's words if they keep to the fact, else in its own."""
         self._unused.remove(fact)
-        start = f"{capital(self._position)} because"
-        particulars = content(fact.text) - content(f"{self._question} {self._position}")
-        explain = prompt("explain", self._question, fact=fact.text, position=self._position)
-        for task, lead in ((prompt("argue", self._question), f"Fact: {fact.text}\n"), (explain, "")):
-            reason = await self._say(task, lead + start, fact.text)
-            if content(reason) & particulars:
-                return reason
-            if reason:
-                self._said.remove(reason)
+        about = [self._options[number] for number in named(fact.text, self._options)]
+        # Left to itself the model writes "it", whichever option it means.
+        subject = about[0].proper_name if len(about) == 1 else ""
+        start = f"Fact: {fact.text}\n{capital(self._position)} because"
+        reason = await self._say(prompt("argue", self._question), start, fact.text, begun=subject)
+        stated = content(reason) - content(f"{self._question} {self._position}")
+        kept = len(stated & content(fact.text))
+        # A long sentence makes a poor claim, so it may be summed up more freely.
+        if kept and (kept >= _LEAST_KEPT * len(stated) or len(fact.text) > _QUOTABLE_CHARS):
+            return reason
+        if reason:
+            self._said.remove(reason)
         self._said.append(fact.text)
         return inline(fact.text)
 
@@ -128,40 +143,45 @@ class Debater:
             return await self._supposition()
         fact = self._unused[0]
         claim = f"{capital(self._position)} because {await self._reason_from(fact)}."
-        task, so_far = prompt("argue", self._question), f"Fact: {fact.text}\n{claim}"
-        warrant = await self._say(task, f"{so_far} That matters because", fact.text)
-        so_far += f" That matters because {warrant}." if warrant else ""
-        falsifier = await self._say(task, f"{so_far} I would change my mind if", fact.text, partisan=False)
-        return ArgumentDraft(
-            claim=claim,
-            grounds=_grounds(fact),
-            warrant=warrant and f"{capital(warrant)}.",
-            falsifier=falsifier and f"If {falsifier}.",
-        )
+        start = f"Fact: {fact.text}\n{claim} That matters because"
+        warrant = await self._say(prompt("argue", self._question), start, fact.text)
+        return ArgumentDraft(claim=claim, grounds=_grounds(fact), warrant=warrant and f"{capital(warrant)}.")
 
     async def _supposition(self) -> ArgumentDraft | None:
+        if not (reason := await self._another_reason()):
+            return None
         task = prompt("suppose", self._question, position=self._position)
-        position = capital(self._position)
-        earlier = "".join(f"{position} because {r}. " for r in self._recalled())
-        starts = [(f"{earlier}Another reason is that", "because")] if earlier else []
-        for start, joint in (*starts, *((f"{position} {joint}", joint) for joint in _WITHOUT_EVIDENCE)):
-            if reason := await self._say(task, start):
+        claim = f"{capital(self._position)} because {reason}."
+        assumed = await self._say(task, f"{claim} This assumes that", partisan=False)
+        assumed = assumed or await self._say(task, f"{claim} This holds only if", partisan=False)
+        return ArgumentDraft(claim=claim, assumptions=(f"{capital(assumed or reason)}.",))
+
+    async def _another_reason(self) -> str:
+        """A reason from the model's own knowledge. Decoding is greedy, so each try needs a new beginning."""
+        task = prompt("suppose", self._question, position=self._position)
+        because = f"{capital(self._position)} because"
+        earlier = " ".join(f"{because} {reason}." for reason in self._recalled())
+        starts = [(f"{earlier} Another reason is that", "")] if earlier else []
+        for start, begun in (*starts, *((because, angle) for angle in _ANGLES)):
+            if reason := await self._say(task, start, begun=begun):
                 self._reasons.append(reason)
-                claim = f"{position} {joint} {reason}."
-                assumed = await self._say(task, f"{claim} This assumes that", partisan=False)
-                return ArgumentDraft(claim=claim, assumptions=(f"{capital(assumed or reason)}.",))
-        return None
+                return reason
+        return ""
 
     async def _meet(self, point: str, asked: str) -> AnswerDraft:
         """Answer the judge with fresh evidence if there is any, and else with a remedy."""
         if self._unused:
             fact = _closest(asked, self._unused, besides=self._question) or self._unused[0]
-            text = f"Even so, {await self._reason_from(fact)}."
+            claim = f"{capital(self._position)} because {await self._reason_from(fact)}"
+            text = f"{_EVEN_SO}{standalone(claim)}."
             return AnswerDraft(point=point, text=text, grounds=_grounds(fact))
+        position, start = capital(self._position), "We can make up for that by"
         task = prompt("reply", position=self._position, facts="", asked=shorten(asked, _SHOWN_CHARS))
-        for start in ("We can make up for that by", "What counts for more is that"):
-            if text := await self._say(task, f"{capital(self._position)}. {start}"):
-                return AnswerDraft(point=point, text=f"{start} {text}.")
+        # Whoever is against a plan has nothing to remedy, and would end up mending the plan.
+        if not self._options[self._own].against and (remedy := await self._say(task, f"{position}. {start}")):
+            return AnswerDraft(point=point, text=f"{start} {remedy}.")
+        if reason := await self._another_reason():
+            return AnswerDraft(point=point, text=f"{_EVEN_SO}{standalone(f'{position} because {reason}')}.")
         return AnswerDraft(point=point, text="I have no further evidence on that point.")
 
     async def _attack(self, targets: Sequence[str]) -> AttackDraft | None:
@@ -172,8 +192,9 @@ class Debater:
         for target in fresh[:_OPENING_ARGUMENTS]:
             claim = debate.claims[target]
             rival = self._options[[side.name for side in debate.sides].index(claim.role)]
-            start = f"Argument: {capital(rival.position)}. {_basis(claim.move)}\n{LEAVES_OPEN}"
-            if doubt := await self._say(prompt("doubt", self._question), start, partisan=False):
+            basis = substance(claim.move.text, claim.move.grounds)
+            doubt = await left_open(self._steps, self._question, rival, basis)
+            if doubt and not repeats(doubt, self._said):
                 kind = AttackType.GROUNDS_ATTACK if claim.move.grounds else AttackType.WARRANT_ATTACK
                 return AttackDraft(target=target, type=kind, text=f"{LEAVES_OPEN} {doubt}.")
         return None
@@ -199,8 +220,3 @@ def _closest(asked: str, facts: Sequence[Fact], besides: str = "") -> Fact | Non
 
 def _grounds(fact: Fact | None) -> tuple[GroundDraft, ...]:
     return (GroundDraft(evidence=fact.evidence, quote=fact.quote),) if fact else ()
-
-
-def _basis(claim: Move) -> str:
-    text = claim.grounds[0].quote if claim.grounds else f"{capital(reason_of(claim.text))}."
-    return shorten(plain(text), _SHOWN_CHARS)

@@ -16,7 +16,10 @@ FACTS_PER_SIDE = 7
 _CHARS = (20, 260)
 _LEAST_TERMS = 5
 _FINALISTS = 200
-_HIDDEN = re.compile(r"\A---\n.*?\n---$|^[ \t]*(```|~~~).*?(?:^[ \t]*\1|\Z)|<!--.*?(?:-->|\Z)", re.DOTALL | re.MULTILINE)
+_HIDDEN = re.compile(
+    r"\A---\n.*?\n---$|^[ \t]*(```|~~~).*?(?:^[ \t]*\1|\Z)|<!--.*?(?:-->|\Z)",
+    re.DOTALL | re.MULTILINE,
+)
 _RULE = re.compile(r"[\s|:+]*([-=~^*_#'\"`+])\1{2,}[-=\s|:+]*")
 _HEADING = re.compile(r"#{1,6} +(.*)")
 _ITEM = re.compile(r"\s*(?:[-*+•]|\d+[.)]|#\.) +")

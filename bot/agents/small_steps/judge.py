@@ -3,10 +3,17 @@
 import math
 from collections.abc import Sequence
 
-from bot.agents.small_steps.debater import LEAVES_OPEN
-from bot.agents.small_steps.facts import plain
+from bot.agents.small_steps.doubts import left_open, substance
+from bot.agents.small_steps.options import describe
 from bot.agents.small_steps.steps import Steps, prompt
-from bot.agents.small_steps.wording import capital, inline, reason_of
+from bot.agents.small_steps.wording import (
+    capital,
+    invents_figures,
+    reason_of,
+    repeats,
+    standalone,
+    whole_sentence,
+)
 from bot.rules.briefs import JudgeBrief
 from bot.rules.drafts import Outcome, PointDraft, Reason, ReviewDraft, ScoreDraft, VerdictDraft
 from bot.rules.rulings import MAX_MISSING_FACTS, MAX_REASONS
@@ -22,7 +29,7 @@ MOST_CONFIDENCE = 0.6
 _MOVE_CHARS = 260
 _OPTION_CHARS = 100
 _POINTS_SHOWN = 12
-_BLANK = "N/A"
+_CONTENT_FREE = "There is some evidence for this."
 
 
 async def review(steps: Steps, brief: JudgeBrief) -> ReviewDraft:
@@ -49,12 +56,14 @@ async def rule(steps: Steps, view: View) -> VerdictDraft:
     letters = [side.letter for side in view.sides]
     each = _POINTS_SHOWN // max(3, len(letters))
     cases = [(side.letter, shorten(side.option, _OPTION_CHARS), _case(side)[:each]) for side in view.sides]
-    bias = await _letters(steps, _BLANK, [(letter, _BLANK, [_BLANK]) for letter in letters])
+    # The same prompt with the cases blanked shows what the model makes of the letters alone.
+    blanked = [(letter, option, [_CONTENT_FREE]) for letter, option, _ in cases]
+    bias = await _letters(steps, view.question, blanked)
     weights = [p / b for p, b in zip(await _letters(steps, view.question, cases), bias, strict=True)]
     first, second, *_ = sorted(range(len(letters)), key=lambda number: -weights[number])
     share = weights[first] / (weights[first] + weights[second])
     claims = await _best_claims(steps, view, [view.sides[first]])
-    missing = _missing_facts(view)
+    missing = await _missing_facts(steps, view)
     if weights[first] < LEAST_ODDS * weights[second] or not claims:
         quoted = any(ground.checked for side in view.sides for move in side.moves for ground in move.grounds)
         outcome = Outcome.TOO_CLOSE if quoted else Outcome.EVIDENCE_MISSING
@@ -63,10 +72,10 @@ async def rule(steps: Steps, view: View) -> VerdictDraft:
     return VerdictDraft(
         outcome=Outcome.WINNER,
         winner=letters[first],
-        reasons=tuple(Reason(text=_gist(claim), claims=(claim.id,)) for claim in claims[:MAX_REASONS]),
+        reasons=tuple(Reason(text=_reason(claim), claims=(claim.id,)) for claim in claims[:MAX_REASONS]),
         dissent=_gist(against[0]) if against else "",
         conditions=tuple(assumed for claim in claims for assumed in claim.assumptions)[:MAX_REASONS],
-        reversal=next((claim.falsifier for claim in claims if claim.falsifier), ""),
+        reversal=await _reversal(steps, view, claims[0]),
         missing_facts=missing,
         confidence=min(MOST_CONFIDENCE, 2 * share - 1),
     )
@@ -87,13 +96,15 @@ def _case(side: SeenSide) -> list[str]:
 
 
 def _substance(move: SeenMove) -> str:
-    """What a move rests on: its checked quote if it has one, and else its own words."""
-    quotes = (ground.quote for ground in move.grounds if ground.checked)
-    return shorten(plain(next(quotes, "")) or _gist(move), _MOVE_CHARS)
+    return substance(move.text, move.grounds)
+
+
+def _reason(claim: SeenMove) -> str:
+    return f"{capital(shorten(reason_of(claim.text), _MOVE_CHARS))}."
 
 
 def _gist(move: SeenMove) -> str:
-    return f"{capital(shorten(reason_of(move.text), _MOVE_CHARS))}."
+    return f"{capital(shorten(standalone(move.text), _MOVE_CHARS))}."
 
 
 async def _strength(steps: Steps, view: View, move: SeenMove) -> float:
@@ -114,7 +125,7 @@ async def _point(steps: Steps, view: View, side: SeenSide) -> PointDraft:
     rivals = [other for other in view.sides if other is not side]
     for claim in await _best_claims(steps, view, rivals):
         if f"{claim.id} says" not in asked:
-            text = f"{claim.id} says that {inline(_gist(claim))}. Why does that not settle it?"
+            text = f"{claim.id} says: “{_gist(claim)}” Why does that not settle it?"
             return PointDraft(side=side.letter, text=text)
     own = {move.id for move in side.moves}
     for attack in (m for other in rivals for m in other.moves if m.kind is MoveKind.ATTACK):
@@ -124,12 +135,21 @@ async def _point(steps: Steps, view: View, side: SeenSide) -> PointDraft:
     return PointDraft(side=side.letter, text=f"What else speaks for Side {side.letter}?")
 
 
-def _missing_facts(view: View) -> tuple[str, ...]:
-    """What the attacks left open; failing that, what the sides said would change their minds."""
-    found = []
-    for side in view.sides:
-        doubts = [m.text.removeprefix(LEAVES_OPEN) for m in side.moves if m.text.startswith(LEAVES_OPEN)]
-        doubts += [m.falsifier.removeprefix("If") for m in side.moves if m.falsifier.startswith("If ")]
-        doubts += [f" {inline(assumed)}." for move in side.moves for assumed in move.assumptions]
-        found += [f"Whether{doubt}" for doubt in doubts[:1]]
-    return tuple(dict.fromkeys(found))[:MAX_MISSING_FACTS]
+async def _missing_facts(steps: Steps, view: View) -> tuple[str, ...]:
+    """What each side's best claim leaves open."""
+    found: list[str] = []
+    options = describe(view.question, [side.option for side in view.sides])
+    for side, option in zip(view.sides, options, strict=True):
+        for claim in (await _best_claims(steps, view, [side]))[:1]:
+            doubt = await left_open(steps, view.question, option, _substance(claim))
+            found += [f"Whether {doubt}."] if doubt and not repeats(doubt, found) else []
+    return tuple(found[:MAX_MISSING_FACTS])
+
+
+async def _reversal(steps: Steps, view: View, claim: SeenMove) -> str:
+    if claim.falsifier:
+        return claim.falsifier
+    basis = _substance(claim)
+    start = f"Fact: {basis}\n{shorten(claim.text, 2 * _MOVE_CHARS)} I would change my mind if"
+    text = whole_sentence(await steps.finish(prompt("argue", view.question), start))
+    return f"If {text}." if text and not invents_figures(text, f"{view.question} {basis}") else ""

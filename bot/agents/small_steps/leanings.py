@@ -13,6 +13,7 @@ from bot.agents.small_steps.steps import Steps, prompt
 
 # All in log odds.
 _LEAST_LEAD = 0.3
+_CLEAR_LEAD = 2.0
 _CLEAR_TONE = 1.5
 _TONE_WEIGHT = 0.5
 _HEADING_WEIGHT = 0.25
@@ -21,7 +22,7 @@ _HEADING_WEIGHT = 0.25
 async def share_out(
     steps: Steps, question: str, options: Sequence[Option], facts: Sequence[Fact]
 ) -> list[list[Fact]]:
-    """The facts that speak for each option, strongest first. One that speaks for none is dropped."""
+    """The facts that speak for each option: the clear ones in the given order, then the doubtful ones."""
     # One kind of prompt at a time, so that the model reads each prompt's beginning once.
     votes = [await _tone_vote(steps, options, fact) for fact in facts]
     for fact, vote in zip(facts, votes, strict=True):
@@ -32,7 +33,7 @@ async def share_out(
         best = max(range(len(options)), key=vote.__getitem__)
         lead = vote[best] - (sum(vote) - vote[best]) / (len(vote) - 1)
         if lead >= _LEAST_LEAD:
-            shares[best].append((lead, fact))
+            shares[best].append((min(lead, _CLEAR_LEAD), fact))
     return [[fact for _, fact in sorted(share, key=lambda pair: -pair[0])] for share in shares]
 
 

@@ -1,7 +1,8 @@
 """Reading a question's options from its grammar, and speaking of them."""
 
 import re
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from bot.agents.small_steps.wording import FILLERS, PREPOSITIONS, VERBS, capital, content
@@ -18,6 +19,11 @@ _FOREIGN_OR = re.compile(r",? (?:oder|ou|o|oppure|eller|или|або|lub|czy|ve
 _COMPARISON = re.compile(r"(?:is|are) (.+?) (?:\w+er|more \w+|worse) than (.+)", re.IGNORECASE)
 _SETTING = re.compile(r" (?:for|as|in|on|when|at|this|next) .+")
 _NEGATION = re.compile(r"(?:do not|don['’]t) (.+)", re.IGNORECASE)
+_CHANGE = re.compile(r"(?:move|migrate|switch|port|replace|rewrite)\b.*? (?:to|with|in) ([A-Z]\w+)")
+_REPLACED = re.compile(r"\b(?:from|off|replace) ([A-Z]\w+)")
+_NAME = re.compile(r"(?<=[a-z,] )[A-Z]\w+")
+_SCANNED_CHARS = 50_000
+_LEAST_MENTIONS = 3
 _SHORT_WORDS = 4
 _SPOKEN_CHARS = 100
 
@@ -25,7 +31,8 @@ _SPOKEN_CHARS = 100
 def read_options(question: str) -> tuple[str, ...]:
     """The options that a question names or implies. An open question has none."""
     sentences = re.split(r"(?<=[.?!])(?<!vs\.) ", " ".join(question.split()))
-    asked = next((s for s in reversed(sentences) if s.endswith(("?", "？"))), sentences[-1]).strip("¿?？.! ")
+    asked = next((s for s in reversed(sentences) if s.endswith(("?", "？"))), sentences[-1])
+    asked = asked.strip("¿?？.! ")
     asked = re.sub(r",? or not$", "", asked, flags=re.IGNORECASE)
     tail = re.split(r": |：| [-–—] ", asked)[-1]
     if _OPEN.match(tail) and _OR.search(tail):
@@ -53,7 +60,12 @@ def distinct(options: Sequence[str]) -> tuple[str, ...]:
 
 def _alternatives(text: str, *, acts: bool) -> list[str]:
     *heads, last = _OR.split(text)
-    parts = [re.sub(rf"^{_SHOULD} ", "", p, flags=re.IGNORECASE) for h in (*heads, last) for p in h.split(", ") if p]
+    parts = [
+        re.sub(rf"^{_SHOULD} ", "", p, flags=re.IGNORECASE)
+        for h in (*heads, last)
+        for p in h.split(", ")
+        if p
+    ]
     if len(parts) < MIN_SIDES:
         return []
     first = parts[0].split()
@@ -97,16 +109,18 @@ class Option:
         position: A clause such as "we should move it to Postgres".
         label: What the model is asked about, such as "Postgres".
         names: The terms by which a sentence refers to this option and to no other.
+        proper_name: The label, if it can be the subject of a sentence.
         against: It is the "no" to what `label` names.
     """
 
     position: str
     label: str
     names: frozenset[str] = frozenset()
+    proper_name: str = ""
     against: bool = False
 
 
-def describe(question: str, options: Sequence[str]) -> tuple[Option, ...]:
+def describe(question: str, options: Sequence[str], evidence: Iterable[str] = ()) -> tuple[Option, ...]:
     texts = [shorten(option, _SPOKEN_CHARS).rstrip(".") or "?" for option in options]
     folded = [text.casefold() for text in texts]
     if sorted(folded) == ["no", "yes"]:
@@ -117,12 +131,33 @@ def describe(question: str, options: Sequence[str]) -> tuple[Option, ...]:
     acts = [_act(question, text) for text in texts]
     if len(acts) == MIN_SIDES and sum(act.startswith("not ") for act in acts) == 1:
         plan = next(act for act in acts if not act.startswith("not "))
-        return tuple(Option(f"we should {act}", f"the plan to {plan}", against=act != plan) for act in acts)
-    keys = [_key_words(text, texts) for text in texts]
+        if not (change := _new_and_old(plan, evidence)):
+            return tuple(Option(f"we should {a}", f"the plan to {plan}", against=a != plan) for a in acts)
+        labels = names = [change[act != plan] for act in acts]
+    else:
+        labels = [_key_words(text, texts) for text in texts]
+        names = [_proper(label, act) for label, act in zip(labels, acts, strict=True)]
     return tuple(
-        Option(f"we should {act}", label, frozenset(content(label)))
-        for act, label in zip(acts, keys, strict=True)
+        Option(f"we should {act}", label, frozenset(content(label)), name)
+        for act, label, name in zip(acts, labels, names, strict=True)
     )
+
+
+def _new_and_old(plan: str, evidence: Iterable[str]) -> tuple[str, str] | None:
+    """The two names in a change such as "move to Postgres". A complaint about the old one favours the plan.
+
+    If the plan does not name what it replaces, that is taken to be the evidence's commonest other name.
+    """
+    if not (change := _CHANGE.match(plan)):
+        return None
+    if old := _REPLACED.search(plan):
+        return change[1], old[1]
+    found = Counter(n for text in evidence for n in _NAME.findall(text[:_SCANNED_CHARS]) if n not in plan)
+    return next(((change[1], name) for name, count in found.most_common(1) if count >= _LEAST_MENTIONS), None)
+
+
+def _proper(label: str, act: str) -> str:
+    return label if label != label.lower() and f" {label}" in act else ""
 
 
 def _act(question: str, option: str) -> str:
@@ -131,13 +166,18 @@ def _act(question: str, option: str) -> str:
         return f"not {negated[1]}"
     first, *rest = option.split()
     lowered = first.casefold()
-    verb = (lowered in VERBS and (rest or lowered in question)) or re.search(
-        rf"{_SHOULD} {re.escape(first)}\b", question, re.IGNORECASE
-    )
-    if verb or {"it", "them"} & set(rest[:1]):
+    lower_in_question = re.search(rf"\b{re.escape(lowered)}\b", question)
+    verb = lowered in VERBS and (rest or lower_in_question or lowered != "go")
+    if (
+        verb
+        or {"it", "them"} & set(rest[:1])
+        or re.search(rf"{_SHOULD} {re.escape(first)}\b", question, re.IGNORECASE)
+    ):
         return " ".join((lowered, *rest))
-    common = first.istitle() and (lowered in question.split() or (rest and rest[0].islower()))
-    return f"choose {' '.join((lowered, *rest)) if common else option}"
+    if not first.istitle() or not (lower_in_question or (rest and rest[0].islower())):
+        return f"choose {option}"
+    one_thing = rest and rest[-1].islower() and not option.endswith(("s", "ing")) and lowered not in FILLERS
+    return " ".join(("choose the" if one_thing else "choose", lowered, *rest))
 
 
 def _key_words(option: str, options: Sequence[str]) -> str:
@@ -148,7 +188,7 @@ def _key_words(option: str, options: Sequence[str]) -> str:
     if any({"it", "them"} & set(other.split()) for other in others):
         # The other option's "it" is this one's object, so the object sets nothing apart.
         joints = [at for at, word in enumerate(words) if word in PREPOSITIONS]
-        words = words[joints[-1] :] if joints else words
+        words = words[joints[-1] :] if joints else words[:1]
     own = [word for word in words if content(word) - taken]
     things = [word for word in own if word.casefold() not in VERBS] or own
     names = [word for word in things if word != word.lower() and not option.startswith(word)]

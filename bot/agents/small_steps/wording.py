@@ -26,7 +26,9 @@ FILLERS = PREPOSITIONS | word_set(
     "we were what when which who why will would you your"
 )
 
-_FILLER_TERMS = frozenset(terms(" ".join(FILLERS)))
+_OPENERS = word_set(
+    "after all another before during each every few last many most one only over several since some three two"
+)
 _SAME_FROM = 0.75
 _CLAUSE_END = re.compile(r"[;,] (?=(?:and|as|but|so|which|while|making|indicating|allowing|ensuring)\b)|; ")
 _NUMBER_WORD = re.compile(
@@ -34,17 +36,26 @@ _NUMBER_WORD = re.compile(
     r"[mb]illion|half|twice|double|triple|percent)",
     re.IGNORECASE,
 )
-_SCAFFOLD = re.compile(r"\b(?:that matters because|change my mind|(?:fact|question|argument|note):)", re.IGNORECASE)
+_SCAFFOLD = re.compile(r"^of |that matters|change my mind|\b(?:fact|question|argument):", re.IGNORECASE)
+_NOT_AN_END = re.compile(r"(?:\b(?:e\.g|i\.e|vs|approx)|: 1)\.$")
 _LEAST_WORDS = 3
 _LONG_CHARS = 150
 
 
+def _stems(text: str) -> set[str]:
+    return set(terms(re.sub(r"(?<=\w{3})(?:ing|ed|es|e)\b", "", text.casefold())))
+
+
+_FILLER_STEMS = _stems(" ".join(FILLERS))
+
+
 def content(text: str) -> set[str]:
     """The terms that carry a text's meaning."""
-    stems = (re.sub(r"(?<=\w{3})(?:ing|ed|e|es)\b", "", word) for word in text.casefold().split())
-    return (
-        set(terms(" ".join(stems))) - _FILLER_TERMS - {"thes", "ther", "thos", "wer", "hav", "mor", "becau"}
-    )
+    return _stems(text) - _FILLER_STEMS
+
+
+def joined(start: str, rest: str) -> str:
+    return f"{start}{rest}" if rest.startswith(("'", "’", ",")) else f"{start} {rest}".strip()
 
 
 def capital(text: str) -> str:
@@ -55,21 +66,25 @@ def capital(text: str) -> str:
 def inline(text: str) -> str:
     """Make a sentence part of another. A first word that may be a name keeps its capital."""
     first = text.split(" ")[0].casefold()
-    common = first in FILLERS or first in VERBS
+    common = first in FILLERS | VERBS | _OPENERS or bool(re.fullmatch(r"\w{3,}(?:ing|ed|ly|ers|ions)", first))
     return (text[0].lower() + text[1:] if common and first != "i" else text).rstrip(".!。")
 
 
 def reason_of(claim: str) -> str:
     """What follows "We should … because", or else the whole claim."""
-    return inline(re.sub(r"^(?:We should|The answer is) .*? because ", "", claim))
+    return inline(re.sub(r"^(?:we should|the answer is) .*? because ", "", claim, flags=re.IGNORECASE))
+
+
+def standalone(claim: str) -> str:
+    """A claim's reason, or the whole claim if the reason needs it to say what "it" is."""
+    reason = reason_of(claim)
+    return inline(claim) if re.match(r"(?:it|its|they|their)\b", reason) else reason
 
 
 def whole_sentence(text: str) -> str:
     """The model's words up to a full stop, or up to a clause's end if they ramble; else nothing."""
     text = " ".join(text.split()).lstrip(":,-–— ")
-    ended = text.endswith((".", "!", "。")) and not re.search(
-        r"\b(?:e\.g|i\.e|vs|approx|\d)\.$(?<!\d\.)", text
-    )
+    ended = text.endswith((".", "!", "。")) and not _NOT_AN_END.search(text)
     if not ended or len(text) > _LONG_CHARS:
         clauses = [text[: end.start()] for end in _CLAUSE_END.finditer(text) if end.start() <= _LONG_CHARS]
         text = clauses[-1] if clauses else text * ended
