@@ -1,6 +1,5 @@
 """From a model's name to a GGUF file on disk: finding, downloading and converting."""
 
-import logging
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -10,6 +9,7 @@ from pathlib import Path
 
 import huggingface_hub as hub
 from filelock import FileLock, Timeout
+from huggingface_hub.errors import HfHubHTTPError
 from rich.console import Console
 from rich.filesize import decimal
 from rich.progress import track
@@ -99,7 +99,6 @@ def _alone(folder: Path, console: Console) -> Iterator[None]:
 
 
 def _fetch_first(repositories: Sequence[str], folder: Path, console: Console) -> Weights:
-    logging.getLogger("httpx2").setLevel(logging.WARNING)
     causes: list[str] = []
     for repository in repositories:
         if causes:
@@ -113,7 +112,8 @@ def _fetch_first(repositories: Sequence[str], folder: Path, console: Console) ->
 
 def _fetch(repository: str, folder: Path, console: Console) -> Path:
     with _hub_errors():
-        files = [file.rfilename for file in hub.model_info(repository, timeout=_HUB_SECONDS).siblings or ()]
+        listing = hub.HfApi().model_info(repository, timeout=_HUB_SECONDS)
+    files = [file.rfilename for file in listing.siblings or ()]
     ready = sorted(f for f in files if f.endswith(".gguf") and not _NOT_A_WHOLE_MODEL.search(f))
     if ready:
         best = next(file for precision in _PRECISIONS for file in ready if precision in file.casefold())
@@ -134,9 +134,7 @@ def _fetch(repository: str, folder: Path, console: Console) -> Path:
     except Unsupported as error:
         raise _Unavailable(f"Moot cannot convert it, as {error}; name a GGUF repository of it") from error
     except (ValueError, KeyError, TypeError) as error:
-        raise _Unavailable(
-            f"its files are damaged or unusual; delete them from {hub.constants.HF_HUB_CACHE}"
-        ) from error
+        raise _Unavailable("its files are damaged or unusual; delete them from the hub's cache") from error
     finally:
         partial.unlink(missing_ok=True)
 
@@ -162,7 +160,7 @@ def _download(
 def _hub_errors() -> Iterator[None]:
     try:
         yield
-    except hub.errors.HfHubHTTPError as error:
+    except HfHubHTTPError as error:
         status = error.response.status_code
         hint = "; check its name, and set HF_TOKEN if it is private" if status in (401, 404) else ""
         raise _Unavailable(f"the hub answered {status}{hint}") from error

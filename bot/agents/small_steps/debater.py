@@ -113,7 +113,7 @@ class Debater:
         text = whole_sentence(joined(begun, await self._steps.finish(task, joined(start, begun))))
         if not text or invents_figures(text, f"{self._question}\n{known}"):
             return ""
-        if repeats(text, (*self._said, self._position)):
+        if repeats(text.removeprefix(begun), (*self._said, self._position)):
             return ""
         if partisan and await changes_sides(self._steps, self._options, self._own, text):
             return ""

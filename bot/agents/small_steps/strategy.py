@@ -43,4 +43,4 @@ class SmallSteps:
         answers = re.split(r",(?: or| and)? | or ", listing)
         if options := distinct(answers if listing.endswith(".") else answers[:-1]):
             return options[:_GUESSED_OPTIONS]
-        raise ModelError("The embedded model found no options in this question. Ask it as “A or B?”.")
+        raise ModelError("The embedded model found no options in this question. Give them with --option.")
