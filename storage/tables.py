@@ -21,6 +21,7 @@ from storage.vocabulary import (
 )
 
 Json = dict[str, Any]
+MICRODOLLARS = 1_000_000
 
 # SQLite rebuilds a table to alter it, which works only if every constraint has a name.
 SQLModel.metadata.naming_convention = {
@@ -140,7 +141,8 @@ class BindingRow(TopicPart, table=True):
     holder_kind: IdentityKind = _word(IdentityKind)
     holder_key: str
     holder_name: str
-    inbox_cursor: int = 0
+    inbox_start: int = Field(description="Signals to the role up to this number are not for this holder.")
+    inbox_cursor: int
     bound_at: datetime
     retired_at: datetime | None = None
 

@@ -104,6 +104,13 @@ def postpone(session: Session, lease: Lease, until: datetime, *, failed: bool) -
     return _change(session, lease, due_at=until, failures=lease.failures + failed)
 
 
+def reopen(session: Session, lease: Lease, until: datetime) -> None:
+    """Undo `finish` within its transaction."""
+    session.exec(
+        update(TaskRow).where(col(TaskRow.id) == lease.id).values(state=TaskState.PENDING, due_at=until)
+    )
+
+
 def renew(session: Session, owner: str, ids: Collection[int], now: datetime) -> set[int]:
     """Extend the leases on `ids`, and return those that `owner` still holds."""
     held = (
@@ -131,9 +138,10 @@ def reap(session: Session, before: datetime) -> None:
     session.exec(delete(TaskRow).where(~_PENDING, col(TaskRow.key).is_(None), col(TaskRow.due_at) < before))
 
 
-def pending(session: Session, beat: Beat) -> list[tuple[Lane, str, datetime]]:
-    """The lane, kind and due time of everything that is still to do."""
-    return list(session.exec(select(TaskRow.lane, TaskRow.kind, TaskRow.due_at).where(*beat.conditions())))
+def any_due(session: Session, beat: Beat, by: datetime | None) -> bool:
+    """Whether any task is still to be done by that time, or at all."""
+    due = [] if by is None else [col(TaskRow.due_at) <= by]
+    return session.exec(select(TaskRow.id).where(*beat.conditions(), *due).limit(1)).first() is not None
 
 
 def _change(session: Session, lease: Lease, **values: Any) -> bool:

@@ -15,8 +15,6 @@ from adapters.models.prices import priced
 from adapters.models.schemas import malformed, read_draft, strict_schema
 from bot.ports import Answered, Prompt, Schema, Usage
 
-DEFAULT_MODEL = "claude-sonnet-5-6"
-DEFAULT_JUDGE_MODEL = "claude-opus-5-5"
 DEADLINE_SECONDS = 240
 CHECK_SECONDS = 20
 

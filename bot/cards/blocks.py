@@ -132,11 +132,18 @@ Block = Text | Fields | Actions | File
 
 @dataclass(frozen=True)
 class Card:
-    """One message. `summary` is the line for notifications; `reactions` are put on it for voting."""
+    """One message.
+
+    Attributes:
+        summary: The line for notifications.
+        reactions: Put on it for voting.
+        in_transcript: It shows an entry of the transcript, rather than a status or a notice to one person.
+    """
 
     summary: str
     blocks: tuple[Block, ...]
     reactions: tuple[str, ...] = ()
+    in_transcript: bool = False
 
 
 def text(*spans: Span) -> Text:

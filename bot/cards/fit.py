@@ -22,7 +22,7 @@ def split(card: Card, fits: Fits) -> list[Card]:
             if pages[-1] and not holds(*pages[-1], piece):
                 pages.append([])
             pages[-1].append(piece)
-    cards = [Card(card.summary, tuple(page)) for page in pages]
+    cards = [replace(card, blocks=tuple(page), reactions=()) for page in pages]
     return [*cards[:-1], replace(cards[-1], reactions=card.reactions)]
 
 

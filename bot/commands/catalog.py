@@ -31,7 +31,7 @@ _Override = Annotated[str, Arg("Act for a role that you do not hold. The reason 
 _Defer = Annotated[bool, Arg("Defer all open questions.")]
 
 
-class Start(Command, words="start"):
+class Start(Command, words="start", prose=True):
     """Open a debate on a question."""
 
     question: Annotated[
@@ -79,7 +79,9 @@ class Read(TopicCommand, words="read"):
     """Read the transcript."""
 
     after: Annotated[_Count | None, Arg("Start after this message number.", value="N")] = None
-    limit: Annotated[int, Field(ge=1, le=200), Arg("Messages on a page, from 1 to 200.", value="N")] = 50
+    limit: Annotated[
+        Annotated[int, Field(ge=1, le=200)] | None, Arg("Messages on a page, from 1 to 200.", value="N")
+    ] = None
     new: Annotated[bool, Arg("Start after your watermark, and move it.")] = False
     snapshot: Annotated[bool, Arg("Start from the latest snapshot.")] = False
 
@@ -106,14 +108,14 @@ class Argue(TopicCommand, words="argue", secret=True):
     override: _Override = ""
 
 
-class Ask(TopicCommand, words="ask"):
+class Ask(TopicCommand, words="ask", prose=True):
     """Put a question to a side or another role."""
 
     role: _Role = ""
     text: _Text = ""
 
 
-class AnswerQuestion(TopicCommand, words="answer"):
+class AnswerQuestion(TopicCommand, words="answer", prose=True):
     """Answer a question. Begin with [DEFERRED: to put it off."""
 
     question: Annotated[
@@ -124,14 +126,14 @@ class AnswerQuestion(TopicCommand, words="answer"):
     override: _Override = ""
 
 
-class AddEvidence(TopicCommand, words="evidence"):
+class AddEvidence(TopicCommand, words="evidence", prose=True):
     """Add a file or pasted text as evidence."""
 
     source: Annotated[str, Arg("Text; in the terminal, a file.", "rest", most=MAX_EVIDENCE_BYTES)] = ""
     uploads: tuple[Upload, ...] = ()
 
 
-class PostMessage(TopicCommand, words="post"):
+class PostMessage(TopicCommand, words="post", prose=True):
     """Say something in the transcript."""
 
     text: _Text = ""
@@ -160,7 +162,7 @@ class Inbox(TopicCommand, words="inbox"):
     through: _Count | None = None
 
 
-class Escalate(TopicCommand, words="escalate"):
+class Escalate(TopicCommand, words="escalate", prose=True):
     """Ask the conductor to step in."""
 
     text: Annotated[str, Arg("What is wrong.", "rest")] = ""
@@ -305,7 +307,7 @@ class SetPriority(TopicCommand, words="admin priority"):
     ] = ""
 
 
-class Compact(TopicCommand, words="admin compact"):
+class Compact(TopicCommand, words="admin compact", prose=True):
     """Append a snapshot for readers to start from. Nothing is deleted."""
 
     text: Annotated[str, Arg("Your own summary. Default: where the debate stands.", "rest")] = ""
@@ -327,6 +329,14 @@ class OpenForm(TopicCommand, words="form", typed=False):
     name: str
     about: str = ""
     page: _Count = 0
+
+
+class SendForm(OpenForm, words="send", typed=False):
+    """Send what has been typed into a form, without its remaining pages."""
+
+
+class More(TopicCommand, words="more", typed=False):
+    """Offer every action as a button."""
 
 
 class Details(TopicCommand, words="details", typed=False):

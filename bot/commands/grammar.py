@@ -7,6 +7,7 @@ from typing import Annotated, Any, ClassVar, Literal, get_args, get_origin
 
 from pydantic import ConfigDict, ValidationError
 
+from bot.rules.identity import MENTION
 from bot.rules.policy import MAX_TEXT_CHARS
 from bot.rules.refusal import Refusal
 from bot.rules.values import Input, shorten
@@ -19,6 +20,13 @@ class Upload:
     name: str
     size: int
     fetch: Callable[[], Awaitable[bytes]]
+
+    @classmethod
+    def of(cls, name: str, content: bytes) -> "Upload":
+        async def fetch() -> bytes:
+            return content
+
+        return cls(name, len(content), fetch)
 
 
 @dataclass(frozen=True)
@@ -69,6 +77,7 @@ class Command(Input):
     Attributes:
         typed: People can type it. The others exist only behind buttons and forms.
         secret: Its text must not be typed where others can read it.
+        prose: Its text may end in a question mark without being the question of a new debate.
     """
 
     model_config = ConfigDict(extra="forbid", arbitrary_types_allowed=True)
@@ -76,11 +85,14 @@ class Command(Input):
     words: ClassVar[str]
     typed: ClassVar[bool]
     secret: ClassVar[bool]
+    prose: ClassVar[bool]
 
-    def __init_subclass__(cls, words: str = "", typed: bool = True, secret: bool = False) -> None:
+    def __init_subclass__(
+        cls, words: str = "", typed: bool = True, secret: bool = False, prose: bool = False
+    ) -> None:
         super().__init_subclass__()
         if words:
-            cls.words, cls.typed, cls.secret = words, typed, secret
+            cls.words, cls.typed, cls.secret, cls.prose = words, typed, secret, prose or secret
             COMMANDS[words] = cls
 
     @classmethod
@@ -155,6 +167,8 @@ def _checked(parameter: Parameter, value: Any) -> Any:
         if isinstance(item, str) and len(item) > arg.most:
             message = f"{parameter.shown} has {len(item):,} characters; the limit is {arg.most:,}. Shorten it"
             raise Refusal("too_long", f"{message}, and add the background as evidence.", field=parameter.name)
+    if not arg.person and isinstance(value, str):
+        value = MENTION.sub(lambda mention: f"@{mention['name'] or mention['key']}", value)
     if not arg.choices:
         return value
     for choice in arg.choices:

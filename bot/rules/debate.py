@@ -47,6 +47,8 @@ PAUSE_PHASES = frozenset({Phase.PAUSE, Phase.CROSS_EXAMINATION})
 VOTE_PHASES = frozenset({Phase.STALEMATE, Phase.VOTE})
 FROZEN_PHASES = frozenset({Phase.RULING, *VOTE_PHASES, Phase.DECISION})
 OPEN_STATES = (State.INIT, State.ACTIVE)
+HANDED_TO_ADMINS = 2
+"""An escalation's levels: 0 asked, 1 asked again, 2 handed to the admins."""
 
 
 class Course(Value):
@@ -186,6 +188,11 @@ class Debate:
         return tuple(sorted(sides, key=lambda side: SIDE_NAMES.index(side.name)))
 
     @property
+    def subject(self) -> str:
+        """The question with its options."""
+        return "\n".join([self.question, *(side.option for side in self.sides)])
+
+    @property
     def judge(self) -> Role:
         return self.role(JUDGE)
 
@@ -198,6 +205,11 @@ class Debate:
         """The sides that still owe a turn in this round."""
         done = self.handed_in.union(self.course.excused)
         return tuple(s for s in self.sides if s.name not in done) if self.phase in TURN_PHASES else ()
+
+    @property
+    def handed_over(self) -> tuple[int, ...]:
+        """The open escalations that have gone to the admins."""
+        return tuple(e.number for e in self.escalations if e.level >= HANDED_TO_ADMINS)
 
     def find_role(self, typed: str) -> Role | None:
         """The role that somebody means by a name, a side's number or an option's text."""
@@ -310,6 +322,11 @@ class Debate:
     @property
     def open_questions(self) -> tuple[Question, ...]:
         return tuple(question for key, question in self.questions.items() if key not in self.answers)
+
+    @property
+    def questions_for_personas(self) -> tuple[Question, ...]:
+        personas = {side.name for side in self.sides if side.by_persona and side.option}
+        return tuple(question for question in self.open_questions if question.to in personas)
 
     @cached_property
     def ballot(self) -> Entry | None:

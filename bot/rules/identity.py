@@ -1,12 +1,16 @@
 """Who is acting, and from where."""
 
-from dataclasses import dataclass
+import re
+from dataclasses import dataclass, replace
 
 from bot.rules.values import Value
 from storage.vocabulary import IdentityKind, Platform
 
 Channels = frozenset[str] | None
 """Channel ids. `None` means all of them, which only the terminal can say."""
+
+MENTION = re.compile(r"<@!?(?P<key>[\w.-]+)(?:\|(?P<name>[^<>]*))?>")
+"""How a platform writes a person in a command: `<@id>` or `<@id|name>`."""
 
 
 class Identity(Value):
@@ -48,6 +52,7 @@ class Actor:
         public: The channels that the whole workspace can read: not private, not externally shared.
             A channel whose status is unknown is left out.
         confined: A guest, somebody from another organisation, or anybody in an externally shared channel.
+        obstacle: Why Moot cannot post in `channel`, with the way out. Empty if it can.
     """
 
     workspace: Workspace
@@ -58,9 +63,17 @@ class Actor:
     public: Channels = frozenset()
     admin: bool = False
     confined: bool = False
+    obstacle: str = ""
 
     def is_in(self, channel: str) -> bool:
         return channel == self.channel or self.member_of is None or channel in self.member_of
+
+    def in_private(self) -> "Actor":
+        """The same person as if they were in their DM."""
+        joined = (
+            self.member_of if self.member_of is None or not self.channel else self.member_of | {self.channel}
+        )
+        return replace(self, channel=None, thread=None, member_of=joined)
 
     @property
     def readable(self) -> Channels:
@@ -69,3 +82,12 @@ class Actor:
         if self.confined:
             return own
         return None if own is None or self.public is None else own | self.public
+
+
+def person_named(typed: str, platform: Platform) -> Identity | None:
+    """The person that `typed` stands for, if it stands for one. In the terminal that is `@name`."""
+    if platform is Platform.LOCAL:
+        name = typed.removeprefix("@")
+        return Identity(key=name.casefold(), name=name) if re.fullmatch(r"@[\w.-]{1,64}", typed) else None
+    mention = MENTION.fullmatch(typed)
+    return Identity(key=mention["key"], name=mention["name"] or "") if mention else None

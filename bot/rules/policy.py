@@ -58,6 +58,7 @@ class Plan(Value):
     pause: timedelta | None
     cross: timedelta | None
     cross_with_people: timedelta | None
+    free_seats: tuple[str, ...] = ()
     neutral_question: str = ""
     language: str = ""
 

@@ -29,18 +29,18 @@ _KEPT_FORMS = ("<super>", "<sub>", "<fraction>", "<circle>")
 _LETTER = rf"(?:[^\W\d_{UNSPACED}]|[\u0300-\u036f\u064b-\u065f])"
 _WORD_PART = rf"(?:[^\W_{UNSPACED}]|[\u0300-\u036f\u064b-\u065f])"
 _WRAP = r"[ \t]*\n\s*"
-_NUMBER = re.compile(
-    r"(?:(?<![\d.,])[-+−–±])?"
-    r"(?:(?<![\d.,])\d{1,3}(?:(?:\s+|['’])\d{3})+(?!\d)|\d+|(?<!\w)(?=\.\d))"
-    r"(?:[.,٫٬]\d+)*%?"
-)
+_SIGN = r"(?:(?<![\d.,])[-+−–±])?"
+_GROUPED = r"(?<![\d.,])\d{1,3}(?:(?:\s+|['’])\d{3})+(?!\d)"
+_NUMBER = re.compile(rf"{_SIGN}(?:{_GROUPED}|\d+|(?<!\w)(?=\.\d))(?:[.,٫٬]\d+)*%?")
 _UNBREAKABLE = (
     _NUMBER,
     re.compile(r"\d+(?:[-–/:]\d+)+"),
     re.compile(rf"{_WORD_PART}+(?:(?:[-‐‑\u00ad](?:{_WRAP})?|['’](?=[tT]\b)){_WORD_PART}+)*"),
 )
 _WRAPPED_WORD = re.compile(rf"-{_WRAP}{_LETTER}")
-_PIECE = re.compile(rf"(?P<wrap>(?<={_LETTER})-{_WRAP}(?={_LETTER}))|(?P<dash>-+)|(?P<space>\s+)|.", re.S)
+_PIECE = re.compile(
+    rf"(?P<wrap>(?<={_LETTER})-{_WRAP}(?={_LETTER}))|(?P<dash>-+)|(?P<space>\s+)|.", re.DOTALL
+)
 _SPACE_FREE_BEFORE = re.compile(rf'[{UNSPACED}":;!?%]')
 _SPACE_FREE_AFTER = re.compile(rf'[{UNSPACED}"]')
 _AFTER_UNSPACED_STOP = re.compile(rf"[{UNSPACED}][,:;!?()]$")

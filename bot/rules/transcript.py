@@ -53,7 +53,7 @@ class Ground(Value):
 
 
 class Move(Value):
-    """One part of a turn. `target` is the claim or point addressed, and `how` the attack's or defence's type."""
+    """One part of a turn. `target` is the claim or point addressed; `how` types an attack or defence."""
 
     id: str = ""
     kind: MoveKind
@@ -260,12 +260,11 @@ class Override(Spoken):
 
 
 class Notice(Spoken):
-    """Moot's own words. A quiet notice is in the transcript but is not posted."""
+    """Moot's own words. `hint` is the command that retries what failed."""
 
     kind: Literal["notice"] = "notice"
     text: str
     hint: str = ""
-    quiet: bool = False
 
 
 class Snapshot(Spoken):

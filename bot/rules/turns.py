@@ -61,6 +61,8 @@ def duties(debate: Debate, role: str, *, short: bool = False, as_typed: bool = F
         least, most = _DEEP_ARGUMENTS
     elif depth is Depth.QUICK and phase is Phase.OPENING:
         least, most = _QUICK_ARGUMENTS
+    elif as_typed and phase is Phase.CLOSING:
+        most = 1  # A person's one form serves every round; here its claim becomes their last case.
     targets = tuple(key for key, claim in debate.claims.items() if claim.role != role)
     acknowledged = any(p.role == role and p.move.kind is MoveKind.ACKNOWLEDGEMENT for p in debate.played)
     return Duties(
@@ -83,6 +85,9 @@ def check_turn(draft: TurnDraft, owed: Duties, sources: Sources, question: str) 
     check.problems += _wrong_targets(draft, owed)
     moves = [check.move(MoveKind.ANSWER, a.text, a.grounds, target=a.point.upper()) for a in draft.answers]
     moves += [check.argument(argument, short=owed.short) for argument in draft.arguments]
+    if owed.phase is Phase.CLOSING:
+        last_case = {"kind": MoveKind.LAST_CASE, "type": None}
+        moves = [m.model_copy(update=last_case) if m.kind is MoveKind.ARGUMENT else m for m in moves]
     moves += [
         check.move(
             MoveKind.ATTACK,
@@ -153,9 +158,10 @@ def _wrong_targets(draft: TurnDraft, owed: Duties) -> Iterator[tuple[str, str]]:
         if point.id not in answered:
             yield "skipped_point", f"The judge's point {point.id} needs an answer: “{point.text}”"
     points = tuple(point.id for point in owed.points)
+    aimed = [a.target for a in draft.attacks] + [a.target for a in draft.acknowledgements]
     for what, named, allowed in (
         ("one of your points", [answer.point for answer in draft.answers], points),
-        ("another side's claim", [m.target for m in (*draft.attacks, *draft.acknowledgements)], owed.targets),
+        ("another side's claim", aimed, owed.targets),
         ("one of your claims", [defence.target for defence in draft.defences], owed.own_claims),
     ):
         for target in named:

@@ -7,7 +7,8 @@ from pathlib import Path
 import anthropic
 import pytest
 
-from adapters.models.claude import DEFAULT_JUDGE_MODEL, DEFAULT_MODEL, ClaudeModel
+from adapters.models.choice import DEFAULT_JUDGE_MODEL, DEFAULT_MODEL
+from adapters.models.claude import ClaudeModel
 from adapters.models.schemas import strict_schema
 from bot.agents.whole_turn import WholeTurn
 from bot.ports import ModelError

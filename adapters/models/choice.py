@@ -1,0 +1,90 @@
+"""From the MOOT_MODEL settings to models, each imported and started only when it is first needed."""
+
+import asyncio
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future
+from dataclasses import dataclass
+
+from adapters.settings import Settings, SettingsError
+from bot.ports import Model, ModelError, SmallModel
+
+DEFAULT_MODEL = "claude-sonnet-5-6"
+DEFAULT_JUDGE_MODEL = "claude-opus-5-5"
+
+_FORMS = "Use anthropic:ID, openai:ID, local, local:REPO_OR_GGUF or none."
+
+
+@dataclass
+class LazyModel:
+    """Calling it gives the model. A start that failed is tried again on the next call."""
+
+    spec: str
+    _make: Callable[[], Model | SmallModel]
+    _starting: Future[Model | SmallModel] | None = None
+
+    async def __call__(self) -> Model | SmallModel:
+        if self._starting is None or (self._starting.done() and self._starting.exception()):
+            self._starting = Future()
+            self._starting.set_running_or_notify_cancel()
+            # A daemon thread, so that Ctrl-C does not wait for a download.
+            threading.Thread(target=self._start, args=[self._starting], daemon=True).start()
+        return await asyncio.wrap_future(self._starting)
+
+    async def close(self) -> None:
+        if self._starting and self._starting.done() and not self._starting.exception():
+            await self._starting.result().close()
+
+    def _start(self, started: Future[Model | SmallModel]) -> None:
+        try:
+            started.set_result(self._make())
+        except Exception as error:
+            started.set_exception(error)
+
+
+def choose_models(settings: Settings) -> tuple[LazyModel | None, LazyModel | None]:
+    """The model for the sides, and the one for the ruling."""
+    has_key = bool(settings.anthropic_api_key.get_secret_value())
+    side_spec = settings.moot_model or (f"anthropic:{DEFAULT_MODEL}" if has_key else "local")
+    judge_spec = (
+        settings.moot_judge_model
+        or settings.moot_model
+        or (f"anthropic:{DEFAULT_JUDGE_MODEL}" if has_key else "local")
+    )
+    sides = _lazy("MOOT_MODEL", side_spec, settings)
+    return sides, sides if judge_spec == side_spec else _lazy("MOOT_JUDGE_MODEL", judge_spec, settings)
+
+
+def _lazy(variable: str, spec: str, settings: Settings) -> LazyModel | None:
+    provider, _, name = spec.partition(":")
+    makers = {"anthropic": _claude, "openai": _openai, "local": _embedded}
+    provider = provider.lower()
+    if provider == "none":
+        return None
+    if provider not in makers or not (name or provider == "local"):
+        raise SettingsError(f"{variable} cannot be “{spec}”. {_FORMS}")
+    return LazyModel(spec, lambda: makers[provider](name, settings))
+
+
+def _claude(name: str, settings: Settings) -> Model | SmallModel:
+    from adapters.models.claude import ClaudeModel
+
+    if not (key := settings.anthropic_api_key.get_secret_value()):
+        raise ModelError(f"{name} needs ANTHROPIC_API_KEY, which is not set.")
+    return ClaudeModel(name, api_key=key, base_url=settings.anthropic_base_url or None)
+
+
+def _openai(name: str, settings: Settings) -> Model | SmallModel:
+    from adapters.models.openai_compatible import OpenAIModel
+
+    if not settings.openai_base_url:
+        raise ModelError(f"{name} needs OPENAI_BASE_URL, such as http://localhost:11434/v1 for Ollama.")
+    return OpenAIModel(
+        name, base_url=settings.openai_base_url, api_key=settings.openai_api_key.get_secret_value() or None
+    )
+
+
+def _embedded(name: str, settings: Settings) -> Model | SmallModel:
+    from adapters.models.embedded import load
+
+    return load(name, settings.model_dir)

@@ -1,0 +1,76 @@
+"""The operator's settings, from the environment or `.env`."""
+
+from pathlib import Path
+
+from platformdirs import user_cache_path, user_data_path
+from pydantic import Field, SecretStr, ValidationError
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from bot.rules.policy import Policy
+
+_SOURCES = SettingsConfigDict(
+    env_file=".env",
+    env_file_encoding="utf-8-sig",
+    env_ignore_empty=True,
+    extra="ignore",
+    str_strip_whitespace=True,
+)
+
+
+class SettingsError(Exception):
+    """A setting is wrong; the message says which, and how to mend it."""
+
+
+class _PolicySettings(BaseSettings, Policy):
+    model_config = SettingsConfigDict(**_SOURCES) | SettingsConfigDict(env_prefix="MOOT_", frozen=True)
+
+
+class Settings(BaseSettings):
+    """Each field is the variable of the same name in capitals."""
+
+    model_config = _SOURCES
+
+    moot_database_url: str = Field("", description="Default: a SQLite file in the user's data folder.")
+    moot_model: str = Field(
+        "",
+        description="anthropic:ID, openai:ID, local, local:REPO_OR_GGUF, or none. "
+        "Default: Claude if ANTHROPIC_API_KEY is set, else local.",
+    )
+    moot_judge_model: str = Field("", description="The model that rules. Default: MOOT_MODEL if that is set.")
+    moot_model_dir: str = Field(
+        "", description="Where converted local models are kept. Default: the user's cache folder."
+    )
+    anthropic_api_key: SecretStr = Field(SecretStr(""), description="The key for Claude.")
+    anthropic_base_url: str = Field("", description="For a gateway in front of the Claude API.")
+    openai_base_url: str = Field(
+        "", description="An OpenAI-compatible server, such as http://localhost:11434/v1."
+    )
+    openai_api_key: SecretStr = Field(SecretStr(""), description="Its key, if it needs one.")
+    slack_bot_token: SecretStr = Field(SecretStr(""), description="The bot token, xoxb-…")
+    slack_app_token: SecretStr = Field(
+        SecretStr(""), description="The app-level token for Socket Mode, xapp-…"
+    )
+    slack_api_url: str = Field("https://slack.com/api/", description="For GovSlack and tests.")
+    discord_token: SecretStr = Field(SecretStr(""), description="The Discord bot's token.")
+
+    @property
+    def database_url(self) -> str:
+        return self.moot_database_url or f"sqlite:///{user_data_path('moot') / 'moot.db'}"
+
+    @property
+    def model_dir(self) -> Path:
+        return (
+            Path(self.moot_model_dir).expanduser()
+            if self.moot_model_dir
+            else user_cache_path("moot") / "models"
+        )
+
+
+def load() -> tuple[Settings, Policy]:
+    try:
+        return Settings(), Policy.model_validate(_PolicySettings().model_dump())
+    except ValidationError as error:
+        fault = error.errors()[0]
+        raise SettingsError(f"MOOT_{str(fault['loc'][0]).upper()} is wrong. {fault['msg']}.") from None
+    except UnicodeDecodeError:
+        raise SettingsError("The .env file is not UTF-8. Save it again as UTF-8.") from None

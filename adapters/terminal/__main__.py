@@ -1,0 +1,5 @@
+"""`python -m adapters.terminal` is `moot`."""
+
+from adapters.terminal.cli import main
+
+main()

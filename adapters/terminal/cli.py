@@ -1,0 +1,32 @@
+"""The `moot` command. The words after `debate` go to the shared parser; Typer owns the rest."""
+
+import io
+import logging
+import sys
+
+import typer
+
+cli = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
+
+
+@cli.callback()
+def moot() -> None:
+    """Debate a decision in Slack, Discord or the terminal, and keep it with its reasons."""
+
+
+@cli.command(
+    add_help_option=False, context_settings={"allow_extra_args": True, "ignore_unknown_options": True}
+)
+def debate(context: typer.Context) -> None:
+    """Run /debate here. Also takes --as NAME, --channel NAME and --json. Try: moot debate help."""
+    from adapters.terminal.debate import debate
+
+    raise typer.Exit(debate(context.args))
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # A pipe on Windows would otherwise fail at the first emoji.
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    logging.basicConfig(level=logging.WARNING, format="%(asctime)s %(levelname)s %(name)s: %(message)s")
+    cli(prog_name="moot")

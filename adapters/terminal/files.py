@@ -1,0 +1,47 @@
+"""Local files as evidence."""
+
+import asyncio
+import os
+import re
+from pathlib import Path
+
+from bot.commands.catalog import AddEvidence, Start
+from bot.commands.grammar import Command, Upload
+from bot.ports import ChatError
+from bot.rules.policy import MAX_EVIDENCE_BYTES
+from bot.rules.refusal import Refusal
+
+_LOOKS_LIKE_A_PATH = re.compile(
+    r"(?!https?://)(?:\S*[/\\]\S*|[^\n]{1,200}\.(?:txt|md|markdown|rst|csv|html?|pdf|docx))", re.IGNORECASE
+)
+
+
+def with_files(command: Command) -> Command:
+    """Only the terminal reads local paths: it hands them on as uploads."""
+    if isinstance(command, Start):
+        files = {typed: _upload(typed) for typed in command.evidence}
+        pasted = tuple(typed for typed, upload in files.items() if upload is None)
+        return command.model_copy(update={"evidence": pasted, "uploads": tuple(filter(None, files.values()))})
+    if isinstance(command, AddEvidence) and (upload := _upload(command.source)):
+        return command.model_copy(update={"source": "", "uploads": (upload,)})
+    return command
+
+
+def _upload(typed: str) -> Upload | None:
+    """The file that `typed` names. Text that is no path is pasted evidence; a wrong path is a mistake."""
+    path = Path(os.path.expanduser(typed))  # noqa: PTH111 (Path.expanduser raises for "~5% of jobs")
+    if typed and os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises for a long text)
+        raise Refusal("unreadable", f"{typed} is a folder. Give each file its own --evidence.")
+    if not typed or not os.path.exists(path):  # noqa: PTH110
+        if _LOOKS_LIKE_A_PATH.fullmatch(typed):
+            raise Refusal("not_found", f"There is no file {typed}.")
+        return None
+
+    def read() -> bytes:
+        try:
+            with path.open("rb") as file:
+                return file.read(MAX_EVIDENCE_BYTES + 1)
+        except OSError as error:
+            raise ChatError(f"{error.strerror}.") from error
+
+    return Upload(path.name, path.stat().st_size, lambda: asyncio.to_thread(read))

@@ -1,0 +1,86 @@
+"""Cards on a terminal."""
+
+import shlex
+from collections.abc import Iterable, Iterator
+
+from rich.console import Console
+from rich.text import Text as Styled
+
+from bot.cards.blocks import (
+    Actions,
+    Block,
+    Bold,
+    Card,
+    Fields,
+    Link,
+    Look,
+    Mention,
+    Moment,
+    Span,
+    Text,
+    Typed,
+)
+from bot.commands.parser import spell
+from bot.rules.values import clean
+
+_STYLES = {Look.PLAIN: "", Look.HEADING: "bold", Look.QUOTE: "italic", Look.SMALL: "dim"}
+_WIDEST = 100
+
+
+class Screen:
+    """`program` is how the user runs Moot, and `flags` what they must repeat to stay who they are."""
+
+    def __init__(self, *, stderr: bool, program: str = "moot", flags: Iterable[str] = ()) -> None:
+        self.console = Console(stderr=stderr, markup=False, emoji=False, highlight=False)
+        self.console.width = min(self.console.width, _WIDEST)
+        self._program = program
+        self._flags = shlex.join(flags)
+
+    def command(self, words: str) -> str:
+        return f"{self._program} debate {words} {self._flags}".rstrip()
+
+    def show(self, card: Card, *, buttons: bool = True) -> None:
+        """Print a card. Its buttons become commands, where they have one that can be typed."""
+        for block in card.blocks:
+            for line in self._lines(block) if buttons or not isinstance(block, Actions) else ():
+                line.rstrip()
+                self.console.print(line, soft_wrap=True)
+        self.console.print()
+
+    def _lines(self, block: Block) -> Iterator[Styled]:
+        if isinstance(block, Text):
+            yield from self._wrapped(block)
+        elif isinstance(block, Fields):
+            for label, spans in block.items:
+                yield from self._wrapped(Text((Bold(f"{label}: "), *spans)))
+        elif isinstance(block, Actions):
+            typed = (button for button in block.buttons if button.command.typed)
+            yield from (
+                self._styled((f"  {button.label}: ", Typed(spell(button.command))), "dim") for button in typed
+            )
+        else:
+            yield Styled(f"{block.name}: {block.description}")
+
+    def _wrapped(self, block: Text) -> Iterable[Styled]:
+        styled = self._styled(block.spans, _STYLES[block.look])
+        if any(isinstance(span, Typed) for span in block.spans):
+            return [styled]  # A command broken over two lines cannot be copied.
+        margin = "  │ " if block.look is Look.QUOTE else ""
+        lines = styled.wrap(self.console, self.console.width - len(margin))
+        return [Styled.assemble((margin, "dim"), line) for line in lines]
+
+    def _styled(self, spans: Iterable[Span], style: str = "") -> Styled:
+        return Styled.assemble(*((clean(words), look) for words, look in map(self._span, spans)), style=style)
+
+    def _span(self, span: Span) -> tuple[str, str]:
+        match span:
+            case str():
+                return span, ""
+            case Bold() | Link():
+                return span.text, "bold"
+            case Typed():
+                return self.command(span.text), "cyan"
+            case Mention():
+                return f"@{span.who.called}", "magenta"
+            case Moment():
+                return f"{span.at.astimezone():%a %d %b %H:%M}", ""

@@ -1,0 +1,170 @@
+"""One `moot debate` command: carry it out, then run its topic until it waits for a person."""
+
+import asyncio
+from dataclasses import replace
+
+from rich.status import Status as Spinner
+
+from adapters.terminal.chat import TerminalChat
+from adapters.terminal.files import with_files
+from adapters.terminal.screen import Screen
+from bot.cards import phrases
+from bot.cards.blocks import Card, Typed, heading, small, text
+from bot.cards.replies import reply_card
+from bot.commands.catalog import Decide, Start, Status
+from bot.commands.grammar import Command, build
+from bot.commands.words import from_arguments
+from bot.results import Done, Result, Standing
+from bot.rules.agenda import Deadline, agenda
+from bot.rules.debate import PAUSE_PHASES, Debate
+from bot.rules.identity import Actor
+from bot.rules.refusal import Refusal
+from bot.runtime.context import Context
+from bot.runtime.dispatcher import Dispatcher
+from bot.runtime.scheduler import scheduled
+from bot.runtime.worker import Worker
+from storage import tasks
+from storage.tasks import Beat
+from storage.vocabulary import Cause, Lane, Platform
+
+_LONGEST_PAUSE_SECONDS = 600
+_LOOK_SECONDS = 0.25
+
+
+class Stalled(Exception):
+    """The command was carried out, but its topic then stopped on a failure."""
+
+    def __init__(self, debate: Debate, cause: str) -> None:
+        super().__init__(cause)
+        self.debate = debate
+
+
+class Session:
+    def __init__(self, context: Context, actor: Actor, screen: Screen) -> None:
+        # Somebody is watching, and can retry a model that is down sooner than a timer would.
+        self._context = replace(
+            context, chats={Platform.LOCAL: TerminalChat(screen, actor.identity)}, model_retries=()
+        )
+        self._dispatcher = Dispatcher(self._context)
+        self._actor = actor
+        self._screen = screen
+        self.topic = ""
+
+    async def parse(self, arguments: list[str]) -> Command:
+        return with_files(await self._dispatcher.parse(self._actor, from_arguments(arguments), argv=True))
+
+    async def run(self, command: Command, *, quiet: bool = False) -> Result:
+        """Carry out `command`. A change is followed live, and its result shows where the topic ended up."""
+        await self._fire_deadlines()
+        result = await self._dispatcher.dispatch(self._actor, command)
+        if isinstance(command, Start) and isinstance(result, Done) and result.debate:
+            self._screen.show(Card("", (heading(f"{result.debate.id} · {result.debate.question}"),)))
+        elif not quiet and (card := reply_card(result, roomy=True)):
+            self._screen.show(card)
+        if not isinstance(result, Done) or result.debate is None:
+            return result
+        self.topic = result.debate.id
+        await self._follow(result.debate)
+        debate = await self._look()
+        for escalation in debate.escalations if debate else ():
+            if (
+                debate
+                and escalation.cause is Cause.MODEL_FAILED
+                and escalation not in result.debate.escalations
+            ):
+                raise Stalled(debate, escalation.detail)
+        return replace(result, debate=debate)
+
+    def show_next(self, debate: Debate) -> None:
+        if commands := phrases.next_commands(debate):
+            self._screen.show(
+                Card("", (text(*phrases.waiting(debate)), *(small("  ", Typed(c)) for c in commands)))
+            )
+
+    async def ask_for_decision(self, debate: Debate) -> bool:
+        """Put the ruling to the conductor. Return whether they decided."""
+        console = self._screen.console
+        while (
+            answer := console.input("Accept this ruling? [a]ccept, [r]eject, [l]ater: ").strip().lower()[:1]
+        ) in ("a", "r"):
+            decision = (
+                console.input("What is decided instead (an option, or your own words)? ")
+                if answer == "r"
+                else "accept"
+            )
+            reason = console.input("Why? ") if answer == "r" else ""
+            try:
+                await self.run(build(Decide, {"topic": debate.id, "decision": decision, "reason": reason}))
+            except Refusal as refusal:
+                console.print(refusal.message)
+            else:
+                return True
+        return False
+
+    async def _fire_deadlines(self) -> None:
+        """No process waits for a terminal topic's deadlines, so each command first fires the overdue."""
+        beat = Beat([Platform.LOCAL], [Lane.DEADLINE])
+        if await self._context.database.read(
+            lambda session: tasks.any_due(session, beat, self._context.clock.now())
+        ):
+            worker = Worker(self._context, beat)
+            worker.start()
+            await worker.idle()
+            await worker.stop()
+
+    async def _follow(self, debate: Debate) -> None:
+        beat = Beat([Platform.LOCAL], topic_id=debate.key)
+        worker = Worker(self._context, beat)
+        async with scheduled(self._context, worker):
+            with Progress(self._screen) as progress:
+                while True:
+                    idle = asyncio.create_task(worker.idle())
+                    await asyncio.wait([idle], timeout=_LOOK_SECONDS)
+                    rested = idle.done()
+                    idle.cancel()
+                    debate = await self._context.read(debate.key, lambda scope: scope.debate)
+                    progress.show(debate)
+                    if rested and not await self._more_to_come(debate, beat):
+                        return
+                    await asyncio.sleep(_LOOK_SECONDS if rested else 0)
+
+    async def _more_to_come(self, debate: Debate, beat: Beat) -> bool:
+        """Whether work is left that another process holds, or a short pause is running."""
+        working = replace(beat, lanes=[Lane.JOB, Lane.OUTBOX])
+        if await self._context.database.read(lambda session: tasks.any_due(session, working, None)):
+            return True
+        ends = (work.due_at for work in agenda(debate).values() if work.kind is Deadline.CONTINUE)
+        now = self._context.clock.now()
+        return debate.phase in PAUSE_PHASES and any(
+            (end - now).total_seconds() <= _LONGEST_PAUSE_SECONDS for end in ends
+        )
+
+    async def _look(self) -> Debate | None:
+        """The topic as the actor may see it now. They may just have left a sealed one."""
+        try:
+            result = await self._dispatcher.dispatch(self._actor, Status(topic=self.topic))
+        except Refusal:
+            return None
+        return result.debate if isinstance(result, Standing) else None
+
+
+class Progress:
+    """A spinner that names the stage. It waits for framing, when a model may show its own progress."""
+
+    def __init__(self, screen: Screen) -> None:
+        self._console = screen.console
+        self._spinner: Spinner | None = None
+
+    def __enter__(self) -> "Progress":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._spinner:
+            self._spinner.stop()
+
+    def show(self, debate: Debate) -> None:
+        if self._spinner is None and debate.course.framed and self._console.is_terminal:
+            self._spinner = self._console.status("")
+            self._spinner.start()
+        if self._spinner:
+            self._spinner.update(f"{phrases.stage(debate)}…")

@@ -1,0 +1,165 @@
+"""Which buttons a topic offers. Each is an ordinary command; one that steers carries the revision."""
+
+from bot.cards.blocks import Button
+from bot.commands.catalog import (
+    Decide,
+    Details,
+    End,
+    Escalate,
+    JoinRole,
+    Judge,
+    LeaveRole,
+    More,
+    Next,
+    OpenForm,
+    Pause,
+    Read,
+    RotateRole,
+)
+from bot.rules.agenda import awaited_people
+from bot.rules.debate import PAUSE_PHASES, TURN_PHASES, VOTE_PHASES, Debate, Escalation
+from bot.rules.policy import MAX_ROUNDS
+from bot.rules.records import favoured
+from bot.rules.transcript import Entry
+from bot.rules.values import shorten
+from bot.rules.votes import ACCEPT, passed
+from storage.vocabulary import Cause, Phase
+
+_EXTENSION_HOURS = 24
+
+
+def form(label: str, name: str, debate: Debate, about: str = "", *, primary: bool = False) -> Button:
+    return Button(label, OpenForm(topic=debate.id, name=name, about=about), primary)
+
+
+def details(debate: Debate, entry: Entry) -> Button:
+    return Button("Details", Details(topic=debate.id, seq=entry.seq))
+
+
+def go_on(label: str, debate: Debate, *, primary: bool = False, **flags: object) -> Button:
+    command = Next.model_validate({"topic": debate.id, "revision": debate.course.revision, **flags})
+    return Button(label, command, primary)
+
+
+def accept(label: str, debate: Debate) -> Button:
+    """Pinned to the option that it names, in case the vote moves on before it is pressed."""
+    ruled = debate.ruling is not None and debate.ruling.winner is not None
+    decision = ACCEPT if ruled else favoured(debate) or ACCEPT
+    return Button(
+        label, Decide(topic=debate.id, revision=debate.course.revision, decision=decision), primary=True
+    )
+
+
+def for_phase(debate: Debate) -> list[Button]:
+    """What moves the topic on from here."""
+    at = {"topic": debate.id, "revision": debate.course.revision}
+    if debate.phase is Phase.SETUP:
+        return [
+            go_on("Start", debate, primary=True),
+            form("Add evidence", "evidence", debate),
+            form("Edit options", "options", debate),
+            form("Change participants", "participants", debate),
+        ]
+    if debate.phase in PAUSE_PHASES:
+        return [
+            go_on("Continue", debate, primary=True),
+            Button("Jump to ruling", Judge.model_validate(at)),
+            form("Ask", "ask", debate),
+            *([] if debate.course.held else [Button("Hold", Pause.model_validate(at))]),
+            *([form("Review", "review", debate)] if debate.judge.by_hand and not debate.reviewed else []),
+        ]
+    if debate.phase in {Phase.DECISION, *VOTE_PHASES}:
+        return _deciding(debate)
+    if awaited_people(debate):
+        name = "argue" if debate.phase in TURN_PHASES else "rule"
+        return [form("Take my turn" if name == "argue" else "Give my ruling", name, debate, primary=True)]
+    return []
+
+
+def for_status(debate: Debate) -> list[Button]:
+    if not debate.is_open:
+        return []
+    buttons = for_phase(debate)
+    buttons += [retry(debate) for e in debate.escalations if e.cause is Cause.MODEL_FAILED][:1]
+    if debate.course.framed and debate.phase in {Phase.SETUP, Phase.REVIEW, *TURN_PHASES, *PAUSE_PHASES}:
+        free = (side for side in debate.sides if side.holder is None)
+        buttons += [
+            Button(f"Argue for {shorten(s.option, 40)}", JoinRole(topic=debate.id, role=s.name)) for s in free
+        ]
+    if debate.phase in TURN_PHASES:
+        buttons += [form("Ask", "ask", debate), form("Add evidence", "evidence", debate)]
+    return [*buttons, Button("More…", More(topic=debate.id))]
+
+
+def for_more(debate: Debate) -> list[Button]:
+    """Everything else that can be done in a thread."""
+    before_ruling = debate.phase in {Phase.REVIEW, *TURN_PHASES, *PAUSE_PHASES}
+    at = {"topic": debate.id, "revision": debate.course.revision}
+    return [
+        form("Ask", "ask", debate),
+        form("Add evidence", "evidence", debate),
+        form("Post", "post", debate),
+        form("Send a signal", "signal", debate),
+        form("Escalate", "escalate", debate),
+        *(form(f"Answer {q.id}", "answer", debate, q.id) for q in debate.open_questions[:3]),
+        *([form("Vote", "vote", debate)] if debate.phase in VOTE_PHASES else []),
+        Button("Read", Read(topic=debate.id)),
+        Button("Leave my seat", LeaveRole(topic=debate.id)),
+        form("Change participants", "participants", debate),
+        form("Redirect or add rounds", "round", debate),
+        *([Button("Hold", Pause.model_validate(at))] if before_ruling else []),
+        *([Button("Jump to ruling", Judge.model_validate(at))] if before_ruling and debate.turns else []),
+        Button("End", End(topic=debate.id)),
+    ]
+
+
+def retry(debate: Debate) -> Button:
+    return Button("Retry", Next(topic=debate.id, retry=True), primary=True)
+
+
+def for_escalation(debate: Debate, escalation: Escalation) -> list[Button]:
+    extend = go_on(f"Extend {_EXTENSION_HOURS} h", debate, extend=_EXTENSION_HOURS)
+    ways_out = (
+        [form("Decide…", "decide", debate), form("Abandon…", "abandon", debate)] if debate.is_open else []
+    )
+    match escalation.cause:
+        case Cause.MISSED_DEADLINE | Cause.EMPTY_SEAT:
+            at = {"topic": debate.id, "revision": debate.course.revision, "role": escalation.role}
+            persona = Button(
+                "Hand to a persona", RotateRole.model_validate({**at, "who": "persona", "cursor": "head"})
+            )
+            first = (
+                extend
+                if escalation.cause is Cause.MISSED_DEADLINE
+                else form("Seat somebody", "participants", debate)
+            )
+            skip = go_on("Go on without", debate, without=escalation.role)
+            return [first, *([persona] if debate.plan.personas_available else []), skip, *ways_out]
+        case Cause.MODEL_FAILED | Cause.BUDGET_SPENT | Cause.UNDELIVERED:
+            return [retry(debate), *ways_out]
+        case Cause.STALEMATE | Cause.FAILED_VOTE:
+            return [*_another_round(debate), *ways_out]
+        case Cause.RAISED:
+            handled = Button(
+                "Mark as handled", Escalate(topic=debate.id, close=escalation.number), primary=True
+            )
+            return [handled, form("Redirect", "round", debate), *ways_out]
+        case Cause.WAITING:
+            return [*(button for button in for_phase(debate) if button.primary), extend, *ways_out]
+
+
+def _another_round(debate: Debate) -> list[Button]:
+    return [go_on("Add a round", debate, rounds=1)] if debate.course.rounds < MAX_ROUNDS else []
+
+
+def _deciding(debate: Debate) -> list[Button]:
+    decide = form("Decide…", "decide", debate)
+    if debate.phase is Phase.DECISION:
+        if debate.tally and passed(debate.tally):
+            return [accept("Confirm", debate), decide]
+        return [decide, *_another_round(debate)]
+    buttons = [go_on("Close vote", debate), decide]
+    if debate.phase is Phase.STALEMATE:
+        buttons += _another_round(debate)
+        buttons += [form("Dissent", "argue", debate)] if any(side.by_hand for side in debate.sides) else []
+    return buttons

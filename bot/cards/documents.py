@@ -1,0 +1,245 @@
+"""Results as JSON documents. Programs depend on these keys: add to them, never rename or remove."""
+
+from typing import Any, assert_never
+
+from pydantic_core import to_jsonable_python
+
+from bot.cards.help import spelling
+from bot.commands.grammar import COMMANDS, parameters, usage
+from bot.results import (
+    Done,
+    Ending,
+    FormWanted,
+    Found,
+    HelpShown,
+    HomeShown,
+    InboxShown,
+    InFull,
+    Mail,
+    Menu,
+    Page,
+    RecordList,
+    RecordShown,
+    Repeated,
+    Result,
+    Roster,
+    SettingsShown,
+    Standing,
+    WorkQueue,
+)
+from bot.rules.agenda import phase_due
+from bot.rules.debate import CONDUCTOR, Debate, Role
+from bot.rules.identity import Identity
+from bot.rules.queue import awaited_roles
+from bot.rules.records import Record
+from bot.rules.refusal import Refusal
+from bot.rules.rulings import confidence_word
+from bot.rules.transcript import SCORE_UNIT, Entry, Ruling
+
+Document = dict[str, Any]
+
+
+def document(result: Result) -> Document:
+    plain: Document = to_jsonable_python(_document(result))
+    return plain
+
+
+def error_document(refusal: Refusal) -> Document:
+    return {"error": {"code": refusal.code, "message": refusal.message, "hint": refusal.hint or None}}
+
+
+def _document(result: Result) -> Document:  # noqa: C901
+    match result:
+        case Done():
+            added = {"entry": _entry(result.entry)} if result.entry else {}
+            checked = {"moves": result.moves} if result.moves else {}
+            return {
+                **(_topic(result.debate) if result.debate else {}),
+                "message": result.message,
+                **added,
+                **checked,
+            }
+        case Standing() | Menu():
+            return _topic(result.debate)
+        case Ending():
+            return {
+                **_topic(result.debate),
+                "message": "Nothing has changed. Decide, or end with --abandon --reason.",
+            }
+        case Page():
+            return {
+                "id": result.debate.id,
+                "messages": [_entry(e) for e in result.entries],
+                "after": result.after,
+            }
+        case InFull():
+            return _entry(result.entry)
+        case WorkQueue():
+            return {
+                "topics": [{**_brief(q.debate), "band": q.band.name.lower()} for q in result.topics],
+                "more": result.more,
+            }
+        case Found():
+            return {"hits": result.hits, "more": result.more}
+        case InboxShown():
+            signals = [
+                {
+                    "id": s.id,
+                    "topic": m.debate.id,
+                    "kind": s.kind,
+                    "priority": s.priority,
+                    "role": s.role or None,
+                    "from": s.sender,
+                    "text": s.text,
+                }
+                for m in result.mail
+                for s in m.signals
+            ]
+            topics = [_mail(mail, result.reader) for mail in result.mail]
+            return {"signals": signals, "topics": topics, "acknowledged": result.acknowledged}
+        case Roster():
+            return {
+                "id": result.debate.id,
+                "roles": [_role(r) for r in result.debate.roles],
+                "retired": result.retired,
+            }
+        case RecordShown():
+            return _record(result.record)
+        case RecordList():
+            lines = [
+                {
+                    "id": r.id,
+                    "title": r.title,
+                    "status": r.status,
+                    "date": r.at.date(),
+                    "decision": r.decision,
+                }
+                for r in result.records
+            ]
+            return {"records": lines, "page": result.page, "more": result.more}
+        case SettingsShown():
+            return {"settings": result.settings}
+        case HelpShown():
+            return {"commands": _commands()}
+        case Repeated() | FormWanted() | HomeShown():
+            return {}
+        case _:
+            assert_never(result)
+
+
+def _brief(debate: Debate) -> Document:
+    return {
+        "id": debate.id,
+        "name": debate.alias,
+        "question": debate.question,
+        "state": debate.course.state,
+        "phase": debate.phase,
+        "sealed": debate.sealed,
+        "priority": None if debate.lane is None else f"P{debate.lane}",
+        "waiting_for": awaited_roles(debate),
+        "due": phase_due(debate) if debate.is_open else None,
+    }
+
+
+def _topic(debate: Debate) -> Document:
+    claims = [
+        {
+            **claim.move.model_dump(exclude={"kind", "target", "how"}),
+            "role": claim.role,
+            "round": claim.round,
+            "status": debate.status(key),
+            "score": debate.scores.get(key, 0) / SCORE_UNIT,
+        }
+        for key, claim in debate.claims.items()
+    ]
+    options = {side.name: side.option for side in debate.sides if side.option}
+    return {
+        **_brief(debate),
+        "revision": debate.course.revision,
+        "round": debate.course.round,
+        "rounds": debate.course.rounds,
+        "options": list(options.values()),
+        "roles": [_role(role) for role in debate.roles],
+        "evidence": list(debate.evidence.values()),
+        "totals": {role: total / SCORE_UNIT for role, total in debate.totals.items()},
+        "claims": claims,
+        "points": [point for side in debate.sides for point in debate.points_owed(side.name)],
+        "open_questions": [question.model_dump(exclude={"kind"}) for question in debate.open_questions],
+        "escalations": [
+            {"number": e.number, "cause": e.cause, "role": e.role or None} for e in debate.escalations
+        ],
+        "ruling": _ruling(debate.ruling, options),
+        "vote": debate.tally.counts if debate.tally else None,
+        "record": debate.resolution.record if debate.resolution else None,
+        "spend": debate.spend,
+    }
+
+
+def _ruling(ruling: Ruling | None, options: dict[str, str]) -> Document | None:
+    if ruling is None:
+        return None
+    level = None if ruling.confidence is None else confidence_word(ruling.confidence)
+    return {
+        **ruling.model_dump(exclude={"kind"}),
+        "option": options.get(ruling.winner or ""),
+        "confidence_level": level,
+    }
+
+
+def _role(role: Role) -> Document:
+    return {
+        "name": role.name,
+        "kind": role.kind,
+        "option": role.option or None,
+        "holders": [b.holder for b in role.bindings],
+    }
+
+
+def _entry(entry: Entry) -> Document:
+    head = {
+        "id": entry.id,
+        "seq": entry.seq,
+        "at": entry.at,
+        "role": entry.role or None,
+        "author": entry.author,
+    }
+    return {
+        **head,
+        "kind": entry.body.kind,
+        "judged": entry.judged,
+        "body": entry.body.model_dump(exclude={"kind"}),
+    }
+
+
+def _mail(mail: Mail, reader: Identity) -> Document:
+    conducts = any(role.name == CONDUCTOR for role in mail.debate.roles_of(reader))
+    asked = [
+        {"number": e.number, "cause": e.cause, "detail": e.detail}
+        for e in mail.debate.escalations
+        if conducts
+    ]
+    return {**_brief(mail.debate), "escalations": asked}
+
+
+def _record(record: Record) -> Document:
+    return {
+        **record.model_dump(),
+        "title": record.question,
+        "status": record.decision.status,
+        "date": record.decided_at.date(),
+        "ruling": _ruling(record.ruling, record.options),
+        "vote": record.vote.counts if record.vote else None,
+    }
+
+
+def _commands() -> list[Document]:
+    return [
+        {
+            "name": c.words,
+            "usage": usage(c),
+            "help": c.help_line(),
+            "parameters": {spelling(p): p.arg.help for p in parameters(c)},
+        }
+        for c in COMMANDS.values()
+        if c.typed
+    ]

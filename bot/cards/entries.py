@@ -1,0 +1,174 @@
+"""A transcript's entries as messages."""
+
+from typing import assert_never
+
+from bot.cards import buttons, phrases, rulings, turns
+from bot.cards.blocks import (
+    Block,
+    Bold,
+    Button,
+    Card,
+    Span,
+    Typed,
+    actions,
+    heading,
+    joined,
+    named,
+    small,
+    text,
+)
+from bot.cards.status import lineup, outcome
+from bot.rules import votes
+from bot.rules.debate import PAUSE_PHASES, VOTE_PHASES, Debate
+from bot.rules.transcript import (
+    Answer,
+    Began,
+    Dissent,
+    Entry,
+    EvidenceAdded,
+    Notice,
+    Override,
+    Post,
+    Question,
+    Redirect,
+    Resolved,
+    Review,
+    Ruling,
+    Snapshot,
+    Turn,
+    VoteClosed,
+    VoteOpened,
+)
+from bot.rules.values import counted, shorten
+from storage.vocabulary import Phase
+
+
+def entry_card(debate: Debate, entry: Entry) -> Card:
+    """The entry as it is posted: short, with the buttons that apply now."""
+    voting = entry == debate.ballot and debate.phase in VOTE_PHASES
+    blocks = entry_blocks(debate, entry, full=False)
+    # Sealed topics share one DM, with no thread to tell them apart.
+    where = [small(phrases.title(debate))] if debate.sealed else []
+    return Card(
+        f"{debate.id}: {entry.body.kind.replace('_', ' ')}",
+        (*where, *blocks, *actions(*_buttons(debate, entry))),
+        tuple(votes.choices(debate, entry.body).values()) if voting else (),
+        in_transcript=True,
+    )
+
+
+def entry_blocks(debate: Debate, entry: Entry, *, full: bool) -> list[Block]:
+    body = entry.body
+    match body:
+        case Turn():
+            blocks = turns.turn_blocks(debate, entry, body, full=full)
+        case Review():
+            blocks = rulings.review_blocks(debate, body, full=full)
+        case Ruling():
+            blocks = _ruling(debate, entry, body, full=full)
+        case VoteOpened():
+            blocks = [heading("No judge: the team votes"), *rulings.ballot_blocks(debate, entry)]
+        case VoteClosed():
+            blocks = [
+                text(Bold("Vote closed: "), phrases.tally_line(body.tally, phrases.option_labels(debate)))
+            ]
+            blocks += (
+                []
+                if body.reconciled
+                else [small("The reactions could not be read again; these are the ones Moot saw.")]
+            )
+        case Began():
+            blocks = [
+                text(
+                    Bold("The debate begins. "), "Turns appear together. ✓ marks a quote found in its source."
+                ),
+                lineup(debate),
+            ]
+        case EvidenceAdded():
+            blocks = _evidence(entry, body)
+        case Resolved():
+            blocks = outcome(debate, body)
+        case Notice():
+            blocks = [text(body.text, *([" To try again: ", Typed(body.hint)] if body.hint else []))]
+        case _:
+            blocks = _spoken(debate, entry, body, full=full)
+    return (
+        blocks
+        if entry.judged
+        else [*blocks, small("Not judged: this came after the debate was closed to the judge.")]
+    )
+
+
+def _spoken(
+    debate: Debate,
+    entry: Entry,
+    body: Dissent | Question | Answer | Post | Redirect | Override | Snapshot,
+    *,
+    full: bool,
+) -> list[Block]:
+    def says(*what: Span) -> Block:
+        return text(*phrases.speaker(debate, entry), " ", *what)
+
+    match body:
+        case Dissent():
+            return [
+                says(Bold("dissents")),
+                *(turns.move_in_full(body.move, debate) if full else turns.short_moves([body.move])),
+            ]
+        case Question():
+            return [says(Bold(f"asks {body.to} ({body.id}): "), body.text)]
+        case Answer():
+            quotes = [turns.ground_block(ground, ground.quote) for ground in body.grounds]
+            return [says(Bold(f"answers {body.question}: "), body.text), *quotes]
+        case Post():
+            to = joined(
+                [*([role] for role in body.to_roles), *([named(who)] for who in body.to_people)], ", "
+            )
+            return [says(*(["to ", *to] if to else [Bold("posts")]), ": ", body.text)]
+        case Redirect():
+            return [says(Bold("redirects the debate: "), body.text)]
+        case Override():
+            return [says(Bold(f"overrides, as {body.as_role}, to {body.action}: "), body.text)]
+        case Snapshot():
+            return [text(Bold("Snapshot"), "\n", body.text if full else shorten(body.text, 300))]
+        case _:
+            assert_never(body)
+
+
+def _ruling(debate: Debate, entry: Entry, ruling: Ruling, *, full: bool) -> list[Block]:
+    labels = {side.name: phrases.side_label(side) for side in debate.sides}
+    blocks = [*rulings.ruling_blocks(ruling, labels, full=full), *rulings.ballot_blocks(debate, entry)]
+    if full and debate.scores:
+        totals = " · ".join(f"{labels[role]} {phrases.score(total)}" for role, total in debate.totals.items())
+        blocks.append(text(Bold("Scores: "), totals))
+    spent = phrases.spend_line(debate.spend)
+    return [*blocks, small(spent)] if spent else blocks
+
+
+def _evidence(entry: Entry, added: EvidenceAdded) -> list[Block]:
+    lines = (
+        [Bold(item.id), f" {item.title} ({counted(item.characters, 'character')})"] for item in added.items
+    )
+    blocks: list[Block] = (
+        [text("📎 Evidence from ", named(entry.author), "\n", *joined(lines, "\n"))] if added.items else []
+    )
+    return [*blocks, *(text("⚠️ Not read: ", why) for why in added.unread)]
+
+
+def _buttons(debate: Debate, entry: Entry) -> list[Button]:
+    body = entry.body
+    offered = (
+        [buttons.details(debate, entry)]
+        if isinstance(body, Turn | Review | Ruling | Dissent | Snapshot)
+        else []
+    )
+    steers = (
+        (isinstance(body, Review) and body is debate.latest(Review) and debate.phase in PAUSE_PHASES)
+        or (entry == debate.ballot and debate.phase in VOTE_PHASES)
+        or (isinstance(body, VoteClosed) and body is debate.vote_result and debate.phase is Phase.DECISION)
+    )
+    if steers:
+        return [*buttons.for_phase(debate), *offered]
+    if isinstance(body, Question) and body.id not in debate.answers and not debate.role(body.to).by_persona:
+        return [buttons.form("Answer", "answer", debate, body.id)]
+    return [buttons.retry(debate)] if isinstance(body, Notice) and body.hint else offered

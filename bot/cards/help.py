@@ -1,0 +1,56 @@
+"""Help, drawn from the commands' own declarations."""
+
+from bot.cards.blocks import Block, Bold, Button, Card, Span, Typed, actions, heading, joined, small, text
+from bot.commands.catalog import Help, OpenForm
+from bot.commands.grammar import COMMANDS, Command, Parameter, parameters, usage
+
+_FIRST_THINGS = (
+    ("start QUESTION", "Open a debate."),
+    ("status", "See who it waits for."),
+    ("inbox", "See what waits for you."),
+    ("decide accept", "Keep the ruling as the decision."),
+    ("record list", "Find past decisions."),
+)
+
+
+def help_card(about: str) -> Card:
+    typed = [command for command in COMMANDS.values() if command.typed]
+    if about in COMMANDS and COMMANDS[about].typed:
+        return Card("Help", _one(COMMANDS[about]))
+    family = [command for command in typed if about == "all" or command.words.startswith(f"{about} ")]
+    if family:
+        lines = ([Typed(usage(command)), "\n", command.help_line()] for command in family)
+        return Card(
+            "Help", (*(text(*line) for line in lines), small("For its flags: ", Typed("help COMMAND")))
+        )
+    unknown = [text(f"There is no command “{about}”.")] if about else []
+    return Card(
+        "Help",
+        (
+            *unknown,
+            text(
+                Bold("Moot"),
+                " has a question argued from evidence and judged blind. You vote and decide; it keeps why.",
+            ),
+            text(*joined(([Typed(command), f" {what}"] for command, what in _FIRST_THINGS), "\n")),
+            *actions(
+                Button("Start a debate", OpenForm(name="start"), primary=True),
+                Button("All commands", Help(about="all")),
+            ),
+        ),
+    )
+
+
+def spelling(parameter: Parameter) -> str:
+    """A parameter as help and the reference show it."""
+    arg = parameter.arg
+    value = "|".join(arg.choices) or arg.value or parameter.name.upper()
+    if arg.place != "flag":
+        return value
+    return parameter.flag if parameter.switch else f"{parameter.flag} {value}"
+
+
+def _one(command: type[Command]) -> tuple[Block, ...]:
+    lines: list[list[Span]] = [[Bold(spelling(p)), f" {p.arg.help}"] for p in parameters(command)]
+    described = [text(*joined(lines, "\n"))] if lines else []
+    return (heading(command.help_line()), text(Typed(usage(command))), *described)

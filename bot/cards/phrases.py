@@ -1,0 +1,108 @@
+"""Wording that several cards share."""
+
+from bot.cards.blocks import Bold, Moment, Span, joined, named
+from bot.rules.agenda import phase_due
+from bot.rules.debate import CONDUCTOR, PAUSE_PHASES, TURN_PHASES, VOTE_PHASES, Debate, Role, Spend
+from bot.rules.drafts import Outcome
+from bot.rules.identity import Identity
+from bot.rules.queue import awaited_roles
+from bot.rules.transcript import SCORE_UNIT, Entry, Ruling, Tally
+from bot.rules.values import counted, shorten
+from bot.rules.votes import ABSTAIN, VERDICT_EMOJI
+from storage.vocabulary import Phase, State
+
+_TITLE_CHARS = 110
+
+
+def title(debate: Debate) -> str:
+    return f"{debate.id} · {shorten(debate.question, _TITLE_CHARS)}"
+
+
+def side_label(side: Role) -> str:
+    return f"{side.marker} {side.option or side.name}".strip()
+
+
+def speaker(debate: Debate, entry: Entry) -> tuple[Span, ...]:
+    role = debate.find_role(entry.role)
+    marker = f"{role.marker} " if role and role.marker else ""
+    return (marker, named(entry.author), f" ({entry.role})" if entry.role else "")
+
+
+def stalemate_words(ruling: Ruling) -> str:
+    return "evidence missing" if ruling.outcome is Outcome.EVIDENCE_MISSING else "too close to call"
+
+
+def score(hundredths: int) -> str:
+    return f"{hundredths / SCORE_UNIT:+.2f}"
+
+
+def stage(debate: Debate) -> str:
+    course = debate.course
+    if not debate.is_open:
+        ended = "Decided" if debate.resolution and debate.resolution.record else "Abandoned"
+        return f"{ended}, archived" if course.state is State.ARCHIVED else ended
+    if debate.phase is Phase.SETUP:
+        return "Ready to start" if course.framed else "Framing the question"
+    if debate.phase in {Phase.REVIEW, *TURN_PHASES, *PAUSE_PHASES}:
+        return f"Round {course.round} of {course.rounds}: {debate.phase}"
+    if debate.phase in VOTE_PHASES and course.released:
+        return "Counting the votes"
+    return {
+        Phase.RULING: "With the judge",
+        Phase.STALEMATE: "Stalemate: voting by option",
+        Phase.VOTE: "Voting",
+    }.get(debate.phase, "Awaiting the decision")
+
+
+def waiting(debate: Debate) -> tuple[Span, ...]:
+    """The stage, who the topic waits for, and until when."""
+    spans: list[Span] = [Bold(stage(debate))]
+    seats = [debate.role(name) for name in awaited_roles(debate)]
+    if seats:
+        who = ([named(seat.holder)] if seat.holder else [f"somebody to take {seat.name}"] for seat in seats)
+        spans += [" · waiting for ", *joined(who, ", ")]
+    if debate.is_open and not debate.course.released and (due := phase_due(debate)):
+        lead = " · closes " if debate.phase in VOTE_PHASES else " until " if seats else " · continues "
+        spans += [lead, Moment(due)]
+    return tuple(spans)
+
+
+def tally_line(tally: Tally, options: dict[str, str]) -> str:
+    def label(choice: str) -> str:
+        return options.get(choice) or f"{VERDICT_EMOJI[choice]} {choice}"
+
+    return " · ".join(f"{label(choice)} {n}" for choice, n in tally.counts.items() if n or choice != ABSTAIN)
+
+
+def option_labels(debate: Debate) -> dict[str, str]:
+    return {side.name: f"{shorten(side.option, 40)}:" for side in debate.sides}
+
+
+def spend_line(spend: Spend | None) -> str:
+    if not spend or not spend.calls:
+        return ""
+    cost = "cost unknown" if spend.dollars is None else f"${spend.dollars:.2f}"
+    return f"{', '.join(spend.models)} · {counted(spend.tokens, 'token')} · {cost}"
+
+
+def next_commands(debate: Debate, who: Identity | None = None) -> list[str]:
+    """What can be typed to move the topic on; only what is up to `who`, if they are given."""
+    key, commands = debate.id, []
+    for seat in map(debate.role, awaited_roles(debate)):
+        if seat.holder is None:
+            commands.append(f"role join {key} {seat.name}")
+        elif seat.by_hand and seat.name != CONDUCTOR and (who is None or who.same(seat.holder)):
+            answers = "".join(f' --answer "{point.id}=…"' for point in debate.points_owed(seat.name))
+            turn = f'argue {key} "CLAIM" --why "…"{answers}'
+            commands.append(f'judge {key} OPTION --reason "…"' if debate.phase is Phase.RULING else turn)
+    if debate.phase in VOTE_PHASES:
+        commands.append(f"vote {key} {'accept' if debate.ruling and debate.ruling.winner else 'NUMBER'}")
+    if who is None or who.same(debate.conductor):
+        if debate.phase in {Phase.DECISION, *VOTE_PHASES}:
+            ruled = debate.ruling and debate.ruling.winner
+            commands += (
+                [f"decide {key} accept"] if ruled else [f"decide {key} NUMBER", f"next {key} --rounds 1"]
+            )
+        elif debate.is_open and not commands and (who is None or CONDUCTOR in awaited_roles(debate)):
+            commands.append(f"next {key}")
+    return commands

@@ -1,0 +1,253 @@
+"""The private reply to a command."""
+
+from typing import assert_never
+
+from bot.cards import buttons, notices, phrases
+from bot.cards.blocks import (
+    Block,
+    Bold,
+    Button,
+    Card,
+    Link,
+    Moment,
+    Span,
+    Typed,
+    actions,
+    heading,
+    joined,
+    named,
+    small,
+    text,
+)
+from bot.cards.entries import entry_blocks
+from bot.cards.help import help_card
+from bot.cards.rulings import record_blocks
+from bot.cards.status import status_card
+from bot.cards.turns import move_in_full
+from bot.commands.catalog import Inbox, ListRecords, Read
+from bot.results import (
+    Done,
+    Ending,
+    FormWanted,
+    Found,
+    HelpShown,
+    HomeShown,
+    InboxShown,
+    InFull,
+    Mail,
+    Menu,
+    Page,
+    RecordList,
+    RecordShown,
+    Repeated,
+    Result,
+    Roster,
+    SettingsShown,
+    Standing,
+    WorkQueue,
+)
+from bot.rules.debate import CONDUCTOR
+from bot.rules.identity import Identity
+from bot.rules.queue import Band, awaited_roles
+from bot.rules.records import favoured
+from bot.rules.refusal import Refusal
+from bot.rules.values import shorten
+
+_MOST_LISTED = 25
+_MOST_AT_HOME = 8
+_BANDS = {
+    Band.NEEDS_ATTENTION: "needs attention",
+    Band.DUE: "due soon",
+    Band.OPEN_QUESTIONS: "open questions",
+}
+
+
+def refusal_card(refusal: Refusal, *offered: Button) -> Card:
+    hint = [small("Try: ", Typed(refusal.hint))] if refusal.hint else []
+    return Card(shorten(refusal.message, 150), (text(refusal.message), *hint, *actions(*offered)))
+
+
+def reply_card(result: Result, *, roomy: bool = False) -> Card | None:  # noqa: C901
+    """Render a result. A `roomy` reader, such as a terminal, gets transcripts and lists in full."""
+    match result:
+        case Repeated() | FormWanted():
+            return None
+        case Done():
+            doubtful = (
+                m for m in result.moves if m.unsourced_figures or not all(g.checked for g in m.grounds)
+            )
+            blocks = [block for move in doubtful for block in move_in_full(move)]
+            return Card(shorten(result.message, 150), (text(result.message), *blocks))
+        case Standing():
+            card = status_card(result.debate)
+            link = [small(Link("Open the thread", result.debate.link))] if result.debate.link else []
+            return Card(card.summary, (*card.blocks, *link))
+        case HelpShown():
+            return help_card(result.about)
+        case Menu():
+            return _card(
+                result.debate.id,
+                notices.topic_line(result.debate),
+                *actions(*buttons.for_more(result.debate)),
+            )
+        case Ending():
+            return _ending(result)
+        case Page():
+            return _page(result, full=roomy)
+        case InFull():
+            return _card("Details", *entry_blocks(result.debate, result.entry, full=True))
+        case WorkQueue():
+            return _card("Debates", *_queue(result, None if roomy else _MOST_LISTED))
+        case Found():
+            return _found(result)
+        case InboxShown():
+            return _card("Your inbox", *_inbox(result))
+        case Roster():
+            return _roster(result)
+        case RecordShown():
+            return _card(result.record.id, *record_blocks(result.record))
+        case RecordList():
+            more = [Button("Older", ListRecords(page=result.page + 1))] if result.more else []
+            return _card("Decisions", *_records(result), *actions(*more))
+        case SettingsShown():
+            lines = (
+                text(Bold(s.name), f" = {s.value or '(empty)'} ({s.source})\n{s.description}")
+                for s in result.settings
+            )
+            return _card(
+                "Settings", *lines, small("To change one: ", Typed("admin settings NAME VALUE [--here]"))
+            )
+        case HomeShown():
+            return _home(result)
+        case _:
+            assert_never(result)
+
+
+def _card(summary: str, *blocks: Block) -> Card:
+    return Card(summary, blocks)
+
+
+def _ending(result: Ending) -> Card:
+    debate = result.debate
+    chosen = favoured(debate)
+    quick = [buttons.accept(f"Accept {shorten(debate.role(chosen).option, 40)}", debate)] if chosen else []
+    ways = [
+        [Typed(f'decide {debate.id} OPTION --reason "…"')],
+        [Typed(f'end {debate.id} --abandon --reason "…"')],
+    ]
+    return _card(
+        f"End {debate.id}?",
+        text(Bold(f"End {debate.id}: "), "decide now, or abandon it with a reason? Nothing has changed yet."),
+        *actions(
+            *quick, buttons.form("Decide now…", "decide", debate), buttons.form("Abandon…", "abandon", debate)
+        ),
+        small(*joined(ways, " or ")),
+    )
+
+
+def _page(page: Page, *, full: bool) -> Card:
+    blocks: list[Block] = [heading(phrases.title(page.debate))]
+    for entry in page.entries:
+        shown = entry_blocks(page.debate, entry, full=full)
+        blocks += [small(f"#{entry.seq} · ", Moment(entry.at)), *shown]
+    blocks += [] if page.entries else [text("Nothing more to read.")]
+    more = [Button("Read on", Read(topic=page.debate.id, after=page.after))] if page.after else []
+    return _card(page.debate.id, *blocks, *actions(*more))
+
+
+def _queue(queue: WorkQueue, most: int | None) -> list[Block]:
+    blocks: list[Block] = []
+    for queued in queue.topics[:most]:
+        debate, title = queued.debate, phrases.title(queued.debate)
+        band = f"P{debate.lane}" if queued.band is Band.PRIORITY else _BANDS.get(queued.band)
+        name = Link(title, debate.link) if debate.link else title
+        blocks.append(text(name, f" [{band}]" if band else "", "\n", *phrases.waiting(debate)))
+    if queue.more or len(blocks) < len(queue.topics):
+        blocks.append(small("There are more. To find one: ", Typed("search TEXT")))
+    return blocks or [text("No debate is open. Begin one with ", Typed("start QUESTION"))]
+
+
+def _found(found: Found) -> Card:
+    lines = [
+        text(
+            Bold(f"{hit.id} #{hit.seq}" if hit.seq else hit.id),
+            f" {shorten(hit.title, 80)}",
+            f"\n{hit.excerpt}".rstrip(),
+        )
+        for hit in found.hits
+    ]
+    more = [small("There are more. Search for something longer, or within one debate.")] if found.more else []
+    return _card("Search", *(lines or [text(f"Nothing here contains “{found.text}”.")]), *more)
+
+
+def _inbox(inbox: InboxShown, most: int | None = None) -> list[Block]:
+    blocks = [
+        block for mail in inbox.mail[:most] for block in _mail(mail, inbox.reader, read=inbox.acknowledged)
+    ]
+    return blocks or [text("Nothing is waiting for you.")]
+
+
+def _mail(mail: Mail, reader: Identity, *, read: bool) -> list[Block]:
+    debate = mail.debate
+    own = {role.name for role in debate.roles_of(reader)}
+    blocks = [
+        notices.topic_line(debate),
+        *(block for signal in mail.signals for block in notices.signal_blocks(signal)),
+    ]
+    if mail.signals:
+        latest = Inbox(topic=debate.id, ack=True, through=max(signal.number for signal in mail.signals))
+        blocks += [small("Marked as read.")] if read else actions(Button("Mark as read", latest))
+    for question in debate.open_questions if debate.is_open else ():
+        if question.to in own:
+            blocks.append(text(Bold(f"{question.id} awaits your answer: "), question.text))
+            blocks += actions(buttons.form(f"Answer {question.id}", "answer", debate, question.id))
+    escalations = debate.escalations if CONDUCTOR in own else ()
+    blocks += [block for escalation in escalations for block in notices.escalation_blocks(debate, escalation)]
+    called = notices.call_blocks(debate, reader)
+    if not called and not escalations and own.intersection(awaited_roles(debate)):
+        called = [text(*phrases.waiting(debate)), *actions(*buttons.for_phase(debate))]
+    return [*blocks, *called]
+
+
+def _roster(roster: Roster) -> Card:
+    lines: list[list[Span]] = []
+    for role in roster.debate.roles:
+        holders = joined(([named(binding.holder)] for binding in role.bindings), ", ") or ("free",)
+        lines.append(
+            [
+                Bold(f"{role.marker} {role.name}".strip()),
+                f" ({role.option})" if role.option else "",
+                ": ",
+                *holders,
+            ]
+        )
+    before = joined(([named(r.holder), f" held {r.role} until ", Moment(r.at)] for r in roster.retired), "\n")
+    return _card(
+        "Roles",
+        notices.topic_line(roster.debate),
+        text(*joined(lines, "\n")),
+        *([small(*before)] if before else []),
+    )
+
+
+def _records(records: RecordList) -> list[Block]:
+    lines: list[Block] = [
+        text(
+            Bold(line.id),
+            f" {shorten(line.title, 110)}\n→ {shorten(line.decision, 110)} ({line.status}, {line.at.date()})",
+        )
+        for line in records.records
+    ]
+    return lines or [text("No decisions yet.")]
+
+
+def _home(home: HomeShown) -> Card:
+    return _card(
+        "Moot",
+        heading("Waiting for you"),
+        *_inbox(home.inbox, _MOST_AT_HOME),
+        heading("Open debates"),
+        *_queue(home.queue, _MOST_AT_HOME),
+        heading("Recent decisions"),
+        *_records(home.records),
+    )

@@ -1,0 +1,151 @@
+"""Reviews, rulings, ballots and records."""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+from bot.cards import phrases
+from bot.cards.blocks import Block, Bold, Fields, Link, Moment, Span, heading, joined, named, small, text
+from bot.cards.turns import move_in_full
+from bot.rules import votes
+from bot.rules.debate import JUDGE_MARKER, VOTE_PHASES, Debate
+from bot.rules.records import Record
+from bot.rules.rulings import confidence_word
+from bot.rules.transcript import Entry, Review, Ruling
+from bot.rules.values import counted, listed, shorten
+
+_GLANCE_CHARS = 220
+_PREVIEW = "Preview: a small local model made this ruling. Weigh the quotes yourself."
+
+
+def review_blocks(debate: Debate, review: Review, *, full: bool) -> list[Block]:
+    def fit(words: str) -> str:
+        return words if full else shorten(words, 2 * _GLANCE_CHARS)
+
+    blocks: list[Block] = [
+        text(Bold(f"{JUDGE_MARKER} Review of round {review.round}"), "\n", fit(review.text))
+    ]
+    points = ([f"{debate.role(p.role).marker} ", Bold(p.id), " ", fit(p.text)] for p in review.points)
+    blocks += [text(*joined(points, "\n"))] if review.points else []
+    flags = [
+        f"{f.id}: {f.type.replace('_', ' ')}" + (f". {f.comment}" if full and f.comment else "")
+        for f in review.flags
+    ]
+    flags += [
+        f"{listed(list(c.evidence))} conflict" + (f": {c.comment}" if full else "") for c in review.conflicts
+    ]
+    blocks += [small("⚠️ ", " · ".join(flags))] if flags else []
+    if full:
+        blocks += _lines(
+            [("Contested", point) for point in review.contention]
+            + [("Agreed", point) for point in review.convergence]
+            + [(score.id, f"{phrases.score(score.change)} {score.comment}") for score in review.scores]
+            + [(change.claim, f"now {change.status}") for change in review.statuses]
+        )
+    return blocks
+
+
+def ruling_blocks(ruling: Ruling, labels: Mapping[str, str], *, full: bool) -> list[Block]:
+    """`labels` names each side's option."""
+
+    def fit(words: str) -> str:
+        return words if full else shorten(words, _GLANCE_CHARS)
+
+    verdict = (
+        f"Ruling: {labels[ruling.winner]}"
+        if ruling.winner
+        else f"No ruling: {phrases.stalemate_words(ruling)}"
+    )
+    blocks: list[Block] = [heading(f"{JUDGE_MARKER} {verdict}"), small(" · ".join(_credentials(ruling)))]
+    reasons = (["• ", fit(r.text), f" ({', '.join(r.claims)})" if r.claims else ""] for r in ruling.reasons)
+    blocks += [text(*joined(reasons, "\n"))] if ruling.reasons else []
+    notes = [("Against", ruling.dissent), *(("Only if", c) for c in ruling.conditions[: None if full else 1])]
+    notes.append(("Reverse if", ruling.reversal))
+    if full or not ruling.winner:
+        notes += [
+            (
+                f"With {labels[v.order[0]]} first",
+                labels[v.winner] if v.winner else v.outcome.replace("_", " "),
+            )
+            for v in ruling.orders
+        ]
+        notes += [("Missing", fact) for fact in ruling.missing_facts]
+    blocks += _lines((label, fit(words)) for label, words in notes)
+    return [*blocks, small(_PREVIEW)] if ruling.preview else blocks
+
+
+def ballot_blocks(debate: Debate, entry: Entry) -> list[Block]:
+    """How to vote, with the live tally."""
+    if entry != debate.ballot or debate.tally is None:
+        return [small("The debate went on after this.")]
+    if debate.phase not in VOTE_PHASES:
+        return [text(Bold("Vote closed: "), phrases.tally_line(debate.tally, phrases.option_labels(debate)))]
+    labels = {side.name: shorten(side.option, 60) for side in debate.sides}
+    offered = votes.choices(debate, entry.body).items()
+    choices = (
+        [f"{emoji} {labels.get(choice, choice)} ", Bold(str(debate.tally.counts[choice]))]
+        for choice, emoji in offered
+    )
+    return [text(Bold("Vote: "), *joined(choices, " · "))]
+
+
+def record_blocks(record: Record) -> list[Block]:
+    decision = record.decision
+    blocks: list[Block] = [heading(f"{record.id} · {shorten(decision.text, 110)}"), text(record.question)]
+    blocks += _lines([("Decision", decision.text), ("Reason", decision.reason)])
+    vote = (
+        phrases.tally_line(record.vote, {k: f"{v}:" for k, v in record.options.items()})
+        if record.vote
+        else "none held"
+    )
+    facts: tuple[tuple[str, tuple[Span, ...]], ...] = (
+        (
+            decision.status.capitalize(),
+            ("by ", named(decision.by) if decision.by else "the vote", ", ", Moment(record.decided_at)),
+        ),
+        ("Vote", (vote,)),
+        ("Review on", (record.review_on.isoformat(),)),
+        (
+            "Debate",
+            (
+                Link(record.topic, record.link) if record.link else record.topic,
+                f", {counted(record.rounds, 'round')}",
+            ),
+        ),
+    )
+    blocks.append(Fields(facts))
+    cited: set[str] = set()
+    if record.ruling:
+        blocks += ruling_blocks(record.ruling, record.options, full=True)
+        cited = {claim for reason in record.ruling.reasons for claim in reason.claims}
+    blocks += [block for claim in record.claims if claim.id in cited for block in move_in_full(claim)]
+    blocks += _lines(
+        [(f"Dissent by {said.role}", said.text) for said in record.dissents]
+        + [(f"Deferred, to {said.role}", said.text) for said in record.deferred]
+        + [("To verify", assumption) for claim in record.claims for assumption in claim.assumptions]
+        + [("Options", " · ".join(record.options.values()))]
+        + [("Evidence", " · ".join(f"{item.id} {item.title}" for item in record.evidence))]
+    )
+    people = joined(([f"{p.role}: ", named(p.who)] for p in record.participants), " · ")
+    notes = [
+        "The conductor argued a side." if record.conductor_argued else "",
+        phrases.spend_line(record.spend),
+    ]
+    return [*blocks, small(*people, *(f"\n{note}" for note in notes if note))]
+
+
+def _credentials(ruling: Ruling) -> Sequence[str]:
+    facts = []
+    if ruling.confidence is not None:
+        facts.append(f"{confidence_word(ruling.confidence)} confidence ({ruling.confidence:.2f})")
+    orders = "both orders" if len(ruling.orders) == 2 else f"all {len(ruling.orders)} orders"
+    if not ruling.blind:
+        facts.append("ruled by a person, not blind")
+    else:
+        facts.append(
+            f"won blind in {orders}" if ruling.winner else f"judged blind; no option won in {orders}"
+        )
+    return [*facts, "argued without evidence"] if ruling.without_evidence else facts
+
+
+def _lines(notes: Iterable[tuple[str, str]]) -> list[Block]:
+    spans = joined(([Bold(f"{label}: "), words] for label, words in notes if words), "\n")
+    return [text(*spans)] if spans else []

@@ -1,0 +1,81 @@
+"""The status card: a topic's one message in its channel, which ends up showing the decision."""
+
+from bot.cards import buttons, phrases
+from bot.cards.blocks import Block, Bold, Button, Card, Span, actions, heading, joined, named, small, text
+from bot.commands.catalog import ShowRecord
+from bot.rules.debate import Debate
+from bot.rules.transcript import Resolved
+from bot.rules.values import counted, listed, shorten
+from storage.vocabulary import Cause, Phase
+
+
+def status_card(debate: Debate) -> Card:
+    title = phrases.title(debate)
+    blocks: list[Block] = [heading(title)]
+    if not title.endswith(debate.question):
+        blocks = [heading(debate.id), text(debate.question)]
+    if debate.resolution:
+        return Card(f"{title} {debate.resolution.text}", (*blocks, *outcome(debate, debate.resolution)))
+    if debate.sides[0].option:
+        blocks.append(lineup(debate))
+    if ruling := debate.ruling:
+        winner = (
+            phrases.side_label(debate.role(ruling.winner))
+            if ruling.winner
+            else phrases.stalemate_words(ruling)
+        )
+        blocks.append(text(Bold("Ruling: "), winner, " (preview)" if ruling.preview else ""))
+    if debate.tally:
+        blocks.append(text(Bold("Vote: "), phrases.tally_line(debate.tally, phrases.option_labels(debate))))
+    blocks.append(text(*phrases.waiting(debate)))
+    stuck = (Cause.MODEL_FAILED, Cause.BUDGET_SPENT, Cause.UNDELIVERED)
+    blocks += [text("⚠️ ", shorten(e.detail, 300)) for e in debate.escalations if e.cause in stuck][:1]
+    return Card(title, (*blocks, small(*_particulars(debate)), *actions(*buttons.for_status(debate))))
+
+
+def lineup(debate: Debate) -> Block:
+    lines = (
+        [
+            f"{side.marker} ",
+            Bold(side.option),
+            f" · {side.name}: ",
+            named(side.holder) if side.holder else "free seat",
+        ]
+        for side in debate.sides
+    )
+    return text(*joined(lines, "\n"))
+
+
+def outcome(debate: Debate, resolved: Resolved) -> list[Block]:
+    """How a topic ended, in a few lines."""
+    author = next(entry.author for entry, _ in debate.said(Resolved))
+    because = [text(Bold("Why: "), shorten(resolved.reason, 300))] if resolved.reason else []
+    if not resolved.record:
+        return [text(Bold("Abandoned"), *([" by ", named(author)] if author else [])), *because]
+    ruling = debate.ruling
+    if not because and ruling and ruling.winner and ruling.reasons:
+        because = [text(Bold("Why: "), shorten(ruling.reasons[0].text, 300))]
+    facts: list[list[Span]] = [[resolved.record], ["decided by ", named(author) if author else "the vote"]]
+    if debate.tally and any(debate.tally.counts.values()):
+        facts.append([phrases.tally_line(debate.tally, phrases.option_labels(debate))])
+    facts += [["preview ruling"]] if ruling and ruling.preview else []
+    return [
+        text("✅ ", Bold(f"Decided: {shorten(resolved.text, 300)}")),
+        *because,
+        small(*joined(facts, " · ")),
+        *actions(Button("Record", ShowRecord(record=resolved.record))),
+    ]
+
+
+def _particulars(debate: Debate) -> tuple[Span, ...]:
+    titles = [shorten(item.title, 40) for item in debate.evidence.values()]
+    evidence = f"Evidence: {listed(titles)}" if len(titles) <= 3 else f"Evidence: {len(titles)} items"
+    facts: list[list[Span]] = [
+        ["Conductor: ", named(debate.conductor)],
+        ["Judge: ", named(debate.judge.holder)],
+    ]
+    facts.append([evidence if titles else "No evidence yet"])
+    facts += [[counted(debate.course.rounds, "round")]] if debate.phase is Phase.SETUP else []
+    facts += [[f"Open: {listed([q.id for q in debate.open_questions])}"]] if debate.open_questions else []
+    facts += [["sealed"]] if debate.sealed else []
+    return joined(facts, " · ")

@@ -1,0 +1,140 @@
+"""A turn, short for the thread and in full behind Details."""
+
+from collections.abc import Sequence
+
+from bot.cards import phrases
+from bot.cards.blocks import Block, Bold, Span, joined, named, quote, small, text
+from bot.rules.debate import Debate
+from bot.rules.drafts import DefenceType
+from bot.rules.transcript import Entry, Ground, Move, MoveKind, Review, Turn
+from bot.rules.values import listed, shorten
+
+MAX_WORDS = 150
+
+_CHARS_A_WORD = 8  # Bounds scripts that have no spaces.
+_LABEL_WORDS = 3
+_DEFENDS = {
+    DefenceType.REINFORCE: "defends",
+    DefenceType.CLARIFY: "clarifies",
+    DefenceType.CONCEDE_AND_PIVOT: "concedes",
+}
+_PARTS = {
+    "warrant": "Why",
+    "implication": "So",
+    "trigger": "When",
+    "falsifier": "Wrong if",
+    "backing": "Backing",
+    "qualifier": "Limits",
+}
+
+
+def turn_blocks(debate: Debate, entry: Entry, turn: Turn, *, full: bool) -> list[Block]:
+    side = debate.role(entry.role)
+    blocks: list[Block] = [
+        text(Bold(phrases.side_label(side)), " · ", named(entry.author), f" · {turn.phase}")
+    ]
+    if full:
+        blocks += [block for move in turn.moves for block in move_in_full(move, debate)]
+    else:
+        blocks += short_moves(turn.moves)
+    if turn.credits:
+        blocks.append(small("Suggested by ", *joined(([named(who)] for who in turn.credits), ", ")))
+    return blocks
+
+
+def short_moves(moves: Sequence[Move]) -> list[Block]:
+    """Each move with its first quote, and its reason where there is room, in `MAX_WORDS` at most."""
+    fresh = _first_quotes(moves)
+    pieces = [move.text for move in moves] + [ground.quote for ground in fresh.values()]
+    room = MAX_WORDS - _LABEL_WORDS * len(pieces)
+    cap = _fair_cap([len(piece.split()) for piece in pieces], room)
+    room -= sum(min(cap, len(piece.split())) for piece in pieces)
+    blocks: list[Block] = []
+    for at, move in enumerate(moves):
+        words = len(move.warrant.split())
+        why = f" {_cut(move.warrant, words)}" if 0 < words <= room else ""
+        room -= words if why else 0
+        blocks.append(text(Bold(_label(move)), " ", _cut(move.text, cap), why))
+        if at in fresh:
+            blocks.append(ground_block(fresh[at], _cut(fresh[at].quote, cap)))
+    figures = list(dict.fromkeys(figure for move in moves for figure in move.unsourced_figures))
+    warnings = [f"Not in the sources: {shorten(listed(figures), 80)}"] if figures else []
+    assumed = [move.id for move in moves if move.id and move.assumptions]
+    warnings += [f"Rests on assumptions: {listed(assumed)}"] if assumed else []
+    return [*blocks, small("⚠️ ", " · ".join(warnings))] if warnings else blocks
+
+
+def move_in_full(move: Move, debate: Debate | None = None) -> list[Block]:
+    blocks: list[Block] = [text(Bold(" ".join(filter(None, (_label(move), move.title)))), "\n", move.text)]
+    for ground in move.grounds:
+        blocks.append(ground_block(ground, ground.quote))
+        item = debate.evidence.get(ground.evidence) if debate else None
+        notes = [f"{item.title}, line {ground.line}" if item else "", ground.relevance]
+        notes.append(f"Nearest passage, in {ground.nearest}" if ground.nearest else "")
+        blocks += [small(" · ".join(filter(None, notes)))] if any(notes) else []
+    lines: list[list[Span]] = [
+        [Bold(f"{name}: "), getattr(move, part)] for part, name in _PARTS.items() if getattr(move, part)
+    ]
+    lines += [[Bold("Assumes, to verify: "), assumption] for assumption in move.assumptions]
+    lines += (
+        [[Bold("Not in the sources: "), listed(list(move.unsourced_figures))]]
+        if move.unsourced_figures
+        else []
+    )
+    blocks += [text(*joined(lines, "\n"))] if lines else []
+    if debate and (standing := _standing(move, debate)):
+        blocks.append(small(standing))
+    return blocks
+
+
+def ground_block(ground: Ground, words: str) -> Block:
+    mark = f"✓ {ground.evidence}" if ground.checked else "✗ unchecked"
+    return quote(Bold(mark), f" “{' '.join(words.split())}”")
+
+
+def _label(move: Move) -> str:
+    match move.kind:
+        case MoveKind.ARGUMENT:
+            return move.id or "Claim:"
+        case MoveKind.ATTACK:
+            return f"{move.id} attacks {move.target}:".strip()
+        case MoveKind.DEFENCE:
+            return f"{move.id} {_DEFENDS[DefenceType(move.how)]} {move.target}:".strip()
+        case MoveKind.ANSWER:
+            return f"On {move.target}:"
+        case MoveKind.ACKNOWLEDGEMENT:
+            return f"Grants {move.target}:"
+        case MoveKind.LAST_CASE:
+            return "In the end:"
+
+
+def _standing(move: Move, debate: Debate) -> str:
+    facts = [move.type or (move.how.replace("_", " ") if move.kind is MoveKind.ATTACK else "")]
+    if move.id in debate.ledger:
+        facts.append(" → ".join(status for _, status in debate.ledger[move.id]))
+    history = [
+        (review.round, s) for _, review in debate.said(Review) for s in review.scores if s.id == move.id
+    ]
+    facts += [f"round {n}: {phrases.score(s.change)} {s.comment}".strip() for n, s in history]
+    return " · ".join(filter(None, facts))
+
+
+def _first_quotes(moves: Sequence[Move]) -> dict[int, Ground]:
+    """The quote to show under each move, by position. One that the turn has shown already is left out."""
+    shown: dict[int, Ground] = {}
+    for at, move in enumerate(moves):
+        # An unchecked quote goes first, so that a checked one beside it cannot vouch for it.
+        for ground in sorted(move.grounds, key=lambda ground: ground.checked):
+            if at not in shown and all(ground.quote != other.quote for other in shown.values()):
+                shown[at] = ground
+    return shown
+
+
+def _fair_cap(lengths: list[int], room: int) -> int:
+    """The most words that any one piece may keep, so that all of them together fit."""
+    return next((cap for cap in range(room, 0, -1) if sum(min(cap, n) for n in lengths) <= room), 1)
+
+
+def _cut(words: str, most: int) -> str:
+    kept = words.split()
+    return shorten(" ".join(kept[:most]) + ("…" if len(kept) > most else ""), max(most, 20) * _CHARS_A_WORD)

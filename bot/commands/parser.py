@@ -1,0 +1,180 @@
+"""From typed words to a command, and back."""
+
+import re
+import shlex
+from collections.abc import Collection, Sequence
+from difflib import get_close_matches
+from typing import Any
+
+from bot.commands.catalog import GROUPS, End, Help, Start
+from bot.commands.grammar import COMMANDS, Command, Parameter, build, parameters, usage
+from bot.commands.words import Word, as_typed
+from bot.rules.debate import SIDE_NAMES
+from bot.rules.framing import TOPIC_ID
+from bot.rules.refusal import Refusal
+from bot.rules.values import listed, shorten
+
+EXIT_PHRASES = ("*exit", "end debate", "quit")
+
+_FLAG = re.compile(r"(?P<dashes>--|[—–-])(?P<name>[a-z][\w-]*)=?", re.IGNORECASE)
+_LONG_VALUES = ("TEXT", "REASON", "SOURCE")
+_QUESTION_MARKS = ("?", "？", "؟")
+_CLOSE = 0.75
+
+
+def identify(words: Sequence[Word]) -> type[Command] | None:
+    """The command that `words` begin with, if any."""
+    for length in (2, 1):
+        name = " ".join(word.text for word in words[:length]).casefold()
+        if name in COMMANDS and COMMANDS[name].typed and len(words) >= length == name.count(" ") + 1:
+            return COMMANDS[name]
+    return None
+
+
+def parse(
+    words: Sequence[Word], aliases: Collection[str] = (), *, argv: bool = False, **extra: Any
+) -> Command:
+    """Read a command. Text that is no command is the question of a new debate.
+
+    Args:
+        words: What was typed after `/debate`.
+        aliases: Those of the words that are the names of topics.
+        argv: The words are a shell's arguments, so a flag's value is always one word.
+        extra: Values that came beside the text, such as uploads.
+    """
+    line = " ".join(word.text for word in words).casefold()
+    if line in EXIT_PHRASES:
+        return End()
+    if line in GROUPS or line in ("--help", "-h"):
+        return Help(about=line if line in GROUPS else "")
+    command = identify(words)
+    if command is None:
+        _refuse_if_mistyped(words)
+        return _fill(Start, words, aliases, argv, extra)
+    rest = words[command.words.count(" ") + 1 :]
+    if any(word.text == "--help" and not word.quoted for word in rest):
+        return Help(about=command.words)
+    question = not command.prose and asks(rest) and not rest[0].quoted and not _names_topic(rest[0], aliases)
+    return (
+        _fill(Start, words, aliases, argv, extra) if question else _fill(command, rest, aliases, argv, extra)
+    )
+
+
+def spell(command: Command) -> str:
+    """The words that would make `command`, quoted for a shell."""
+    values = command.model_dump(mode="json", exclude_defaults=True)
+    parts = [command.words]
+    for parameter in sorted(parameters(type(command)), key=lambda parameter: parameter.arg.place == "flag"):
+        if (value := values.get(parameter.name)) is None:
+            continue
+        for item in value if parameter.repeatable else [value]:
+            parts += [parameter.flag] if parameter.arg.place == "flag" else []
+            parts += (
+                []
+                if parameter.switch
+                else [shlex.quote(f"{item:g}" if isinstance(item, float) else str(item))]
+            )
+    return " ".join(parts)
+
+
+def asks(words: Sequence[Word]) -> bool:
+    """Whether the words before the first flag end as a question does."""
+    before = next((at for at, word in enumerate(words) if word.raw.startswith(("--", "—"))), len(words))
+    return before > 0 and words[before - 1].text.endswith(_QUESTION_MARKS)
+
+
+def _names_topic(word: Word, aliases: Collection[str]) -> bool:
+    return not word.quoted and (bool(TOPIC_ID.fullmatch(word.text)) or word.text.casefold() in aliases)
+
+
+def _refuse_if_mistyped(words: Sequence[Word]) -> None:
+    """A slip of the finger must not start a debate, least of all with the text of a signal."""
+    if not words or words[0].quoted or words[0].text.startswith("-"):
+        return
+    first, second = words[0].text.casefold(), words[1].text.casefold() if len(words) > 1 else ""
+    aimed = bool(TOPIC_ID.fullmatch(second)) or second.startswith(("@", "<@")) or second in SIDE_NAMES
+    typed = f"{first} {second}" if first in GROUPS else first
+    names = [name for name, command in COMMANDS.items() if command.typed]
+    close = get_close_matches(typed, [*names, *GROUPS], 1, _CLOSE)
+    if asks(words) and not (close and aimed):
+        return
+    if close or aimed or first in GROUPS or len(words) == 1:
+        family = [name.partition(" ")[2] for name in names if name.startswith(f"{first} ")]
+        advice = (
+            f"Did you mean “{close[0]}”? " if close else f"Choose {listed(family, 'or')}. " if family else ""
+        )
+        message = f"“{shorten(typed, 40)}” is not a command. {advice}To debate it, put “start” in front."
+        raise Refusal("unknown_command", message, hint=f"help {close[0]}" if close else "help")
+
+
+def _fill(
+    command: type[Command],
+    words: Sequence[Word],
+    aliases: Collection[str],
+    argv: bool,
+    extra: dict[str, Any],
+) -> Command:
+    values, loose = _take_flags(command, words, argv)
+    places = [parameter for parameter in parameters(command) if parameter.arg.place != "flag"]
+    if places and places[0].arg.place == "topic":
+        places = places[1:]
+        needed = sum(parameter.arg.required for parameter in places)
+        if loose and (not places or _names_topic(loose[0], aliases if len(loose) > needed else ())):
+            values["topic"] = loose.pop(0).text
+    for parameter in places:
+        if loose and parameter.arg.place == "word":
+            values[parameter.name] = loose.pop(0).text
+        elif loose:
+            values[parameter.name], loose = as_typed(loose), []
+    if loose:
+        message = f"“{shorten(as_typed(loose), 40)}” is more than {command.words} takes."
+        raise Refusal("bad_usage", message, hint=usage(command))
+    return build(
+        command, values | {name: value for name, value in extra.items() if name in command.model_fields}
+    )
+
+
+def _take_flags(
+    command: type[Command], words: Sequence[Word], argv: bool
+) -> tuple[dict[str, Any], list[Word]]:
+    flags = [_flag(command, word, words[at:], argv) for at, word in enumerate(words)]
+    values: dict[str, Any] = {}
+    loose, at = [], 0
+    while at < len(words):
+        parameter, at = flags[at], at + 1
+        if parameter is None:
+            loose.append(words[at - 1])
+            continue
+        if parameter.switch:
+            values[parameter.name] = True
+            continue
+        if at == len(words) or flags[at]:
+            message = f"{parameter.flag} needs a value. {parameter.arg.help}"
+            raise Refusal("missing_value", message, hint=f"help {command.words}")
+        end = at + 1
+        if not argv and not words[at].quoted and parameter.arg.value.endswith(_LONG_VALUES):
+            end = next((n for n in range(end, len(words)) if flags[n]), len(words))
+        value, at = as_typed(words[at:end]), end
+        values[parameter.name] = [*values.get(parameter.name, ()), value] if parameter.repeatable else value
+    return values, loose
+
+
+def _flag(command: type[Command], word: Word, onward: Sequence[Word], argv: bool) -> Parameter | None:
+    """The parameter that `word` names. An unknown flag is text only where it reads as part of a sentence."""
+    match = None if word.quoted else _FLAG.fullmatch(word.text)
+    if not match:
+        return None
+    known = {p.flag: p for p in parameters(command) if p.arg.place == "flag"}
+    flag = "--" + match["name"].casefold().replace("_", "-")
+    if flag in known:
+        return known[flag]
+    close = get_close_matches(flag, known, 1, _CLOSE + 0.05)
+    in_sentence = any(w.text.endswith(_QUESTION_MARKS) for w in onward) if command is Start else command.prose
+    if match["dashes"] != "--" and not (close and match["dashes"] == "—"):
+        return None
+    if in_sentence and not close and not argv:
+        return None
+    advice = f"Did you mean {close[0]}?" if close else "If it is part of your text, put the text in quotes."
+    raise Refusal(
+        "unknown_flag", f"{command.words} has no {shorten(flag, 40)}. {advice}", hint=f"help {command.words}"
+    )

@@ -1,0 +1,104 @@
+"""What every operation is given, and how it is registered."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+from functools import cached_property
+from typing import Any, TypeVar
+
+from sqlmodel import Session, select
+
+from bot.commands.grammar import Command
+from bot.results import Result
+from bot.rules.evidence import Reading
+from bot.rules.identity import Actor, Workspace
+from bot.rules.policy import Policy
+from storage.database import insert_new
+from storage.tables import AuditRow, WorkspaceRow
+from storage.vocabulary import Platform
+
+_TERMINAL_PAGE, _CHAT_PAGE = 200, 10
+
+C = TypeVar("C", bound=Command)
+F = TypeVar("F", bound=Callable[..., Result])
+
+
+@dataclass(frozen=True)
+class House:
+    """How this installation is set up: its default settings, and which seats a model can take."""
+
+    policy: Policy
+    persona_sides: bool
+    persona_judge: bool
+
+
+@dataclass(frozen=True)
+class Call:
+    """One command's transaction, with what was fetched beforehand because it needed the network.
+
+    Attributes:
+        reading: The command's evidence, read into text.
+        people: Everybody that the command names, by id, as their platform sees them; None if it does not.
+    """
+
+    session: Session
+    actor: Actor
+    now: datetime
+    house: House
+    reading: Reading = field(default_factory=Reading)
+    people: Mapping[str, Actor | None] = field(default_factory=dict)
+
+    @cached_property
+    def workspace_id(self) -> int:
+        """0, which no row has, until something is written in the workspace."""
+        return workspace_id(self.session, self.actor.workspace)
+
+    @property
+    def page_size(self) -> int:
+        """How many items a list shows at once."""
+        return _TERMINAL_PAGE if self.actor.workspace.platform is Platform.LOCAL else _CHAT_PAGE
+
+    def in_private(self) -> "Call":
+        return replace(self, actor=self.actor.in_private())
+
+    def audit(self, action: str, subject: str) -> None:
+        who = self.actor.identity.key
+        self.session.add(
+            AuditRow(workspace_id=self.workspace_id, actor=who, action=action, subject=subject, at=self.now)
+        )
+
+
+def workspace_id(session: Session, workspace: Workspace, *, create: bool = False) -> int:
+    query = select(WorkspaceRow.id).where(
+        WorkspaceRow.platform == workspace.platform, WorkspaceRow.key == workspace.key
+    )
+    found = session.exec(query).first()
+    if found is None and create:
+        insert_new(session, WorkspaceRow(platform=workspace.platform, key=workspace.key))
+        return session.exec(query).one()
+    return found or 0
+
+
+def lock_workspace(session: Session, key: int) -> WorkspaceRow:
+    """Take the workspace's counters. Lock a topic first, if both are needed."""
+    locked = select(WorkspaceRow).where(WorkspaceRow.id == key).with_for_update(key_share=True)
+    return session.exec(locked.execution_options(populate_existing=True)).one()
+
+
+@dataclass(frozen=True)
+class Operation:
+    run: Callable[[Call, Any], Result]
+    writes: Callable[[Any], bool]
+
+
+OPERATIONS: dict[type[Command], Operation] = {}
+
+
+def operation(command: type[C], *, writes: bool | Callable[[C], bool] = True) -> Callable[[F], F]:
+    """Register the function that carries out `command`. One that never `writes` runs on a snapshot."""
+
+    def register(run: F) -> F:
+        OPERATIONS[command] = Operation(run, writes if callable(writes) else lambda _: writes)
+        return run
+
+    return register

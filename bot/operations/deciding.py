@@ -1,0 +1,99 @@
+"""Closing the vote, deciding, and abandoning."""
+
+from datetime import date
+
+from bot.commands.catalog import Decide, End
+from bot.operations import gate
+from bot.operations.call import Call, lock_workspace, operation
+from bot.operations.scope import Scope
+from bot.operations.settle import apply, done, settle
+from bot.results import Done, Ending, Result
+from bot.rules import votes
+from bot.rules.course import Happened
+from bot.rules.debate import CONDUCTOR
+from bot.rules.identity import Identity
+from bot.rules.records import Decision, make_decision, make_record
+from bot.rules.refusal import Refusal
+from bot.rules.transcript import DEFERRED, Answer, Entry, Resolved, VoteClosed
+from storage.tables import RecordRow
+
+
+def close_vote(scope: Scope, *, reconciled: bool) -> None:
+    debate = scope.debate
+    if debate.tally is None:
+        return
+    scope.append(VoteClosed(tally=debate.tally, reconciled=reconciled))
+    apply(scope, Happened.VOTES_COUNTED)
+    if (
+        reconciled
+        and not debate.open_questions
+        and votes.decides_alone(debate.tally, debate.plan.policy.quorum)
+    ):
+        _keep(scope, make_decision(scope.debate, votes.ACCEPT, "", None), None)
+
+
+@operation(Decide)
+def decide(call: Call, command: Decide) -> Result:
+    scope = gate.change_topic(call, command)
+    gate.conduct(call, scope, "decide", command.override)
+    decision = make_decision(
+        scope.debate, command.wording or command.decision, command.reason, call.actor.identity
+    )
+    if command.defer:
+        _defer(scope, call.actor.identity, "by the conductor")
+    entry, record = _keep(scope, decision, command.review)
+    return done(scope, f"Decided {scope.debate.id}, and kept it as {record}.", entry)
+
+
+@operation(End)
+def end(call: Call, command: End) -> Result:
+    who = call.actor.identity
+    if command.abandon and (unseen := gate.handed_over(call, command.topic)):
+        call.audit("abandon", unseen.debate.id)
+        abandon(
+            unseen, command.reason or "An unanswered escalation was handed to the admins.", who, defer=True
+        )
+        settle(unseen)
+        return Done(f"Abandoned {unseen.debate.id}.")
+    scope = gate.change_topic(call, command)
+    gate.conduct(call, scope, "end it", command.override)
+    if not (command.abandon or command.reason):
+        settle(scope)
+        return Ending(scope.debate)
+    if not command.reason:
+        raise Refusal("reason_needed", "Abandoning a debate needs a reason. Add --reason.", field="reason")
+    entry = abandon(scope, command.reason, who, defer=command.defer)
+    return done(scope, f"Abandoned {scope.debate.id}.", entry)
+
+
+def abandon(scope: Scope, reason: str, by: Identity | None, *, defer: bool) -> Entry:
+    if defer:
+        _defer(scope, by, "the debate was abandoned")
+    apply(scope, Happened.RESOLVE)
+    return scope.append(Resolved(text="Abandoned", reason=reason), CONDUCTOR if by else "", by)
+
+
+def _defer(scope: Scope, by: Identity | None, why: str) -> None:
+    for question in scope.debate.open_questions:
+        scope.append(Answer(question=question.id, text=f"{DEFERRED} {why}]"), CONDUCTOR if by else "", by)
+
+
+def _keep(scope: Scope, decision: Decision, review: date | None) -> tuple[Entry, str]:
+    workspace = lock_workspace(scope.session, scope.row.workspace_id)
+    workspace.records += 1
+    record = make_record(scope.debate, workspace.records, decision, review, scope.spend(), scope.now)
+    apply(scope, Happened.RESOLVE)
+    scope.session.add(
+        RecordRow(
+            workspace_id=workspace.id,
+            number=workspace.records,
+            topic_id=scope.row.id,
+            title=record.question,
+            status=decision.status,
+            body=record.model_dump(mode="json"),
+            folded="\n".join([record.question, decision.text, decision.reason]).casefold(),
+            at=scope.now,
+        )
+    )
+    resolved = Resolved(text=decision.text, reason=decision.reason, record=record.id)
+    return scope.append(resolved, CONDUCTOR if decision.by else "", decision.by), record.id

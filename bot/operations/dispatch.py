@@ -1,0 +1,57 @@
+"""Running a command's operation, once for each platform event."""
+
+from sqlalchemy import func
+from sqlmodel import Session, col, select
+
+from bot.commands.grammar import Command
+
+# Importing a module registers its operations.
+from bot.operations import (  # noqa: F401
+    deciding,
+    escalations,
+    evidence,
+    forms,
+    judging,
+    messaging,
+    questions,
+    reading,
+    records,
+    roster,
+    settings,
+    start,
+    steering,
+    turns,
+    voting,
+)
+from bot.operations.call import OPERATIONS, Call, workspace_id
+from bot.results import Repeated, Result
+from bot.rules.identity import Workspace
+from storage.database import insert_new
+from storage.tables import BindingRow, EventRow, SignalRow, TopicRow, WorkspaceRow
+from storage.vocabulary import Platform
+
+
+def writes(command: Command) -> bool:
+    return OPERATIONS[type(command)].writes(command)
+
+
+def run(call: Call, command: Command, event: str | None) -> Result:
+    """The event is noted in the same transaction as its effect, so neither is ever stored alone."""
+    if writes(command):
+        workspace = workspace_id(call.session, call.actor.workspace, create=True)
+        if event and not insert_new(call.session, EventRow(workspace_id=workspace, key=event, at=call.now)):
+            return Repeated()
+    return OPERATIONS[type(command)].run(call, command)
+
+
+def workspaces_of(session: Session, platform: Platform, person: str) -> list[Workspace]:
+    """Where somebody has held a role or been written to, the most recently active first."""
+    bound = select(BindingRow.topic_id).where(BindingRow.holder_key == person)
+    signalled = select(SignalRow.topic_id).where(SignalRow.to_person == person)
+    query = select(WorkspaceRow.key).join(TopicRow).where(WorkspaceRow.platform == platform)
+    query = query.where(col(TopicRow.id).in_(bound) | col(TopicRow.id).in_(signalled)).group_by(
+        WorkspaceRow.key
+    )
+    return [
+        Workspace(platform, key) for key in session.exec(query.order_by(func.max(TopicRow.active_at).desc()))
+    ]

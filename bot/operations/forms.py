@@ -1,0 +1,87 @@
+"""Opening forms, keeping what was typed into them, and App Home."""
+
+from sqlalchemy import delete
+from sqlmodel import select
+
+from bot.commands.catalog import Home, Inbox, ListTopics, More, OpenForm
+from bot.operations import gate, judging, mailbox, messaging, questions, reading, records, turns
+from bot.operations.call import Call, operation, workspace_id
+from bot.operations.scope import Scope
+from bot.results import FormWanted, HomeShown, Menu, Result, Standing
+from bot.rules.course import not_now
+from bot.rules.debate import CONDUCTOR, JUDGE, OBSERVER
+from bot.rules.refusal import Refusal
+from storage.database import insert_new
+from storage.tables import FormDraftRow
+from storage.vocabulary import Phase
+
+_RECENT_RECORDS = 5
+_FOR_ONE_ROLE = {
+    "rule": JUDGE,
+    "review": JUDGE,
+    **dict.fromkeys(("options", "participants", "decide", "abandon", "round"), CONDUCTOR),
+}
+
+
+@operation(OpenForm, writes=False)
+def open_form(call: Call, command: OpenForm) -> Result:
+    """Say no before somebody writes a page, if the answer would be no afterwards."""
+    if command.name == "start":
+        return FormWanted(command.name, None)
+    scope = gate.read_topic(call, command)
+    debate, who = scope.debate, call.actor.identity
+    if not debate.is_open:
+        raise not_now(debate, "It is too late for that")
+    if command.name == "argue":
+        side = turns.own_side(debate, who)
+        if debate.phase is not Phase.STALEMATE:
+            turns.check_turn_is_due(debate, side.name)
+        return FormWanted(command.name, debate, side.name, mailbox.received(scope, who))
+    _check_may_open(call, scope, command)
+    return FormWanted(command.name, debate, command.about)
+
+
+def _check_may_open(call: Call, scope: Scope, command: OpenForm) -> None:
+    debate, role = scope.debate, _FOR_ONE_ROLE.get(command.name)
+    if command.name == "answer":
+        role = questions.open_question(debate, command.about).to
+    if role is None or role == OBSERVER:
+        gate.participant(call, scope)
+    elif debate.role(role) not in debate.roles_of(call.actor.identity) and not (
+        role == CONDUCTOR and call.actor.admin
+    ):
+        raise Refusal("not_bound", f"That is for {debate.id}'s {role}.")
+    if command.name == "review":
+        judging.check_may_review(debate)
+    needed = {"rule": Phase.RULING, "options": Phase.SETUP}.get(command.name, debate.phase)
+    if debate.phase is not needed:
+        raise not_now(debate, "That button is out of date")
+
+
+@operation(More, writes=False)
+def more(call: Call, command: More) -> Result:
+    debate = gate.read_topic(call, command).debate
+    return Menu(debate) if debate.is_open else Standing(debate)
+
+
+@operation(Home, writes=False)
+def home(call: Call, _: Home) -> Result:
+    inbox, queue = messaging.inbox(call, Inbox()), reading.list_topics(call, ListTopics())
+    return HomeShown(inbox, queue, records.newest_records(call, _RECENT_RECORDS))
+
+
+def kept_draft(call: Call, form: str) -> dict[str, str]:
+    mine = select(FormDraftRow).filter_by(
+        workspace_id=call.workspace_id, person=call.actor.identity.key, form=form
+    )
+    row = call.session.exec(mine).first()
+    return row.typed if row else {}
+
+
+def keep_draft(call: Call, form: str, typed: dict[str, str]) -> None:
+    """Replace what somebody has typed into a form. Nothing is kept of an empty one."""
+    workspace = workspace_id(call.session, call.actor.workspace, create=True)
+    mine = {"workspace_id": workspace, "person": call.actor.identity.key, "form": form}
+    call.session.exec(delete(FormDraftRow).filter_by(**mine))
+    if typed:
+        insert_new(call.session, FormDraftRow(**mine, typed=typed, at=call.now))

@@ -1,0 +1,203 @@
+"""The one access gate. A topic that somebody may not see is refused exactly as one that does not exist."""
+
+from collections.abc import Iterable
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import ColumnElement, and_, exists, false, or_, true
+from sqlmodel import Session, col, select
+
+from bot.commands.grammar import TopicCommand
+from bot.operations.call import Call
+from bot.operations.scope import Scope
+from bot.rules.course import not_now
+from bot.rules.debate import CONDUCTOR, HANDED_TO_ADMINS, OBSERVER, OPEN_STATES, Role
+from bot.rules.framing import TOPIC_ID, topic_id
+from bot.rules.identity import Actor, Workspace
+from bot.rules.refusal import Refusal
+from bot.rules.transcript import Override
+from bot.rules.values import listed, shorten
+from storage.tables import BindingRow, EscalationRow, TopicRow, WorkspaceRow
+
+IS_OPEN = col(TopicRow.state).in_(OPEN_STATES)
+
+_CHOICES_NAMED = 5
+
+
+def visible(call: Call, actor: Actor | None = None, *, by_id: bool = False) -> ColumnElement[bool]:
+    """The condition that every query for topics, messages or records must have.
+
+    A sealed topic answers to its id anywhere, but is listed only in a DM or where it was started.
+    """
+    actor = actor or call.actor
+    sealed = and_(col(TopicRow.sealed), holds_a_role(actor))
+    if actor.channel is not None and (actor.confined or not by_id):
+        sealed = and_(sealed, col(TopicRow.channel) == actor.channel)
+    readable = true() if actor.readable is None else col(TopicRow.channel).in_(actor.readable)
+    unsealed = and_(~col(TopicRow.sealed), readable if actor.identity.is_person else holds_a_role(actor))
+    return and_(col(TopicRow.workspace_id) == call.workspace_id, or_(sealed, unsealed))
+
+
+def holds_a_role(actor: Actor) -> ColumnElement[bool]:
+    return exists().where(
+        col(BindingRow.topic_id) == TopicRow.id,
+        col(BindingRow.holder_kind) == actor.identity.kind,
+        col(BindingRow.holder_key) == actor.identity.key,
+        col(BindingRow.retired_at).is_(None),
+    )
+
+
+def read_topic(call: Call, command: TopicCommand) -> Scope:
+    """Open a topic for reading."""
+    return _scope(call, _find(call, command.topic, lock=False))
+
+
+def read_topics(call: Call, *conditions: Any, most: int, lock: bool = False) -> list[Scope]:
+    """Open the newest topics that meet `conditions`."""
+    query = select(TopicRow).where(visible(call), *conditions).order_by(col(TopicRow.number).desc())
+    query = query.with_for_update(key_share=True) if lock else query
+    return [_scope(call, row) for row in call.session.exec(query.limit(most))]
+
+
+def lock_topic(call: Call, command: TopicCommand) -> Scope:
+    """Open a topic for a change that even a finished one admits."""
+    return _scope(call, _find(call, command.topic, lock=True))
+
+
+def change_topic(call: Call, command: TopicCommand) -> Scope:
+    """Open an unfinished topic for a change."""
+    return admit_change(lock_topic(call, command), command)
+
+
+def admit_change(scope: Scope, command: TopicCommand) -> Scope:
+    """Refuse a finished topic or a stale button. Any other change counts as activity."""
+    if scope.course.state not in OPEN_STATES:
+        raise not_now(scope.debate, "It is too late for that")
+    if command.revision not in (None, scope.course.revision):
+        refusal = not_now(scope.debate, "That button is out of date, so nothing was done")
+        raise Refusal("stale", refusal.message, hint=f"status {scope.debate.id}")
+    scope.row.active_at = scope.now
+    scope.changed()
+    return scope
+
+
+def handed_over(call: Call, reference: str) -> Scope | None:
+    """Open a topic for an admin who cannot see it, but was asked to abandon it. Show them nothing of it."""
+    asked = exists().where(
+        col(EscalationRow.topic_id) == TopicRow.id,
+        col(EscalationRow.closed_at).is_(None),
+        col(EscalationRow.level) >= HANDED_TO_ADMINS,
+    )
+    mine = col(TopicRow.workspace_id) == call.workspace_id
+    query = select(TopicRow).where(mine, _named(reference), asked, ~visible(call, by_id=True))
+    row = call.session.exec(query.with_for_update(key_share=True)).first() if call.actor.admin else None
+    return _scope(call, row) if row else None
+
+
+def system_scope(session: Session, key: int, now: datetime, *, lock: bool) -> Scope:
+    """Open a topic for Moot's own work on it."""
+    query = select(TopicRow, WorkspaceRow).join(WorkspaceRow).where(TopicRow.id == key)
+    row, workspace = session.exec(query.with_for_update(of=TopicRow, key_share=True) if lock else query).one()
+    return Scope(session, row, Workspace(workspace.platform, workspace.key), now)
+
+
+def may_read(call: Call, scope: Scope, person: Actor) -> bool:
+    """Whether the topic may be shown in somebody's DM."""
+    query = select(TopicRow.id).where(TopicRow.id == scope.row.id, visible(call, person.in_private()))
+    return call.session.exec(query).first() is not None
+
+
+def aliases_among(call: Call, words: Iterable[str]) -> set[str]:
+    named = col(TopicRow.alias).in_([word.casefold() for word in words])
+    return set(
+        filter(None, call.session.exec(select(TopicRow.alias).where(named, visible(call, by_id=True))))
+    )
+
+
+def participant(call: Call, scope: Scope) -> str:
+    """The role in which the actor takes part: a seat if they have one, else as the channel's observer."""
+    held = scope.debate.roles_of(call.actor.identity)
+    if held:
+        return max(held, key=lambda role: (bool(role.marker), role.name != OBSERVER)).name
+    if not call.actor.is_in(scope.row.channel):
+        message = f"{scope.debate.id} belongs to another channel. Join that channel to take part."
+        raise Refusal("not_in_channel", message)
+    return OBSERVER
+
+
+def act_as(call: Call, scope: Scope, role: Role, action: str, override: str = "") -> None:
+    """Require a binding to `role`, or else a reasoned override by the conductor or an admin."""
+    debate, who = scope.debate, call.actor.identity
+    if role in debate.roles_of(who):
+        return
+    if call.actor.admin and role.name == CONDUCTOR and debate.handed_over:
+        override = override or "An unanswered escalation was handed to the admins."
+    privileged = call.actor.admin or who.same(debate.conductor)
+    if not (privileged and override):
+        seat = f"{role.name} ({role.holder.called})" if role.holder else role.name
+        advice = " You may act in their place with --override REASON, which is shown." if privileged else ""
+        raise Refusal("not_bound", f"Only {debate.id}'s {seat} can {action}.{advice}")
+    scope.append(Override(action=action, as_role=role.name, text=override), author=who)
+    call.audit(f"override: {action}", debate.id)
+
+
+def conduct(call: Call, scope: Scope, action: str, override: str = "") -> None:
+    act_as(call, scope, scope.debate.role(CONDUCTOR), action, override)
+
+
+def manage(call: Call, scope: Scope, action: str) -> None:
+    """Require the conductor or an admin. An admin's use of the power is audited."""
+    if not call.actor.admin:
+        conduct(call, scope, action)
+    elif not call.actor.identity.same(scope.debate.conductor):
+        call.audit(action, scope.debate.id)
+
+
+def not_found(reference: str) -> Refusal:
+    return Refusal("not_found", f"There is no {shorten(reference, 40)} here.", hint="list")
+
+
+def _scope(call: Call, row: TopicRow) -> Scope:
+    return Scope(call.session, row, call.actor.workspace, call.now)
+
+
+def _named(reference: str) -> ColumnElement[bool]:
+    if number := TOPIC_ID.fullmatch(reference):
+        return col(TopicRow.number) == int(number[1])
+    return col(TopicRow.alias) == reference.casefold() if reference else false()
+
+
+def _find(call: Call, reference: str, *, lock: bool) -> TopicRow:
+    reference = reference or _implied(call)
+    query = select(TopicRow).where(_named(reference), visible(call, by_id=True))
+    if lock:
+        # Lock first: on PostgreSQL, a query that waited for a lock still sees the bindings as they were.
+        call.session.exec(query.with_for_update(key_share=True)).first()
+    if row := call.session.exec(query).first():
+        return row
+    raise not_found(reference)
+
+
+def _implied(call: Call) -> str:
+    """The topic meant by a command that names none: this thread's, or the only open one."""
+    actor = call.actor
+    here = col(TopicRow.channel) == actor.channel if actor.channel else holds_a_role(actor)
+    in_thread = and_(here, col(TopicRow.thread) == actor.thread) if actor.thread else false()
+    newest = select(TopicRow.number, TopicRow.question).order_by(col(TopicRow.number).desc())
+    newest = newest.where(visible(call))
+    for conditions, most in (
+        ([in_thread, IS_OPEN], _CHOICES_NAMED),
+        ([in_thread], 1),
+        ([here, IS_OPEN], _CHOICES_NAMED),
+        ([IS_OPEN], _CHOICES_NAMED),
+        ([here], 1),
+    ):
+        found = call.session.exec(newest.where(*conditions).limit(most)).all()
+        if len(found) == 1:
+            return topic_id(found[0][0])
+        if found:
+            names = listed(
+                [f"{topic_id(number)} (“{shorten(question, 40)}”)" for number, question in found], "or"
+            )
+            raise Refusal("which_topic", f"Several debates are open. Put the id first: {names}.", hint="list")
+    raise Refusal("not_found", "There is no debate here yet.", hint="start QUESTION")

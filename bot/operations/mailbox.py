@@ -1,0 +1,118 @@
+"""Storing signals, and the cursors over them.
+
+Signals are numbered within their topic, under its lock, so a cursor can never pass one that commits late.
+"""
+
+from sqlalchemy import ColumnElement, and_, exists, func, or_
+from sqlmodel import col, select
+
+from bot.operations.scope import Scope, holder
+from bot.rules.briefs import Signal
+from bot.rules.identity import Identity
+from bot.rules.subjects import About, Subject
+from storage.tables import BindingRow, CursorRow, SignalRow, TopicRow
+from storage.vocabulary import Priority, SignalKind
+
+
+def head(scope: Scope) -> int:
+    """The number of the topic's latest signal."""
+    return (
+        scope.session.exec(select(func.max(SignalRow.number)).where(SignalRow.topic_id == scope.row.id)).one()
+        or 0
+    )
+
+
+def deliver(
+    scope: Scope, to: str | Identity, sender: Identity, text: str, kind: SignalKind, priority: Priority
+) -> None:
+    """Put something in the inbox of a role, given by name, or of a person."""
+    role, person = (to, "") if isinstance(to, str) else ("", to.key)
+    row = SignalRow(
+        topic_id=scope.row.id,
+        number=head(scope) + 1,
+        kind=kind,
+        to_role=role,
+        to_person=person,
+        sender=sender.model_dump(mode="json"),
+        priority=priority,
+        text=text,
+        at=scope.now,
+    )
+    scope.session.add(row)
+    scope.tell([person] if person else scope.people(role), Subject(About.SIGNAL, row.number))
+
+
+def unread(scope: Scope, reader: Identity) -> tuple[Signal, ...]:
+    """What is past the reader's own cursor and those of the roles that they hold, oldest first."""
+    own = and_(
+        col(SignalRow.to_person) == reader.key, col(SignalRow.number) > position(scope, _inbox(reader))
+    )
+    by_role = (
+        and_(col(SignalRow.to_role) == binding.role, col(SignalRow.number) > binding.inbox_cursor)
+        for binding in _bindings(scope, reader)
+    )
+    return tuple(map(_signal, scope.rows(SignalRow, or_(own, *by_role))))
+
+
+def has_unread(reader: Identity) -> ColumnElement[bool]:
+    """The condition on topics under which `unread` finds something."""
+    passed = exists().where(
+        col(CursorRow.topic_id) == SignalRow.topic_id,
+        col(CursorRow.name) == _inbox(reader),
+        col(CursorRow.position) >= SignalRow.number,
+    )
+    own = select(SignalRow.topic_id).where(SignalRow.to_person == reader.key, ~passed)
+    by_role = select(BindingRow.topic_id).where(
+        BindingRow.holder_key == reader.key,
+        col(BindingRow.retired_at).is_(None),
+        SignalRow.topic_id == BindingRow.topic_id,
+        SignalRow.to_role == BindingRow.role,
+        SignalRow.number > BindingRow.inbox_cursor,
+    )
+    return or_(col(TopicRow.id).in_(own), col(TopicRow.id).in_(by_role))
+
+
+def received(scope: Scope, reader: Identity) -> tuple[Signal, ...]:
+    """Everything that the reader's inbox has held for them, read or not."""
+    by_role = (
+        and_(col(SignalRow.to_role) == binding.role, col(SignalRow.number) > binding.inbox_start)
+        for binding in _bindings(scope, reader)
+    )
+    return tuple(map(_signal, scope.rows(SignalRow, or_(col(SignalRow.to_person) == reader.key, *by_role))))
+
+
+def signal(scope: Scope, number: int, reader: Identity) -> Signal | None:
+    return next((signal for signal in received(scope, reader) if signal.number == number), None)
+
+
+def acknowledge(scope: Scope, reader: Identity, through: int) -> None:
+    through = min(through, head(scope))
+    move_forward(scope, _inbox(reader), through)
+    for binding in _bindings(scope, reader):
+        binding.inbox_cursor = max(binding.inbox_cursor, through)
+
+
+def position(scope: Scope, name: str) -> int:
+    return next((row.position for row in scope.rows(CursorRow, CursorRow.name == name)), 0)
+
+
+def move_forward(scope: Scope, name: str, to: int) -> None:
+    rows = scope.rows(CursorRow, CursorRow.name == name) or [
+        CursorRow(topic_id=scope.row.id, name=name, position=0)
+    ]
+    rows[0].position = max(rows[0].position, to)
+    scope.session.add(rows[0])
+
+
+def _inbox(reader: Identity) -> str:
+    return f"inbox:{reader.kind}:{reader.key}"
+
+
+def _bindings(scope: Scope, reader: Identity) -> list[BindingRow]:
+    return [binding for binding in scope.active_bindings if reader.same(holder(binding))]
+
+
+def _signal(row: SignalRow) -> Signal:
+    return Signal(
+        row.number, row.kind, row.to_role, Identity.model_validate(row.sender), row.priority, row.text
+    )

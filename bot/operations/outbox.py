@@ -1,0 +1,107 @@
+"""The transactions on either side of a post: drawing its card, and noting where it went."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from bot.cards import notices, phrases
+from bot.cards.blocks import Card
+from bot.cards.entries import entry_card
+from bot.cards.status import status_card
+from bot.operations import gate, mailbox
+from bot.operations.call import Call
+from bot.operations.scope import Scope
+from bot.ports import Place, Posted, Thread
+from bot.rules.debate import CONDUCTOR
+from bot.rules.identity import Identity
+from bot.rules.subjects import STATUS, About, Subject
+from storage.tables import PostRow
+
+
+@dataclass(frozen=True)
+class Parcel:
+    """A card on its way.
+
+    Attributes:
+        sent: The parts that are on the platform already, with a digest of what each shows.
+        thread_title: Set if the thread is still to be opened, under this card.
+        homeless: The card belongs in a thread that could not be opened.
+    """
+
+    card: Card
+    place: Place
+    sent: Mapping[int, tuple[Posted, str]]
+    thread_title: str | None
+    homeless: bool
+    salt: str
+
+
+def for_thread(scope: Scope, subject: Subject) -> Parcel | None:
+    return _parcel(scope, subject, "", _shared_card(scope, subject))
+
+
+def for_person(call: Call, scope: Scope, subject: Subject) -> Parcel | None:
+    """Whether somebody may see a DM is decided as it is sent, since they may have lost access meanwhile."""
+    debate, who = scope.debate, call.actor.identity
+    if gate.may_read(call, scope, call.actor):
+        card = _shared_card(scope, subject) or _own_card(call, scope, subject, who)
+    elif subject.about is About.ESCALATION and call.actor.admin and subject.number in debate.handed_over:
+        card = notices.unseen_escalation_card(debate.id, debate.conductor)
+    else:
+        card = None
+    return _parcel(scope, subject, who.key, card)
+
+
+def note_post(scope: Scope, subject: Subject, recipient: str, part: int, posted: Posted, digest: str) -> None:
+    where = {"subject": str(subject), "recipient": recipient, "part": part}
+    known = scope.rows(PostRow, *(getattr(PostRow, column) == value for column, value in where.items()))
+    row = known[0] if known else PostRow(topic_id=scope.row.id, **where)
+    scope.session.add(
+        row.sqlmodel_update({"channel": posted.channel, "message": posted.message, "digest": digest})
+    )
+
+
+def note_thread(scope: Scope, thread: Thread) -> None:
+    scope.row.thread, scope.row.link = thread.id, thread.link
+
+
+def _shared_card(scope: Scope, subject: Subject) -> Card | None:
+    if subject.about is About.MESSAGE:
+        return entry_card(scope.debate, scope.entries[subject.number - 1])
+    return status_card(scope.debate) if subject == STATUS else None
+
+
+def _own_card(call: Call, scope: Scope, subject: Subject, who: Identity) -> Card | None:
+    debate = scope.debate
+    match subject.about:
+        case About.SIGNAL:
+            signal = mailbox.signal(scope, subject.number, who)
+            return notices.signal_card(debate, signal) if signal else None
+        case About.SEATED:
+            held = [binding.role for binding in scope.active_bindings if binding.id == subject.number]
+            return notices.seated_card(debate, held[0]) if held else None
+        case About.CALL | About.REMINDER:
+            return notices.call_card(debate, who, reminder=subject.about is About.REMINDER)
+        case _:
+            concerned = call.actor.admin or who.key in scope.people(CONDUCTOR)
+            still_open = scope.escalations[subject.number - 1].closed_at is None
+            shown = scope.rows(PostRow, PostRow.subject == str(subject), PostRow.recipient == who.key)
+            return (
+                notices.escalation_card(debate, subject.number)
+                if concerned and (still_open or shown)
+                else None
+            )
+
+
+def _parcel(scope: Scope, subject: Subject, recipient: str, card: Card | None) -> Parcel | None:
+    if card is None:
+        return None
+    rows = scope.rows(PostRow, PostRow.subject == str(subject), PostRow.recipient == recipient)
+    opens = subject == STATUS and not recipient and not rows
+    return Parcel(
+        card=card,
+        place=scope.place(recipient),
+        sent={row.part: (Posted(row.channel, row.message), row.digest) for row in rows},
+        thread_title=phrases.title(scope.debate) if opens else None,
+        homeless=not recipient and not opens and scope.row.thread is None,
+        salt=f"{scope.workspace.key}/{scope.row.number}/{scope.row.created_at.timestamp()}/{subject}/{recipient}",
+    )

@@ -1,0 +1,160 @@
+"""Status, the transcript, the work queue and search, and the upkeep that goes with them."""
+
+from sqlalchemy import ColumnElement
+from sqlmodel import col, select
+
+from bot.commands.catalog import (
+    Archive,
+    Compact,
+    Details,
+    Help,
+    ListTopics,
+    Read,
+    Search,
+    SetPriority,
+    Status,
+)
+from bot.operations import gate, mailbox
+from bot.operations.call import Call, operation
+from bot.operations.scope import Scope
+from bot.operations.settle import apply, done
+from bot.results import Found, HelpShown, Hit, InFull, Page, Result, Standing, WorkQueue
+from bot.rules.course import Happened
+from bot.rules.debate import CONDUCTOR, OBSERVER, Debate
+from bot.rules.framing import topic_id
+from bot.rules.identity import Identity
+from bot.rules.queue import work_queue
+from bot.rules.records import Record, record_id
+from bot.rules.transcript import BODY, Snapshot
+from bot.rules.values import shorten
+from storage.tables import MessageRow, RecordRow, TopicRow
+
+MAX_LISTED = 100
+MAX_HITS = 20
+
+_EXCERPT_MARGIN = 60
+
+
+@operation(Help, writes=False)
+def show_help(_: Call, command: Help) -> Result:
+    return HelpShown(command.about.casefold())
+
+
+@operation(Status, writes=False)
+def status(call: Call, command: Status) -> Result:
+    return Standing(gate.read_topic(call, command).debate)
+
+
+@operation(Details, writes=False)
+def details(call: Call, command: Details) -> Result:
+    debate = gate.read_topic(call, command).debate
+    if not 0 < command.seq <= len(debate.entries):
+        raise gate.not_found(f"message {command.seq}")
+    return InFull(debate, debate.entries[command.seq - 1])
+
+
+@operation(Read, writes=lambda command: command.new)
+def read(call: Call, command: Read) -> Result:
+    scope = gate.lock_topic(call, command) if command.new else gate.read_topic(call, command)
+    debate, watermark = scope.debate, _watermark(scope, call.actor.identity)
+    after = command.after or 0
+    if command.snapshot:
+        after = max([after, *(entry.seq - 1 for entry, _ in debate.said(Snapshot))])
+    if command.new:
+        after = max(after, mailbox.position(scope, watermark))
+    entries = debate.entries[after : after + (command.limit or call.page_size)]
+    if command.new and entries:
+        mailbox.move_forward(scope, watermark, entries[-1].seq)
+    return Page(
+        debate, entries, entries[-1].seq if entries and entries[-1].seq < len(debate.entries) else None
+    )
+
+
+@operation(ListTopics, writes=False)
+def list_topics(call: Call, command: ListTopics) -> WorkQueue:
+    scopes = gate.read_topics(call, *([] if command.all else [gate.IS_OPEN]), most=MAX_LISTED + 1)
+    return WorkQueue(
+        work_queue((scope.debate for scope in scopes[:MAX_LISTED]), call.now), len(scopes) > MAX_LISTED
+    )
+
+
+@operation(Search, writes=False)
+def search(call: Call, command: Search) -> Result:
+    wanted, session = command.text.casefold(), call.session
+    within = (
+        col(TopicRow.id) == gate.read_topic(call, command).row.id if command.topic else gate.visible(call)
+    )
+
+    def holds(column: str) -> ColumnElement[bool]:
+        return col(column).contains(wanted, autoescape=True)
+
+    records = (
+        select(RecordRow)
+        .join(TopicRow)
+        .where(within, holds(RecordRow.folded))
+        .order_by(col(RecordRow.id).desc())
+    )
+    topics = select(TopicRow).where(within, holds(TopicRow.folded)).order_by(col(TopicRow.id).desc())
+    messages = select(MessageRow, TopicRow).join(TopicRow).where(within, holds(MessageRow.folded))
+    hits = [
+        Hit(record_id(row.number), row.title, None, Record.model_validate(row.body).decision.text)
+        for row in session.exec(records.limit(MAX_HITS + 1))
+    ]
+    hits += [
+        Hit(topic_id(row.number), row.question, None, "") for row in session.exec(topics.limit(MAX_HITS + 1))
+    ]
+    for message, topic in session.exec(messages.order_by(col(MessageRow.id).desc()).limit(MAX_HITS + 1)):
+        words = "\n".join(filter(None, BODY.validate_python(message.body).words()))
+        hits.append(Hit(topic_id(topic.number), topic.question, message.seq, _excerpt(words, wanted)))
+    return Found(command.text, tuple(hits[:MAX_HITS]), len(hits) > MAX_HITS)
+
+
+@operation(Compact)
+def compact(call: Call, command: Compact) -> Result:
+    scope = gate.change_topic(call, command)
+    gate.manage(call, scope, "compact the transcript")
+    entry = scope.append(
+        Snapshot(text=command.text or _summary(scope.debate)), CONDUCTOR, call.actor.identity
+    )
+    return done(scope, f"Added a snapshot to {scope.debate.id}. Nothing was deleted.", entry)
+
+
+@operation(SetPriority)
+def set_priority(call: Call, command: SetPriority) -> Result:
+    scope = gate.change_topic(call, command)
+    gate.manage(call, scope, "set the priority")
+    scope.row.lane = None if command.lane == "none" else int(command.lane[1])
+    scope.changed()
+    return done(scope, f"{scope.debate.id}'s priority is {command.lane}.")
+
+
+@operation(Archive)
+def archive(call: Call, command: Archive) -> Result:
+    scope = gate.lock_topic(call, command)
+    gate.manage(call, scope, "archive it")
+    apply(scope, Happened.ARCHIVE)
+    return done(scope, f"Archived {scope.debate.id}. It can still be read and found.")
+
+
+def _watermark(scope: Scope, reader: Identity) -> str:
+    """A seat has one watermark, which its next holder inherits. Observers each have their own."""
+    seats = [
+        role for role in scope.debate.roles_of(reader) if role.name != OBSERVER and len(role.bindings) == 1
+    ]
+    return f"read:{seats[-1].name}" if seats else f"read:@{reader.key}"
+
+
+def _excerpt(words: str, wanted: str) -> str:
+    start = max(0, words.casefold().find(wanted) - _EXCERPT_MARGIN)
+    return ("…" if start else "") + shorten(words[start:], len(wanted) + 2 * _EXCERPT_MARGIN)
+
+
+def _summary(debate: Debate) -> str:
+    lines = [f"{debate.question} (after round {debate.last_round} of {debate.course.rounds})"]
+    for side in debate.sides:
+        lines.append(f"{side.name}: {side.option}")
+        own = (claim.move for claim in debate.claims.values() if claim.role == side.name)
+        lines += [f"  {move.id} ({debate.status(move.id)}) {move.text}" for move in own]
+        lines += [f"  Owes {point.id}: {point.text}" for point in debate.points_owed(side.name)]
+    lines += [f"Open {question.id}, to {question.to}: {question.text}" for question in debate.open_questions]
+    return "\n".join(lines)

@@ -1,0 +1,258 @@
+"""One topic inside one transaction. Only the gate makes a `Scope`, and all content is reached through it."""
+
+from collections.abc import Iterable
+from datetime import datetime
+from functools import cached_property
+from typing import Any, TypeVar
+
+from sqlalchemy import func
+from sqlmodel import Session, col, select
+
+from bot.ports import Place
+from bot.rules import votes
+from bot.rules.debate import FROZEN_PHASES, TURN_PHASES, Binding, Course, Debate, Escalation, Role, Spend
+from bot.rules.framing import topic_id
+from bot.rules.identity import Identity, Workspace
+from bot.rules.policy import Plan
+from bot.rules.subjects import About, Subject
+from bot.rules.transcript import BODY, Answer, Body, Entry, EvidenceAdded, Post, Question, Tally
+from bot.rules.turns import Sources
+from storage import tasks
+from storage.tables import (
+    MICRODOLLARS,
+    BindingRow,
+    DocumentRow,
+    EscalationRow,
+    HeldTurnRow,
+    MessageRow,
+    ModelCallRow,
+    PostRow,
+    ReactionRow,
+    RoleRow,
+    TaskRow,
+    TopicPart,
+    TopicRow,
+    ViewRow,
+)
+from storage.vocabulary import IdentityKind, Lane, Phase, TaskState
+
+P = TypeVar("P", bound=TopicPart)
+
+
+def holder(row: BindingRow) -> Identity:
+    return Identity(kind=row.holder_kind, key=row.holder_key, name=row.holder_name)
+
+
+class Scope:
+    def __init__(self, session: Session, row: TopicRow, workspace: Workspace, now: datetime) -> None:
+        self.session = session
+        self.row = row
+        self.workspace = workspace
+        self.now = now
+        self.course = Course.model_validate(row.course)
+        self.plan = Plan.model_validate(row.plan)
+        self.first_course = self.course
+        self._debate: Debate | None = None
+
+    # Reading
+
+    def rows(self, table: type[P], *conditions: Any) -> list[P]:
+        query = select(table).where(table.topic_id == self.row.id, *conditions).order_by(col(table.id))
+        return list(self.session.exec(query))
+
+    @cached_property
+    def roles(self) -> list[RoleRow]:
+        return self.rows(RoleRow)
+
+    @cached_property
+    def bindings(self) -> list[BindingRow]:
+        """Every binding, the retired ones too."""
+        return self.rows(BindingRow)
+
+    @property
+    def active_bindings(self) -> list[BindingRow]:
+        return [binding for binding in self.bindings if binding.retired_at is None]
+
+    @cached_property
+    def escalations(self) -> list[EscalationRow]:
+        return self.rows(EscalationRow)
+
+    @cached_property
+    def held_turns(self) -> list[HeldTurnRow]:
+        return self.rows(HeldTurnRow) if self.first_course.phase in TURN_PHASES else []
+
+    @cached_property
+    def entries(self) -> list[Entry]:
+        return [_entry(row, BODY.validate_python(row.body)) for row in self.rows(MessageRow)]
+
+    @property
+    def debate(self) -> Debate:
+        if self._debate is None:
+            self._debate = self._freeze()
+        return self._debate
+
+    def sources(self) -> Sources:
+        evidence = self.debate.evidence
+        if not evidence:
+            return {}
+        query = select(DocumentRow.sha256, DocumentRow.text).where(
+            DocumentRow.workspace_id == self.row.workspace_id,
+            col(DocumentRow.sha256).in_([item.sha256 for item in evidence.values()]),
+        )
+        texts = dict(self.session.exec(query).all())
+        return {key: texts[item.sha256] for key, item in evidence.items()}
+
+    def views(self) -> list[ViewRow]:
+        return self.rows(ViewRow, ViewRow.sitting == self.course.sitting)
+
+    # Writing
+
+    def changed(self) -> None:
+        """Say that a row was changed, so that `debate` is built afresh."""
+        self._debate = None
+
+    def set_course(self, course: Course) -> None:
+        self.course = course
+        self.row.course, self.row.state = course.model_dump(mode="json"), course.state
+        self.changed()
+
+    def set_plan(self, **changes: Any) -> None:
+        self.plan = self.plan.model_copy(update=changes)
+        self.row.plan = self.plan.model_dump(mode="json")
+        self.changed()
+
+    def append(
+        self,
+        body: Body,
+        role: str = "",
+        author: Identity | None = None,
+        *,
+        judged: bool = True,
+        quiet: bool = False,
+    ) -> Entry:
+        """Add to the transcript, and post it unless it is `quiet`."""
+        late = (
+            isinstance(body, Post | Question | Answer | EvidenceAdded) and self.course.phase in FROZEN_PHASES
+        )
+        row = MessageRow(
+            topic_id=self.row.id,
+            seq=len(self.entries) + 1,
+            role=role,
+            author=author.model_dump(mode="json") if author else None,
+            kind=body.kind,
+            body=body.model_dump(mode="json"),
+            folded="\n".join(filter(None, body.words())).casefold(),
+            judged=judged and not late,
+            at=self.now,
+        )
+        self.session.add(row)
+        self.session.flush()
+        self.entries.append(_entry(row, body))
+        self.changed()
+        if not quiet:
+            self.publish(Subject(About.MESSAGE, row.seq))
+        return self.entries[-1]
+
+    def publish(self, subject: Subject) -> None:
+        """Show something to the topic: in its thread, or for a sealed topic in every member's DM."""
+        self.tell(self.people() if self.row.sealed else [""], subject)
+
+    def tell(self, people: Iterable[str], subject: Subject) -> None:
+        """Show something in DMs. Each has a stream of its own, so a closed one delays nobody else."""
+        for person in people:
+            task = TaskRow(
+                topic_id=self.row.id,
+                platform=self.workspace.platform,
+                lane=Lane.OUTBOX,
+                kind=str(subject),
+                stream=f"{self.row.id}/{person}",
+                payload={"to": person},
+                due_at=self.now,
+            )
+            tasks.enqueue_once(self.session, task)
+
+    def redraw(self, subject: Subject) -> None:
+        """Bring the posts of `subject` up to date, wherever it has been shown."""
+        posted = {post.recipient for post in self.rows(PostRow, PostRow.subject == str(subject))}
+        on_its_way = self.rows(TaskRow, TaskRow.kind == str(subject), TaskRow.state == TaskState.PENDING)
+        self.tell(sorted(posted.union(task.payload["to"] for task in on_its_way)), subject)
+
+    def place(self, recipient: str) -> Place:
+        """Where posts for `recipient` go: their DM, or if it is empty the topic's thread."""
+        if recipient:
+            return Place(self.workspace, person=recipient)
+        return Place(self.workspace, self.row.channel, self.row.thread)
+
+    def people(self, role: str | None = None) -> list[str]:
+        """The ids of the people who hold `role`, or any role."""
+        held = (
+            b for b in self.active_bindings if b.holder_kind is IdentityKind.PERSON and role in (None, b.role)
+        )
+        return list(dict.fromkeys(binding.holder_key for binding in held))
+
+    def _freeze(self) -> Debate:
+        row, course = self.row, self.course
+        views = self.views() if course.phase is Phase.RULING else []
+        parts: dict[str, Any] = {
+            "key": row.id,
+            "id": topic_id(row.number),
+            "alias": row.alias,
+            "workspace": self.workspace,
+            "channel": row.channel,
+            "thread": row.thread,
+            "link": row.link,
+            "sealed": row.sealed,
+            "question": row.question,
+            "plan": self.plan,
+            "course": course,
+            "lane": row.lane,
+            "active_at": row.active_at,
+            "roles": tuple(self._role(role) for role in self.roles),
+            "entries": tuple(self.entries),
+            "handed_in": frozenset(turn.role for turn in self.held_turns),
+            "unjudged_views": tuple(v.rotation for v in views if v.verdict is None) if views else None,
+            "escalations": tuple(
+                Escalation(e.number, e.cause, e.work, e.role, e.detail, e.level, e.asked_at)
+                for e in self.escalations
+                if e.closed_at is None
+            ),
+        }
+        debate = Debate(**parts)
+        if debate.ballot is None:
+            return debate
+        return Debate(**parts, tally=self._tally(debate), spend=self.spend())
+
+    def _role(self, row: RoleRow) -> Role:
+        held = (
+            Binding(b.id, b.role, holder(b), b.bound_at) for b in self.active_bindings if b.role == row.name
+        )
+        return Role(row.name, row.kind, row.option, tuple(held))
+
+    def _tally(self, debate: Debate) -> Tally | None:
+        if debate.ballot is None:
+            return None
+        if debate.vote_result:
+            return debate.vote_result.tally
+        rows = self.rows(ReactionRow, ReactionRow.ballot == debate.ballot.seq, ReactionRow.present)
+        casts = (votes.Cast(r.person, r.choice, r.at, r.change, r.ordered) for r in rows)
+        return votes.count(casts, votes.choices(debate, debate.ballot.body))
+
+    def spend(self) -> Spend:
+        call = ModelCallRow
+        tokens = call.input_tokens + call.output_tokens + call.cache_read_tokens + call.cache_write_tokens
+        sums: Any = select(call.model, func.count(), func.count(col(call.microdollars)), func.sum(tokens))
+        sums = sums.add_columns(func.sum(call.microdollars)).where(call.topic_id == self.row.id)
+        self.session.flush()
+        rows = self.session.connection().execute(sums.group_by(call.model).order_by(call.model)).all()
+        priced = all(row[1] == row[2] for row in rows)
+        return Spend(
+            models=tuple(row[0] for row in rows),
+            calls=sum(row[1] for row in rows),
+            tokens=sum(row[3] for row in rows),
+            dollars=sum(row[4] for row in rows) / MICRODOLLARS if priced else None,
+        )
+
+
+def _entry(row: MessageRow, body: Body) -> Entry:
+    author = Identity.model_validate(row.author) if row.author else None
+    return Entry(row.id, row.seq, row.at, row.role, author, body, row.judged)

@@ -1,0 +1,151 @@
+"""Binding identities to roles. Every way of taking a seat comes through `seat`."""
+
+from collections.abc import Sequence
+
+from bot.operations import gate, mailbox
+from bot.operations.call import Call
+from bot.operations.scope import Scope, holder
+from bot.rules import personas
+from bot.rules.debate import SIDE_NAMES, Role
+from bot.rules.identity import Identity, person_named
+from bot.rules.refusal import Refusal
+from bot.rules.subjects import About, Subject
+from bot.rules.values import shorten
+from storage.tables import BindingRow, RoleRow
+from storage.vocabulary import RoleKind
+
+FREE_WORDS = ("open", "none", "nobody")
+ANY_PERSONA = "persona"
+
+_SOLE = (RoleKind.CONDUCTOR, RoleKind.SIDE, RoleKind.JUDGE)
+_EXCLUSIVE = (RoleKind.SIDE, RoleKind.JUDGE)
+
+
+def declare(scope: Scope, name: str, kind: RoleKind, option: str = "") -> None:
+    scope.roles.append(RoleRow(topic_id=scope.row.id, name=name, kind=kind, option=option))
+    scope.session.add(scope.roles[-1])
+    scope.changed()
+
+
+def set_options(scope: Scope, options: Sequence[str]) -> None:
+    """Give each option a side. The holders of sides that remain keep their seats."""
+    sides = {row.name: row for row in scope.roles if row.kind is RoleKind.SIDE}
+    for name, option in zip(SIDE_NAMES, options, strict=False):
+        if name in sides:
+            sides.pop(name).option = option
+        else:
+            declare(scope, name, RoleKind.SIDE, option)
+    for row in sides.values():
+        vacate(scope, row.name)
+        scope.roles.remove(row)
+        scope.session.delete(row)
+    scope.changed()
+
+
+def seat(scope: Scope, role: Role, who: Identity, *, cursor: int | None = None, tell: bool = False) -> None:
+    """Bind `who` to `role`. Their inbox for it starts after `cursor`, by default with the next signal."""
+    debate = scope.debate
+    held = debate.roles_of(who)
+    if role.name in (other.name for other in held):
+        raise Refusal("already_bound", f"{who.called} already holds {role.name} in {debate.id}.")
+    if role.kind in _SOLE and (present := debate.role(role.name).holder):
+        hint = f"role rotate {debate.id} {role.name} WHO --cursor head"
+        raise Refusal(
+            "seat_taken", f"{present.called} holds {role.name}. The conductor can hand it on.", hint=hint
+        )
+    if role.kind in _EXCLUSIVE:
+        others = [other.name for other in held if other.kind in _EXCLUSIVE]
+        # Leaving a side does not unlearn its hidden turn.
+        others += [t.role for t in scope.held_turns if t.role != role.name and who.same(Identity(**t.author))]
+        if others:
+            message = f"{who.called} has {others[0]}, and may not also take a side or judge."
+            raise Refusal("two_seats", message)
+    cursor = mailbox.head(scope) if cursor is None else cursor
+    row = BindingRow(
+        topic_id=debate.key,
+        role=role.name,
+        sole=role.kind in _SOLE,
+        holder_kind=who.kind,
+        holder_key=who.key,
+        holder_name=who.name,
+        inbox_start=cursor,
+        inbox_cursor=cursor,
+        bound_at=scope.now,
+    )
+    scope.bindings.append(row)
+    scope.session.add(row)
+    scope.session.flush()
+    scope.changed()
+    if tell and who.is_person:
+        scope.tell([who.key], Subject(About.SEATED, row.id))
+
+
+def vacate(scope: Scope, role: str, who: Identity | None = None) -> list[BindingRow]:
+    """Retire the bindings to `role`, or only that of `who`."""
+    leaving = [b for b in scope.active_bindings if b.role == role and (who is None or who.same(holder(b)))]
+    for binding in leaving:
+        binding.retired_at = scope.now
+    scope.session.flush()
+    scope.changed()
+    return leaving
+
+
+def seat_named(call: Call, scope: Scope, role: Role, typed: str, *, cursor: int | None = None) -> Identity:
+    """Seat the person or persona that the actor named."""
+    who = named_person(call, scope, typed, joining=True) or _named_persona(call, scope, role, typed)
+    seat(scope, role, who, cursor=cursor, tell=not who.same(call.actor.identity))
+    return who
+
+
+def named_person(call: Call, scope: Scope, typed: str, *, joining: bool = False) -> Identity | None:
+    """The person that `typed` names, if any. They must see the topic, or be `joining` a sealed one."""
+    if typed.casefold() in ("me", "@me"):
+        return call.actor.identity
+    person = person_named(typed, call.actor.workspace.platform)
+    if person is None:
+        if typed.startswith("@"):
+            raise Refusal(
+                "unknown_person", f"Pick {shorten(typed, 40)} from the list that appears as you type @."
+            )
+        return None
+    found = call.people.get(person.key)
+    if found is None:
+        raise Refusal("unknown_person", f"{person.called} is not a person in this workspace.")
+    if not (joining and scope.row.sealed) and not gate.may_read(call, scope, found):
+        way_in = "Give them a role first" if scope.row.sealed else "Add them to its channel first"
+        raise Refusal("no_access", f"{found.identity.called} cannot see {scope.debate.id}. {way_in}.")
+    return found.identity
+
+
+def persona_for(scope: Scope, role: Role, proposed: Sequence[str] = ()) -> Identity:
+    debate = scope.debate
+    if role.kind is RoleKind.JUDGE:
+        return personas.ARBITER.identity
+    if debate.plan.policy.personas == "off":
+        return personas.neutral_voice(role.name)
+    # A persona keeps its side, so one that has ever sat elsewhere is not free.
+    taken = {
+        b.holder_key for b in scope.bindings if b.role != role.name and (debate.turns or not b.retired_at)
+    }
+    return personas.best_fit(debate.question, role.option, taken, proposed)
+
+
+def fill_with_personas(scope: Scope, proposed: Sequence[str] = ()) -> None:
+    """Give a persona every side that nobody has taken or asked to keep free."""
+    for number, side in enumerate(scope.debate.sides):
+        if scope.plan.personas_available and side.holder is None and side.name not in scope.plan.free_seats:
+            seat(scope, side, persona_for(scope, side, proposed[number : number + 1]))
+
+
+def _named_persona(call: Call, scope: Scope, role: Role, typed: str) -> Identity:
+    key = typed.casefold().removeprefix("the ")
+    if key != ANY_PERSONA and key not in personas.PERSONAS:
+        known = ", ".join(personas.PERSONAS)
+        raise Refusal(
+            "unknown_person", f"“{shorten(typed, 40)}” is neither @somebody nor a persona ({known})."
+        )
+    if role.kind not in _EXCLUSIVE:
+        raise Refusal("bad_value", "A persona can hold only a side or the judge's seat.")
+    if not (call.house.persona_judge if role.kind is RoleKind.JUDGE else call.house.persona_sides):
+        raise Refusal("no_model", "This Moot runs without a model, so only people can take seats.")
+    return persona_for(scope, role) if key == ANY_PERSONA else personas.PERSONAS[key].identity

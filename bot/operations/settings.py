@@ -1,0 +1,80 @@
+"""Settings for a workspace or a channel, over the operator's defaults."""
+
+from difflib import get_close_matches
+
+from pydantic import ValidationError
+from sqlalchemy import delete
+from sqlmodel import col, select
+
+from bot.commands.catalog import ChangeSettings
+from bot.operations.call import Call, lock_workspace, operation
+from bot.results import Done, Result, Setting, SettingsShown
+from bot.rules.policy import Policy
+from bot.rules.refusal import Refusal
+from bot.rules.values import shorten
+from storage.tables import SettingRow
+
+_RESET = "default"
+
+
+def policy_here(call: Call) -> Policy:
+    return Policy.model_validate(
+        call.house.policy.model_dump() | {row.name: row.value for row in _stored(call)}
+    )
+
+
+@operation(ChangeSettings, writes=lambda command: bool(command.value))
+def change_settings(call: Call, command: ChangeSettings) -> Result:
+    name = command.name.casefold().replace("-", "_")
+    if name and name not in Policy.model_fields:
+        close = get_close_matches(name, Policy.model_fields, 1)
+        advice = f" Did you mean {close[0]}?" if close else ""
+        raise Refusal(
+            "bad_value", f"There is no setting “{shorten(name, 40)}”.{advice}", hint="admin settings"
+        )
+    if not command.value:
+        return SettingsShown(tuple(setting for setting in _settings(call) if name in ("", setting.name)))
+    if not call.actor.admin:
+        raise Refusal("not_admin", "Only this workspace's admins can change settings.")
+    if command.here and call.actor.channel is None:
+        raise Refusal("needs_channel", "Use --here in the channel that the setting is for.")
+
+    channel = call.actor.channel or "" if command.here else ""
+    lock_workspace(call.session, call.workspace_id)
+    where = {"workspace_id": call.workspace_id, "channel": channel, "name": name}
+    call.session.exec(delete(SettingRow).filter_by(**where))
+    if command.value.casefold() != _RESET:
+        call.session.add(SettingRow(**where, value=_checked(name, command.value)))
+    call.audit("change a setting", name)
+    return Done(
+        f"Set {name} to {command.value} for new debates in this {'channel' if channel else 'workspace'}."
+    )
+
+
+def _checked(name: str, typed: str) -> str:
+    value = typed if name == "language" else typed.casefold()
+    try:
+        Policy.model_validate({name: value})
+    except ValidationError as error:
+        raise Refusal(
+            "bad_value", f"{name} cannot be “{shorten(typed, 40)}”. {error.errors()[0]['msg']}."
+        ) from None
+    return value
+
+
+def _stored(call: Call) -> list[SettingRow]:
+    """The workspace's settings, then this channel's, which win."""
+    here = col(SettingRow.channel).in_(["", call.actor.channel or ""])
+    query = select(SettingRow).where(SettingRow.workspace_id == call.workspace_id, here)
+    return list(call.session.exec(query.order_by(col(SettingRow.channel))))
+
+
+def _settings(call: Call) -> list[Setting]:
+    sources = {row.name: "channel" if row.channel else "workspace" for row in _stored(call)}
+    values = policy_here(call).model_dump(mode="json")
+    return [
+        Setting(
+            name, str(values[name]).removesuffix(".0"), sources.get(name, _RESET), field.description or ""
+        )
+        for name, field in Policy.model_fields.items()
+    ]

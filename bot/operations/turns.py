@@ -1,0 +1,132 @@
+"""Handing in a turn, whoever wrote it."""
+
+from bot.commands.catalog import Argue
+from bot.commands.words import split_pair
+from bot.operations import gate, mailbox
+from bot.operations.call import Call, operation
+from bot.operations.scope import Scope
+from bot.operations.settle import done
+from bot.results import Result
+from bot.rules.briefs import Signal
+from bot.rules.course import not_now
+from bot.rules.debate import TURN_PHASES, Debate, Role
+from bot.rules.drafts import AnswerDraft, ArgumentDraft, AttackDraft, GroundDraft, TurnDraft
+from bot.rules.identity import Identity
+from bot.rules.quotes import Source
+from bot.rules.refusal import Refusal
+from bot.rules.transcript import Dissent, Move, MoveKind, Turn
+from bot.rules.turns import Rejected, check_statement, check_turn, duties
+from storage.tables import HeldTurnRow
+from storage.vocabulary import Phase, Priority, RoleKind, SignalKind
+
+
+@operation(Argue)
+def argue(call: Call, command: Argue) -> Result:
+    scope = gate.change_topic(call, command)
+    debate, who = scope.debate, call.actor.identity
+    side = own_side(debate, who, command.role)
+    gate.act_as(call, scope, side, "argue for that side", command.override)
+    if debate.phase is Phase.STALEMATE:
+        return _dissent(scope, side, who, command)
+    moves = hand_in(scope, side.name, who, _draft(command, debate, side), short=True)
+    waiting = (
+        "It stays hidden until every side is in." if scope.debate.awaited_sides else "The round is complete."
+    )
+    return done(scope, f"Your turn in {debate.id} is in. {waiting}", moves=moves)
+
+
+def own_side(debate: Debate, who: Identity, named: str = "") -> Role:
+    """The side that somebody argues for: the one that they name, or else the one that they hold."""
+    for role in [debate.role(named)] if named else debate.roles_of(who):
+        if role.kind is RoleKind.SIDE:
+            return role
+    hint = f"signal {debate.id} {debate.sides[0].name} TEXT --suggest"
+    raise Refusal(
+        "not_bound", f"You hold no side in {debate.id}. You can suggest an argument to one.", hint=hint
+    )
+
+
+def check_turn_is_due(debate: Debate, role: str) -> None:
+    if debate.phase not in TURN_PHASES:
+        raise not_now(debate, "No turn is due")
+    if role in debate.handed_in:
+        raise Refusal("already_argued", f"Your side's turn in this round of {debate.id} is already in.")
+
+
+def hand_in(scope: Scope, role: str, author: Identity, draft: TurnDraft, *, short: bool) -> tuple[Move, ...]:
+    """Validate a turn whole, and hold it until the round is revealed."""
+    debate = scope.debate
+    check_turn_is_due(debate, role)
+    _refuse_if_urgent(mailbox.unread(scope, author), debate)
+    owed = duties(debate, role, short=short, as_typed=author.is_person)
+    moves = check_turn(draft, owed, scope.sources(), debate.subject)
+    credited = _credits(mailbox.received(scope, author), draft, moves)
+    turn = Turn(round=debate.course.round, phase=debate.phase, moves=moves, credits=credited)
+    held = HeldTurnRow(
+        topic_id=debate.key,
+        role=role,
+        author=author.model_dump(mode="json"),
+        body=turn.model_dump(mode="json"),
+    )
+    scope.held_turns.append(held)
+    scope.session.add(held)
+    scope.session.flush()
+    scope.changed()
+    return moves
+
+
+def _refuse_if_urgent(unread: tuple[Signal, ...], debate: Debate) -> None:
+    urgent = [signal for signal in unread if signal.priority is Priority.H]
+    if urgent:
+        said = " ".join(f"{signal.sender.called} says: “{signal.text}”" for signal in urgent)
+        rejection = Rejected(
+            [("unread_signal", f"Read this first. {said} Acknowledge it, then send your turn again.")]
+        )
+        rejection.hint = f"inbox {debate.id} --ack"
+        raise rejection
+
+
+def _credits(signals: tuple[Signal, ...], draft: TurnDraft, moves: tuple[Move, ...]) -> tuple[Identity, ...]:
+    """Credit a suggestion that the turn names, or repeats word for word."""
+    named = {key.upper() for key in draft.suggestions_used}
+    words = Source("\n".join(f"{move.text}\n{move.warrant}" for move in moves))
+    suggestions = (signal for signal in signals if signal.kind is SignalKind.SUGGESTION)
+    return tuple(dict.fromkeys(s.sender for s in suggestions if s.id in named or words.find(s.text)))
+
+
+def _draft(command: Argue, debate: Debate, side: Role) -> TurnDraft:
+    """A person's short form as a turn: their answers, and one argument or attack."""
+    unnamed = iter(debate.points_owed(side.name))
+    answers = []
+    for key, text in map(split_pair, command.answer):
+        point = None if key else next(unnamed, None)
+        answers.append(AnswerDraft(point=point.id if point else key, text=text))
+    parts = {"grounds": grounds(command.quote), "warrant": command.why, "falsifier": command.wrong_if}
+    attack = AttackDraft.model_validate({"target": command.against, "text": command.text, **parts})
+    argument = ArgumentDraft.model_validate({"claim": command.text, **parts})
+    return TurnDraft(
+        answers=tuple(answers),
+        arguments=() if command.against else (argument,),
+        attacks=(attack,) if command.against else (),
+        suggestions_used=command.credit,
+    )
+
+
+def grounds(quotes: tuple[str, ...]) -> tuple[GroundDraft, ...]:
+    return tuple(GroundDraft(quote=quote) for quote in quotes if quote)
+
+
+def _dissent(scope: Scope, side: Role, who: Identity, command: Argue) -> Result:
+    debate = scope.debate
+    if any(
+        entry.role == side.name and said.sitting == debate.course.sitting
+        for entry, said in debate.said(Dissent)
+    ):
+        raise Refusal("already_argued", f"Your side's dissent in {debate.id} is already in.")
+    draft = AnswerDraft(point="", text=command.text, grounds=grounds(command.quote))
+    parts = {"warrant": command.why, "falsifier": command.wrong_if}
+    move = check_statement(MoveKind.LAST_CASE, draft, scope.sources(), debate.subject, as_typed=True, **parts)
+    entry = scope.append(Dissent(sitting=debate.course.sitting, move=move), side.name, who)
+    return done(
+        scope, f"Your dissent is in {debate.id}'s transcript, and will be in its record.", entry, (move,)
+    )

@@ -1,0 +1,41 @@
+"""What an outbox row asks to have shown. The card itself is drawn when it is delivered."""
+
+from dataclasses import dataclass
+from enum import StrEnum, auto
+
+
+class About(StrEnum):
+    STATUS = auto()
+    MESSAGE = auto()
+    SIGNAL = auto()
+    ESCALATION = auto()
+    REPEAT = auto()
+    ADMINS = auto()
+    SEATED = auto()
+    CALL = auto()
+    REMINDER = auto()
+
+
+@dataclass(frozen=True)
+class Subject:
+    """Showing a subject a second time edits its post.
+
+    `number` is a message's, a signal's, an escalation's or a binding's; for a call or a reminder it is
+    the revision that made it.
+    """
+
+    about: About
+    number: int = 0
+
+    def __str__(self) -> str:
+        return f"{self.about}:{self.number}"
+
+    @classmethod
+    def parse(cls, text: str) -> "Subject":
+        about, _, number = text.partition(":")
+        return cls(About(about), int(number))
+
+
+STATUS = Subject(About.STATUS)
+ADMINS = "*admins"
+"""The recipient of a hand-over, until the platform has said who its admins are."""

@@ -1,0 +1,53 @@
+"""What every part of the runtime shares."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, field
+from datetime import timedelta
+from typing import TypeVar
+
+from bot.operations import gate
+from bot.operations.call import House
+from bot.operations.scope import Scope
+from bot.ports import Chat, Clock, Model, SmallModel, Sources
+from bot.rules.policy import Policy
+from storage.database import Database
+from storage.vocabulary import Platform
+
+T = TypeVar("T")
+
+LoadModel = Callable[[], Awaitable[Model | SmallModel]]
+"""Gives a model, starting it on first use."""
+
+
+@dataclass(frozen=True)
+class Context:
+    """The ports, and the operator's settings.
+
+    Attributes:
+        side_model: Frames, argues and reviews.
+        judge_model: Rules.
+        model_retries: The waits before each new try at a model that is down. After the last, it is escalated.
+    """
+
+    database: Database
+    clock: Clock
+    sources: Sources
+    side_model: LoadModel | None
+    judge_model: LoadModel | None
+    policy: Policy = field(default_factory=Policy)
+    chats: dict[Platform, Chat] = field(default_factory=dict)
+    model_retries: tuple[timedelta, ...] = (timedelta(seconds=10), timedelta(seconds=60))
+
+    @property
+    def house(self) -> House:
+        return House(self.policy, self.side_model is not None, self.judge_model is not None)
+
+    async def read(self, topic: int, work: Callable[[Scope], T]) -> T:
+        return await self.database.read(
+            lambda s: work(gate.system_scope(s, topic, self.clock.now(), lock=False))
+        )
+
+    async def write(self, topic: int, work: Callable[[Scope], T]) -> T:
+        return await self.database.write(
+            lambda s: work(gate.system_scope(s, topic, self.clock.now(), lock=True))
+        )

@@ -1,0 +1,139 @@
+"""Sending the outbox: in order, split to fit, and looking before it sends anything twice."""
+
+import hashlib
+import logging
+from dataclasses import replace
+from datetime import timedelta
+
+from bot.cards.blocks import Card, small
+from bot.cards.fit import split
+from bot.operations import escalations, outbox
+from bot.operations.call import Call
+from bot.operations.outbox import Parcel
+from bot.operations.scope import Scope
+from bot.ports import Chat, ChatError, Place, Posted, Thread
+from bot.rules.subjects import ADMINS, About, Subject
+from bot.runtime.context import Context
+from storage import tasks
+from storage.tasks import Lease
+from storage.vocabulary import TaskState
+
+log = logging.getLogger(__name__)
+
+MAX_FAILURES = 10
+
+_KEY_CHARS = 20
+_LONGEST_WAIT_SECONDS = 300
+
+
+async def deliver(context: Context, lease: Lease) -> None:
+    delivery = _Delivery(context, lease)
+    try:
+        await delivery.run()
+    except ChatError as error:
+        await delivery.failed(error)
+
+
+class _Delivery:
+    def __init__(self, context: Context, lease: Lease) -> None:
+        self.context = context
+        self.lease = lease
+        self.chat: Chat = context.chats[lease.platform]
+        self.subject = Subject.parse(lease.kind)
+        self.recipient: str = lease.payload["to"]
+
+    async def run(self) -> None:
+        if self.recipient == ADMINS:
+            return await self._hand_over()
+        if parcel := await self._parcel():
+            await self._send(parcel)
+        await self.context.database.write(lambda session: tasks.finish(session, self.lease))
+        return None
+
+    async def failed(self, error: ChatError) -> None:
+        lease, limited = self.lease, error.retry_after is not None
+        log.warning("%s of topic %s was not delivered: %s", lease.kind, lease.topic_id, error)
+        if limited or (not error.permanent and lease.failures < MAX_FAILURES):
+            wait = timedelta(seconds=error.retry_after or min(2**lease.failures, _LONGEST_WAIT_SECONDS))
+            until = self.context.clock.now() + wait
+            await self.context.database.write(lambda s: tasks.postpone(s, lease, until, failed=not limited))
+            return
+
+        def give_up(scope: Scope) -> None:
+            # A closed DM loses nothing: the inbox and the transcript show the same.
+            state = TaskState.DONE if self.recipient else TaskState.FAILED
+            if tasks.finish(scope.session, lease, state) and not self.recipient:
+                escalations.report_undelivered(scope, str(error))
+
+        await self.context.write(lease.topic_id, give_up)
+
+    async def _hand_over(self) -> None:
+        admins = await self.chat.admins(
+            await self.context.read(self.lease.topic_id, lambda scope: scope.workspace)
+        )
+
+        def address(scope: Scope) -> None:
+            if tasks.finish(scope.session, self.lease):
+                scope.tell([admin.key for admin in admins], Subject(About.ESCALATION, self.subject.number))
+
+        await self.context.write(self.lease.topic_id, address)
+
+    async def _parcel(self) -> Parcel | None:
+        context, topic = self.context, self.lease.topic_id
+        if not self.recipient:
+            return await context.read(topic, lambda scope: outbox.for_thread(scope, self.subject))
+        actor = await self.chat.actor(
+            await context.read(topic, lambda scope: scope.workspace), self.recipient
+        )
+        if actor is None:
+            return None
+        return await context.read(
+            topic, lambda s: outbox.for_person(Call(s.session, actor, s.now, context.house), s, self.subject)
+        )
+
+    async def _send(self, parcel: Parcel) -> None:
+        if parcel.homeless:
+            raise ChatError("The debate's thread could not be opened.", permanent=True)
+        place, parts = parcel.place, split(parcel.card, self.chat.fits)
+        # A card that has shrunk must not leave its old ending, with its buttons, behind.
+        parts += [Card(parcel.card.summary, (small("…"),))] * (len(parcel.sent) - len(parts))
+        for number, part in enumerate(parts):
+            digest, thread = _digest(repr(part)), None
+            posted, shown = parcel.sent.get(number, (None, ""))
+            if shown == digest:
+                continue
+            if posted:
+                await self.chat.edit(place, posted, part)
+            else:
+                posted = await self._post(place, part, _digest(f"{parcel.salt}/{number}"))
+                if parcel.thread_title and number == 0:
+                    thread = await self.chat.open_thread(place, posted, parcel.thread_title)
+                    place = replace(place, thread=thread.id)
+            await self._note(number, posted, digest, thread)
+            if part.reactions and not shown:
+                await self._seed(place, posted, part)
+
+    async def _post(self, place: Place, part: Card, key: str) -> Posted:
+        if self.lease.attempt > 1 and (found := await self.chat.find(place, key)):
+            await self.chat.edit(place, found, part)  # The topic may have moved on since it was posted.
+            return found
+        return await self.chat.send(place, part, key)
+
+    async def _seed(self, place: Place, posted: Posted, part: Card) -> None:
+        """Moot's own reactions only save people a search, so a vote does not wait for them."""
+        try:
+            await self.chat.react(place, posted, part.reactions)
+        except ChatError as error:
+            log.warning("The ballot of topic %s has no reactions to click: %s", self.lease.topic_id, error)
+
+    async def _note(self, number: int, posted: Posted, digest: str, thread: Thread | None) -> None:
+        def note(scope: Scope) -> None:
+            outbox.note_post(scope, self.subject, self.recipient, number, posted, digest)
+            if thread:
+                outbox.note_thread(scope, thread)
+
+        await self.context.write(self.lease.topic_id, note)
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:_KEY_CHARS]

@@ -1,0 +1,99 @@
+"""The one way in for a command: fetch what needs the network, then run one transaction."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, TypeVar
+
+from sqlmodel import Session
+
+from bot.commands.catalog import AddEvidence, ChangeParticipants, Decide, Start
+from bot.commands.grammar import Command, Upload, parameters
+from bot.commands.parser import parse
+from bot.commands.words import Word, split_pair
+from bot.operations import dispatch, gate
+from bot.operations.call import Call
+from bot.results import Result
+from bot.rules.evidence import Reading, check_count
+from bot.rules.identity import Actor, person_named
+from bot.rules.refusal import Refusal
+from bot.runtime.context import Context
+from bot.runtime.polling import recount
+
+T = TypeVar("T")
+
+_WORDS_BEFORE_TEXT = 3
+_MOST_NAMED = 20
+
+
+class Dispatcher:
+    def __init__(self, context: Context) -> None:
+        self._context = context
+
+    async def dispatch(self, actor: Actor, command: Command, event: str | None = None) -> Result:
+        """Carry out a command, or raise a `Refusal`. An `event` id that has been seen before does nothing."""
+        if isinstance(command, Decide):  # The record must count votes that were cast while Moot was away.
+            await recount(
+                self._context, await self.transact(actor, lambda call: gate.read_topic(call, command).row.id)
+            )
+        fetched = {
+            "reading": await self._read_sources(command),
+            "people": await self._look_up(actor, command),
+        }
+        return await self.transact(
+            actor, lambda call: dispatch.run(call, command, event), write=dispatch.writes(command), **fetched
+        )
+
+    async def parse(
+        self, actor: Actor, words: Sequence[Word], *, argv: bool = False, **extra: Any
+    ) -> Command:
+        first = [word.text for word in words[:_WORDS_BEFORE_TEXT] if not word.quoted]
+        aliases = (
+            await self.transact(actor, lambda call: gate.aliases_among(call, first)) if first[1:] else set()
+        )
+        return parse(words, aliases, argv=argv, **extra)
+
+    async def transact(
+        self, actor: Actor, work: Callable[[Call], T], *, write: bool = False, **fetched: Any
+    ) -> T:
+        context = self._context
+
+        def transaction(session: Session) -> T:
+            return work(Call(session, actor, context.clock.now(), context.house, **fetched))
+
+        return await (context.database.write if write else context.database.read)(transaction)
+
+    async def _read_sources(self, command: Command) -> Reading:
+        if not isinstance(command, Start | AddEvidence):
+            return Reading()
+        typed = command.evidence if isinstance(command, Start) else (command.source,)
+        sources: list[Upload | str] = [*command.uploads, *filter(None, typed)]
+        check_count(len(sources))
+        documents, unread = [], []
+        for source in sources:
+            try:
+                documents.append(await self._context.sources.read(source))
+            except Refusal as refusal:
+                unread.append(refusal.message)
+        return Reading(tuple(documents), tuple(unread))
+
+    async def _look_up(self, actor: Actor, command: Command) -> dict[str, Actor | None]:
+        platform = actor.workspace.platform
+        named = {person.key: person for typed in _whos(command) if (person := person_named(typed, platform))}
+        if len(named) > _MOST_NAMED:
+            raise Refusal("bad_value", f"A command can name at most {_MOST_NAMED} people.")
+        return {key: await self._context.chats[platform].actor(actor.workspace, key) for key in named}
+
+
+def _whos(command: Command) -> Iterator[str]:
+    """Every value of the command that may stand for a person."""
+    for parameter in parameters(type(command)):
+        if parameter.arg.person:
+            value = getattr(command, parameter.name)
+            yield from value if parameter.repeatable else [value]
+    pairs = (
+        command.side
+        if isinstance(command, Start)
+        else command.seat
+        if isinstance(command, ChangeParticipants)
+        else ()
+    )
+    yield from (split_pair(pair)[1] for pair in pairs)

@@ -1,0 +1,40 @@
+"""Reading a vote's reactions back from its platform."""
+
+import logging
+
+from bot.operations import voting
+from bot.operations.scope import Scope
+from bot.operations.settle import settle
+from bot.ports import ChatError
+from bot.runtime.context import Context
+from storage.vocabulary import Platform
+
+log = logging.getLogger(__name__)
+
+
+async def recount(context: Context, topic: int) -> bool:
+    """Bring an open vote into line with the platform. False means that the platform could not be asked."""
+    poll = await context.read(topic, voting.poll)
+    if poll is None:
+        return True
+    found = []
+    try:
+        for place, posted in poll.posts:
+            reactions = await context.chats[place.workspace.platform].reactions(place, posted)
+            found += [(posted, reaction) for reaction in reactions]
+    except ChatError as error:
+        log.warning("The reactions of topic %s could not be read: %s", topic, error)
+        return False
+
+    def store(scope: Scope) -> None:
+        if voting.reconcile(scope, poll, found):
+            settle(scope)
+
+    await context.write(topic, store)
+    return True
+
+
+async def catch_up(context: Context, platform: Platform) -> None:
+    """Count the reactions that were made while Moot was not connected."""
+    for topic in await context.database.read(lambda session: voting.open_votes(session, platform)):
+        await recount(context, topic)

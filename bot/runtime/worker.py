@@ -1,0 +1,147 @@
+"""Leasing tasks and running them. Commits wake the worker; the tick only catches what time brings."""
+
+import asyncio
+import logging
+import uuid
+from collections import Counter
+from collections.abc import Mapping
+from datetime import timedelta
+
+from sqlmodel import Session
+
+from bot.operations import deadlines, escalations, jobs
+from bot.operations.scope import Scope
+from bot.operations.settle import settle
+from bot.runtime.context import Context
+from bot.runtime.delivery import deliver
+from bot.runtime.jobs import run_job
+from storage import tasks
+from storage.tasks import Beat, Lease
+from storage.vocabulary import Cause, Lane, TaskState
+
+log = logging.getLogger(__name__)
+
+SLOTS: Mapping[Lane, int] = {Lane.JOB: 32, Lane.DEADLINE: 4, Lane.OUTBOX: 32}
+
+_CRASH_TRIES = 3
+_CRASH_WAIT = timedelta(seconds=2)
+_GRACE_SECONDS = 5
+
+
+class Worker:
+    def __init__(self, context: Context, beat: Beat, slots: Mapping[Lane, int] = SLOTS) -> None:
+        self._context = context
+        self._beat = beat
+        self._slots = slots
+        self._owner = uuid.uuid4().hex
+        self._running: dict[asyncio.Task[None], Lease] = {}
+        self._woken = asyncio.Event()
+        self._idle = asyncio.Event()
+        self._loop: asyncio.Task[None] | None = None
+
+    def start(self) -> None:
+        self._context.database.on_new_work.append(self.wake)
+        self._loop = asyncio.create_task(self._work())
+        self.wake()
+
+    def wake(self) -> None:
+        self._idle.clear()
+        self._woken.set()
+
+    async def tick(self) -> None:
+        """Renew this worker's leases, drop the jobs that are no longer wanted, and look for due work."""
+        if running := dict(self._running):
+            ids, now = [lease.id for lease in running.values()], self._context.clock.now()
+            held = await self._context.database.write(
+                lambda session: tasks.renew(session, self._owner, ids, now)
+            )
+            for task, lease in running.items():
+                if lease.lane is Lane.JOB and lease.id not in held:
+                    task.cancel()
+        self.wake()
+
+    async def idle(self) -> None:
+        """Wait until nothing is running and nothing is due."""
+        self.wake()
+        await self._idle.wait()
+
+    async def stop(self) -> None:
+        """Let posts finish, abandon model calls, and hand every lease back."""
+        if self._loop is None:
+            return
+        self._context.database.on_new_work.remove(self.wake)
+        self._loop.cancel()
+        await asyncio.wait([self._loop])
+        self._loop = None
+        if posting := [task for task, lease in self._running.items() if lease.lane is not Lane.JOB]:
+            await asyncio.wait(posting, timeout=_GRACE_SECONDS)
+        for task in self._running:
+            task.cancel()
+        await asyncio.gather(*self._running, return_exceptions=True)
+        await self._context.database.write(lambda session: tasks.release(session, self._owner))
+
+    async def _work(self) -> None:
+        while True:
+            await self._woken.wait()
+            self._woken.clear()
+            try:
+                await self._claim()
+            except Exception:
+                log.exception("No work could be claimed; the next tick tries again")
+                continue
+            if not self._running and not self._woken.is_set():
+                self._idle.set()
+
+    async def _claim(self) -> None:
+        busy, now = Counter(lease.lane for lease in self._running.values()), self._context.clock.now()
+        free = {
+            lane: self._slots[lane] - busy[lane]
+            for lane in self._beat.lanes
+            if busy[lane] < self._slots[lane]
+        }
+
+        def claim(session: Session) -> list[Lease]:
+            return [
+                t
+                for lane, n in free.items()
+                for t in tasks.claim(session, self._beat, lane, self._owner, now, n)
+            ]
+
+        for lease in await self._context.database.write(claim):
+            task = asyncio.create_task(self._run(lease))
+            self._running[task] = lease
+            task.add_done_callback(self._finished)
+
+    def _finished(self, task: asyncio.Task[None]) -> None:
+        del self._running[task]
+        if not task.cancelled() and (error := task.exception()):
+            log.error("A task's failure could not be stored; its lease will run out", exc_info=error)
+        self.wake()
+
+    async def _run(self, lease: Lease) -> None:
+        try:
+            if lease.lane is Lane.DEADLINE:
+                await self._context.database.write(
+                    lambda s: deadlines.fire(s, lease, self._context.clock.now())
+                )
+            else:
+                await (run_job if lease.lane is Lane.JOB else deliver)(self._context, lease)
+        except jobs.Withdrawn:
+            log.debug("Task %s was withdrawn", lease.id)
+        except Exception as error:
+            log.exception("Task %s (%s) of topic %s failed", lease.id, lease.kind, lease.topic_id)
+            name = type(error).__name__
+            await self._context.write(lease.topic_id, lambda scope: _crashed(scope, lease, name))
+
+
+def _crashed(scope: Scope, lease: Lease, error: str) -> None:
+    cause = f"Moot itself failed ({error}); its log says more."
+    if lease.failures < _CRASH_TRIES - 1:
+        tasks.postpone(scope.session, lease, scope.now + _CRASH_WAIT, failed=True)
+    elif not tasks.finish(scope.session, lease, TaskState.FAILED):
+        return
+    elif lease.lane is Lane.OUTBOX:
+        escalations.report_undelivered(scope, cause)
+    else:
+        escalations.report_failure(scope, Cause.MODEL_FAILED, lease.key, cause)
+        settle(scope)

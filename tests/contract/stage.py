@@ -1,0 +1,85 @@
+"""What the contract suite needs from each platform: Moot behind its real adapter, and people who use it."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, field
+
+from tests.installation import Installation
+
+PEOPLE = ("ana", "ben", "cy", "adm")
+"""All are in the channel. The last is the workspace's admin."""
+
+
+@dataclass
+class Seen:
+    """A message, a private reply or an open form, as a person sees it now.
+
+    Attributes:
+        text: All its words without the platform's markup or escapes. People appear as @ana.
+        buttons: The labels.
+        blanks: For a form, each input's name with the text that it starts with.
+        reactions: The emoji that Moot put on it.
+        handle: Whatever the stage needs to act on it.
+    """
+
+    text: str
+    buttons: list = field(default_factory=list)
+    blanks: dict = field(default_factory=dict)
+    reactions: list = field(default_factory=list)
+    handle: object = None
+
+
+class Stage(Installation, ABC):
+    """The platform outlives `stop` and `start`. Every action settles before it returns, if Moot is running."""
+
+    @abstractmethod
+    def mention(self, name):
+        """How a person is written in a command."""
+
+    @abstractmethod
+    async def command(self, name, line, *, files=None, invited=True):
+        """Run `/debate LINE` in the channel, or in one where Moot cannot post. Return the private reply.
+
+        `files` maps names to bytes. An empty line opens the start form.
+        """
+
+    @abstractmethod
+    async def repeat(self):
+        """Deliver the latest command's event again."""
+
+    @abstractmethod
+    async def say(self, name, text, *, in_dm, files=None):
+        """Write in Moot's DM, or mention Moot in the latest thread. Return its private answer."""
+
+    @abstractmethod
+    async def press(self, name, seen, label):
+        """Press a button. Return the private reply, or the form that opened."""
+
+    @abstractmethod
+    async def submit(self, name, form, values, *, files=None):
+        """Fill in a form's blanks by name, with `mention` for a person, through all its pages.
+
+        Return the private reply. If the platform shows a refusal inside the form, return the form with
+        that in its text.
+        """
+
+    @abstractmethod
+    async def react(self, name, seen, emoji, *, added=True):
+        """Add or remove a Unicode emoji, also while Moot is stopped."""
+
+    @abstractmethod
+    def close_dms(self, name): ...
+
+    @abstractmethod
+    def channel(self):
+        """Moot's public messages in the channel, outside threads."""
+
+    @abstractmethod
+    def thread(self):
+        """Moot's public messages in the latest thread, without the one that it hangs from."""
+
+    @abstractmethod
+    def dms(self, name): ...
+
+    @abstractmethod
+    def pinged(self):
+        """The names that any message so far would have notified by mention, and "everyone" for a broadcast."""

@@ -1,0 +1,122 @@
+"""A chat platform in memory, for testing rules. The real adapters have the contract suite."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+
+from bot.cards.blocks import Actions, Card, Fields, Mention, Moment, Text
+from bot.ports import ChatError, Place, Posted, Thread
+from bot.rules.identity import Actor, Identity, Workspace
+from storage.vocabulary import Platform
+
+HOME = Workspace(Platform.SLACK, "T1")
+
+
+def words(card):
+    """Everything that a card says, as plain text."""
+
+    def span(part):
+        if isinstance(part, Mention):
+            return f"@{part.who.key}"
+        return part.at.isoformat() if isinstance(part, Moment) else getattr(part, "text", part)
+
+    lines = []
+    for block in card.blocks:
+        if isinstance(block, Text):
+            lines.append("".join(map(span, block.spans)))
+        elif isinstance(block, Fields):
+            lines += [f"{label}: {''.join(map(span, spans))}" for label, spans in block.items]
+    return "\n".join(lines)
+
+
+def buttons(card):
+    return {b.label: b for block in card.blocks if isinstance(block, Actions) for b in block.buttons}
+
+
+@dataclass
+class Message:
+    place: Place
+    posted: Posted
+    key: str
+    card: Card
+    reactions: list = field(default_factory=list)
+    seeded: tuple = ()
+
+    @property
+    def text(self):
+        return words(self.card)
+
+    @property
+    def buttons(self):
+        return buttons(self.card)
+
+
+class MemoryChat:
+    """Everybody is in every channel, unless `members` lists that channel's people."""
+
+    def __init__(self):
+        self.messages = []
+        self.channels = {"general", "random"}
+        self.private = set()
+        self.external = set()
+        self.members = {}
+        self.guests = set()
+        self.admin_names = {"adm"}
+        self.closed_dms = set()
+        self.longest = 100_000
+        self.troubles = defaultdict(list)
+        """By method name, the errors that its next calls raise. "sent" raises after a message is made."""
+
+    def actor_in(self, name, channel=None, thread=None, workspace=HOME):
+        everywhere = self.channels | self.private | self.external
+        return Actor(
+            workspace,
+            Identity(key=name, name=name.capitalize()),
+            channel,
+            thread,
+            member_of=frozenset(c for c in everywhere if name in self.members.get(c, [name])),
+            public=frozenset(self.channels - self.private - self.external),
+            admin=name in self.admin_names,
+            confined=name in self.guests or channel in self.external,
+        )
+
+    def fits(self, card):
+        return len(words(card)) <= self.longest
+
+    async def send(self, place, card, key):
+        self._trouble("send")
+        if place.person in self.closed_dms:
+            raise ChatError("Their DMs are closed.", permanent=True)
+        posted = Posted(place.channel or f"dm-{place.person}", f"m{len(self.messages)}")
+        self.messages.append(Message(place, posted, key, card))
+        self._trouble("sent")
+        return posted
+
+    async def find(self, place, key):
+        return next((message.posted for message in self.messages if message.key == key), None)
+
+    async def edit(self, place, posted, card):
+        self._trouble("edit")
+        self._message(posted).card = card
+
+    async def open_thread(self, place, root, title):
+        return Thread(place.thread or root.message)
+
+    async def react(self, place, posted, emoji):
+        self._message(posted).seeded = tuple(emoji)
+
+    async def reactions(self, place, posted):
+        self._trouble("reactions")
+        return list(self._message(posted).reactions)
+
+    async def actor(self, workspace, person):
+        return self.actor_in(person, workspace=workspace)
+
+    async def admins(self, workspace):
+        return [Identity(key=name) for name in sorted(self.admin_names)]
+
+    def _message(self, posted):
+        return next(message for message in self.messages if message.posted == posted)
+
+    def _trouble(self, method):
+        if self.troubles[method]:
+            raise self.troubles[method].pop(0)

@@ -1,0 +1,79 @@
+"""Moot on the in-memory platform, driven by what people type."""
+
+from bot.commands.grammar import Upload
+from bot.commands.words import from_text
+from bot.ports import Reaction
+from bot.rules.refusal import Refusal
+from bot.runtime.desk import Desk
+from bot.runtime.dispatcher import Dispatcher
+from tests.installation import NOTES, Installation
+from tests.standins.chat import HOME, MemoryChat
+
+
+class World(Installation):
+    """People are plain names, written `<@ben>` in a command. `channel=None` is their DM."""
+
+    def __init__(self, url, **policy):
+        super().__init__(url, **policy)
+        self.chat = MemoryChat()
+
+    async def attach(self):
+        self.context.chats[HOME.platform] = self.chat
+        self.dispatcher, self.desk = Dispatcher(self.context), Desk(self.context)
+        await self.desk.connected(HOME.platform)
+
+    async def people_alone(self):
+        self.model = None
+        await self.restart()
+
+    async def do(self, name, line, *, channel="general", files=None, event=None, settle=True, **where):
+        """Type a command, and return its result."""
+        actor = self.chat.actor_in(name, channel, **where)
+        uploads = tuple(Upload.of(title, content.encode()) for title, content in (files or {}).items())
+        command = await self.dispatcher.parse(actor, from_text(line), uploads=uploads)
+        result = await self.dispatcher.dispatch(actor, command, event)
+        if settle:
+            await self.settle()
+        return result
+
+    async def refused(self, name, line, **where):
+        try:
+            result = await self.do(name, line, **where)
+        except Refusal as refusal:
+            return refusal
+        raise AssertionError(f"{line!r} was not refused: {result}")
+
+    async def open(self, flags="--pause 0", name="ana", question="Postgres or Redis?", **where):
+        """Start a debate with evidence, let it run, and return where it stands."""
+        started = await self.do(name, f"start {question} {flags}", files={"notes.md": NOTES}, **where)
+        return await self.debate(started.debate.id, name, **where)
+
+    async def debate(self, topic="D-1", name="ana", **where):
+        return (await self.do(name, f"status {topic}", **where)).debate
+
+    async def press(self, name, message, label, channel="general"):
+        reply = await self.desk.press(
+            self.chat.actor_in(name, channel), message.buttons[label].action, event=""
+        )
+        await self.settle()
+        return reply
+
+    async def react(self, name, message, emoji, *, added=True):
+        """While Moot is stopped, only the platform knows."""
+        reaction = Reaction(name, emoji, emoji)
+        (message.reactions.append if added else message.reactions.remove)(reaction)
+        if self.worker:
+            await self.desk.react(message.place.workspace, message.posted, reaction, added=added)
+
+    def channel(self, name="general"):
+        return [m for m in self.chat.messages if m.place.channel == name and not m.place.thread]
+
+    def thread(self, number=0, channel="general"):
+        root = self.channel(channel)[number].posted.message
+        return [m for m in self.chat.messages if m.place.thread == root]
+
+    def dms(self, name):
+        return [m for m in self.chat.messages if m.place.person == name]
+
+    def ballot(self):
+        return [m for m in self.chat.messages if m.seeded][-1]
