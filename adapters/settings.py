@@ -54,6 +54,10 @@ class Settings(BaseSettings):
     discord_token: SecretStr = Field(SecretStr(""), description="The Discord bot's token.")
 
     @property
+    def uses_slack(self) -> bool:
+        return bool(self.slack_bot_token or self.slack_app_token)
+
+    @property
     def database_url(self) -> str:
         return self.moot_database_url or f"sqlite:///{user_data_path('moot') / 'moot.db'}"
 

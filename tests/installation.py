@@ -74,7 +74,7 @@ class Installation:
         """Run until nothing is due. While the model's gate is shut, its calls are left waiting."""
         async with asyncio.timeout(60):
             await self.quiet()
-            if self.model and not self.model.gate.is_set():
+            if isinstance(self.model, ScriptedModel) and not self.model.gate.is_set():
                 await self._all_but_jobs()
             else:
                 await self.worker.idle()

@@ -5,7 +5,10 @@ import threading
 from collections.abc import Callable
 from concurrent.futures import Future
 from dataclasses import dataclass
+from pathlib import Path
+from typing import Protocol, runtime_checkable
 
+from adapters.findings import Finding
 from adapters.settings import Settings, SettingsError
 from bot.ports import Model, ModelError, SmallModel
 
@@ -13,6 +16,11 @@ DEFAULT_MODEL = "claude-sonnet-5-6"
 DEFAULT_JUDGE_MODEL = "claude-opus-5-5"
 
 _FORMS = "Use anthropic:ID, openai:ID, local, local:REPO_OR_GGUF or none."
+
+
+@runtime_checkable
+class _Remote(Protocol):
+    async def check(self) -> None: ...
 
 
 @dataclass
@@ -30,6 +38,25 @@ class LazyModel:
             # A daemon thread, so that Ctrl-C does not wait for a download.
             threading.Thread(target=self._start, args=[self._starting], daemon=True).start()
         return await asyncio.wrap_future(self._starting)
+
+    async def examine(self) -> Finding:
+        """Check the model without spending or downloading anything."""
+        provider, _, name = self.spec.partition(":")
+        if provider.lower() == "local":
+            if name.lower().endswith(".gguf") and not await asyncio.to_thread(
+                Path(name).expanduser().is_file
+            ):
+                return Finding(f"There is no file {name}.", "Give a .gguf file or a Hugging Face repository.")
+            return Finding(f"{self.spec}: the embedded model, a preview. Its first use downloads it.")
+        try:
+            model = await self()
+            if isinstance(model, _Remote):
+                await model.check()
+        except ModelError as error:
+            return Finding(f"{self.spec} cannot be used.", str(error))
+        finally:
+            await self.close()
+        return Finding(f"{self.spec} is available.")
 
     async def close(self) -> None:
         if self._starting and self._starting.done() and not self._starting.exception():

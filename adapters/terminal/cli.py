@@ -24,6 +24,22 @@ def debate(context: typer.Context) -> None:
     raise typer.Exit(debate(context.args))
 
 
+@cli.command()
+def run() -> None:
+    """Run the bot on Slack, Discord or both, whichever has tokens."""
+    from adapters.terminal.operating import run_bot
+
+    raise typer.Exit(run_bot())
+
+
+@cli.command()
+def doctor() -> None:
+    """Check the database, the models and each platform, and say how to mend what is wrong."""
+    from adapters.terminal.operating import examine
+
+    raise typer.Exit(examine())
+
+
 def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # A pipe on Windows would otherwise fail at the first emoji.

@@ -4,7 +4,6 @@ import argparse
 import asyncio
 import json
 import logging
-import os
 import sys
 from typing import Any, NoReturn
 
@@ -64,14 +63,13 @@ class _Invocation:
     def __init__(self, arguments: list[str]) -> None:
         self.arguments = arguments
         self.as_json = "--json" in arguments
-        self.program = os.environ.get("MOOT_PROGRAM", "moot")
         self.flags: list[str] = []
         self.session: Session | None = None
 
     async def run(self) -> int:
         own, words = _OwnFlags().parse_known_args(self.arguments)
         actor = self._actor(own.name, own.channel)
-        screen = Screen(stderr=self.as_json, program=self.program, flags=self.flags)
+        screen = Screen(stderr=self.as_json, flags=self.flags)
         async with app.assembled(*settings.load()) as context:
             session = self.session = Session(context, actor, screen)
             command = await session.parse(words or ["help"])
@@ -89,7 +87,7 @@ class _Invocation:
         if self.as_json:
             _print_json(error_document(refusal))
         elif not (said and sys.stdout.isatty()):
-            Screen(stderr=True, program=self.program, flags=self.flags).show(refusal_card(refusal))
+            Screen(stderr=True, flags=self.flags).show(refusal_card(refusal))
         return code
 
     def _actor(self, name: str | None, channel: str | None) -> Actor:

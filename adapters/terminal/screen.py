@@ -1,5 +1,6 @@
 """Cards on a terminal."""
 
+import os
 import shlex
 from collections.abc import Iterable, Iterator
 
@@ -27,17 +28,21 @@ _STYLES = {Look.PLAIN: "", Look.HEADING: "bold", Look.QUOTE: "italic", Look.SMAL
 _WIDEST = 100
 
 
-class Screen:
-    """`program` is how the user runs Moot, and `flags` what they must repeat to stay who they are."""
+def program() -> str:
+    """How the user runs Moot: `scripts/moot` says so, and otherwise it is installed."""
+    return os.environ.get("MOOT_PROGRAM", "moot")
 
-    def __init__(self, *, stderr: bool, program: str = "moot", flags: Iterable[str] = ()) -> None:
+
+class Screen:
+    """`flags` are what the user must repeat in a command to stay who they are."""
+
+    def __init__(self, *, stderr: bool, flags: Iterable[str] = ()) -> None:
         self.console = Console(stderr=stderr, markup=False, emoji=False, highlight=False)
         self.console.width = min(self.console.width, _WIDEST)
-        self._program = program
         self._flags = shlex.join(flags)
 
     def command(self, words: str) -> str:
-        return f"{self._program} debate {words} {self._flags}".rstrip()
+        return f"{program()} debate {words} {self._flags}".rstrip()
 
     def show(self, card: Card, *, buttons: bool = True) -> None:
         """Print a card. Its buttons become commands, where they have one that can be typed."""

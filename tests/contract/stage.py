@@ -29,7 +29,7 @@ class Seen:
 
 
 class Stage(Installation, ABC):
-    """The platform outlives `stop` and `start`. Every action settles before it returns, if Moot is running."""
+    """The platform outlives `stop` and `start`. While Moot runs, every action settles before it returns."""
 
     @abstractmethod
     def mention(self, name):
@@ -82,4 +82,4 @@ class Stage(Installation, ABC):
 
     @abstractmethod
     def pinged(self):
-        """The names that any message so far would have notified by mention, and "everyone" for a broadcast."""
+        """The names that any message so far has notified by mention, and "everyone" for a broadcast."""

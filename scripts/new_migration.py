@@ -1,14 +1,10 @@
-#!/usr/bin/env python
 """Write the next migration from the difference between storage/tables.py and the existing migrations.
 
-Run it with the development environment's Python: .venv/bin/python scripts/new-migration "Add tiers"
+Usage: scripts/python scripts/new_migration.py "Add tiers"
 """
 
 import sys
 import tempfile
-from pathlib import Path
-
-sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
 from alembic import command
 from alembic.config import Config
@@ -18,7 +14,10 @@ from storage.migrate import MIGRATIONS, revisions
 
 config = Config()
 config.set_main_option("script_location", str(MIGRATIONS))
-with tempfile.TemporaryDirectory() as folder, Database(f"sqlite:///{folder}/moot.db").engine.begin() as connection:
+with (
+    tempfile.TemporaryDirectory() as folder,
+    Database(f"sqlite:///{folder}/moot.db").engine.begin() as connection,
+):
     config.attributes["connection"] = connection
     command.upgrade(config, "head")
     command.revision(config, sys.argv[1], autogenerate=True, rev_id=f"{len(revisions()) + 1:04}")

@@ -1,0 +1,10 @@
+from importlib import import_module
+
+import pytest
+
+
+@pytest.fixture(params=["slack", "discord"])
+async def stage(request, sqlite_url):
+    module = import_module(f"tests.contract.{request.param}_stage")
+    async with getattr(module, f"{request.param.capitalize()}Stage")(sqlite_url) as made:
+        yield made
