@@ -14,6 +14,7 @@ from bot.agents.small_steps.steps import Steps, prompt
 from bot.agents.small_steps.wording import (
     capital,
     content,
+    first_clause,
     inline,
     invents_figures,
     joined,
@@ -136,16 +137,20 @@ class Debater:
         if reason:
             self._said.remove(reason)
         self._said.append(fact.text)
-        return inline(fact.text)
+        return inline(
+            first_clause(fact.text), " ".join((self._question, *(other.text for other in self._facts)))
+        )
 
     async def _argument(self) -> ArgumentDraft | None:
         if not self._unused:
             return await self._supposition()
         fact = self._unused[0]
-        claim = f"{capital(self._position)} because {await self._reason_from(fact)}."
+        reason = await self._reason_from(fact)
+        claim = f"{capital(self._position)} because {reason}."
         start = f"Fact: {fact.text}\n{claim} That matters because"
         warrant = await self._say(prompt("argue", self._question), start, fact.text)
-        return ArgumentDraft(claim=claim, grounds=_grounds(fact), warrant=warrant and f"{capital(warrant)}.")
+        warrant = f"{capital(warrant)}." if warrant and not repeats(reason, [warrant]) else ""
+        return ArgumentDraft(claim=claim, grounds=_grounds(fact), warrant=warrant)
 
     async def _supposition(self) -> ArgumentDraft | None:
         if not (reason := await self._another_reason()):

@@ -63,7 +63,11 @@ def plain(text: str) -> str:
 def named(text: str, options: Sequence[Option]) -> list[int]:
     """Which of the options a text mentions."""
     words = content(text)
-    return [number for number, option in enumerate(options) if option.names & words]
+
+    def mentions(name: str) -> bool:  # "Rent" is also in "rental", but "Java" is not in "JavaScript".
+        return name in words or any(f"{name}{ending}" in words for ending in ("al", "er"))
+
+    return [number for number, option in enumerate(options) if any(map(mentions, option.names))]
 
 
 @lru_cache(maxsize=8)

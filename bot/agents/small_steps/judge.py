@@ -142,8 +142,9 @@ async def _missing_facts(steps: Steps, view: View) -> tuple[str, ...]:
     for side, option in zip(view.sides, options, strict=True):
         for claim in (await _best_claims(steps, view, [side]))[:1]:
             doubt = await left_open(steps, view.question, option, _substance(claim))
-            found += [f"Whether {doubt}."] if doubt and not repeats(doubt, found) else []
-    return tuple(found[:MAX_MISSING_FACTS])
+            if doubt and not repeats(doubt, found) and not any(repeats(f, [doubt]) for f in found):
+                found.append(doubt)
+    return tuple(f"Whether {doubt}." for doubt in found[:MAX_MISSING_FACTS])
 
 
 async def _reversal(steps: Steps, view: View, claim: SeenMove) -> str:

@@ -13,6 +13,7 @@ from bot.agents.small_steps.steps import Steps, prompt
 
 # All in log odds.
 _LEAST_LEAD = 0.3
+_LEAST_UNNAMED_LEAD = 1.2  # A sentence that names no option is often about none of them.
 _CLEAR_LEAD = 2.0
 _CLEAR_TONE = 1.5
 _TONE_WEIGHT = 0.5
@@ -32,7 +33,8 @@ async def share_out(
     for fact, vote in zip(facts, votes, strict=True):
         best = max(range(len(options)), key=vote.__getitem__)
         lead = vote[best] - (sum(vote) - vote[best]) / (len(vote) - 1)
-        if lead >= _LEAST_LEAD:
+        unnamed = any(option.names for option in options) and not named(fact.text, options)
+        if lead >= (_LEAST_UNNAMED_LEAD if unnamed else _LEAST_LEAD):
             shares[best].append((min(lead, _CLEAR_LEAD), fact))
     return [[fact for _, fact in sorted(share, key=lambda pair: -pair[0])] for share in shares]
 

@@ -27,8 +27,8 @@ class Hearing:
         self.sources = {f"E{number}": text for number, text in enumerate(documents, 1)}
         self.debate = Debate(
             1, "D-1", None, Workspace(Platform.LOCAL, "local"), "terminal", None, None, False, question,
-            make_plan(Policy(), 0, live=True, models=True), Course(rounds=rounds, closing_round=0, since=THEN),
-            None, THEN,
+            make_plan(Policy(), 0, live=True, models=True),
+            Course(rounds=rounds, closing_round=0, since=THEN), None, THEN,
             tuple(Role(SIDE_NAMES[n], RoleKind.SIDE, option, ()) for n, option in enumerate(options)), (),
         )  # fmt: skip
         items = [Evidence(id=key, title=key, locator="", sha256=key, characters=0) for key in self.sources]
