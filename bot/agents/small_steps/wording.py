@@ -68,8 +68,8 @@ def capital(text: str) -> str:
 def inline(text: str, context: str = "") -> str:
     """Make a sentence part of another. Its first word keeps its capital unless it is surely no name."""
     first = text.split(" ")[0].casefold()
-    common = first in FILLERS | VERBS | _OPENERS or re.fullmatch(r"\w{3,}(?:ing|ed|ly|ers|ions)", first)
-    common = common or (first and first in re.findall(r"\w+", context))
+    known = FILLERS | VERBS | _OPENERS | set(re.findall(r"\w+", context))
+    common = first in known or re.fullmatch(r"\w{3,}(?:ing|ed|ly|ers|ions)", first)
     return (text[0].lower() + text[1:] if common and first != "i" else text).rstrip(".!。")
 
 
