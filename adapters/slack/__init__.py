@@ -1,0 +1,1 @@
+"""Slack: events in as commands, cards out as messages."""

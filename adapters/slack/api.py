@@ -1,0 +1,114 @@
+"""Slack's Web API, with every failure turned into a `ChatError` that names the way out."""
+
+from collections.abc import AsyncIterator, Iterator
+from contextlib import contextmanager
+from http import HTTPStatus
+from typing import Any
+
+import aiohttp
+from slack_sdk.errors import SlackApiError, SlackRequestError
+from slack_sdk.web.async_client import AsyncWebClient
+from slack_sdk.web.async_slack_response import AsyncSlackResponse
+
+from bot.ports import ChatError
+
+Json = dict[str, Any]
+
+INVITE = "Moot is not in this channel. Type /invite @Moot in it, then try again."
+ARCHIVED = "This channel is archived. Unarchive it, or use another."
+REINSTALL = "Paste docs/slack-manifest.yml under App Manifest, then reinstall the app."
+DEAD_TOKEN = ("invalid_auth", "not_authed", "token_revoked", "token_expired", "account_inactive")
+
+_TIMEOUT_SECONDS = 15  # Well below the outbox's lease, so that a stalled post cannot outlive it.
+_PAGE = 200
+_PASSING = ("internal_error", "fatal_error", "service_unavailable", "request_timeout", "team_added_to_org")
+_ADVICE = {
+    "not_in_channel": INVITE,
+    "channel_not_found": INVITE,
+    "is_archived": ARCHIVED,
+    "message_not_found": "Moot's message has been deleted.",
+    "restricted_action": "The workspace does not let Moot post here. Ask an admin to allow it.",
+    "messages_tab_disabled": f"The app's Messages tab is off. {REINSTALL}",
+    **dict.fromkeys(DEAD_TOKEN, "Slack does not accept Moot's token. Its operator should run moot doctor."),
+}
+
+
+class SlackError(ChatError):
+    """`code` is Slack's own word for the failure; it is empty if Slack gave none."""
+
+    def __init__(
+        self, message: str, code: str = "", *, permanent: bool = False, retry_after: float | None = None
+    ) -> None:
+        super().__init__(message, permanent=permanent, retry_after=retry_after)
+        self.code = code
+
+
+class Api:
+    """One token's calls. Nothing is retried: the SDK's own retry would post twice after a dropped reply."""
+
+    def __init__(self, token: str, url: str, session: aiohttp.ClientSession) -> None:
+        self.session = session
+        self.client = AsyncWebClient(token, url.rstrip("/") + "/", session=session, retry_handlers=[])
+
+    async def call(self, method: str, **arguments: str | int | None) -> Json:
+        """Send the arguments as a form, which is all that Slack's reading methods take."""
+        with translated():
+            return _body(await self.client.api_call(method, data=_given(arguments)))
+
+    async def post(self, method: str, **arguments: Any) -> Json:
+        """Send the arguments as JSON."""
+        with translated():
+            return _body(await self.client.api_call(method, json=_given(arguments)))
+
+    async def each(self, method: str, key: str, **arguments: str | int) -> AsyncIterator[Json]:
+        """The items under `key`, through every page."""
+        cursor = None
+        while True:
+            page = await self.call(method, limit=_PAGE, cursor=cursor, **arguments)
+            for item in page[key]:
+                yield item
+            if not (cursor := page.get("response_metadata", {}).get("next_cursor")):
+                return
+
+
+def new_session() -> aiohttp.ClientSession:
+    return aiohttp.ClientSession(timeout=aiohttp.ClientTimeout(total=_TIMEOUT_SECONDS))
+
+
+@contextmanager
+def translated() -> Iterator[None]:
+    try:
+        yield
+    except SlackApiError as error:
+        raise _refusal(error.response) from None
+    except (aiohttp.ClientError, TimeoutError, SlackRequestError) as error:
+        cause = type(error).__name__
+        raise SlackError(f"Slack could not be reached ({cause}). Check Moot's network connection.") from None
+
+
+def _refusal(response: object) -> SlackError:
+    if not isinstance(response, AsyncSlackResponse):
+        return SlackError("Slack's answer could not be read. Try again in a moment.")
+    body = response.data if isinstance(response.data, dict) else {}
+    code = str(body.get("error", ""))
+    if response.status_code == HTTPStatus.TOO_MANY_REQUESTS or code in ("ratelimited", "rate_limited"):
+        asked = str(response.headers.get("Retry-After", ""))
+        wait = max(1, int(asked)) if asked.isdecimal() else 30
+        return SlackError(f"Slack asks Moot to slow down. Try again in {wait} s.", code, retry_after=wait)
+    if not code or code in _PASSING or response.status_code >= HTTPStatus.INTERNAL_SERVER_ERROR:
+        cause = code or f"HTTP {response.status_code}"
+        return SlackError(f"Slack is having trouble ({cause}). Try again in a moment.", code)
+    if code == "missing_scope":
+        return SlackError(f"Moot lacks the scope {body.get('needed')}. {REINSTALL}", code, permanent=True)
+    advice = _ADVICE.get(code, f"Slack refused ({code}). Moot's operator should run moot doctor.")
+    return SlackError(advice, code, permanent=True)
+
+
+def _given(arguments: Json) -> Json:
+    return {name: value for name, value in arguments.items() if value is not None}
+
+
+def _body(response: AsyncSlackResponse) -> Json:
+    if not isinstance(response.data, dict):
+        raise _refusal(None)
+    return response.data

@@ -1,0 +1,115 @@
+"""The outgoing side: Slack as a `Chat`."""
+
+import logging
+from collections.abc import Sequence
+
+from adapters.slack import blocks, files
+from adapters.slack.api import Api, Json, SlackError
+from adapters.slack.directory import Directory
+from adapters.slack.emoji import character, name_of
+from bot.cards.blocks import Card, File
+from bot.ports import ChatError, Place, Posted, Reaction, Thread
+from bot.rules.identity import Actor, Identity, Workspace
+
+log = logging.getLogger(__name__)
+
+_EVENT_TYPE = "moot_post"  # With a dot in it, Slack would drop the metadata.
+_LOOK_BACK = 1_000
+
+
+class SlackChat:
+    def __init__(self, api: Api, directory: Directory) -> None:
+        self._api = api
+        self._directory = directory
+        self._dms: dict[str | None, str] = {}
+
+    def fits(self, card: Card) -> bool:
+        return blocks.fits(card)
+
+    async def send(self, place: Place, card: Card, key: str) -> Posted:
+        channel = await self._channel(place)
+        # Files first: once the message exists, `find` takes the whole card as delivered.
+        for block in card.blocks:
+            if isinstance(block, File):
+                await files.share(self._api, block, channel, place.thread)
+        sent = await self._api.post(
+            "chat.postMessage",
+            channel=channel,
+            thread_ts=place.thread,
+            metadata={"event_type": _EVENT_TYPE, "event_payload": {"key": key}},
+            **blocks.message(card),
+        )
+        return Posted(sent["channel"], sent["ts"])
+
+    async def find(self, place: Place, key: str) -> Posted | None:
+        channel, seen = await self._channel(place), 0
+        where = {"channel": channel, "include_all_metadata": "true"}
+        messages = (
+            self._api.each("conversations.replies", "messages", ts=place.thread, **where)
+            if place.thread
+            else self._api.each("conversations.history", "messages", **where)
+        )
+        async for message in messages:
+            if message.get("user") == self._directory.bot and _key(message) == key:
+                return Posted(channel, message["ts"])
+            seen += 1
+            if seen == _LOOK_BACK and not place.thread:  # A channel is read newest first, a thread oldest.
+                break
+        return None
+
+    async def edit(self, place: Place, posted: Posted, card: Card) -> None:
+        await self._api.post("chat.update", channel=posted.channel, ts=posted.message, **blocks.message(card))
+
+    async def open_thread(self, place: Place, root: Posted, title: str) -> Thread:
+        """A Slack thread has no name, and exists as soon as something is posted in it."""
+        link = None
+        try:
+            found = await self._api.call("chat.getPermalink", channel=root.channel, message_ts=root.message)
+            link = found["permalink"]
+        except ChatError as error:
+            log.warning("A thread goes without its link: %s", error)
+        return Thread(place.thread or root.message, link)
+
+    async def react(self, place: Place, posted: Posted, emoji: Sequence[str]) -> None:
+        for shown in emoji:
+            if not (name := name_of(shown)):
+                raise ChatError(f"Moot does not know Slack's name for {shown}.", permanent=True)
+            try:
+                await self._api.call(
+                    "reactions.add", channel=posted.channel, timestamp=posted.message, name=name
+                )
+            except SlackError as error:
+                if error.code != "already_reacted":
+                    raise
+
+    async def reactions(self, place: Place, posted: Posted) -> Sequence[Reaction]:
+        found = await self._api.call(
+            "reactions.get", channel=posted.channel, timestamp=posted.message, full="true"
+        )
+        return [
+            Reaction(person, shown, shown)
+            for reaction in found["message"].get("reactions", ())
+            if (shown := character(reaction["name"]))
+            for person in reaction["users"]
+            if not await self._directory.is_bot(person)
+        ]
+
+    async def actor(self, workspace: Workspace, person: str) -> Actor | None:
+        if workspace != self._directory.workspace or not await self._directory.is_present(person):
+            return None
+        return await self._directory.actor(person)
+
+    async def admins(self, workspace: Workspace) -> Sequence[Identity]:
+        return await self._directory.admins() if workspace == self._directory.workspace else []
+
+    async def _channel(self, place: Place) -> str:
+        if place.channel:
+            return place.channel
+        if place.person not in self._dms:
+            opened = await self._api.call("conversations.open", users=place.person)
+            self._dms[place.person] = opened["channel"]["id"]
+        return self._dms[place.person]
+
+
+def _key(message: Json) -> object:
+    return message.get("metadata", {}).get("event_payload", {}).get("key")

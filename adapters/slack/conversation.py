@@ -1,0 +1,38 @@
+"""A thread as a document, for "Debate this"."""
+
+from adapters.slack import markup
+from adapters.slack.api import Api, Json
+from adapters.slack.directory import Directory
+from bot.ports import ChatError
+from bot.rules.values import counted
+
+_MOST_MESSAGES = 200
+
+
+async def conversation(api: Api, directory: Directory, channel: str, chosen: Json) -> tuple[str, str]:
+    """The text of the thread that `chosen` is in, and a note that says how much of it was taken."""
+    messages, note = [chosen], "This message will be the first piece of evidence."
+    if thread := chosen.get("thread_ts"):
+        try:
+            messages, more = await _thread(api, channel, thread)
+            note = f"The thread's {'first ' * more}{counted(len(messages), 'message')} will be evidence."
+        except ChatError as error:
+            note = f"Only this message will be evidence, since its thread could not be read. {error}"
+    people = {message["user"] for message in messages if "user" in message}
+    names = await directory.names(people.union(*(markup.people_in(m.get("text", "")) for m in messages)))
+    lines = [
+        f"{names.get(message.get('user', '')) or message.get('username', 'Somebody')}: {words}"
+        for message in messages
+        if (words := markup.plain(message.get("text", ""), names, prose=True))
+    ]
+    return "\n\n".join(lines), note
+
+
+async def _thread(api: Api, channel: str, thread: str) -> tuple[list[Json], bool]:
+    """The first messages, and whether there are more."""
+    found: dict[str, Json] = {}  # Slack may repeat the root on every page.
+    async for message in api.each("conversations.replies", "messages", channel=channel, ts=thread):
+        if len(found) == _MOST_MESSAGES:
+            return list(found.values()), True
+        found[message["ts"]] = message
+    return list(found.values()), False

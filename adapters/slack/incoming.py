@@ -1,0 +1,173 @@
+"""The incoming side: each thing that people do in Slack, as a call to the desk."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Coroutine
+from datetime import UTC, datetime
+from typing import Any
+
+from slack_bolt.async_app import AsyncAck
+
+from adapters.slack import files, markup, modals
+from adapters.slack.api import Api, Json
+from adapters.slack.conversation import conversation
+from adapters.slack.directory import Directory
+from adapters.slack.emoji import character
+from adapters.slack.replies import Origin, Replies
+from bot.cards.replies import refusal_card
+from bot.commands.parser import EXIT_PHRASES
+from bot.ports import ChatError, Posted, Reaction
+from bot.rules.identity import Actor
+from bot.rules.refusal import Refusal
+from bot.runtime.desk import Desk, Reply, Via
+
+FORM_PATIENCE_SECONDS = 2.0
+"""How long a form stays open for its answer. Slack wants an acknowledgement within three."""
+
+_WRITTEN = (None, "file_share", "thread_broadcast")
+
+
+class Incoming:
+    def __init__(self, api: Api, directory: Directory, desk: Desk, replies: Replies) -> None:
+        self._api = api
+        self._directory = directory
+        self._desk = desk
+        self._replies = replies
+
+    async def command(self, body: Json) -> None:
+        origin = Origin(body["user_id"], _channel(body["channel_id"]), None, body["response_url"])
+
+        async def ask(actor: Actor) -> Reply:
+            return await self._desk.typed(actor, await self._plain(body["text"]), event=body["trigger_id"])
+
+        await self._replies.show(origin, await self._answer(origin, ask), body["trigger_id"])
+
+    async def button(self, body: Json) -> None:
+        container, trigger = body["container"], body["trigger_id"]
+        thread = container.get("thread_ts") or body.get("message", {}).get("thread_ts")
+        origin = _origin(
+            body,
+            container.get("channel_id"),
+            None if thread == container.get("message_ts") else thread,  # A thread's root is in the channel.
+        )
+        action = body["actions"][0].get("value", "")
+        reply = await self._answer(origin, lambda actor: self._desk.press(actor, action, event=trigger))
+        await self._replies.show(origin, reply, trigger)
+
+    async def shortcut(self, body: Json) -> None:
+        channel, message = body["channel"]["id"], body["message"]
+        origin = _origin(body, channel, message.get("thread_ts"))
+
+        async def ask(actor: Actor) -> Reply:
+            text, note = await conversation(self._api, self._directory, channel, message)
+            return await self._desk.debate_this(actor, text, note=note)
+
+        await self._replies.show(origin, await self._answer(origin, ask), body["trigger_id"])
+
+    async def submission(self, body: Json, ack: AsyncAck) -> None:
+        view = body["view"]
+        origin, (values, attached) = Origin.unpacked(view["private_metadata"]), modals.entered(view)
+
+        def ask(actor: Actor) -> Awaitable[Reply]:
+            # A refusal records no event, so the view's id lets a form be corrected but not sent twice.
+            uploads = files.uploads(self._api, attached)
+            return self._desk.submit(actor, view["callback_id"], values, event=view["id"], uploads=uploads)
+
+        answering = asyncio.create_task(self._answer(origin, ask))
+        await asyncio.wait([answering], timeout=FORM_PATIENCE_SECONDS)
+        refusal = answering.result().refusal if answering.done() else None
+        if refusal and (errors := modals.errors(view, refusal)):
+            await ack(response_action="errors", errors=errors)
+        else:
+            await ack()
+            await self._replies.show(origin, await answering)
+
+    async def mention(self, event: Json) -> None:
+        if self._is_by_person(event) and _channel(event["channel"]):
+            origin = Origin(event["user"], event["channel"], event.get("thread_ts"))
+            words = markup.after_mention(event["text"], self._directory.bot)
+            await self._typed(origin, event, words, Via.MENTION)
+
+    async def message(self, event: Json) -> None:
+        """Everything in the DM is for Moot. In a channel, only an exit phrase in a debate's thread is."""
+        words, thread = event.get("text", ""), event.get("thread_ts")
+        if event.get("channel_type") == "im":
+            if self._is_by_person(event):
+                bot = self._directory.bot
+                words = markup.after_mention(words, bot) if words.startswith(f"<@{bot}") else words
+                await self._typed(Origin(event["user"]), event, words, Via.DM)
+        elif thread and words.strip().casefold() in EXIT_PHRASES and self._is_by_person(event):
+            origin = Origin(event["user"], event["channel"], thread)
+            topics = await self._desk.topics(await self._directory.actor(origin.person, origin.channel))
+            if any((topic.channel, topic.thread) == (origin.channel, thread) for topic in topics):
+                await self._typed(origin, event, words, Via.MENTION)
+
+    async def reaction(self, event: Json) -> None:
+        item, person, shown = event["item"], event["user"], character(event["reaction"])
+        on_moots = item["type"] == "message" and event.get("item_user") in (None, self._directory.bot)
+        if shown and on_moots and not await self._directory.is_bot(person):
+            await self._desk.react(
+                self._directory.workspace,
+                Posted(item["channel"], item["ts"]),
+                Reaction(person, shown, shown),
+                added=event["type"] == "reaction_added",
+                at=datetime.fromtimestamp(float(event["event_ts"]), UTC),
+            )
+
+    async def home_opened(self, event: Json) -> None:
+        if event.get("tab") == "home":
+            await self._replies.refresh_home(event["user"])
+
+    async def changed(self, event: Json) -> None:
+        """A person, their membership or a channel has changed."""
+        user = event.get("user") if event["type"].startswith(("member_", "user_")) else None
+        self._directory.forget(user["id"] if isinstance(user, dict) else user)
+
+    def events(self) -> dict[str, Callable[[Json], Coroutine[Any, Any, None]]]:
+        return {
+            "app_home_opened": self.home_opened,
+            "app_mention": self.mention,
+            "message": self.message,
+            "reaction_added": self.reaction,
+            "reaction_removed": self.reaction,
+            "member_joined_channel": self.changed,
+            "member_left_channel": self.changed,
+            "channel_left": self.changed,
+            "group_left": self.changed,
+            "channel_shared": self.changed,
+            "user_change": self.changed,
+        }
+
+    async def _typed(self, origin: Origin, event: Json, words: str, via: Via) -> None:
+        async def ask(actor: Actor) -> Reply:
+            # The message's own id: an edited mention comes again under a new event id.
+            key, uploads = f"{event['channel']}/{event['ts']}", event.get("files", [])
+            line = await self._plain(words)
+            return await self._desk.typed(
+                actor, line, event=key, via=via, uploads=files.uploads(self._api, uploads)
+            )
+
+        await self._replies.show(origin, await self._answer(origin, ask))
+
+    async def _answer(self, origin: Origin, ask: Callable[[Actor], Awaitable[Reply]]) -> Reply:
+        try:
+            return await ask(await self._directory.actor(origin.person, origin.channel, origin.thread))
+        except ChatError as error:
+            refusal = Refusal("platform_failed", f"Nothing was changed. {error}")
+            return Reply(refusal_card(refusal), refusal=refusal)
+
+    async def _plain(self, text: str) -> str:
+        return markup.plain(text, await self._directory.names(markup.people_in(text)))
+
+    def _is_by_person(self, event: Json) -> bool:
+        by_bot = "bot_id" in event or event.get("user") in (None, self._directory.bot, "USLACKBOT")
+        return event.get("subtype") in _WRITTEN and not by_bot
+
+
+def _channel(conversation_id: str | None) -> str | None:
+    """A DM's id starts with D, whether it is with Moot or with a colleague."""
+    return None if not conversation_id or conversation_id.startswith("D") else conversation_id
+
+
+def _origin(body: Json, conversation_id: str | None, thread: str | None) -> Origin:
+    channel, home = _channel(conversation_id), body.get("view", {}).get("type") == "home"
+    return Origin(body["user"]["id"], channel, thread if channel else None, body.get("response_url"), home)

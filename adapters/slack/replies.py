@@ -1,0 +1,119 @@
+"""Showing a reply to one person, by whichever way still works."""
+
+import asyncio
+import json
+import logging
+import secrets
+from dataclasses import asdict, dataclass
+
+from adapters.slack import blocks, modals
+from adapters.slack.api import Api, translated
+from adapters.slack.chat import SlackChat
+from adapters.slack.directory import Directory
+from bot.cards.blocks import Card, File
+from bot.cards.fit import split
+from bot.ports import ChatError, Place
+from bot.runtime.desk import Desk, Reply
+
+log = logging.getLogger(__name__)
+
+_TRIES = 4
+
+
+@dataclass(frozen=True)
+class Origin:
+    """Where somebody acted. A modal carries it, since a submission does not say where it was opened.
+
+    Attributes:
+        channel: `None` in a DM or on the Home tab.
+        response_url: Good for five messages in half an hour, even where Moot is not a member.
+    """
+
+    person: str
+    channel: str | None = None
+    thread: str | None = None
+    response_url: str | None = None
+    home: bool = False
+
+    def packed(self) -> str:
+        return json.dumps(asdict(self))
+
+    @classmethod
+    def unpacked(cls, metadata: str) -> "Origin":
+        return cls(**json.loads(metadata))
+
+
+class Replies:
+    def __init__(self, api: Api, chat: SlackChat, directory: Directory, desk: Desk) -> None:
+        self._api = api
+        self._chat = chat
+        self._directory = directory
+        self._desk = desk
+
+    async def show(self, origin: Origin, reply: Reply, trigger: str | None = None) -> None:
+        card = reply.card
+        if reply.form and trigger:
+            try:
+                view = modals.modal(reply.form, origin.packed())
+                await self._api.post("views.open", trigger_id=trigger, view=view)
+                return
+            except ChatError as error:  # A trigger lasts three seconds. The card's button makes a new one.
+                log.warning("A form could not be opened: %s", error)
+        if origin.home:
+            news = card if card and blocks.fits(card) and not _has_file(card) else None
+            if await self.refresh_home(origin.person, news) and news:
+                return
+        for part in split(card, blocks.fits) if card else ():
+            await self._deliver(origin, part)
+
+    async def refresh_home(self, person: str, news: Card | None = None) -> bool:
+        try:
+            reply = await self._desk.home(await self._directory.actor(person))
+            view = blocks.home(reply.card or Card("", ()), news)
+            await self._api.post("views.publish", user_id=person, view=view)
+        except ChatError as error:
+            log.warning("The Home tab could not be shown: %s", error)
+            return False
+        return True
+
+    async def _deliver(self, origin: Origin, card: Card) -> None:
+        # Slack cannot show a file to only one person in a channel.
+        ways = [self._respond] if origin.response_url and not _has_file(card) else []
+        ways += [self._whisper] if origin.channel and not _has_file(card) else []
+        for way in ways:
+            try:
+                return await way(origin, card)
+            except ChatError as error:
+                log.info("A reply takes another way: %s", error)
+        return await self._write(origin, card)
+
+    async def _respond(self, origin: Origin, card: Card) -> None:
+        # For a button, Slack's default is to replace the message that it is on, for everybody.
+        body = blocks.message(card) | {"response_type": "ephemeral", "replace_original": False}
+        body |= {"thread_ts": origin.thread} if origin.thread else {}
+        url, proxy = origin.response_url or "", self._api.client.proxy
+        with translated():
+            async with self._api.session.post(url, json=body, proxy=proxy) as response:
+                response.raise_for_status()
+
+    async def _whisper(self, origin: Origin, card: Card) -> None:
+        where = {"channel": origin.channel, "user": origin.person, "thread_ts": origin.thread}
+        await self._api.post("chat.postEphemeral", **where, **blocks.message(card))
+
+    async def _write(self, origin: Origin, card: Card) -> None:
+        """The last way, so a rate limit or a hiccup is waited out, with a look before each new try."""
+        place = Place(self._directory.workspace, person=origin.person)
+        key = f"reply-{secrets.token_hex(8)}"
+        for attempt in range(_TRIES):
+            try:
+                if not (attempt and await self._chat.find(place, key)):
+                    await self._chat.send(place, card, key)
+                return
+            except ChatError as error:
+                if error.permanent or attempt == _TRIES - 1:
+                    raise
+                await asyncio.sleep(error.retry_after or attempt)
+
+
+def _has_file(card: Card) -> bool:
+    return any(isinstance(block, File) for block in card.blocks)
