@@ -1,0 +1,1 @@
+"""Discord: interactions, messages and reactions in; cards out."""

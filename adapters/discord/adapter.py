@@ -1,0 +1,184 @@
+"""The connection to Discord, and the events that come over it."""
+
+import asyncio
+import logging
+import re
+from contextlib import suppress
+from weakref import WeakValueDictionary
+
+import discord
+
+from adapters.discord import messages, permissions, slash
+from adapters.discord.chat import DiscordChat, reaction_by
+from adapters.discord.failures import explained
+from adapters.discord.interactions import Interactions
+from adapters.discord.people import People, workspace_of
+from adapters.discord.reception import Reception, uploads
+from bot.cards.blocks import Card
+from bot.cards.fit import split
+from bot.ports import ChatError, Posted
+from bot.rules.identity import Actor
+from bot.runtime.context import Context
+from bot.runtime.desk import Desk, Reply, Via
+from storage.vocabulary import Platform
+
+log = logging.getLogger(__name__)
+
+_READY_SECONDS = 120
+_LONGEST_RATE_LIMIT_SECONDS = 30.0
+_DMS_CLOSED = (
+    "Moot answers a mention by DM, and could not DM you. Everybody can read a mention; "
+    "use the buttons or `/debate`, whose answers only you see."
+)
+
+
+def new_client() -> discord.Client:
+    """A client with no privileged intent, that pings nobody unless it is told to."""
+    discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
+    return discord.Client(
+        intents=discord.Intents(guilds=True, messages=True, reactions=True),
+        allowed_mentions=discord.AllowedMentions.none(),
+        max_messages=None,
+        max_ratelimit_timeout=_LONGEST_RATE_LIMIT_SECONDS,
+    )
+
+
+async def log_in(client: discord.Client, token: str) -> int:
+    """Return the application's id, or raise a `ChatError`."""
+    with explained():
+        if not re.fullmatch(r"[!-~]+", token.strip()):  # It could not even be sent as a header.
+            raise discord.LoginFailure
+        await client.login(token)
+    return client.application_id or 0
+
+
+class DiscordAdapter:
+    """Moot on Discord.
+
+    Attributes:
+        invite_link: Adds Moot to a server with the fewest permissions. Known once it has started.
+    """
+
+    def __init__(self, context: Context, *, token: str) -> None:
+        self.client = new_client()
+        self.invite_link = ""
+        self._context = context
+        self._token = token
+        self._desk = Desk(context)
+        self._people = People(self.client)
+        self._reception = Reception(self.client, self._people, self._desk)
+        self._interactions = Interactions(context, self._people, self._reception)
+        self._ready = asyncio.Event()
+        self._connection: asyncio.Task[None] | None = None
+        self._reacting: WeakValueDictionary[tuple[int, int], asyncio.Lock] = WeakValueDictionary()
+        for listener in (
+            self.on_ready,
+            self.on_resumed,
+            self.on_interaction,
+            self.on_message,
+            self.on_raw_reaction_add,
+            self.on_raw_reaction_remove,
+        ):
+            self.client.event(listener)
+
+    async def start(self) -> None:
+        """Log in, register the commands, and return once connected. Raises `ChatError`."""
+        self._context.chats[Platform.DISCORD] = DiscordChat(self.client, self._people)
+        application = await log_in(self.client, self._token)
+        self.invite_link = permissions.invite_link(application)
+        with explained():
+            await self.client.http.bulk_upsert_global_commands(application, slash.definitions())
+        self._connection = asyncio.create_task(self._stay_connected())
+        ready = asyncio.create_task(self._ready.wait())
+        await asyncio.wait([ready, self._connection], timeout=_READY_SECONDS, return_when="FIRST_COMPLETED")
+        ready.cancel()
+        if self._connection.done():
+            self._connection.result()
+        if not self._ready.is_set():
+            raise ChatError(
+                "Discord's gateway does not answer. Check that WebSockets can leave this network."
+            )
+
+    async def wait(self) -> None:
+        """Return or raise once the connection is lost for good. discord.py mends every lesser break."""
+        if self._connection:
+            await asyncio.shield(self._connection)
+
+    async def close(self) -> None:
+        await self.client.close()
+        if self._connection:
+            self._connection.cancel()
+            await asyncio.gather(self._connection, return_exceptions=True)
+
+    async def on_ready(self) -> None:
+        self._ready.set()
+        await self._desk.connected(Platform.DISCORD)
+
+    async def on_resumed(self) -> None:
+        await self._desk.connected(Platform.DISCORD)
+
+    async def on_interaction(self, interaction: discord.Interaction) -> None:
+        await self._interactions.handle(interaction)
+
+    async def on_message(self, message: discord.Message) -> None:
+        """A DM, or what follows a mention. A reply that merely notifies Moot is not addressed to it."""
+        me = self.client.user
+        if me is None or message.author.bot or message.is_system():
+            return
+        mention = re.search(rf"<@!?{me.id}>", message.content)
+        in_dm = isinstance(message.channel, discord.DMChannel)
+        if not in_dm and not (mention and isinstance(message.author, discord.Member)):
+            return
+        addressed = mention and not (in_dm and mention.start())
+        line = message.content[mention.end() :] if mention and addressed else message.content
+
+        async def request(actor: Actor) -> Reply:
+            names = {str(user.id): user.display_name for user in message.mentions}
+            return await self._desk.typed(
+                actor,
+                await self._people.named(line, actor.workspace.key, names),
+                event=str(message.id),
+                via=Via.DM if in_dm else Via.MENTION,
+                uploads=uploads(message.attachments),
+            )
+
+        server, reply = await self._reception.answer(message.author, message.channel, request)
+        if reply.card and not await _tell(message.author, reply.card, server) and not in_dm:
+            with suppress(ChatError), explained():
+                await message.reply(_DMS_CLOSED, mention_author=False)
+
+    async def on_raw_reaction_add(self, event: discord.RawReactionActionEvent) -> None:
+        await self._reacted(event, added=True)
+
+    async def on_raw_reaction_remove(self, event: discord.RawReactionActionEvent) -> None:
+        await self._reacted(event, added=False)
+
+    async def _reacted(self, event: discord.RawReactionActionEvent, *, added: bool) -> None:
+        me = self.client.user.id if self.client.user else None
+        by_bot = event.user_id == me or (event.member and event.member.bot)
+        if by_bot or event.emoji.is_custom_emoji() or event.message_author_id not in (None, me):
+            return
+        # Each event is a task of its own, and one person's changes of mind must keep their order.
+        async with self._reacting.setdefault((event.message_id, event.user_id), asyncio.Lock()):
+            await self._desk.react(
+                workspace_of(event.guild_id) if event.guild_id else None,
+                Posted(str(event.channel_id), str(event.message_id)),
+                reaction_by(event.user_id, event.emoji.name, burst=event.burst),
+                added=added,
+            )
+
+    async def _stay_connected(self) -> None:
+        with explained():
+            await self.client.connect()
+
+
+async def _tell(person: discord.User | discord.Member, card: Card, server: str) -> bool:
+    try:
+        with explained():
+            for part in split(card, messages.fits):
+                drawn = messages.render(part, server)
+                await person.send(view=drawn.view, files=drawn.files, allowed_mentions=drawn.mentions)
+    except ChatError as error:
+        log.info("An answer could not be sent by DM: %s", error)
+        return False
+    return True

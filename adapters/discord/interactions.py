@@ -1,0 +1,196 @@
+"""Slash commands, buttons, modals and the message command. Every answer is seen by its asker alone."""
+
+import asyncio
+import logging
+from collections.abc import Mapping, Sequence
+from typing import Any, cast
+
+import discord
+
+from adapters.discord import messages, modals, slash
+from adapters.discord.failures import explained
+from adapters.discord.people import People
+from adapters.discord.reception import Reception, Request, uploads
+from adapters.discord.suggestions import suggest
+from bot.cards.blocks import Card
+from bot.cards.fit import split
+from bot.commands.actions import opens_form
+from bot.commands.catalog import Start
+from bot.commands.grammar import Upload
+from bot.ports import ChatError
+from bot.rules.identity import Actor
+from bot.rules.refusal import Refusal
+from bot.runtime.context import Context
+from bot.runtime.desk import Desk, Reply
+
+log = logging.getLogger(__name__)
+
+FORM_WAIT_SECONDS = 2.0
+"""Discord waits 3 seconds for a first response, and a modal can only be the first."""
+
+_ONE_MESSAGE = "Only the chosen message becomes evidence: Moot cannot read the ones around it."
+
+
+class Interactions:
+    def __init__(self, context: Context, people: People, reception: Reception) -> None:
+        self._people = people
+        self._reception = reception
+        self._desk = Desk(context, page=modals.MAX_ROWS)
+        self._topic_desk = Desk(context, page=modals.MAX_ROWS - 1)
+
+    async def handle(self, interaction: discord.Interaction) -> None:
+        data = cast(Mapping[str, Any], interaction.data)
+        try:
+            with explained():
+                match interaction.type:
+                    case discord.InteractionType.autocomplete:
+                        await self._suggest(interaction, data)
+                    case discord.InteractionType.component:
+                        await self._press(interaction, data)
+                    case discord.InteractionType.modal_submit:
+                        await self._submit(interaction, data)
+                    case discord.InteractionType.application_command if "target_id" in data:
+                        await self._debate_this(interaction, data)
+                    case discord.InteractionType.application_command:
+                        await self._command(interaction, data)
+        except ChatError as error:
+            log.warning("An interaction could not be answered: %s", error)
+
+    async def _command(self, interaction: discord.Interaction, data: Mapping[str, Any]) -> None:
+        given, event = slash.read(data), str(interaction.id)
+        bare = given == slash.Invocation(Start.words, {}, [])
+
+        async def request(actor: Actor) -> Reply:
+            if given is None:
+                raise Refusal("unknown_command", "That command has changed. Reload Discord, and try again.")
+            if bare:
+                return await self._desk.typed(actor, "", event=event)
+            values = await self._named(given.values, actor, data)
+            if given.files:
+                values["uploads"] = _uploads(interaction, data, given.files)
+            return await self._desk.filled(actor, given.words, values, event=event)
+
+        await self._answer(interaction, request, form=bare)
+
+    async def _press(self, interaction: discord.Interaction, data: Mapping[str, Any]) -> None:
+        server, action = messages.read_custom_id(data["custom_id"])
+
+        async def request(actor: Actor) -> Reply:
+            return await self._desk_for(action).press(actor, action, event=str(interaction.id))
+
+        await self._answer(interaction, request, server, form=opens_form(action))
+
+    async def _submit(self, interaction: discord.Interaction, data: Mapping[str, Any]) -> None:
+        server, action = messages.read_custom_id(data["custom_id"])
+        values, files = modals.entered(data["components"])
+
+        async def request(actor: Actor) -> Reply:
+            return await self._desk_for(action).submit(
+                actor,
+                action,
+                await self._named(values, actor, data),
+                event=str(interaction.id),
+                uploads=_uploads(interaction, data, files),
+            )
+
+        await self._answer(interaction, request, server)
+
+    async def _debate_this(self, interaction: discord.Interaction, data: Mapping[str, Any]) -> None:
+        chosen = data["resolved"]["messages"][data["target_id"]]
+
+        async def request(actor: Actor) -> Reply:
+            words = chosen.get("content", "")
+            if not words.strip():
+                advice = "Choose another, or attach its files to a new debate."
+                raise Refusal("missing_value", f"That message has no text. {advice}", hint="start QUESTION")
+            for user in chosen.get("mentions", ()):
+                words = words.replace(f"<@{user['id']}>", f"@{_name(user)}")
+            return await self._desk.debate_this(
+                actor, f"{_name(chosen['author'])}: {words}", note=_ONE_MESSAGE
+            )
+
+        await self._answer(interaction, request, form=True)
+
+    async def _suggest(self, interaction: discord.Interaction, data: Mapping[str, Any]) -> None:
+        given = slash.read(data)
+        choices = []
+        if given and given.focused:
+            try:
+                actor, _ = await self._reception.actor(interaction.user, interaction.channel)
+                debates = await self._desk.topics(actor)
+            except Refusal as refusal:
+                log.debug("Nothing to suggest: %s", refusal.code)
+            else:
+                choices = suggest(*given.focused, given.values.get("topic", ""), actor, debates)
+        await interaction.response.autocomplete(choices)
+
+    def _desk_for(self, action: str) -> Desk:
+        """A form about a topic leaves a row free, for text that must be read: a question, the judge's points.
+
+        The start form needs every row, because files cannot be carried from one page to the next.
+        """
+        return self._topic_desk if "topic=" in action else self._desk
+
+    async def _answer(
+        self, interaction: discord.Interaction, request: Request, server: str = "", *, form: bool = False
+    ) -> None:
+        if not form:  # First, so that a command which Discord shows as failed has not been carried out.
+            await interaction.response.defer(ephemeral=True, thinking=True)
+        work = asyncio.create_task(
+            self._reception.answer(interaction.user, interaction.channel, request, server)
+        )
+        if form:
+            await asyncio.wait([work], timeout=FORM_WAIT_SECONDS)
+            if work.done() and (opened := work.result()[1].form):
+                await interaction.response.send_modal(modals.modal(opened, work.result()[0]))
+                return
+            await interaction.response.defer(ephemeral=True, thinking=True)
+        server, reply = await work
+        await _show(interaction, reply.card, server)
+
+    async def _named(
+        self, values: Mapping[str, Any], actor: Actor, data: Mapping[str, Any]
+    ) -> dict[str, Any]:
+        resolved = data.get("resolved", {})
+        names = {key: _name(user) for key, user in resolved.get("users", {}).items()}
+        names |= {
+            key: member["nick"] for key, member in resolved.get("members", {}).items() if member.get("nick")
+        }
+
+        async def named(value: Any) -> Any:
+            if isinstance(value, list):
+                return [await named(item) for item in value]
+            return (
+                await self._people.named(value, actor.workspace.key, names)
+                if isinstance(value, str)
+                else value
+            )
+
+        return {name: await named(value) for name, value in values.items()}
+
+
+async def _show(interaction: discord.Interaction, card: Card | None, server: str) -> None:
+    if card is None:
+        await interaction.delete_original_response()
+        return
+    for number, part in enumerate(split(card, messages.fits)):
+        drawn = messages.render(part, server)
+        if number == 0:
+            await interaction.edit_original_response(
+                view=drawn.view, attachments=drawn.files, allowed_mentions=drawn.mentions
+            )
+        else:
+            await interaction.followup.send(
+                view=drawn.view, files=drawn.files, allowed_mentions=drawn.mentions, ephemeral=True
+            )
+
+
+def _uploads(interaction: discord.Interaction, data: Mapping[str, Any], ids: Sequence[str]) -> list[Upload]:
+    # discord.py builds attachments only for commands and modals that it routes itself.
+    return uploads(
+        discord.Attachment(data=data["resolved"]["attachments"][key], state=interaction._state) for key in ids
+    )
+
+
+def _name(user: Mapping[str, Any]) -> str:
+    return str(user.get("global_name") or user["username"])
