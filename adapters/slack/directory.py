@@ -89,6 +89,14 @@ class Directory:
             obstacle=obstacle,
         )
 
+    async def has_left(self, person: str, channel: str) -> bool:
+        """Whether they are known to be out of a channel that they cannot read from outside."""
+        user, actor, moots = await asyncio.gather(
+            self._users.get(person), self.actor(person), self._channels.get(self.bot)
+        )
+        readable = actor.readable or ()
+        return bool(user) and channel in moots and channel not in readable
+
     async def is_bot(self, person: str) -> bool:
         return person in (self.bot, "USLACKBOT") or bool((await self._users.get(person)).get("is_bot"))
 

@@ -67,10 +67,15 @@ class Incoming:
         view = body["view"]
         origin, (values, attached) = Origin.unpacked(view["private_metadata"]), modals.entered(view)
 
-        def ask(actor: Actor) -> Awaitable[Reply]:
+        async def ask(actor: Actor) -> Reply:
+            # A modal can stay open for hours, so where it was opened no longer proves membership.
+            if actor.channel and await self._directory.has_left(origin.person, actor.channel):
+                actor = await self._directory.actor(origin.person)
             # A refusal records no event, so the view's id lets a form be corrected but not sent twice.
             uploads = files.uploads(self._api, attached)
-            return self._desk.submit(actor, view["callback_id"], values, event=view["id"], uploads=uploads)
+            return await self._desk.submit(
+                actor, view["callback_id"], values, event=view["id"], uploads=uploads
+            )
 
         answering = asyncio.create_task(self._answer(origin, ask))
         await asyncio.wait([answering], timeout=FORM_PATIENCE_SECONDS)
