@@ -3,9 +3,10 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from functools import lru_cache
 from typing import Any
 
-from sqlalchemy import ColumnElement, delete, exists, or_, update
+from sqlalchemy import ColumnElement, Executable, Integer, bindparam, delete, exists, or_, update
 from sqlalchemy.orm import aliased
 from sqlmodel import Session, col, select
 
@@ -67,28 +68,9 @@ def enqueue_once(session: Session, task: TaskRow) -> None:
 
 def claim(session: Session, beat: Beat, lane: Lane, owner: str, now: datetime, most: int) -> list[Lease]:
     """Lease up to `most` due tasks, including those whose last lease ran out."""
-    earlier = aliased(TaskRow)
-    blocked = exists().where(
-        col(earlier.stream) == TaskRow.stream,
-        col(earlier.state) == TaskState.PENDING,
-        col(earlier.id) < TaskRow.id,
-    )
-    due = (
-        select(TaskRow.id)
-        .where(*beat.conditions(), col(TaskRow.lane) == lane, col(TaskRow.due_at) <= now, ~blocked)
-        .where(or_(col(TaskRow.leased_until).is_(None), col(TaskRow.leased_until) <= now))
-        .order_by(col(TaskRow.due_at), col(TaskRow.id))
-        .limit(most)
-        .with_for_update(skip_locked=True)
-    )
-    taken = (
-        update(TaskRow)
-        .where(col(TaskRow.id).in_(due))
-        .values(attempt=TaskRow.attempt + 1, owner=owner, leased_until=now + LEASE)
-        .returning(TaskRow)
-        .execution_options(synchronize_session=False)
-    )
-    rows = sorted(session.exec(taken).scalars(), key=lambda row: (row.due_at, row.id))
+    taking = _claiming(tuple(beat.platforms), lane, beat.topic_id)
+    values = {"claimant": owner, "now": now, "until": now + LEASE, "most": most}
+    rows = sorted(session.connection().execute(taking, values), key=lambda row: (row.due_at, row.id))
     return [
         Lease(r.id, r.attempt, r.failures, r.topic_id, r.platform, r.lane, r.kind, r.key, r.payload)
         for r in rows
@@ -134,14 +116,42 @@ def withdraw(session: Session, task: TaskRow) -> None:
 
 
 def reap(session: Session, before: datetime) -> None:
-    """Delete finished tasks. One with a key stays, as the proof that its work was done."""
-    session.exec(delete(TaskRow).where(~_PENDING, col(TaskRow.key).is_(None), col(TaskRow.due_at) < before))
+    """Delete finished tasks. One with a key stays as proof of its work, and a failed one for a retry."""
+    done = col(TaskRow.state) == TaskState.DONE
+    session.exec(delete(TaskRow).where(done, col(TaskRow.key).is_(None), col(TaskRow.due_at) < before))
 
 
 def any_due(session: Session, beat: Beat, by: datetime | None) -> bool:
     """Whether any task is still to be done by that time, or at all."""
     due = [] if by is None else [col(TaskRow.due_at) <= by]
     return session.exec(select(TaskRow.id).where(*beat.conditions(), *due).limit(1)).first() is not None
+
+
+@lru_cache(maxsize=64)
+def _claiming(platforms: tuple[Platform, ...], lane: Lane, topic_id: int | None) -> Executable:
+    """Every commit leads to a claim, and building this statement takes longer than running it."""
+    earlier = aliased(TaskRow)
+    blocked = exists().where(
+        col(earlier.stream) == TaskRow.stream,
+        col(earlier.state) == TaskState.PENDING,
+        col(earlier.id) < TaskRow.id,
+    )
+    due = (
+        select(TaskRow.id)
+        .where(
+            *Beat(platforms, [lane], topic_id).conditions(), col(TaskRow.due_at) <= bindparam("now"), ~blocked
+        )
+        .where(or_(col(TaskRow.leased_until).is_(None), col(TaskRow.leased_until) <= bindparam("now")))
+        .order_by(col(TaskRow.due_at), col(TaskRow.id))
+        .limit(bindparam("most", type_=Integer))
+        .with_for_update(skip_locked=True)
+    )
+    return (
+        update(TaskRow)
+        .where(col(TaskRow.id).in_(due))
+        .values(attempt=TaskRow.attempt + 1, owner=bindparam("claimant"), leased_until=bindparam("until"))
+        .returning(TaskRow)
+    )
 
 
 def _change(session: Session, lease: Lease, **values: Any) -> bool:

@@ -1,5 +1,7 @@
 """Moot on the in-memory platform, driven by what people type."""
 
+from sqlmodel import select
+
 from bot.commands.grammar import Upload
 from bot.commands.words import from_text
 from bot.ports import Reaction
@@ -64,6 +66,9 @@ class World(Installation):
         (message.reactions.append if added else message.reactions.remove)(reaction)
         if self.worker:
             await self.desk.react(message.place.workspace, message.posted, reaction, added=added)
+
+    async def rows(self, table):
+        return await self.context.database.read(lambda session: list(session.exec(select(table))))
 
     def channel(self, name="general"):
         return [m for m in self.chat.messages if m.place.channel == name and not m.place.thread]

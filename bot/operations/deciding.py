@@ -49,7 +49,7 @@ def decide(call: Call, command: Decide) -> Result:
 def end(call: Call, command: End) -> Result:
     who = call.actor.identity
     if command.abandon and (unseen := gate.handed_over(call, command.topic)):
-        call.audit("abandon", unseen.debate.id)
+        gate.conduct(call, unseen, "abandon it")
         abandon(
             unseen, command.reason or "An unanswered escalation was handed to the admins.", who, defer=True
         )

@@ -44,6 +44,11 @@ def run(call: Call, command: Command, event: str | None) -> Result:
     return OPERATIONS[type(command)].run(call, command)
 
 
+def has_happened(call: Call, event: str) -> bool:
+    seen = select(EventRow.id).filter_by(workspace_id=call.workspace_id, key=event)
+    return call.session.exec(seen).first() is not None
+
+
 def workspaces_of(session: Session, platform: Platform, person: str) -> list[Workspace]:
     """Where somebody has held a role or been written to, the most recently active first."""
     bound = select(BindingRow.topic_id).where(BindingRow.holder_key == person)

@@ -1,5 +1,7 @@
 """Opening forms, keeping what was typed into them, and App Home."""
 
+from typing import Any
+
 from sqlalchemy import delete
 from sqlmodel import select
 
@@ -81,7 +83,7 @@ def kept_draft(call: Call, form: str) -> dict[str, str]:
 def keep_draft(call: Call, form: str, typed: dict[str, str]) -> None:
     """Replace what somebody has typed into a form. Nothing is kept of an empty one."""
     workspace = workspace_id(call.session, call.actor.workspace, create=True)
-    mine = {"workspace_id": workspace, "person": call.actor.identity.key, "form": form}
+    mine: dict[str, Any] = {"workspace_id": workspace, "person": call.actor.identity.key, "form": form}
     call.session.exec(delete(FormDraftRow).filter_by(**mine))
     if typed:
         insert_new(call.session, FormDraftRow(**mine, typed=typed, at=call.now))

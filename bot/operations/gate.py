@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import ColumnElement, and_, exists, false, or_, true
+from sqlalchemy import ColumnElement, and_, case, exists, false, or_, true
 from sqlmodel import Session, col, select
 
 from bot.commands.grammar import TopicCommand
@@ -53,8 +53,9 @@ def read_topic(call: Call, command: TopicCommand) -> Scope:
 
 
 def read_topics(call: Call, *conditions: Any, most: int, lock: bool = False) -> list[Scope]:
-    """Open the newest topics that meet `conditions`."""
-    query = select(TopicRow).where(visible(call), *conditions).order_by(col(TopicRow.number).desc())
+    """Open the topics that meet `conditions`: open ones with a priority first, and then the newest."""
+    query = select(TopicRow).where(visible(call), *conditions)
+    query = query.order_by(case((IS_OPEN, col(TopicRow.lane))).nulls_last(), col(TopicRow.number).desc())
     query = query.with_for_update(key_share=True) if lock else query
     return [_scope(call, row) for row in call.session.exec(query.limit(most))]
 

@@ -3,7 +3,7 @@
 Signals are numbered within their topic, under its lock, so a cursor can never pass one that commits late.
 """
 
-from sqlalchemy import ColumnElement, and_, exists, func, or_
+from sqlalchemy import ColumnElement, and_, exists, false, func, or_
 from sqlmodel import col, select
 
 from bot.operations.scope import Scope, holder
@@ -44,9 +44,7 @@ def deliver(
 
 def unread(scope: Scope, reader: Identity) -> tuple[Signal, ...]:
     """What is past the reader's own cursor and those of the roles that they hold, oldest first."""
-    own = and_(
-        col(SignalRow.to_person) == reader.key, col(SignalRow.number) > position(scope, _inbox(reader))
-    )
+    own = and_(_addressed_to(reader), col(SignalRow.number) > position(scope, _inbox(reader)))
     by_role = (
         and_(col(SignalRow.to_role) == binding.role, col(SignalRow.number) > binding.inbox_cursor)
         for binding in _bindings(scope, reader)
@@ -78,7 +76,7 @@ def received(scope: Scope, reader: Identity) -> tuple[Signal, ...]:
         and_(col(SignalRow.to_role) == binding.role, col(SignalRow.number) > binding.inbox_start)
         for binding in _bindings(scope, reader)
     )
-    return tuple(map(_signal, scope.rows(SignalRow, or_(col(SignalRow.to_person) == reader.key, *by_role))))
+    return tuple(map(_signal, scope.rows(SignalRow, or_(_addressed_to(reader), *by_role))))
 
 
 def signal(scope: Scope, number: int, reader: Identity) -> Signal | None:
@@ -102,6 +100,11 @@ def move_forward(scope: Scope, name: str, to: int) -> None:
     ]
     rows[0].position = max(rows[0].position, to)
     scope.session.add(rows[0])
+
+
+def _addressed_to(reader: Identity) -> ColumnElement[bool]:
+    """A person's id can be the same as a persona's key."""
+    return col(SignalRow.to_person) == reader.key if reader.is_person else false()
 
 
 def _inbox(reader: Identity) -> str:

@@ -9,7 +9,7 @@ from bot.operations.scope import Scope
 from bot.operations.settle import done
 from bot.results import InboxShown, Mail, Result
 from bot.rules.briefs import Signal
-from bot.rules.debate import JUDGE
+from bot.rules.debate import JUDGE, OBSERVER
 from bot.rules.identity import Identity
 from bot.rules.queue import waits_for
 from bot.rules.refusal import Refusal
@@ -23,10 +23,11 @@ _MOST_TOPICS = 50
 def post(call: Call, command: PostMessage) -> Result:
     scope = gate.change_topic(call, command)
     who = call.actor.identity
-    if command.role:
-        role = scope.debate.role(command.role)
-        gate.act_as(call, scope, role, "post as that role", command.override)
-    speaker = role.name if command.role else gate.participant(call, scope)
+    speaker = scope.debate.role(command.role).name if command.role else gate.participant(call, scope)
+    if speaker == OBSERVER:
+        gate.participant(call, scope)
+    else:
+        gate.act_as(call, scope, scope.debate.role(speaker), "post as that role", command.override)
     recipients = list(dict.fromkeys(_recipient(call, scope, typed) for typed in command.to))
     for recipient in recipients:
         mailbox.deliver(scope, recipient, who, command.text, SignalKind.POST, Priority.M)

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
 from bot.cards import notices, phrases
 from bot.cards.blocks import Card
@@ -23,6 +24,7 @@ class Parcel:
 
     Attributes:
         sent: The parts that are on the platform already, with a digest of what each shows.
+            A status card has none until its thread is open.
         thread_title: Set if the thread is still to be opened, under this card.
         homeless: The card belongs in a thread that could not be opened.
     """
@@ -52,7 +54,7 @@ def for_person(call: Call, scope: Scope, subject: Subject) -> Parcel | None:
 
 
 def note_post(scope: Scope, subject: Subject, recipient: str, part: int, posted: Posted, digest: str) -> None:
-    where = {"subject": str(subject), "recipient": recipient, "part": part}
+    where: dict[str, Any] = {"subject": str(subject), "recipient": recipient, "part": part}
     known = scope.rows(PostRow, *(getattr(PostRow, column) == value for column, value in where.items()))
     row = known[0] if known else PostRow(topic_id=scope.row.id, **where)
     scope.session.add(
@@ -96,7 +98,7 @@ def _parcel(scope: Scope, subject: Subject, recipient: str, card: Card | None) -
     if card is None:
         return None
     rows = scope.rows(PostRow, PostRow.subject == str(subject), PostRow.recipient == recipient)
-    opens = subject == STATUS and not recipient and not rows
+    opens = subject == STATUS and not recipient and not any(row.digest for row in rows)
     return Parcel(
         card=card,
         place=scope.place(recipient),

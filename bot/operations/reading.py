@@ -113,9 +113,9 @@ def search(call: Call, command: Search) -> Result:
 def compact(call: Call, command: Compact) -> Result:
     scope = gate.change_topic(call, command)
     gate.manage(call, scope, "compact the transcript")
-    entry = scope.append(
-        Snapshot(text=command.text or _summary(scope.debate)), CONDUCTOR, call.actor.identity
-    )
+    who = call.actor.identity
+    role = CONDUCTOR if who.same(scope.debate.conductor) else OBSERVER
+    entry = scope.append(Snapshot(text=command.text or _summary(scope.debate)), role, who)
     return done(scope, f"Added a snapshot to {scope.debate.id}. Nothing was deleted.", entry)
 
 

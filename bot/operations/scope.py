@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable
 from datetime import datetime
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any, TypeVar
 
-from sqlalchemy import func
+from sqlalchemy import bindparam, func
 from sqlmodel import Session, col, select
+from sqlmodel.sql.expression import SelectOfScalar
 
 from bot.ports import Place
 from bot.rules import votes
@@ -43,6 +44,12 @@ def holder(row: BindingRow) -> Identity:
     return Identity(kind=row.holder_kind, key=row.holder_key, name=row.holder_name)
 
 
+@cache
+def _parts_of_topic(table: type[TopicPart]) -> SelectOfScalar[Any]:
+    """Nearly every transaction runs several of these, so each is built once."""
+    return select(table).where(col(table.topic_id) == bindparam("topic")).order_by(col(table.id))
+
+
 class Scope:
     def __init__(self, session: Session, row: TopicRow, workspace: Workspace, now: datetime) -> None:
         self.session = session
@@ -57,8 +64,9 @@ class Scope:
     # Reading
 
     def rows(self, table: type[P], *conditions: Any) -> list[P]:
-        query = select(table).where(table.topic_id == self.row.id, *conditions).order_by(col(table.id))
-        return list(self.session.exec(query))
+        query = _parts_of_topic(table)
+        query = query.where(*conditions) if conditions else query
+        return list(self.session.exec(query, params={"topic": self.row.id}))
 
     @cached_property
     def roles(self) -> list[RoleRow]:

@@ -5,7 +5,9 @@ from collections.abc import Sequence
 from bot.operations import gate, mailbox
 from bot.operations.call import Call
 from bot.operations.scope import Scope, holder
+from bot.operations.settle import apply
 from bot.rules import personas
+from bot.rules.course import Recall
 from bot.rules.debate import SIDE_NAMES, Role
 from bot.rules.identity import Identity, person_named
 from bot.rules.refusal import Refusal
@@ -60,6 +62,9 @@ def seat(scope: Scope, role: Role, who: Identity, *, cursor: int | None = None, 
         if others:
             message = f"{who.called} has {others[0]}, and may not also take a side or judge."
             raise Refusal("two_seats", message)
+    argued = [entry.role for entry, _ in debate.turns if who.same(entry.author) and entry.role != role.name]
+    if who.is_persona and argued:
+        raise Refusal("two_seats", f"{who.called} has argued {argued[0]}, and a persona keeps its side.")
     cursor = mailbox.head(scope) if cursor is None else cursor
     row = BindingRow(
         topic_id=debate.key,
@@ -76,8 +81,12 @@ def seat(scope: Scope, role: Role, who: Identity, *, cursor: int | None = None, 
     scope.session.add(row)
     scope.session.flush()
     scope.changed()
+    apply(scope, Recall(role.name))
     if tell and who.is_person:
         scope.tell([who.key], Subject(About.SEATED, row.id))
+    if role.kind is RoleKind.CONDUCTOR:
+        for escalation in debate.escalations:
+            scope.tell([who.key], Subject(About.ESCALATION, escalation.number))
 
 
 def vacate(scope: Scope, role: str, who: Identity | None = None) -> list[BindingRow]:

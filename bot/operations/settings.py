@@ -44,7 +44,14 @@ def change_settings(call: Call, command: ChangeSettings) -> Result:
     where = {"workspace_id": call.workspace_id, "channel": channel, "name": name}
     call.session.exec(delete(SettingRow).filter_by(**where))
     if command.value.casefold() != _RESET:
-        call.session.add(SettingRow(**where, value=_checked(name, command.value)))
+        call.session.add(
+            SettingRow(
+                workspace_id=call.workspace_id,
+                channel=channel,
+                name=name,
+                value=_checked(name, command.value),
+            )
+        )
     call.audit("change a setting", name)
     return Done(
         f"Set {name} to {command.value} for new debates in this {'channel' if channel else 'workspace'}."

@@ -53,8 +53,14 @@ def _carry_out(scope: Scope, effect: Effect) -> None:
         case Effect.FREEZE_VIEWS:
             for rotation in range(len(debate.sides)):
                 view = views.build_view(debate, rotation)
-                frozen = {"sitting": debate.course.sitting, "sha256": view.sha256, "text": view.serialised()}
-                scope.session.add(ViewRow(topic_id=debate.key, rotation=rotation, **frozen))
+                frozen = ViewRow(
+                    topic_id=debate.key,
+                    sitting=debate.course.sitting,
+                    rotation=rotation,
+                    sha256=view.sha256,
+                    text=view.serialised(),
+                )
+                scope.session.add(frozen)
             scope.changed()
         case Effect.RULE:
             verdicts = [Verdict.model_validate(view.verdict) for view in scope.views()]
@@ -77,13 +83,13 @@ def _reveal(scope: Scope, *, judged: bool) -> None:
 
 def _close_spent_escalations(scope: Scope) -> None:
     due = agenda(scope.debate)
-    for row in scope.escalations:
-        spent = (
-            row.work not in due
-            if row.work
-            else not scope.debate.is_open and row.cause is not Cause.UNDELIVERED
-        )
-        if row.closed_at is None and spent:
+    for row in [row for row in scope.escalations if row.closed_at is None]:
+        if row.cause is Cause.MODEL_FAILED and row.work not in due:
+            # Tasks that fail alike share one escalation, which must last until none of them is wanted.
+            failed = scope.rows(TaskRow, TaskRow.state == TaskState.FAILED, col(TaskRow.key).in_(due))
+            row.work = failed[0].key if failed else row.work
+        over = not scope.debate.is_open and row.cause is not Cause.UNDELIVERED
+        if row.work not in due if row.work else over:
             close_escalation(scope, row.number)
 
 
@@ -108,8 +114,15 @@ def _store_agenda(scope: Scope) -> None:
         elif row.state is TaskState.PENDING and not row.failures and work.due_at > row.due_at:
             row.due_at = work.due_at
     for work in due.values():
-        where = {"topic_id": scope.row.id, "platform": scope.workspace.platform, "lane": work.lane}
-        tasks.enqueue(scope.session, TaskRow(**where, kind=work.kind, key=work.key, due_at=work.due_at))
+        task = TaskRow(
+            topic_id=scope.row.id,
+            platform=scope.workspace.platform,
+            lane=work.lane,
+            kind=work.kind,
+            key=work.key,
+            due_at=work.due_at,
+        )
+        tasks.enqueue(scope.session, task)
 
 
 def _redraw_buttons(scope: Scope) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from typing import Any
 
 from sqlalchemy import func
 from sqlmodel import Session, select
@@ -150,7 +151,7 @@ def _mark(
     )
     if known and ordered and known[0].ordered and known[0].at > at:
         return  # A retried event arrived after a newer one.
-    state = {
+    state: dict[str, Any] = {
         "choice": choice,
         "present": present,
         "ordered": ordered,
@@ -158,7 +159,9 @@ def _mark(
         "change": _last_change(scope) + 1,
     }
     row = (
-        known[0] if known else ReactionRow(topic_id=scope.row.id, ballot=ballot.seq, person=person, mark=mark)
+        known[0]
+        if known
+        else ReactionRow(topic_id=scope.row.id, ballot=ballot.seq, person=person, mark=mark, **state)
     )
     scope.session.add(row.sqlmodel_update(state))
 

@@ -131,7 +131,8 @@ def _phase_deadlines(debate: Debate) -> Iterator[Work]:
         yield escalate(Cause.FAILED_VOTE, _extended(debate, course.since))
     elif debate.phase in (Phase.SETUP, Phase.DECISION) or (timed and not course.released):
         if debate.phase is Phase.DECISION:
-            yield Work(Deadline.CALL, f"call:{CONDUCTOR}:{stage}", course.since, CONDUCTOR)
+            conductor = debate.role(CONDUCTOR).bindings[0].id
+            yield Work(Deadline.CALL, f"call:b{conductor}:{stage}", course.since, CONDUCTOR)
         wait = timedelta(hours=debate.plan.policy.wait_hours)
         yield escalate(Cause.WAITING, _extended(debate, course.since + wait))
 

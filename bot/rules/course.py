@@ -39,7 +39,14 @@ class Excuse:
     role: str
 
 
-Event = Happened | AddRounds | Extend | Excuse
+@dataclass(frozen=True)
+class Recall:
+    """A side that was excused has a new holder."""
+
+    role: str
+
+
+Event = Happened | AddRounds | Extend | Excuse | Recall
 
 
 class Effect(Enum):
@@ -72,7 +79,7 @@ def advance(debate: Debate, event: Event, now: datetime) -> Step:
         case Happened.FRAMED:
             return Step(_with(course, framed=True, revision=course.revision + 1))
         case Happened.SEATS_CHANGED:
-            return Step(_with(course, revision=course.revision + 1, excused=_still_away(debate)))
+            return Step(_with(course, revision=course.revision + 1))
         case Happened.CONTINUE:
             return _release(debate)
         case Happened.HOLD:
@@ -87,8 +94,9 @@ def advance(debate: Debate, event: Event, now: datetime) -> Step:
             return _add_rounds(debate, count, now)
         case Extend(until):
             return Step(_with(course, extended=until))
-        case Excuse(role):
-            return Step(_with(course, excused=(*course.excused, role)))
+        case Excuse(role) | Recall(role):
+            others = tuple(name for name in course.excused if name != role)
+            return Step(_with(course, excused=(*others, role) if isinstance(event, Excuse) else others))
         case _:
             assert_never(event)
 

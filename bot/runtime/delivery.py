@@ -106,9 +106,9 @@ class _Delivery:
                 await self.chat.edit(place, posted, part)
             else:
                 posted = await self._post(place, part, _digest(f"{parcel.salt}/{number}"))
-                if parcel.thread_title and number == 0:
-                    thread = await self.chat.open_thread(place, posted, parcel.thread_title)
-                    place = replace(place, thread=thread.id)
+            if parcel.thread_title and number == 0:
+                thread = await self._open_thread(place, posted, parcel.thread_title)
+                place = replace(place, thread=thread.id)
             await self._note(number, posted, digest, thread)
             if part.reactions and not shown:
                 await self._seed(place, posted, part)
@@ -118,6 +118,13 @@ class _Delivery:
             await self.chat.edit(place, found, part)  # The topic may have moved on since it was posted.
             return found
         return await self.chat.send(place, part, key)
+
+    async def _open_thread(self, place: Place, root: Posted, title: str) -> Thread:
+        try:
+            return await self.chat.open_thread(place, root, title)
+        except ChatError:
+            await self._note(0, root, "", None)  # Or every later status would be a new card in the channel.
+            raise
 
     async def _seed(self, place: Place, posted: Posted, part: Card) -> None:
         """Moot's own reactions only save people a search, so a vote does not wait for them."""

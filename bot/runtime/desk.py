@@ -198,16 +198,17 @@ class Desk:
         event: str,
         uploads: Sequence[Upload],
     ) -> Reply:
+        if await self._dispatcher.transact(actor, lambda call: dispatch.has_happened(call, event)):
+            return Reply()
         typed = await self._kept(actor, opening) | {name: clean(value) for name, value in values.items()}
         await self._keep(actor, opening, typed)
         try:
             asked = await self._questionnaire(actor, opening)
         except Refusal as refusal:
             # The form cannot be opened again, so the only way to keep the text is to hand it back.
-            card, written = (
-                refusal_card(refusal),
-                [quote(value) for value in values.values() if value.strip()],
-            )
+            # Were it stored too, it would fill the next round's form.
+            await self._keep(actor, opening, {})
+            card, written = refusal_card(refusal), [quote(value) for value in typed.values() if value.strip()]
             return Reply(replace(card, blocks=(*card.blocks, *written)), refusal=refusal)
         later = asked.blanks[(opening.page + 1) * self._page :]
         if later and not isinstance(opening, SendForm):

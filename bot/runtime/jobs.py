@@ -49,16 +49,18 @@ class _Job:
             return await self._commit(lambda scope: deciding.close_vote(scope, reconciled=reconciled))
         model = await self._model()
         problems: Problems = ()
+        cause = ""
         for _ in range(_TRIES):
             try:
                 return await self._commit(await self._metered(self._draft(model, problems)))
             except Rejected as rejection:
-                problems = rejection.problems
+                # The problems quote the blind draft and unread signals, so the thread gets only the rule.
+                problems, cause = rejection.problems, f"The last had: {rejection.code.replace('_', ' ')}."
             except ModelError as error:
                 if not error.malformed:
                     raise
-                problems = (str(error),)
-        raise ModelError(f"{model.name} gave no usable {self.kind} in {_TRIES} tries. {problems[0]}")
+                problems, cause = (str(error),), str(error)
+        raise ModelError(f"{model.name} gave no usable {self.kind} in {_TRIES} tries. {cause}")
 
     async def failed(self, cause: str, *, transient: bool) -> None:
         context, lease = self.context, self.lease

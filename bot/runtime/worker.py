@@ -70,9 +70,10 @@ class Worker:
         if self._loop is None:
             return
         self._context.database.on_new_work.remove(self.wake)
-        self._loop.cancel()
-        await asyncio.wait([self._loop])
-        self._loop = None
+        # A cancelled claim would still commit on its thread, perhaps after the leases are handed back.
+        loop, self._loop = self._loop, None
+        self.wake()
+        await asyncio.wait([loop])
         if posting := [task for task, lease in self._running.items() if lease.lane is not Lane.JOB]:
             await asyncio.wait(posting, timeout=_GRACE_SECONDS)
         for task in self._running:
@@ -84,6 +85,8 @@ class Worker:
         while True:
             await self._woken.wait()
             self._woken.clear()
+            if self._loop is None:
+                return
             try:
                 await self._claim()
             except Exception:

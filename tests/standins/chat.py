@@ -99,6 +99,7 @@ class MemoryChat:
         self._message(posted).card = card
 
     async def open_thread(self, place, root, title):
+        self._trouble("open_thread")
         return Thread(place.thread or root.message)
 
     async def react(self, place, posted, emoji):

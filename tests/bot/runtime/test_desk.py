@@ -1,0 +1,84 @@
+"""Forms and typed text, as an adapter hands them in."""
+
+import asyncio
+
+import pytest
+
+from bot.runtime.desk import Desk, Via
+from tests.standins.chat import buttons, words
+
+
+@pytest.fixture
+async def ben(world):
+    await world.open("--pro <@ben> --con <@cy> --pause 0")
+    return world.chat.actor_in("ben", "general")
+
+
+async def turn_form(world, desk, actor):
+    await world.settle()
+    return (await desk.press(actor, world.channel()[0].buttons["Take my turn"].action, event="")).form
+
+
+def values(form):
+    return {blank.name: blank.value for blank in form.blanks if blank.value}
+
+
+@pytest.mark.parametrize("whole", [True, False])
+async def test_a_long_form_comes_in_pages_and_optional_ones_can_be_skipped(world, ben, whole):
+    await world.do("ben", "argue Simpler.")
+    await world.do("cy", "argue Faster.")
+    desk = Desk(world.context, page=5)
+    form = await turn_form(world, desk, ben)
+    assert (len(form.blanks), form.submit) == (5, "Next")
+    offered = buttons(
+        (await desk.submit(ben, form.action, {"answer.P1": "So.", "text": "Cheap."}, event="1")).card
+    )
+    assert not (await world.debate()).handed_in
+    reply = await desk.press(ben, offered["Continue" if whole else "Send now"].action, event="2")
+    if whole:
+        await desk.submit(ben, reply.form.action, {"wrong_if": "A bill."}, event="3")
+    debate = (await world.do("cy", "argue Stay. --answer P2=So.")).debate
+    assert (debate.claims["C3"].move.text, debate.claims["C3"].move.falsifier) == (
+        "Cheap.",
+        "A bill." * whole,
+    )
+
+
+async def test_a_refused_form_keeps_its_text_for_its_author_across_a_restart(world, ben):
+    form = await turn_form(world, world.desk, ben)
+    await world.do("ana", "signal pro Wait. --priority H")
+    assert (await world.desk.submit(ben, form.action, {"text": "Simpler."}, event="1")).refusal
+    await world.restart()
+    assert values(await turn_form(world, world.desk, ben)) == {"text": "Simpler."}
+    assert values(await turn_form(world, world.desk, world.chat.actor_in("cy", "general"))) == {}
+
+
+async def test_a_form_sent_twice_counts_once_and_does_not_fill_the_next_rounds(world, ben):
+    form = await turn_form(world, world.desk, ben)
+    first, repeated, second = [
+        await world.desk.submit(ben, form.action, {"text": "Simpler."}, event=e) for e in "112"
+    ]
+    assert (first.refusal, repeated.card, second.refusal.code) == (None, None, "already_argued")
+    assert "Simpler." in words(second.card)
+    await world.do("cy", "argue Faster.")
+    assert values(await turn_form(world, world.desk, ben)) == {}
+
+
+async def test_a_double_click_moves_the_debate_one_step(any_world):
+    await any_world.open("--pause manual")
+    await any_world.do("ana", "next")
+    action, ana = any_world.channel()[0].buttons["Continue"].action, any_world.chat.actor_in("ana", "general")
+    replies = await asyncio.gather(*(any_world.desk.press(ana, action, event=event) for event in "12"))
+    assert [reply.refusal.code for reply in replies if reply.refusal] == ["stale"]
+
+
+async def test_a_form_is_refused_before_it_is_filled_in_by_somebody_without_the_seat(world, ben):
+    assert (await world.press("di", world.channel()[0], "Take my turn")).refusal.code == "not_bound"
+
+
+@pytest.mark.parametrize(
+    ("line", "code"),
+    [("argue Secret.", "not_private"), ("signal con Psst", "not_private"), ("thanks!", "unknown_command")],
+)
+async def test_a_mention_takes_no_secret_and_starts_no_debate_by_accident(world, ben, line, code):
+    assert (await world.desk.typed(ben, line, event="1", via=Via.MENTION)).refusal.code == code
