@@ -43,9 +43,7 @@ class LazyModel:
         """Check the model without spending or downloading anything."""
         provider, _, name = self.spec.partition(":")
         if provider.lower() == "local":
-            if name.lower().endswith(".gguf") and not await asyncio.to_thread(
-                Path(name).expanduser().is_file
-            ):
+            if name.lower().endswith(".gguf") and not await asyncio.to_thread(_is_file, name):
                 return Finding(f"There is no file {name}.", "Give a .gguf file or a Hugging Face repository.")
             return Finding(f"{self.spec}: the embedded model, a preview. Its first use downloads it.")
         try:
@@ -115,3 +113,7 @@ def _embedded(name: str, settings: Settings) -> Model | SmallModel:
     from adapters.models.embedded import load
 
     return load(name, settings.model_dir)
+
+
+def _is_file(path: str) -> bool:
+    return Path(path).expanduser().is_file()

@@ -74,7 +74,7 @@ def _missing_tokens(chosen: Settings) -> str:
     slack = {"SLACK_BOT_TOKEN": chosen.slack_bot_token, "SLACK_APP_TOKEN": chosen.slack_app_token}
     unset = [name for name, token in slack.items() if not token]
     if len(unset) == 1:
-        return f"{unset[0]} is not set. Slack needs both {' and '.join(slack)}; see docs/slack.md."
+        return f"{unset[0]} is not set. Slack needs {' and '.join(slack)}; see docs/slack.md."
     if unset and not chosen.discord_token:
         return (
             "No chat platform is set up. Set these in the environment, or in a .env file (see .env.example):\n"

@@ -167,6 +167,10 @@ def actions(*buttons: Button) -> list[Actions]:
     return [Actions(buttons[at : at + 5]) for at in range(0, len(buttons), 5)]
 
 
+def line(*spans: Span) -> tuple[Span, ...]:
+    return spans
+
+
 def joined(parts: Iterable[Iterable[Span]], separator: str) -> tuple[Span, ...]:
     spans: list[Span] = []
     for part in parts:

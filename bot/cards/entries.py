@@ -13,6 +13,7 @@ from bot.cards.blocks import (
     actions,
     heading,
     joined,
+    line,
     named,
     small,
     text,
@@ -89,7 +90,7 @@ def entry_blocks(debate: Debate, entry: Entry, *, full: bool) -> list[Block]:
         case Resolved():
             blocks = outcome(debate, body)
         case Notice():
-            blocks = [text(body.text, *([" To try again: ", Typed(body.hint)] if body.hint else []))]
+            blocks = [text(body.text, *(line(" To try again: ", Typed(body.hint)) if body.hint else ()))]
         case _:
             blocks = _spoken(debate, entry, body, full=full)
     return (
@@ -147,7 +148,8 @@ def _ruling(debate: Debate, entry: Entry, ruling: Ruling, *, full: bool) -> list
 
 def _evidence(entry: Entry, added: EvidenceAdded) -> list[Block]:
     lines = (
-        [Bold(item.id), f" {item.title} ({counted(item.characters, 'character')})"] for item in added.items
+        line(Bold(item.id), f" {item.title} ({counted(item.characters, 'character')})")
+        for item in added.items
     )
     blocks: list[Block] = (
         [text("📎 Evidence from ", named(entry.author), "\n", *joined(lines, "\n"))] if added.items else []

@@ -3,7 +3,20 @@
 from collections.abc import Iterable, Mapping, Sequence
 
 from bot.cards import phrases
-from bot.cards.blocks import Block, Bold, Fields, Link, Moment, Span, heading, joined, named, small, text
+from bot.cards.blocks import (
+    Block,
+    Bold,
+    Fields,
+    Link,
+    Moment,
+    Span,
+    heading,
+    joined,
+    line,
+    named,
+    small,
+    text,
+)
 from bot.cards.turns import move_in_full
 from bot.rules import votes
 from bot.rules.debate import JUDGE_MARKER, VOTE_PHASES, Debate
@@ -23,7 +36,7 @@ def review_blocks(debate: Debate, review: Review, *, full: bool) -> list[Block]:
     blocks: list[Block] = [
         text(Bold(f"{JUDGE_MARKER} Review of round {review.round}"), "\n", fit(review.text))
     ]
-    points = ([f"{debate.role(p.role).marker} ", Bold(p.id), " ", fit(p.text)] for p in review.points)
+    points = (line(f"{debate.role(p.role).marker} ", Bold(p.id), " ", fit(p.text)) for p in review.points)
     blocks += [text(*joined(points, "\n"))] if review.points else []
     flags = [
         f"{f.id}: {f.type.replace('_', ' ')}" + (f". {f.comment}" if full and f.comment else "")
@@ -62,8 +75,8 @@ def ruling_blocks(ruling: Ruling, labels: Mapping[str, str], *, full: bool) -> l
     if full or not ruling.winner:
         notes += [
             (
-                f"With {labels[v.order[0]]} first",
-                labels[v.winner] if v.winner else v.outcome.replace("_", " "),
+                f"Reading {labels[v.order[0]]} first, the judge chose",
+                labels[v.winner] if v.winner else f"nothing ({v.outcome.replace('_', ' ')})",
             )
             for v in ruling.orders
         ]
@@ -81,7 +94,7 @@ def ballot_blocks(debate: Debate, entry: Entry) -> list[Block]:
     labels = {side.name: shorten(side.option, 60) for side in debate.sides}
     offered = votes.choices(debate, entry.body).items()
     choices = (
-        [f"{emoji} {labels.get(choice, choice)} ", Bold(str(debate.tally.counts[choice]))]
+        line(f"{emoji} {labels.get(choice, choice)} ", Bold(str(debate.tally.counts[choice])))
         for choice, emoji in offered
     )
     return [text(Bold("Vote: "), *joined(choices, " · "))]
@@ -138,11 +151,9 @@ def _credentials(ruling: Ruling) -> Sequence[str]:
         facts.append(f"{confidence_word(ruling.confidence)} confidence ({ruling.confidence:.2f})")
     orders = "both orders" if len(ruling.orders) == 2 else f"all {len(ruling.orders)} orders"
     if not ruling.blind:
-        facts.append("ruled by a person, not blind")
+        facts.append("Ruled by a person, not blind")
     else:
-        facts.append(
-            f"won blind in {orders}" if ruling.winner else f"judged blind; no option won in {orders}"
-        )
+        facts.append(f"Won blind in {orders}" if ruling.winner else f"No option won blind in {orders}")
     return [*facts, "argued without evidence"] if ruling.without_evidence else facts
 
 

@@ -137,7 +137,7 @@ async def test_the_thread_names_a_models_failure_and_next_retries(stage):
         assert "ANTHROPIC_API_KEY" in stage.thread()[-1].text
         await stage.model.close()
         await with_claude(stage, server)
-        for trouble, cause in (("refusal", "declined"), ("max_tokens", "cut off"), ("down", "Claude API")):
+        for trouble, cause in (("refusal", "refused"), ("max_tokens", "cut off"), ("down", "Claude API")):
             server.always = trouble
             await stage.command("ana", "next D-1")
             await stage.advance(seconds=10)

@@ -1,0 +1,163 @@
+"""`moot debate`, with the real anthropic client against its stand-in."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+import threading
+from contextlib import suppress
+
+import pytest
+from typer.testing import CliRunner
+
+from adapters.terminal.cli import cli
+from bot.rules.drafts import TurnDraft
+from tests.installation import NOTES
+from tests.standins.claude import ClaudeServer
+
+MOOT = [sys.executable, "-m", "adapters.terminal"]
+
+
+@pytest.fixture
+def claude(monkeypatch, tmp_path, sqlite_url):
+    (tmp_path / "notes.md").write_text(NOTES)
+    monkeypatch.setenv("MOOT_DATABASE_URL", sqlite_url)
+    with ClaudeServer() as server:
+        for name, value in server.env.items():
+            monkeypatch.setenv(name, value)
+        yield server
+
+
+def moot(*arguments, code=0, **options):
+    result = CliRunner().invoke(cli, ["debate", *arguments], catch_exceptions=False, **options)
+    assert result.exit_code == code, result.output
+    return json.loads(result.stdout) if "--json" in arguments else result.output
+
+
+def test_a_debate_prints_its_thread_and_then_the_next_command(claude):
+    shown = moot("Postgres or Redis?", "--evidence", "notes.md", "--as", "ana")
+    stages = [
+        "E1 notes.md",
+        "· opening",
+        "Review of round 1",
+        "· rebuttal",
+        "· closing",
+        "Ruling: 🟢 Postgres",
+    ]
+    assert sorted(stages, key=shown.index) == stages
+    assert "moot debate decide D-1 accept --as ana" in shown
+
+
+def test_json_is_one_document_with_the_promised_keys(claude):
+    topic = moot("start", "Postgres or Redis?", "--evidence", "notes.md", "--depth", "quick", "--json")
+    assert (topic["id"], topic["state"], topic["phase"]) == ("D-1", "ACTIVE", "vote")
+    assert topic["options"] == ["Postgres", "Redis"]
+    assert topic["totals"]["pro"] == -topic["totals"]["con"] != 0
+    assert [(claim["id"], claim["role"]) for claim in topic["claims"]][1:3] == [("C2", "pro"), ("C3", "con")]
+    for claim in topic["claims"]:
+        [ground] = claim["grounds"]
+        assert (ground["evidence"], ground["checked"], ground["quote"] in NOTES) == ("E1", True, True)
+    assert topic["ruling"]["winner"] == "pro"
+    assert [order["order"] for order in topic["ruling"]["orders"]] == [["pro", "con"], ["con", "pro"]]
+
+    assert moot("vote", "accept", "--as", "ben", "--json")["vote"]["accept"] == 1
+    assert moot("decide", "accept", "--json")["state"] == "RESOLVED"
+    [record] = moot("record", "list", "--json")["records"]
+    assert (record["id"], record["title"], record["status"]) == ("DR-001", "Postgres or Redis?", "accepted")
+    assert moot("record", "show", "dr-1", "--json")["date"] == record["date"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "code"),
+    [
+        ([""], "missing_value"),
+        (["why " * 750], "too_long"),
+        (["Move?", "--evidence", "missing.md"], "not_found"),
+        (["Move?", "--evidence", "."], "unreadable"),
+        (["Move?", "--option", "Only one"], "bad_options"),
+        (["Move?", "--as"], "bad_usage"),
+        (["status", "D-9"], "not_found"),
+    ],
+)
+def test_a_refusal_exits_2_and_opens_nothing(claude, arguments, code):
+    assert moot("--json", *arguments, code=2)["error"]["code"] == code
+    assert moot("list", "--json")["topics"] == []
+
+
+def test_a_wrong_key_exits_1_naming_it_and_next_retries(claude):
+    failed = moot("Move?", "--rounds", "1", "--json", code=1, env={"ANTHROPIC_API_KEY": "wrong"})["error"]
+    assert "ANTHROPIC_API_KEY" in failed["message"]
+    assert failed["hint"] == "next D-1"
+    assert moot("next", "--json")["ruling"]["without_evidence"]
+
+
+def test_people_alone_argue_blind_and_vote_without_a_judge(claude, monkeypatch):
+    monkeypatch.setenv("MOOT_MODEL", "none")
+    assert "argue D-1" in moot("Move?", "--pro", "@ben", "--con", "@cy", "--rounds", "1", "--as", "ana")
+    moot("argue", "It is cheaper.", "--as", "ben")
+    assert "cheaper" not in moot("read", "--as", "cy")
+    assert "It is cheaper." in moot("argue", "It is riskier.", "--as", "cy")
+    moot("vote", "2", "--as", "dee")
+    assert "Decided: No" in moot("decide", "accept", "--as", "ana")
+    assert not claude.requests
+
+
+def test_control_characters_and_markup_stay_text(claude):
+    claude.script.inject = "\x1b]0;title\x07[bold]x[/bold] :smile:"
+    shown = moot("Move?", "--rounds", "1")
+    assert "\x1b" not in shown
+    assert "[bold]x[/bold]" in shown
+    assert ":smile:" in shown
+
+
+def test_next_resumes_after_ctrl_c(claude):
+    arguing, interrupted = threading.Event(), threading.Event()
+
+    def hold(draft):
+        arguing.set()
+        interrupted.wait(60)
+        return draft
+
+    claude.script.tamper[TurnDraft] = hold
+    with subprocess.Popen(
+        [*MOOT, "debate", "Move?"], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE
+    ) as running:
+        assert arguing.wait(60)
+        running.send_signal(signal.SIGINT)
+        assert b"moot debate next D-1" in running.communicate()[1]
+    interrupted.set()
+    assert running.returncode == 130
+    assert moot("next", "--json")["phase"] == "vote"
+
+
+def test_at_a_terminal_the_conductor_is_asked_to_decide(claude):
+    keyboard, terminal = os.openpty()
+    os.write(keyboard, b"r\nRedis\nWe know it.\n")
+    with subprocess.Popen(
+        [*MOOT, "debate", "Postgres or Redis?", "--rounds", "1"], stdin=terminal, stdout=terminal
+    ) as run:
+        os.close(terminal)
+        with suppress(OSError):  # Linux ends a terminal's output with an error.
+            while os.read(keyboard, 4096):
+                pass
+    os.close(keyboard)
+    assert run.returncode == 0
+    decision = moot("record", "show", "DR-001", "--json")["decision"]
+    assert (decision["text"], decision["status"], decision["reason"]) == (
+        "Redis",
+        "overridden",
+        "We know it.",
+    )
+
+
+def test_a_command_that_needs_no_model_imports_no_sdk(claude):
+    traced = subprocess.run(
+        [sys.executable, "-X", "importtime", *MOOT[1:], "debate", "list"],
+        capture_output=True,
+        text=True,
+        check=True,
+    )
+    imported = {line.rpartition("| ")[2].strip() for line in traced.stderr.splitlines()}
+    assert "sqlmodel" in imported
+    assert not imported & {"anthropic", "xllamacpp", "discord", "slack_bolt", "alembic"}

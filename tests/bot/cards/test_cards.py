@@ -1,0 +1,78 @@
+from dataclasses import replace
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+from bot.cards import buttons as offered
+from bot.cards.blocks import Bold, Card, Look, Text
+from bot.cards.fit import split
+from bot.cards.help import help_card
+from bot.cards.turns import short_moves
+from bot.commands.actions import MAX_ACTION_CHARS, decode
+from bot.commands.grammar import COMMANDS, build
+from bot.rules.debate import Escalation
+from bot.rules.transcript import Ground, Move, MoveKind
+from storage.vocabulary import Cause, Phase
+from tests.standins.chat import words
+
+PROSE = st.integers(1, 300).map(lambda count: " ".join(["word"] * count))
+GROUNDS = st.builds(Ground, evidence=st.just("E1"), quote=PROSE, checked=st.booleans())
+MOVES = st.builds(
+    Move,
+    id=st.just("A1"),
+    kind=st.just(MoveKind.ATTACK),
+    target=st.just("C1"),
+    text=PROSE,
+    warrant=PROSE,
+    grounds=st.lists(GROUNDS, max_size=3).map(tuple),
+)
+
+
+@given(st.lists(MOVES, min_size=1, max_size=13))
+def test_a_turn_shows_at_most_150_words_and_every_move(moves):
+    shown = words(Card("", tuple(short_moves(moves))))
+    assert len(shown.split()) <= 150
+    assert shown.count("A1 attacks C1: word") == len(moves)
+
+
+def test_a_checked_quote_never_hides_an_unchecked_one():
+    grounds = (
+        Ground(evidence="E1", quote="true", checked=True),
+        Ground(evidence="", quote="false", checked=False),
+    )
+    shown = words(Card("", tuple(short_moves([Move(kind=MoveKind.ARGUMENT, text="So.", grounds=grounds)]))))
+    assert "✗ unchecked “false”" in shown
+
+
+SPANS = st.text(max_size=200) | st.builds(Bold, st.text(max_size=200))
+
+
+@given(st.lists(st.builds(Text, st.lists(SPANS, max_size=4).map(tuple), st.sampled_from(Look)), max_size=5))
+def test_splitting_keeps_every_character_in_order(blocks):
+    card = Card("", tuple(blocks), reactions=("👍",))
+    parts = split(card, lambda part: len(words(part)) <= 40)
+
+    assert all(len(words(part)) <= 40 for part in parts)
+    assert "".join(map(words, parts)).replace("\n", "") == words(card).replace("\n", "")
+    assert [part.reactions for part in parts if part.reactions] == [parts[-1].reactions] == [("👍",)]
+
+
+def test_help_fits_on_a_phone_and_the_rest_is_one_press_away():
+    first = words(help_card(""))
+    assert sum(len(line) // 40 + 1 for line in first.splitlines()) <= 14
+    everything = words(help_card("all"))
+    assert not [name for name, command in COMMANDS.items() if command.typed and name not in everything]
+
+
+async def test_every_button_fits_a_platforms_id_and_reads_back_as_its_command(world):
+    debate = replace(await world.open('--option "a | b | c" --pause 0'), id="D-99999")
+    for phase in Phase:
+        now = replace(debate, course=debate.course.model_copy(update={"phase": phase, "revision": 999}))
+        stuck = [Escalation(999, cause, None, "side3", "", 0, now.active_at) for cause in Cause]
+        for button in (
+            *offered.for_status(now),
+            *offered.for_more(now),
+            *(button for escalation in stuck for button in offered.for_escalation(now, escalation)),
+        ):
+            assert len(button.action) <= MAX_ACTION_CHARS
+            assert build(*decode(button.action)) == button.command

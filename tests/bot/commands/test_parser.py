@@ -1,0 +1,134 @@
+import shlex
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from bot.commands import catalog as c
+from bot.commands.grammar import COMMANDS
+from bot.commands.parser import parse, spell
+from bot.commands.words import from_arguments, from_text
+from bot.operations.dispatch import OPERATIONS
+from bot.rules.refusal import Refusal
+
+
+def read(line, aliases=()):
+    return parse(from_text(line), aliases)
+
+
+@pytest.mark.parametrize(
+    ("line", "command"),
+    [
+        ("Should we move?", c.Start(question="Should we move?")),
+        ("START Should we move?", c.Start(question="Should we move?")),
+        ("“Tabs or spaces?” —rounds 2", c.Start(question="Tabs or spaces?", rounds=2)),
+        ("Tabs or spaces? –Depth QUICK", c.Start(question="Tabs or spaces?", depth="quick")),
+        ("--rounds=2 Isn't it Ana's turn?", c.Start(question="Isn't it Ana's turn?", rounds=2)),
+        ("'Tis the season, or isn’t it?", c.Start(question="'Tis the season, or isn’t it?")),
+        ('Is "done" done?', c.Start(question='Is "done" done?')),
+        ("Should we ban --force on main?", c.Start(question="Should we ban --force on main?")),
+        ("Redis — or not?", c.Start(question="Redis — or not?")),
+        ("read replicas or caching?", c.Start(question="read replicas or caching?")),
+        ("decide on Postgres or Redis?", c.Start(question="decide on Postgres or Redis?")),
+        ("help desk or chat? --pause manual", c.Start(question="help desk or chat?", pause="manual")),
+        ("record calls by default?", c.Start(question="record calls by default?")),
+        (
+            "Which? --option Keep it --option “Move it”",
+            c.Start(question="Which?", option=("Keep it", "Move it")),
+        ),
+        ("Hire <@U1|Ana Li>? --pro <@U2|Ben Wu>", c.Start(question="Hire @Ana Li?", pro="<@U2|Ben Wu>")),
+        ("status d12", c.Status(topic="d12")),
+        ("ask D-12 pro Why now?", c.Ask(topic="D-12", role="pro", text="Why now?")),
+        ("ask con Why now?", c.Ask(role="con", text="Why now?")),
+        ("search “why now?”", c.Search(text="why now?")),
+        ("post One\n  two", c.PostMessage(text="One\n  two")),
+        ("Role Join d-3 con", c.JoinRole(topic="d-3", role="con")),
+        ("role", c.Help(about="role")),
+        ("vote --help", c.Help(about="vote")),
+        ("*exit", c.End()),
+        ("End Debate", c.End()),
+        ("quit", c.End()),
+        (
+            'argue It is cheap --why we own it --answer "P1=No" --answer P2=It can wait --wrong-if it is not',
+            c.Argue(
+                text="It is cheap", why="we own it", answer=("P1=No", "P2=It can wait"), wrong_if="it is not"
+            ),
+        ),
+    ],
+)
+def test_typed_text_is_forgiven(line, command):
+    assert read(line) == command
+
+
+def test_a_topics_name_stands_for_its_id_unless_it_is_the_only_text():
+    assert read("post queue hello", {"queue"}) == c.PostMessage(topic="queue", text="hello")
+    assert read("search queue", {"queue"}) == c.Search(text="queue")
+
+
+@pytest.mark.parametrize(
+    ("line", "says"),
+    [
+        ("staus", "“status”"),
+        ("recrod list", "“record”"),
+        ("role jion pro", "“role join”"),
+        ("signl pro Is our weak spot the cost?", "“signal”"),
+        ("argeu We should stay", "“argue”"),
+        ("Tabs or spaces? --seald", "--sealed"),
+        ("Tabs or spaces? --rounds 11", "From 1 to 10"),
+        ("Tabs or spaces? --depth", "needs a value"),
+        ("Tabs or spaces? --depth slow", "quick, standard, deep"),
+        ("start", "question is missing"),
+        ("start " + "a" * 2001, "2,000"),
+        ("status D-1 D-2", "more than status takes"),
+        ("role rotate pro persona", "--cursor is missing"),
+        ("decide accept --review soon", "YYYY-MM-DD"),
+    ],
+)
+def test_a_mistake_is_named_with_its_way_out(line, says):
+    with pytest.raises(Refusal) as refused:
+        read(line)
+    assert says in refused.value.message
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        c.Next(topic="D-1", extend=24, note="Say --why, 'please'"),
+        c.RotateRole(topic="D-1", role="pro", who="persona", cursor="head"),
+        c.Inbox(topic="D-1", ack=True),
+    ],
+)
+def test_a_spelled_command_reads_back_as_itself(command):
+    assert parse(from_arguments(shlex.split(spell(command))), argv=True) == command
+
+
+PIECES = [
+    *COMMANDS,
+    "D-1",
+    "--rounds",
+    "--why=",
+    "—",
+    '"',
+    "'",
+    "“",
+    "?",
+    "<@U1>",
+    "\x00",
+    "9" * 30,
+    "pro",
+    "",
+]
+
+
+@given(st.lists(st.sampled_from(PIECES) | st.text(max_size=5), max_size=6), st.booleans())
+def test_any_line_is_a_command_or_a_refusal(pieces, argv):
+    words = from_arguments(pieces) if argv else from_text(" ".join(pieces))
+    try:
+        outcome = parse(words, argv=argv).typed
+    except Refusal as refusal:
+        outcome = refusal.message
+    assert outcome
+
+
+def test_every_command_has_an_operation():
+    assert set(COMMANDS.values()) - set(OPERATIONS) == {c.SendForm}

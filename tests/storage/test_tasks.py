@@ -1,0 +1,95 @@
+import asyncio
+from datetime import UTC, datetime
+
+import pytest
+from sqlmodel import select
+
+from storage import tasks
+from storage.database import Database
+from storage.tables import TaskRow, TopicRow, WorkspaceRow
+from storage.vocabulary import Lane, Platform, State
+
+NOW = datetime(2030, 1, 1, tzinfo=UTC)
+BEAT = tasks.Beat([Platform.SLACK])
+
+
+@pytest.fixture
+async def database(database_url):
+    def topic(session):
+        session.add(WorkspaceRow(platform=Platform.SLACK, key="T1"))
+        session.flush()
+        words = {"channel": "C1", "question": "?", "folded": "?", "created_at": NOW, "active_at": NOW}
+        session.add(TopicRow(workspace_id=1, number=1, sealed=False, state=State.INIT, **words))
+
+    opened = Database(database_url)
+    await opened.write(topic)
+    yield opened
+    opened.close()
+
+
+def task(kind, stream=None):
+    return TaskRow(
+        topic_id=1, platform=Platform.SLACK, lane=Lane.OUTBOX, kind=kind, stream=stream, due_at=NOW
+    )
+
+
+async def add(database, *rows):
+    for row in rows:
+        await database.write(lambda session, row=row: tasks.enqueue_once(session, row))
+
+
+async def claim(database, owner="one", now=NOW, most=10):
+    return await database.write(lambda session: tasks.claim(session, BEAT, Lane.OUTBOX, owner, now, most))
+
+
+async def test_workers_that_claim_at_once_never_share_a_task(database, database_url):
+    await add(database, *(task(str(n)) for n in range(40)))
+    other = Database(database_url)
+    claimed = await asyncio.gather(*(claim(each, most=3) for each in (database, other) * 10))
+    other.close()
+    assert sorted(int(lease.kind) for leases in claimed for lease in leases) == list(range(40))
+
+
+async def test_a_stream_runs_in_order_without_holding_up_another(database):
+    await add(database, task("first", "a"), task("second", "a"), task("other", "b"))
+    first, other = await claim(database)
+    assert (first.kind, other.kind, await claim(database)) == ("first", "other", [])
+    await database.write(lambda session: tasks.finish(session, first))
+    assert [lease.kind for lease in await claim(database)] == ["second"]
+
+
+async def test_a_lease_that_ran_out_is_taken_over_and_can_no_longer_finish(database):
+    await add(database, task("slow"))
+    [old] = await claim(database)
+    [new] = await claim(database, "two", NOW + tasks.LEASE)
+    assert not await database.write(lambda session: tasks.finish(session, old))
+    assert await database.write(lambda session: tasks.finish(session, new))
+
+
+async def test_a_renewed_lease_is_kept_and_a_released_one_is_free_at_once(database):
+    await add(database, task("slow"))
+    [lease] = await claim(database)
+    await database.write(lambda session: tasks.renew(session, "one", [lease.id], NOW + tasks.LEASE / 2))
+    assert await claim(database, "two", NOW + tasks.LEASE) == []
+    await database.write(lambda session: tasks.release(session, "one"))
+    assert len(await claim(database, "two")) == 1
+
+
+async def test_edits_are_merged_only_until_one_has_begun(database):
+    await add(database, task("edit", "a"), task("edit", "a"))
+    await claim(database)
+    await add(database, task("edit", "a"), task("edit", "a"))
+    assert len(await database.read(lambda session: session.exec(select(TaskRow.id)).all())) == 2
+
+
+async def test_a_transaction_that_raises_writes_nothing_and_wakes_nobody(database):
+    def fail(session):
+        tasks.enqueue(session, task("lost"))
+        session.flush()
+        raise ValueError("no")
+
+    woken = []
+    database.on_new_work.append(lambda: woken.append(True))
+    with pytest.raises(ValueError, match="no"):
+        await database.write(fail)
+    assert (await claim(database), woken) == ([], [])
