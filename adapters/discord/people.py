@@ -53,8 +53,10 @@ class People:
         member = await self._member(server, person)
         if member is None or member.bot:
             return None
-        joined = {thread.id: thread for thread in member.guild.threads if thread.is_private() and thread.me}
-        threads = list((self._private_threads[member.guild.id] | joined).values())
+        for thread in member.guild.threads:
+            if thread.me:
+                self.note(thread)
+        threads = list(self._private_threads[member.guild.id].values())
         inside = await asyncio.gather(*(_is_in(thread, member) for thread in threads))
         own = {str(thread.id) for thread, is_in in zip(threads, inside, strict=True) if is_in}
         actor = self._actor(member)

@@ -28,12 +28,8 @@ def uploads(attachments: Iterable[discord.Attachment]) -> list[Upload]:
 
 def _download(file: discord.Attachment) -> Callable[[], Awaitable[bytes]]:
     async def fetch() -> bytes:
-        try:
-            with explained():
-                return await file.read()
-        except ChatError as error:
-            message = f"{file.filename} could not be downloaded from Discord. Attach it again."
-            raise Refusal("unreadable", message) from error
+        with explained():
+            return await file.read()
 
     return fetch
 

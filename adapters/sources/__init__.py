@@ -1,1 +1,1 @@
-"""Files and pasted text, read into evidence."""
+"""Files, links and pasted text, read into evidence."""

@@ -1,12 +1,15 @@
 """Bytes to text, however the file was saved."""
 
 import codecs
+import re
 import unicodedata
 
 from charset_normalizer import from_bytes
 
 from bot.rules.refusal import Refusal
 from bot.rules.values import clean
+
+FORMATS = "text, Markdown, reST, CSV, HTML, PDF or docx"
 
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -18,29 +21,56 @@ _MARKS = (
 _SAMPLE = 65_536
 _WESTERN_SHARE = 0.25
 _CONTROL_SHARE = 0.02
+# Python also has codecs such as punycode, which no page may choose.
+_CHARSET = re.compile(r"(?:windows|cp|iso|koi8|euc|shift|big5|gb|tis)[-\w]*", re.ASCII)
+# No script stacks thirty accents, and normalising a pile of them takes quadratic time.
+_ACCENT = "[\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u1ab0-\u1aff\u1dc0-\u1dff\u20d0-\u20ff]"
+_MARK_PILE = re.compile(f"({_ACCENT}{{30}}){_ACCENT}+")
 
 
-def decode(name: str, content: bytes) -> str:
+def decode(name: str, content: bytes, declared: str = "") -> str:
     """The same text gives the same string in any encoding, Unicode form and style of line end."""
-    text = _text(content)
+    text = _text(content, declared)
     sample = (text or "")[:_SAMPLE]
     if text is None or len(clean(sample.replace("\r", " "))) < len(sample) * (1 - _CONTROL_SHARE) - 1:
-        raise Refusal("unreadable", f"{name} is not a text file. Save it as UTF-8 text.")
-    text = unicodedata.normalize("NFC", clean(text)).rstrip()
-    if not text:
+        raise Refusal("unknown_type", f"{name} is not a type that Moot reads. Use {FORMATS}.")
+    if not (text := tidy(text)):
         raise Refusal("empty", f"{name} is empty.")
     return text
 
 
-def _text(content: bytes) -> str | None:
-    marked = [encoding for mark, encoding in _MARKS if content.startswith(mark)][:1]
-    for encoding in marked or _likely(content[:_SAMPLE]):
+def tidy(text: str) -> str:
+    """The form in which text is stored and hashed."""
+    text = _MARK_PILE.sub(r"\1", clean(text).replace("\ufeff", ""))
+    return "\n".join(line.rstrip(" \t") for line in unicodedata.normalize("NFC", text).split("\n")).rstrip()
+
+
+def glimpse(content: bytes) -> str:
+    """The start of a file, decoded well enough to recognise markup in it."""
+    return content[:4096].decode(_marked(content) or _likely(content[:4096])[0], "ignore")
+
+
+def _marked(content: bytes) -> str:
+    return next((encoding for mark, encoding in _MARKS if content.startswith(mark)), "")
+
+
+def _text(content: bytes, declared: str) -> str | None:
+    first, *others = _likely(content[:_SAMPLE])
+    # Bytes that are valid UTF-8 almost never mean anything else, whereas declarations go stale.
+    for encoding in filter(None, (_marked(content), first, _as_browsers_read(declared), *others)):
         try:
             return content.decode(encoding)
-        except UnicodeDecodeError:
+        except (UnicodeError, LookupError):
             continue
     guess = from_bytes(content).best()
     return str(guess) if guess else None
+
+
+def _as_browsers_read(declared: str) -> str:
+    label = declared.lower()
+    if re.fullmatch(r"iso-?8859-1|latin-?1|(?:us-)?ascii", label):
+        return "cp1252"
+    return "gb18030" if label in ("gb2312", "gbk") else label if _CHARSET.fullmatch(label) else ""
 
 
 def _likely(sample: bytes) -> list[str]:

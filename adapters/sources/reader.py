@@ -1,41 +1,108 @@
-"""Reading uploads and pasted text into documents."""
+"""Reading uploads, links and pasted text into documents."""
 
 import asyncio
 import re
-from pathlib import PurePosixPath
+from collections.abc import Collection
+from dataclasses import replace
+from typing import TYPE_CHECKING
 
-from adapters.sources.decoding import decode
+from adapters.sources import manifest
+from adapters.sources.dates import stated_date
+from adapters.sources.decoding import tidy
+from adapters.sources.formats import Format, parse, recognise
+from adapters.sources.isolation import parse_apart
 from bot.commands.grammar import Upload
 from bot.ports import ChatError
-from bot.rules.evidence import Document, check_size
+from bot.rules.evidence import Document, check_length, check_size, tier_of
+from bot.rules.manifest import Manifest
 from bot.rules.refusal import Refusal
 from bot.rules.values import clean, shorten
 
-TEXT_SUFFIXES = ("", ".txt", ".text", ".md", ".markdown", ".rst", ".rest", ".log")
+if TYPE_CHECKING:
+    from adapters.sources.links import Fetcher
 
-_TITLE_CHARS = 80
+PARSE_SECONDS = 30
+_PARSES_AT_ONCE = 2
+_NAME_CHARS, _TITLE_CHARS, _LINK_CHARS = 80, 160, 2_000
+_LINK = re.compile(r"<?(https?://[^\s<>]*)>?", re.IGNORECASE)
+_OTHER_LINK = re.compile(r"(?:[a-z][a-z0-9+.-]*://|(?:file|data|mailto|javascript):|www\.)\S+", re.IGNORECASE)
+_ROOT = r"(?:file:|~\w*|\.\.?|[a-z]:)?[/\\]"
+_PATH = re.compile(
+    rf"{_ROOT}\S+|{_ROOT}\S.{{0,250}}\.[a-z]\w{{1,4}}|\S+\.(?:txt|md|markdown|rst|[ct]sv|html?|pdf|docx?|log|json)",
+    re.IGNORECASE,
+)
 
 
 class SourceReader:
-    async def read(self, source: Upload | str) -> Document:
-        if isinstance(source, str):
-            return _pasted(source)
-        name = shorten(clean(source.name), _TITLE_CHARS)
-        if PurePosixPath(source.name).suffix.lower() not in TEXT_SUFFIXES:
-            raise Refusal("unknown_type", f"{name} is not text, Markdown or reST. Save it as one of those.")
-        check_size(name, source.size)
-        try:
-            content = await source.fetch()
-        except ChatError as error:
-            raise Refusal("unreadable", f"{name} could not be fetched. {error}") from error
-        check_size(name, len(content))
-        return Document(name, name, await asyncio.to_thread(decode, name, content))
+    def __init__(self, fetcher: "Fetcher | None" = None, *, parse_seconds: float = PARSE_SECONDS) -> None:
+        self._fetcher = fetcher
+        self._parse_seconds = parse_seconds
+        self._parsing = asyncio.Semaphore(_PARSES_AT_ONCE)
+
+    async def read(self, source: Upload | str, *, allowed_hosts: Collection[str] = ()) -> Document:
+        """Read a file, a link or pasted text. Only `allowed_hosts` may have private addresses."""
+        if isinstance(source, Upload):
+            name, content = await _download(source)
+            kind = recognise(name, content)
+            document = await self._parse(kind, name, content)
+            return replace(document, title=name) if kind is Format.HTML else document
+        if link := _LINK.fullmatch(source.strip()):
+            return await self._follow(link[1], allowed_hosts)
+        return await asyncio.to_thread(_pasted, source)
+
+    async def personas(self, upload: Upload) -> Manifest:
+        name, content = await _download(upload)
+        return await asyncio.to_thread(manifest.read, name, content)
+
+    async def _follow(self, link: str, allowed_hosts: Collection[str]) -> Document:
+        from adapters.sources.links import Fetcher  # Importing aiohttp would slow every command's start.
+
+        name = _name(link)
+        if len(link) > _LINK_CHARS:
+            raise Refusal("bad_link", f"{name} is longer than {_LINK_CHARS:,} characters. Attach the page.")
+        page = await (self._fetcher or Fetcher()).fetch(name, link, allowed_hosts)
+        kind = recognise(name, page.content, page.media_type)
+        document = await self._parse(kind, name, page.content, page.charset)
+        return replace(document, locator=page.url, tier=tier_of(page.url))
+
+    async def _parse(self, kind: Format, name: str, content: bytes, charset: str = "") -> Document:
+        async with self._parsing:
+            if kind in (Format.TEXT, Format.TABLE):  # Linear in the file's size, so they need no deadline.
+                document = await asyncio.to_thread(parse, kind, name, content, charset)
+            else:
+                document = await parse_apart(kind, name, content, charset, self._parse_seconds)
+        return replace(document, title=shorten(clean(document.title[:1_000]), _TITLE_CHARS) or name)
 
 
-def _pasted(text: str) -> Document:
-    if re.fullmatch(r"https?://\S+", text):
-        raise Refusal(
-            "unknown_type", f"{shorten(text, _TITLE_CHARS)} is a link. Paste its text or attach it as a file."
-        )
-    check_size("The pasted text", len(text.encode()))
-    return Document(f"“{shorten(text[:200], 40)}”", "pasted text", text)
+def _name(typed: str) -> str:
+    """A file's name or a link for messages: without a password, and with the suffix that tells its format."""
+    line = " ".join(clean(re.sub(r"(?<=://)[^/?#]*@", "", typed[: 2 * _LINK_CHARS], count=1)).split())
+    return line if len(line) <= _NAME_CHARS else f"{line[: _NAME_CHARS - 16]}…{line[-15:]}"
+
+
+async def _download(upload: Upload) -> tuple[str, bytes]:
+    name = _name(upload.name) or "The file"
+    check_size(name, upload.size)
+    try:
+        content = await upload.fetch()
+    except ChatError as error:
+        raise Refusal("unreadable", f"{name} could not be fetched. {error}") from error
+    check_size(name, len(content))
+    return name, content
+
+
+def _pasted(typed: str) -> Document:
+    check_length("The pasted text", len(typed))
+    if not (text := tidy(typed).strip()):
+        raise Refusal("empty", "The pasted text is empty.")
+    if len(text) <= _LINK_CHARS:
+        lone = text.strip("\"'`")
+        if _OTHER_LINK.fullmatch(lone):
+            raise Refusal(
+                "bad_link", f"{_name(lone)} is not an http or https link. Give one, or attach the file."
+            )
+        if _PATH.fullmatch(lone):
+            raise Refusal(
+                "local_path", f"{_name(lone)} looks like a path, which Moot does not open. Attach the file."
+            )
+    return Document(f"“{shorten(text[:200], 40)}”", "pasted text", text, published=stated_date(text))

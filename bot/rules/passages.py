@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -11,9 +12,12 @@ from bot.rules.quotes import UNSPACED
 _PASSAGE_CHARS = 900
 _STEM_CHARS = 6
 _SATURATION, _LENGTH_WEIGHT = 1.2, 0.75  # The usual BM25 constants.
-_PARAGRAPH = re.compile(r"\S(?:[^\n]|\n(?![ \t]*\n))*+")
-_SENTENCE_END = re.compile(r"(?<=[.!?؟])\s+|(?<=[。！？])|\n(?=\s*(?:[-*•|]|\d+\.)\s)")
-_TERM = re.compile(rf"[{UNSPACED}]|[^\W_{UNSPACED}]+")
+_SHORTEST_PASSAGE = 80
+_PARAGRAPH_END = re.compile(r"\n[ \t]*+\n|\f|\Z")
+_SENTENCE_END = re.compile(r"(?<=[.!?؟])\s+|(?<=[。！？])|\n(?=[ \t]*+(?:[-*•|]|\d++\.)\s)")
+_WORD_END = re.compile(r"(?<!\d)\s|\s(?=\D)")
+_TERM = re.compile(rf"[^\W_{UNSPACED}]+|[^\W_]")
+_ARABIC_ORNAMENT = re.compile("[\u0640\u064b-\u065f]")
 
 
 @dataclass(frozen=True)
@@ -27,7 +31,8 @@ class Excerpt:
 
 def terms(text: str) -> list[str]:
     """Search terms. Cutting words short is a stemmer that works tolerably in any language."""
-    return [word.removesuffix("s")[:_STEM_CHARS] for word in _TERM.findall(text.casefold())]
+    plain = _ARABIC_ORNAMENT.sub("", unicodedata.normalize("NFKC", text).casefold())
+    return [word.removesuffix("s")[:_STEM_CHARS] for word in _TERM.findall(plain)]
 
 
 def relevance(query: str, texts: Sequence[str]) -> list[float]:
@@ -48,17 +53,17 @@ def relevance(query: str, texts: Sequence[str]) -> list[float]:
     ]
 
 
-def passages(text: str) -> Iterator[str]:
-    """Cut `text` into verbatim paragraphs, and long paragraphs at sentence ends."""
-    for paragraph in _PARAGRAPH.finditer(text):
-        start, end = paragraph.span()
-        while end - start > _PASSAGE_CHARS:
-            limit = start + _PASSAGE_CHARS
-            stops = [stop.end() for stop in _SENTENCE_END.finditer(text, start + 1, limit)]
-            cut = stops[-1] if stops else text.rfind(" ", start + 1, limit) + 1 or limit
-            yield text[start:cut].strip()
+def passages(text: str, most: int = _PASSAGE_CHARS) -> Iterator[str]:
+    """Cut `text` into verbatim paragraphs, and those longer than `most` at sentence ends."""
+    start = 0
+    for paragraph_end in _PARAGRAPH_END.finditer(text):
+        end = paragraph_end.start()
+        while start < end:
+            cut = end if end - start <= most else _cut(text, start, start + most)
+            if passage := text[start:cut].strip():
+                yield passage
             start = cut
-        yield text[start:end].strip()
+        start = paragraph_end.end()
 
 
 def choose(query: str, sources: Mapping[str, str], budget: int) -> tuple[Excerpt, ...]:
@@ -87,8 +92,16 @@ def nearest(quote: str, sources: Mapping[str, str]) -> tuple[str, str] | None:
     return label, " ".join(sentence.split())
 
 
+def _cut(text: str, start: int, limit: int) -> int:
+    """The last sentence end before `limit`, or else the last space that is not inside a number."""
+    for pattern in (_SENTENCE_END, _WORD_END):
+        if stops := [stop.end() for stop in pattern.finditer(text, start + 1, limit)]:
+            return stops[-1]
+    return limit
+
+
 def _best(query: str, text: str, budget: int) -> tuple[str, ...]:
-    parts = list(dict.fromkeys(passages(text)))
+    parts = list(dict.fromkeys(passages(text, min(_PASSAGE_CHARS, max(_SHORTEST_PASSAGE, budget)))))
     scores = relevance(query, parts)
     kept = []
     for index in sorted(range(len(parts)), key=lambda index: -scores[index]):

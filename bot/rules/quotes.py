@@ -2,80 +2,112 @@
 
 Whitespace, line-wrap hyphens, typographic quotes and dashes, case and Unicode form are folded.
 Digits, signs, decimal marks and words are not, and a match never ends inside a word or a number.
+
+Both texts are cut down to a skeleton without spaces and dashes, which a plain substring search compares
+in linear time. Each hit is then held to what the skeleton left out: its gaps and its two ends.
 """
 
 import re
+import threading
 import unicodedata
+from array import array
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import accumulate
+
+from cachetools import LRUCache, cached
 
 UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3000-\u30ff\u3400-\u9fff\uf900-\ufaff"
 """Scripts that put no spaces between words, as the inside of a character class."""
 
-_CHUNK = 2048
+CACHED_CHARS = 20_000_000
+_ENTRY_CHARS = 1_000  # What a cached source weighs before its text, so that tiny ones cannot pile up.
+_MOST_HITS = 10_000
+_CHUNK = 128
 _CONTEXT = 48
+
+_SOFT = "\u00ad"
+_GAP_CHARS = f" \n-—{_SOFT}"
 _TYPOGRAPHY = {
     **dict.fromkeys("‘’‚‛′‹›ʼ", "'"),
     **dict.fromkeys("“”„‟″«»「」『』", '"'),
-    **dict.fromkeys("‐‑‒–—―−", "-"),
-    **dict.fromkeys("\u00ad\u200b\u200e\u200f\u2060\ufeff\u0640", ""),
+    **dict.fromkeys("‐‑‒−", "-"),
+    **dict.fromkeys("–—―", "—"),  # Equal to a hyphen in the end, but "—-5" is a dash and then a sign.
+    **dict.fromkeys("\u200b\u200e\u200f\u061c\u2060\ufeff\u0640\ufe0e\ufe0f", ""),
+    **dict.fromkeys("\u202a\u202b\u202c\u2066\u2067\u2068\u2069", ""),
 }
 # Superscripts and fractions are compatibility forms too, but folding them would turn 10² into 102.
 _KEPT_FORMS = ("<super>", "<sub>", "<fraction>", "<circle>")
 
-_LETTER = rf"(?:[^\W\d_{UNSPACED}]|[\u0300-\u036f\u064b-\u065f])"
-_WORD_PART = rf"(?:[^\W_{UNSPACED}]|[\u0300-\u036f\u064b-\u065f])"
-_WRAP = r"[ \t]*\n\s*"
-_SIGN = r"(?:(?<![\d.,])[-+−–±])?"
-_GROUPED = r"(?<![\d.,])\d{1,3}(?:(?:\s+|['’])\d{3})+(?!\d)"
-_NUMBER = re.compile(rf"{_SIGN}(?:{_GROUPED}|\d+|(?<!\w)(?=\.\d))(?:[.,٫٬]\d+)*%?")
+_LETTER = rf"[^\W\d_{UNSPACED}]"
+_WORD_PART = rf"[^\W_{UNSPACED}]"
+_WRAP = r" *\n\s*"
+_SPACE = r"(?:[^\S\n\t\f]|[ ]?\n[ \t]*)"  # One space or one line break: wider gaps part a table's columns.
+_SIGN = rf"(?:(?<!{_WORD_PART})(?<![%)\-])[-+−–—±－＋][$€£¥]?)?"
+_GROUPED = rf"(?<!{_WORD_PART})(?<![.,])\d{{1,3}}(?:(?:{_SPACE}|['’])\d{{3}}(?!\d))++"
+_NUMBER = re.compile(rf"{_SIGN}(?:{_GROUPED}|\d++|(?<![\w.)%])\.\d++)(?:[.,．٫٬]\d++)*+(?:{_SPACE}?[%％٪‰])?")
+_IN_WORDS = re.compile(r"\s{1,9}(?:per ?cent|pour ?cent)\b", re.IGNORECASE)
+_ENDS_A_NAME = re.compile(r"(?:[A-Za-z]|[A-Z]-)\Z")
 _UNBREAKABLE = (
     _NUMBER,
-    re.compile(r"\d+(?:[-–/:]\d+)+"),
-    re.compile(rf"{_WORD_PART}+(?:(?:[-‐‑\u00ad](?:{_WRAP})?|['’](?=[tT]\b)){_WORD_PART}+)*"),
+    re.compile(r"\d++(?:[-—/:^]\d++)++"),
+    re.compile(r"[\d〇零一二两三四五六七八九十百千万萬亿億]++(?:点[〇零一二三四五六七八九]++)?"),
+    re.compile(rf"{_WORD_PART}++(?:(?:[-{_SOFT}](?:{_WRAP})?|'(?=t\b)){_WORD_PART}++)*+"),
 )
-_WRAPPED_WORD = re.compile(rf"-{_WRAP}{_LETTER}")
-_PIECE = re.compile(
-    rf"(?P<wrap>(?<={_LETTER})-{_WRAP}(?={_LETTER}))|(?P<dash>-+)|(?P<space>\s+)|.", re.DOTALL
-)
-_SPACE_FREE_BEFORE = re.compile(rf'[{UNSPACED}":;!?%]')
-_SPACE_FREE_AFTER = re.compile(rf'[{UNSPACED}"]')
-_AFTER_UNSPACED_STOP = re.compile(rf"[{UNSPACED}][,:;!?()]$")
+_GAP = re.compile(f"[{re.escape(_GAP_CHARS)}]+")
+_DASH = re.compile("-+|—+")
+_WRAP_HYPHEN = re.compile(rf"[-{_SOFT}]{_WRAP}")
+_TWO_LETTERS = re.compile(_LETTER * 2)
+_STARTS_A_NUMBER = re.compile(r"[$€£¥]?\.?\d")
+_ENDS_A_TERM = re.compile(rf"(?:{_WORD_PART}|[%)])\Z")
+_SPACE_FREE_BEFORE = re.compile(rf'[{UNSPACED}":;!?%)]')
+_SPACE_FREE_AFTER = re.compile(rf'(?:[{UNSPACED}"(]|[{UNSPACED}%)][,:;!?)])\Z')
 
 
 @dataclass(frozen=True)
 class Span:
-    """Where a quote stands in its source: character offsets, and the first line, counted from 1."""
+    """Where a quote stands in its source: character offsets, and its first line and page, counted from 1."""
 
     start: int
     end: int
     line: int
+    page: int = 1
 
 
-class _Folding(dict[int, str]):
+class _Table(dict[int, str]):
+    """A table for `str.translate` that is filled as characters are met."""
+
+    def __init__(self, rule: Callable[[str], str]) -> None:
+        self._rule = rule
+
     def __missing__(self, code: int) -> str:
-        char = chr(code)
-        if char in _TYPOGRAPHY:
-            folded = _TYPOGRAPHY[char]
-        elif char.isspace():
-            folded = "\n" if char in "\n\r\f\u2028\u2029" else " "
-        elif unicodedata.decomposition(char).startswith(_KEPT_FORMS):
-            folded = char
-        else:
-            plain = unicodedata.normalize("NFKD", unicodedata.normalize("NFKD", char).casefold())
-            folded = "".join(_TYPOGRAPHY.get(part, part) for part in plain)
-        self[code] = folded
-        return folded
+        self[code] = made = self._rule(chr(code))
+        return made
 
 
-_FOLDING = _Folding()
+def _fold_char(char: str) -> str:
+    if char in _TYPOGRAPHY:
+        return _TYPOGRAPHY[char]
+    if char.isspace():
+        return "\n" if char in "\n\f\u2028\u2029" else " "
+    if unicodedata.decomposition(char).startswith(_KEPT_FORMS):
+        return char
+    plain = unicodedata.normalize("NFKD", unicodedata.normalize("NFKD", char).casefold())
+    return "".join(_TYPOGRAPHY.get(part, part) for part in plain)
 
 
-def _fold(text: str) -> str:
-    return unicodedata.normalize("NFD", text.translate(_FOLDING))  # Puts stacked accents in one order.
+def _is_mark(char: str) -> bool:
+    return unicodedata.category(char).startswith("M")
+
+
+_FOLDED = _Table(_fold_char)
+_SKELETON = _Table(lambda char: _GAP.sub("", _fold_char(char)))
+# Marks are no word characters to `re`, so whatever looks for the edges of words sees text without them.
+_UNMARKED = _Table(
+    lambda char: "\t" if char == "\t" else "".join(c for c in _fold_char(char) if not _is_mark(c))
+)
 
 
 class Source:
@@ -83,100 +115,128 @@ class Source:
 
     def __init__(self, text: str) -> None:
         self.text = text
-        chunks = [text[at : at + _CHUNK].translate(_FOLDING) for at in range(0, len(text), _CHUNK)]
-        self._offsets = [0, *accumulate(map(len, chunks))]
-        self._folded = unicodedata.normalize("NFD", "".join(chunks))
-        self._wraps = bool(_WRAPPED_WORD.search(self._folded))
+        chunks = [text[at : at + _CHUNK].translate(_SKELETON) for at in range(0, len(text), _CHUNK)]
+        self._offsets = array("Q", accumulate(map(len, chunks), initial=0))
+        self._skeleton = _ordered("".join(chunks))
 
     def find(self, quote: str) -> Span | None:
         """Locate `quote`, or return None if the source does not say it."""
-        wanted = _fold(quote).strip()
+        wanted = quote.translate(_FOLDED).strip()
         if not any(char.isalnum() for char in wanted):
             return None
         bare = wanted[1:-1].strip() if wanted[0] == wanted[-1] and wanted[0] in "\"'" else wanted
         for candidate in dict.fromkeys((wanted, bare)):
-            for first, last in self._matches(candidate):
-                start, end = self._original(first), self._original(last - 1) + 1
-                whole = len(_fold(self.text[start:end])) == last - first
-                if whole and self._may_cut(start) and self._may_cut(end):
-                    return Span(start, end, self.text.count("\n", 0, start) + 1)
+            for start, end in self._matches(candidate):
+                line, page = (self.text.count(mark, 0, start) + 1 for mark in "\n\f")
+                return Span(start, end, line, page)
         return None
 
     @cached_property
     def figures(self) -> frozenset[str]:
-        found = {_bare(match[0]) for match in _NUMBER.finditer(self.text)}
+        found = {bare for _, bare in _figures(self.text)}
         return frozenset(found | {figure.rstrip("%") for figure in found})
 
     def _matches(self, wanted: str) -> Iterator[tuple[int, int]]:
-        exact = self._folded.find(wanted)
-        if exact >= 0:
-            yield exact, exact + len(wanted)
-        pattern, at = re.compile(_pattern(wanted, wraps=self._wraps)), 0
-        while match := pattern.search(self._folded, at):
-            yield match.span()
-            at = match.start() + 1
+        skeleton, gaps = _ordered(_GAP.sub("", wanted)), _gaps(wanted)
+        leading, trailing = (len(_DASH.findall(gaps.get(at, ""))) for at in (0, len(skeleton)))
+        # Only a text that repeats itself has more hits than this, and trying them all would be quadratic.
+        hits, at = min(_MOST_HITS, 100 + len(self._skeleton) // len(skeleton)), -1
+        while hits and (at := self._skeleton.find(skeleton, at + 1)) >= 0:
+            hits -= 1
+            start = self._over_dashes(self._original(at), -1, leading)
+            end = self._over_dashes(self._original(at + len(skeleton) - 1), 1, trailing) + 1
+            if self._may_cut(start) and self._may_cut(end) and self._agrees(start, end, skeleton, gaps):
+                yield start, end
 
-    def _original(self, folded: int) -> int:
-        """The index of the character that the folded text's character `folded` came from."""
-        chunk = bisect_right(self._offsets, folded) - 1
+    def _agrees(self, start: int, end: int, skeleton: str, gaps: dict[int, str]) -> bool:
+        found = self.text[start:end].translate(_FOLDED)
+        if len(_GAP.sub("", found)) != len(skeleton):  # The hit ends inside a ligature.
+            return False
+        own, outside = _gaps(found), self.text[max(0, start - 4) : start].translate(_UNMARKED)
+        for at in own.keys() | gaps.keys():
+            ours, theirs = own.get(at, ""), gaps.get(at, "")
+            if ours != theirs or at == 0:
+                before = skeleton[max(0, at - 6) : at].translate(_UNMARKED)
+                after = skeleton[at : at + 3]
+                if not _readings(ours, before or outside, after) & _readings(theirs, before, after):
+                    return False
+        return True
+
+    def _original(self, index: int) -> int:
+        """The index of the character that the skeleton's character `index` came from."""
+        chunk = bisect_right(self._offsets, index) - 1
         start = chunk * _CHUNK
-        ends = accumulate(len(_FOLDING[ord(char)]) for char in self.text[start : start + _CHUNK])
-        return start + bisect_right(list(ends), folded - self._offsets[chunk])
+        ends = accumulate(map(len, map(_SKELETON.__getitem__, map(ord, self.text[start : start + _CHUNK]))))
+        return start + bisect_right(list(ends), index - self._offsets[chunk])
+
+    def _over_dashes(self, at: int, step: int, dashes: int) -> int:
+        """Move a hit's outermost character outwards over as many dashes as the quote has at that end."""
+        probe, previous = at + step, ""
+        while 0 <= probe < len(self.text) and not _SKELETON[ord(self.text[probe])]:
+            char = _FOLDED[ord(self.text[probe])]
+            if not (dashes or (char == previous and _DASH.match(char))):
+                break
+            if _DASH.match(char):
+                dashes -= char != previous
+                at = probe
+            probe, previous = probe + step, char
+        return at
 
     def _may_cut(self, at: int) -> bool:
-        if at < len(self.text) and unicodedata.category(self.text[at]).startswith("M"):
+        if any(map(_is_mark, self.text[at : at + 1].translate(_FOLDED)[:1])):
             return False
-        start = max(0, at - _CONTEXT)
-        around, cut = self.text[start : at + _CONTEXT], at - start
+        before = self.text[max(0, at - _CONTEXT) : at].translate(_UNMARKED)
+        around, cut = before + self.text[at : at + _CONTEXT].translate(_UNMARKED), len(before)
+        if _TWO_LETTERS.fullmatch(before[-1:] + around[cut : cut + 1]):
+            return False
         return not any(m.start() < cut < m.end() for unit in _UNBREAKABLE for m in unit.finditer(around))
 
 
-@lru_cache(maxsize=64)
+@cached(LRUCache(CACHED_CHARS, lambda source: len(source.text) + _ENTRY_CHARS), lock=threading.Lock())
 def prepare(text: str) -> Source:
     return Source(text)
 
 
 def unsourced_figures(claim: str, sources: Iterable[Source]) -> tuple[str, ...]:
     """The figures in `claim` that none of `sources` contains. Names such as C3 or S3 are not figures."""
-    known = [source.figures for source in sources]
-    stated = (
-        m[0] for m in _NUMBER.finditer(claim) if not re.search(_LETTER, claim[m.start() - 1 : m.start()])
-    )
-    return tuple(dict.fromkeys(f for f in stated if f and not any(_bare(f) in figures for figures in known)))
+    prepared = list(sources)
+    missing = (typed for typed, bare in _figures(claim) if not any(bare in s.figures for s in prepared))
+    return tuple(dict.fromkeys(missing))
 
 
-def _bare(figure: str) -> str:
-    return "".join(_fold(figure).split())
+def _figures(text: str) -> Iterator[tuple[str, str]]:
+    """Each figure as it is written, and as it is compared."""
+    for match in _NUMBER.finditer(text):
+        if not _ENDS_A_NAME.search(text[max(0, match.start() - 2) : match.start()]):
+            bare = re.sub(r"[\s$€£¥]", "", match[0].translate(_FOLDED)).replace("—", "-").replace("٪", "%")
+            yield match[0], bare + "%" if _IN_WORDS.match(text, match.end()) else bare
 
 
-def _pattern(wanted: str, *, wraps: bool) -> str:
-    """A regular expression for `wanted` as any typesetter might have broken and spaced it."""
-    parts = []
-    for piece in _PIECE.finditer(wanted):
-        before, after = (
-            wanted[max(0, piece.start() - 2) : piece.start()],
-            wanted[piece.end() : piece.end() + 1],
-        )
-        if piece["wrap"]:
-            parts.append(r"(?:-\s*)?")
-        elif piece["dash"]:
-            joins = before[-1:].isalnum() and after and not after.isspace()
-            parts.append(rf"-++(?:{_WRAP})?" if joins else "-++")
-        elif piece["space"]:
-            parts.append(r"\s*+" if _space_is_free(before, after) else r"\s++")
-        else:
-            parts.append(re.escape(piece[0]))
-            if after and not after.isspace() and _space_is_free(before + piece[0], after):
-                parts.append(r"\s*+")
-            elif wraps and re.fullmatch(_LETTER * 2, piece[0] + after):
-                parts.append(rf"(?:-{_WRAP})?")
-    return "".join(parts)
+def _ordered(skeleton: str) -> str:
+    """Put stacked accents in one order. Real stacks are short, and sorting a huge one is quadratic."""
+    if unicodedata.is_normalized("NFD", skeleton):
+        return skeleton
+    return re.sub(r"[^\w\x00-\x7f]{2,30}", lambda run: unicodedata.normalize("NFD", run[0]), skeleton)
 
 
-def _space_is_free(before: str, after: str) -> bool:
-    """Whether a space here carries no meaning, as in Chinese or before a French colon."""
-    return bool(
-        _SPACE_FREE_BEFORE.match(after)
-        or _SPACE_FREE_AFTER.match(before[-1:])
-        or _AFTER_UNSPACED_STOP.search(before)
-    )
+def _gaps(folded: str) -> dict[int, str]:
+    """The runs of spaces and dashes, by their place in the skeleton."""
+    gaps, removed = {}, 0
+    for gap in _GAP.finditer(folded):
+        gaps[gap.start() - removed] = gap[0]
+        removed += len(gap[0])
+    return gaps
+
+
+def _readings(gap: str, before: str, after: str) -> set[str]:
+    """What a gap may stand for: nothing, a space, or some dashes of which the last may be a sign."""
+    if _WRAP_HYPHEN.fullmatch(gap) and _TWO_LETTERS.fullmatch(before[-1:] + after[:1]):
+        return {"", "-"}
+    gap = gap.replace(_SOFT, "")
+    if dashes := _DASH.findall(gap):
+        touches = gap.endswith(dashes[-1]) and _STARTS_A_NUMBER.match(after)
+        joins = gap == dashes[-1] and _ENDS_A_TERM.search(before)
+        return {"-" * len(dashes) + ("sign" if touches and not joins else "")}
+    # A space carries no meaning in Chinese, inside French quotation marks or before a French colon.
+    free = _SPACE_FREE_BEFORE.match(after) or _SPACE_FREE_AFTER.search(before)
+    return {" " if gap and not free else ""}

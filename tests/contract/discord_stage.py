@@ -12,6 +12,7 @@ from simcord.results import InteractionResult, ResponseMessage
 
 from adapters.discord import slash
 from adapters.discord.adapter import DiscordAdapter
+from adapters.discord.permissions import NEEDED
 from bot.commands import parser
 from bot.commands.words import from_text
 from tests.contract.stage import PEOPLE, Seen, Stage
@@ -47,7 +48,7 @@ class DiscordStage(Stage):
         self.general = self.server.create_text_channel("general")
         read_only = {self.server.default_role: discord.PermissionOverwrite(send_messages=False)}
         self.read_only = self.server.create_text_channel("notices", overwrites=read_only)
-        self.grant(discord.Permissions.none())
+        self._grant_what_the_invite_asks()
         return await super().__aenter__()
 
     async def __aexit__(self, *_):
@@ -56,11 +57,15 @@ class DiscordStage(Stage):
         finally:
             await self.discord.close()
 
-    def grant(self, held):
-        """Give Moot these permissions, beside @everyone's."""
+    def _grant_what_the_invite_asks(self):
+        """And no more, which shows that it is enough."""
         guild = self.backend.get_guild(self.server.id)
+        asked = discord.Permissions(**dict.fromkeys(NEEDED, True))
+        guild.everyone_role.permissions = (
+            asked.value | discord.Permissions(use_application_commands=True).value
+        )
         for role in guild.members[self.backend.bot_user.id].role_ids:
-            guild.roles[role].permissions = held.value
+            guild.roles[role].permissions = 0
 
     async def attach(self):
         self.adapter = DiscordAdapter(self.context, token="token")

@@ -8,6 +8,7 @@ from urllib.parse import unquote
 
 import discord
 import simcord
+from simcord.backend import serializers
 from simcord.backend.errors import BackendError
 from simcord.components import walk_components
 from simcord.http import router
@@ -69,6 +70,8 @@ class Discord:
 
     def _request(self, backend, method, path, *, json=None, params=None, files=None, **more):
         self._refuse_malformed(method, path, json, files or [])
+        if method == "PATCH" and json == {"archived": False}:
+            return self._reopen(backend.get_thread(int(path.rpartition("/")[2])))
         where = re.fullmatch(r"/channels/(\d+)/messages(?:/(\d+)(/.*)?)?", path)
         channel = backend.channels.get(int(where[1])) if where else None
         posting = channel and method == "POST" and not where[2]
@@ -110,6 +113,13 @@ class Discord:
         if faults:
             self.faults.append((method, path, faults))
             raise BackendError(400, 50035, f"Invalid Form Body: {faults}")
+
+    def _reopen(self, thread):
+        """Discord lets any member of an unlocked thread do this, where simcord wants Manage Channels."""
+        if thread.thread_metadata.locked or self.backend.bot_user.id not in thread.thread_members:
+            raise BackendError(403, 50013, "Missing Permissions")
+        thread.thread_metadata.archived = False
+        return serializers.thread_payload(self.backend, thread)
 
     def _refuse_if_shut(self, channel, rest, posting):
         if posting and self.closed_dms & set(channel.recipient_ids):

@@ -2,7 +2,20 @@
 
 import re
 
+from hypothesis import strategies as st
 from simcord.components import walk_components
+
+_TROUBLE = [
+    *"\\*_~`|<>#-+:[]()\n ",
+    *("@everyone", "@here", "<@1>", "<@&2>", "<#3>", "<t:4:f>", "[x](http://a.example/b_c)", ":smile:"),
+    *("```", "\n# ", "\n-# ", "\n> ", "\n1. ", "\n- ", "👍🏽", "word ", "字"),
+]
+AWKWARD_TEXT = st.builds(
+    lambda pieces, times: "".join(pieces) * times,
+    st.lists(st.sampled_from(_TROUBLE) | st.text(st.characters(codec="utf-8"), max_size=3), max_size=6),
+    st.sampled_from([1, 1, 1, 20, 400]),
+)
+"""Markup, mentions and wide characters, from nothing to several messages long."""
 
 _MARKUP = re.compile(
     r"\\(?P<escaped>[^0-9A-Za-z\s])|`(?P<code>[^`\n]+)`|\[(?P<label>[^\]\\]+)\]\(<[^>]+>\)"

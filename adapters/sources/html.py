@@ -1,0 +1,143 @@
+"""Web pages: the article if there is one, and otherwise all that the page shows."""
+
+import re
+from collections.abc import Iterator
+from datetime import date
+
+import trafilatura
+from lxml import etree
+
+from adapters.sources.dates import parse_date, stated_date
+from adapters.sources.decoding import decode, glimpse
+from adapters.sources.layout import row, shifted
+from bot.rules.evidence import Document, check_length
+from bot.rules.refusal import Refusal
+
+Element = etree._Element
+
+_SHORT_PAGE = 1_500  # Below this there is no boilerplate worth the risk of losing a sentence with it.
+_LONG_PAGE = 500_000  # Above this boilerplate is a rounding error, and the extractor is slow.
+_LEAST_ARTICLE_SHARE = 0.2
+_CHARSET = re.compile(r"""(?:charset|encoding)\s*=\s*["']?([-\w]+)""", re.IGNORECASE)
+_LINKED_DATA_DATE = re.compile(r'"datePublished"\s*:\s*"([^"]{8,40})"')
+_DATE_NAMES = (
+    "article:published_time",
+    "datepublished",
+    "date",
+    "dc.date",
+    "dcterms.issued",
+    "citation_date",
+)
+_HIDDEN = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
+_UNSHOWN = frozenset(
+    {"head", "title", "script", "style", "template", "noscript", "svg", "nav", "select", "del"}
+)
+_BLOCKS = frozenset(
+    re.split(
+        " ",
+        "address article aside blockquote caption dd details div dl dt figcaption figure footer h1 h2 h3 h4 h5 "
+        "h6 header hr li main ol p pre section summary table td th tr ul",
+    )
+)
+_MOST_SPANNED = 50
+
+
+def read(name: str, content: bytes, charset: str = "") -> Document:
+    declared = _CHARSET.search(glimpse(content))
+    markup = decode(name, content, charset or (declared[1] if declared else ""))
+    page = etree.fromstring(
+        markup.encode(),
+        etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True),
+    )
+    if page is None:
+        raise Refusal("empty", f"{name} is empty.")
+    title, published = page.findtext(".//title") or "", _published(page, markup)
+    _simplify(page)
+    table_rows = _flatten_tables(page)
+    text = _shown(page)
+    check_length(name, len(text))
+    if not text:
+        raise Refusal(
+            "empty", f"{name} has no text. If it needs scripts or a login, print it to PDF instead."
+        )
+    published = published or stated_date(text)
+    if _SHORT_PAGE < len(text) < _LONG_PAGE:
+        article = (
+            trafilatura.extract(etree.tostring(page, method="html", encoding="unicode"), fast=True) or ""
+        )
+        lines = {line.strip() for line in article.splitlines()}
+        if len(article) > len(text) * _LEAST_ARTICLE_SHARE and lines.issuperset(table_rows):
+            text = article
+    return Document(title.strip() or name, name, text, published=published)
+
+
+def _published(page: Element, markup: str) -> date | None:
+    """Only what the page declares: a date guessed from its prose would make evidence stale by mistake."""
+    declared = [
+        tag.get("content") or tag.get("datetime") or ""
+        for tag in page.iter("meta", "time")
+        if (tag.get("property") or tag.get("itemprop") or tag.get("name") or "").lower() in _DATE_NAMES
+    ]
+    return next(filter(None, map(parse_date, declared + _LINKED_DATA_DATE.findall(markup))), None)
+
+
+def _simplify(page: Element) -> None:
+    for tag in list(page.iter()):
+        if tag.tag in _UNSHOWN or tag.get("hidden") is not None or _HIDDEN.search(tag.get("style") or ""):
+            tag.clear(keep_tail=True)
+        elif tag.tag in ("sup", "sub"):
+            words = shifted("".join(_pieces(tag)), up=tag.tag == "sup")
+            tag.clear(keep_tail=True)
+            tag.tag, tag.text = "span", words
+
+
+def _flatten_tables(page: Element) -> list[str]:
+    """Write each row of a data table as a paragraph, and return the rows. Layout tables are left alone."""
+    written = []
+    for table in list(page.iter("table")):
+        if next(table.iterdescendants("table", "h1", "h2"), None) is None:
+            lines = [_shown(caption) for caption in table.iter("caption")] + list(_rows(table))
+            table.clear(keep_tail=True)
+            table.tag = "div"
+            for line in filter(None, lines):
+                etree.SubElement(table, "p").text = line
+                written.append(line)
+    return written
+
+
+def _rows(table: Element) -> Iterator[str]:
+    """Merged cells keep their place, so that every figure stays under its own heading."""
+    hanging: dict[int, tuple[str, int]] = {}
+    for number, tr in enumerate(table.iter("tr")):
+        cells: list[str] = []
+        for cell in tr.iter("td", "th"):
+            while (above := hanging.get(len(cells))) and above[1] > number:
+                cells.append(above[0])
+            for words in [_shown(cell)] + [""] * (_span(cell, "colspan") - 1):
+                hanging[len(cells)] = (words, number + _span(cell, "rowspan"))
+                cells.append(words)
+        yield row(cells)
+
+
+def _span(cell: Element, attribute: str) -> int:
+    typed = (cell.get(attribute) or "")[:4]
+    return min(int(typed), _MOST_SPANNED) if typed.isdecimal() else 1
+
+
+def _shown(root: Element) -> str:
+    lines = (" ".join(line.split()) for line in "".join(_pieces(root)).split("\n"))
+    return re.sub(r"\n{3,}", "\n\n", "\n".join(lines)).strip()
+
+
+def _pieces(root: Element) -> Iterator[str]:
+    preformatted = 0
+    for event, tag in etree.iterwalk(root, events=("start", "end")):
+        starts = event == "start"
+        if tag.tag == "pre":
+            preformatted += 1 if starts else -1
+        if tag.tag in _BLOCKS:
+            yield "\n\n"
+        elif tag.tag == "br" and starts:
+            yield "\n"
+        words = (tag.text if starts else None if tag is root else tag.tail) or ""
+        yield words if preformatted else words.replace("\n", " ")

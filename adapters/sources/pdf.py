@@ -1,0 +1,44 @@
+"""PDF, page by page."""
+
+import io
+from datetime import date
+
+from pypdf import PasswordType, PdfReader
+
+from adapters.sources.dates import stated_date
+from bot.rules.evidence import Document, check_length
+from bot.rules.refusal import Refusal
+
+MAX_PAGES = 2_000
+
+
+def read(name: str, content: bytes, charset: str = "") -> Document:
+    locked = Refusal("encrypted", f"{name} is encrypted. Save a copy without the password, and add that.")
+    try:
+        pdf = PdfReader(io.BytesIO(content))
+    except NotImplementedError as error:  # Encrypted to a certificate or by a rights server.
+        raise locked from error
+    if pdf.is_encrypted and pdf.decrypt("") == PasswordType.NOT_DECRYPTED:
+        raise locked
+    if len(pdf.pages) > MAX_PAGES:
+        raise Refusal("too_large", f"{name} has more than {MAX_PAGES:,} pages. Add the part that matters.")
+    pages, length = [], 0
+    for page in pdf.pages:
+        pages.append(page.extract_text().replace("\f", "\n").strip())
+        length += len(pages[-1])
+        check_length(name, length)
+    if not length:
+        raise Refusal("scanned", f"{name} has no text: its pages are scanned or blank. Run OCR on it first.")
+    text = "\n\f".join(pages)
+    title = name
+    if textless := pages.count(""):
+        title = f"{name} (no text on {textless} of {len(pages)} pages)"
+    return Document(title, name, text, published=stated_date(text) or _created(pdf), paged=True)
+
+
+def _created(pdf: PdfReader) -> date | None:
+    try:
+        created = pdf.metadata.creation_date if pdf.metadata else None
+    except ValueError:
+        return None
+    return created.date() if created else None

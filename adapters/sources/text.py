@@ -1,0 +1,10 @@
+"""Plain text, Markdown and reST. Markup is kept, so that line numbers are the file's own."""
+
+from adapters.sources.dates import stated_date
+from adapters.sources.decoding import decode
+from bot.rules.evidence import Document
+
+
+def read(name: str, content: bytes, charset: str = "") -> Document:
+    text = decode(name, content, charset)
+    return Document(name, name, text, published=stated_date(text))

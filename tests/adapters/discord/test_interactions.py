@@ -1,0 +1,90 @@
+import asyncio
+
+from adapters.discord import interactions
+from bot.runtime.desk import Desk
+from tests.contract.scenes import all_text, offering, saying, start
+
+
+async def suggested(stage, name, words, option, typed="", **filled):
+    choices = await stage.members[name].autocomplete(
+        stage.general, f"debate {words}", option, typed, **filled
+    )
+    return [choice["value"] for choice in choices]
+
+
+async def test_topics_roles_questions_and_claims_are_suggested_to_those_who_may_see_them(stage):
+    await start(stage, f"--pro {stage.mention('ben')} --pause 0")
+    await stage.command("ben", "argue One store is simpler.")
+    await stage.command("cy", "ask pro Why now?")
+    assert await suggested(stage, "cy", "answer", "question") == ["Q1"]
+    await start(stage, "--sealed", question="Close the Leeds office?")
+
+    assert sorted(await suggested(stage, "ana", "status", "topic")) == ["D-1", "D-2"]
+    assert await suggested(stage, "ana", "status", "topic", "leeds") == ["D-2"]
+    assert await suggested(stage, "cy", "status", "topic") == ["D-1"]
+    assert await suggested(stage, "cy", "ask", "role", topic="D-2") == []
+    assert {"pro", "con", "judge"} <= set(await suggested(stage, "ana", "ask", "role", topic="d1"))
+    assert await suggested(stage, "cy", "argue", "against", "simpler") == ["C1"]
+
+
+async def test_a_long_mandatory_point_can_be_read_whole_in_the_form(stage):
+    await stage.stop()
+    stage.model = None
+    await stage.start()
+    seats = f"--pro {stage.mention('ben')} --con {stage.mention('cy')} --judge {stage.mention('adm')}"
+    await start(stage, f"{seats} --pause 0")
+    await stage.command("ben", "argue One store is simpler.")
+    await stage.command("cy", "argue Redis is faster.")
+    point = "What about the *peak* hour? " * 10 + "And then?"
+    await stage.command("adm", f'judge --summary "Even." --point "pro={point}"')
+    assert point in (await stage.press("ben", stage.channel()[0], "Take my turn")).text
+
+
+async def test_a_form_opened_in_a_dm_is_taken_after_a_restart(stage):
+    await start(stage, f"--pro {stage.mention('ben')} --pause 0")
+    form = await stage.press("ben", offering(stage.dms("ben"), "Take my turn"), "Take my turn")
+    await stage.restart()
+    await stage.submit("ben", form, {"text": "Typed while Moot restarted."})
+    assert saying(stage.thread(), "Typed while Moot restarted.")
+
+
+async def test_a_form_that_is_not_ready_in_time_comes_as_a_button(stage, monkeypatch):
+    typed = Desk.typed
+
+    async def slower_than_the_wait(*given, **named):
+        while not any(interaction.deferred for interaction in stage.backend.interactions.values()):
+            await asyncio.sleep(0)
+        return await typed(*given, **named)
+
+    with monkeypatch.context() as slow:
+        slow.setattr(interactions, "FORM_WAIT_SECONDS", 0)
+        slow.setattr(Desk, "typed", slower_than_the_wait)
+        reply = await stage.command("ana", "")
+    assert "question" in (await stage.press("ana", reply, "Start a debate")).blanks
+
+
+async def test_debate_this_takes_the_chosen_message_and_says_that_it_is_the_only_one(stage):
+    await stage.members["cy"].send(stage.general, "An earlier remark.")
+    chosen = await stage.members["ben"].send(stage.general, "Redis lost 312 invoice jobs in March.")
+    form = await stage.answered(await stage.members["ana"].context_menu(stage.general, "Debate this", chosen))
+    assert "Only the chosen message" in form.text
+    await stage.submit("ana", form, {"question": "Postgres or Redis?"})
+    await stage.press("ana", stage.channel()[0], "Start")
+    assert "Redis lost 312 invoice jobs in March." in all_text(stage.thread())
+    assert "earlier remark" not in all_text(stage.thread())
+
+
+async def test_a_long_private_reply_comes_in_several_private_messages(stage):
+    await start(stage, "")
+    words = [f"*w{number}*" for number in range(700)]
+    await stage.command("ben", f'post "{" ".join(words)}"')
+    reply = await stage.command("cy", "read")
+    details = reply if words[-1] in reply.text else await stage.press("cy", reply, "Details")
+    assert len(details.handle) > 1
+    assert [word for word in words if word not in details.text] == []
+
+
+async def test_a_person_named_in_a_text_appears_by_name_and_is_not_pinged(stage):
+    await start(stage, "", question=f"Should {stage.mention('ben')} lead it?")
+    assert "Should @ben lead it?" in stage.channel()[0].text
+    assert not stage.pinged()

@@ -1,0 +1,64 @@
+"""simcord's REST routes and a bare gateway on loopback, for what simcord skips: logging in and connecting."""
+
+import json
+from contextlib import ExitStack
+from unittest.mock import patch
+
+from aiohttp import web
+from aiohttp.test_utils import TestServer
+from discord.gateway import DiscordWebSocket
+from discord.http import Route
+from simcord.backend import Backend, serializers
+from simcord.backend.errors import BackendError
+from simcord.http import router
+
+DISPATCH, HEARTBEAT, IDENTIFY, HELLO, HEARTBEAT_ACK = 0, 1, 2, 10, 11
+
+
+class DiscordServer:
+    token = "the.right.token"
+
+    async def __aenter__(self):
+        self.backend, self.socket = Backend(), None
+        app = web.Application()
+        app.add_routes([web.route("*", "/api/v10{path:.*}", self._rest), web.get("/", self._gateway)])
+        self.site = TestServer(app, host="127.0.0.1")
+        await self.site.start_server()
+        self._gateway_url = self.site.make_url("/").with_scheme("ws")
+        self._patches = ExitStack()
+        self._patches.enter_context(patch.object(Route, "BASE", str(self.site.make_url("/api/v10"))))
+        self._patches.enter_context(patch.object(DiscordWebSocket, "DEFAULT_GATEWAY", self._gateway_url))
+        return self
+
+    async def __aexit__(self, *_):
+        with self._patches:
+            await self.site.close()
+
+    async def _rest(self, request):
+        try:
+            if request.headers.get("Authorization") != f"Bot {self.token}":
+                raise BackendError(401, 0, "401: Unauthorized")
+            body = await request.json() if request.can_read_body else None
+            path, query = request.match_info["path"], dict(request.query)
+            status, answer = 200, router.dispatch(self.backend, request.method, path, json=body, params=query)
+        except BackendError as error:
+            status, answer = error.status, error.to_json()
+        # discord.py parses a body only if its type has no charset.
+        return web.Response(status=status, body=json.dumps(answer).encode(), content_type="application/json")
+
+    async def _gateway(self, request):
+        self.socket = socket = web.WebSocketResponse()
+        await socket.prepare(request)
+        await socket.send_json({"op": HELLO, "d": {"heartbeat_interval": 45_000}})
+        ready = {
+            "user": serializers.user_payload(self.backend.bot_user),
+            "guilds": [],
+            "session_id": "session",
+            "resume_gateway_url": str(self._gateway_url),
+        }
+        async for frame in socket:
+            if frame.json()["op"] == HEARTBEAT:
+                await socket.send_json({"op": HEARTBEAT_ACK})
+            elif frame.json()["op"] == IDENTIFY:
+                await socket.send_json({"op": DISPATCH, "t": "READY", "s": 1, "d": ready})
+        return socket
