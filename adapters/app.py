@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 from typing import Protocol
 
 from adapters.findings import Finding
+from adapters.formats.exporter import FileExporter
 from adapters.models.choice import choose_models
 from adapters.settings import Settings, SettingsError
 from adapters.sources.reader import SourceReader
@@ -45,7 +46,7 @@ async def assembled(settings: Settings, policy: Policy) -> AsyncIterator[Context
         migrate(database.engine)
         for model in filter(None, [sides] if judge is sides else [sides, judge]):
             stack.push_async_callback(model.close)
-        yield Context(database, SystemClock(), SourceReader(), sides, judge, policy)
+        yield Context(database, SystemClock(), SourceReader(), FileExporter(), sides, judge, policy)
 
 
 async def serve(settings: Settings, policy: Policy, stop: asyncio.Event, say: Callable[[str], None]) -> None:

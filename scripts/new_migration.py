@@ -1,4 +1,4 @@
-"""Write the next migration from the difference between storage/tables.py and the existing migrations.
+"""Write the next migration from the difference between storage/tables and the existing migrations.
 
 Usage: scripts/python scripts/new_migration.py "Add tiers"
 """

@@ -18,8 +18,8 @@ GENERATED = "<!-- Written by scripts/write_reference.py from the declarations. -
 
 COMMANDS_INTRO = """\
 Every command works after `/debate` on Slack and Discord, typed in Moot's DM, and after `moot debate` in a
-[terminal](terminal.md). A debate's id or name comes first, and may be left out in its thread or where only one
-debate is open. Text that is no command is the question of a new debate."""
+[terminal](terminal.md). A debate's id or name comes first, and may be left out in its thread or where only
+one debate is open. Text that is no command is the question of a new debate."""
 
 SETTINGS_INTRO = """\
 Moot reads these from the environment, or from `.env` in the folder that it runs in."""

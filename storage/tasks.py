@@ -11,7 +11,8 @@ from sqlalchemy.orm import aliased
 from sqlmodel import Session, col, select
 
 from storage.database import wake_after_commit
-from storage.tables import Json, TaskRow
+from storage.tables.base import Json
+from storage.tables.work import TaskRow
 from storage.vocabulary import Lane, Platform, TaskState
 
 LEASE = timedelta(seconds=30)

@@ -79,6 +79,19 @@ class RecordStatus(StrEnum):
     AMENDED = auto()
     OVERRIDDEN = auto()
     DECIDED = auto()
+    NOTED = auto()
+    PROPOSED = auto()
+    REJECTED = auto()
+    DEPRECATED = auto()
+    SUPERSEDED = auto()
+
+
+class Relation(StrEnum):
+    """An edge of the context graph, read from the record that has it."""
+
+    DERIVED_FROM = auto()
+    IMPACTS = auto()
+    SUPERSEDES = auto()
 
 
 class Lane(StrEnum):

@@ -3,6 +3,7 @@
 import asyncio
 from datetime import UTC, datetime, timedelta
 
+from adapters.formats.exporter import FileExporter
 from adapters.sources.reader import SourceReader
 from bot.rules.policy import Policy
 from bot.runtime.context import Context
@@ -53,7 +54,9 @@ class Installation:
             return self.model
 
         model = load if self.model else None
-        self.context = Context(Database(self.url), self.clock, SourceReader(), model, model, self.policy)
+        self.context = Context(
+            Database(self.url), self.clock, SourceReader(), FileExporter(), model, model, self.policy
+        )
         await self.attach()
         self.worker = Worker(self.context, Beat(list(self.context.chats)))
         self.worker.start()

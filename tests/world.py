@@ -4,7 +4,7 @@ from sqlmodel import select
 
 from bot.commands.grammar import Upload
 from bot.commands.words import from_text
-from bot.ports import Reaction
+from bot.ports.chat import Reaction
 from bot.rules.refusal import Refusal
 from bot.runtime.desk import Desk
 from bot.runtime.dispatcher import Dispatcher

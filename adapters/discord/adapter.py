@@ -16,7 +16,7 @@ from adapters.discord.people import People, workspace_of
 from adapters.discord.reception import Reception, uploads
 from bot.cards.blocks import Card
 from bot.cards.fit import split
-from bot.ports import ChatError, Posted
+from bot.ports.chat import ChatError, Posted
 from bot.rules.identity import Actor
 from bot.runtime.context import Context
 from bot.runtime.desk import Desk, Reply, Via

@@ -10,7 +10,7 @@ from adapters.discord.failures import explained
 from adapters.discord.markdown import label
 from adapters.discord.people import People
 from bot.cards.blocks import Card
-from bot.ports import ChatError, Place, Posted, Reaction, Thread
+from bot.ports.chat import ChatError, Place, Posted, Reaction, Thread
 from bot.rules.identity import Actor, Identity, Workspace
 
 _THREAD_NAME_CHARS = 100

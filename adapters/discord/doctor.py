@@ -5,7 +5,7 @@ import discord
 from adapters.discord import failures, permissions
 from adapters.discord.adapter import log_in, new_client
 from adapters.findings import Finding
-from bot.ports import ChatError
+from bot.ports.chat import ChatError
 from bot.rules.values import counted, listed
 
 _MOST_SERVERS = 20

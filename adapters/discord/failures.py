@@ -8,7 +8,7 @@ import aiohttp
 import discord
 
 from adapters.discord.permissions import NEEDED
-from bot.ports import ChatError
+from bot.ports.chat import ChatError
 from bot.rules.values import listed
 
 THREAD_ARCHIVED = 50083

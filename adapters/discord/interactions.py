@@ -15,9 +15,9 @@ from adapters.discord.suggestions import suggest
 from bot.cards.blocks import Card
 from bot.cards.fit import split
 from bot.commands.actions import opens_form
-from bot.commands.catalog import Start
+from bot.commands.catalog.debating import Start
 from bot.commands.grammar import Upload
-from bot.ports import ChatError
+from bot.ports.chat import ChatError
 from bot.rules.identity import Actor
 from bot.rules.refusal import Refusal
 from bot.runtime.context import Context

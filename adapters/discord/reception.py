@@ -10,7 +10,7 @@ from adapters.discord.people import People
 from bot.cards.blocks import small
 from bot.cards.replies import refusal_card
 from bot.commands.grammar import Upload
-from bot.ports import ChatError
+from bot.ports.chat import ChatError
 from bot.rules.identity import Actor
 from bot.rules.refusal import Refusal
 from bot.rules.values import listed

@@ -12,7 +12,8 @@ from discord import AppCommandOptionType as Kind
 from discord import AppCommandType
 
 from adapters.discord.suggestions import suggester
-from bot.commands.catalog import GROUPS, Start
+from bot.commands.catalog.debating import Start
+from bot.commands.catalog.shared import GROUPS
 from bot.commands.grammar import COMMANDS, Command, Parameter, parameters, takes_uploads
 from bot.rules.values import shorten
 

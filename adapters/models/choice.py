@@ -10,7 +10,7 @@ from typing import Protocol, runtime_checkable
 
 from adapters.findings import Finding
 from adapters.settings import Settings, SettingsError
-from bot.ports import Model, ModelError, SmallModel
+from bot.ports.models import Model, ModelError, SmallModel
 
 DEFAULT_MODEL = "claude-sonnet-5-6"
 DEFAULT_JUDGE_MODEL = "claude-opus-5-5"

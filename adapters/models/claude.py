@@ -13,7 +13,7 @@ from anthropic.types import Message, ModelInfo, OutputConfigParam, TextBlockPara
 from adapters.models.failures import Failures
 from adapters.models.prices import priced
 from adapters.models.schemas import malformed, read_draft, strict_schema
-from bot.ports import Answered, Prompt, Schema, Usage
+from bot.ports.models import Answered, Prompt, Schema, Usage
 
 DEADLINE_SECONDS = 240
 CHECK_SECONDS = 20

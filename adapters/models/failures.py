@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from http import HTTPStatus
 from urllib.parse import urlsplit
 
-from bot.ports import ModelError, Usage
+from bot.ports.models import ModelError, Usage
 from bot.rules.values import clean, shorten
 
 _OVERLOADED = 529

@@ -10,7 +10,7 @@ from pydantic import BaseModel, Field, ValidationError
 
 from adapters.models.failures import Failures
 from adapters.models.schemas import read_draft, strict_schema
-from bot.ports import Answered, ModelError, Prompt, Schema, Usage
+from bot.ports.models import Answered, ModelError, Prompt, Schema, Usage
 
 DEADLINE_SECONDS = 600  # A server on a CPU is slow, and may answer the sides one after another.
 CHECK_SECONDS = 20

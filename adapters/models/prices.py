@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, replace
 
-from bot.ports import Usage
+from bot.ports.models import Usage
 
 _CACHE_WRITE = 1.25  # Times the input price, for the five-minute cache.
 _LONG_PROMPT_TOKENS = 100_000

@@ -6,7 +6,7 @@ from typing import Any
 
 from pydantic import BaseModel, ValidationError
 
-from bot.ports import Answered, ModelError, Schema, Usage
+from bot.ports.models import Answered, ModelError, Schema, Usage
 
 _FAULTS_NAMED = 5
 # Some chat templates open the block in the prompt, so that only its end is in the reply.

@@ -23,7 +23,7 @@ from adapters.slack.directory import Directory
 from adapters.slack.incoming import Incoming
 from adapters.slack.replies import Replies
 from adapters.slack.socket_mode import Socket
-from bot.ports import ChatError
+from bot.ports.chat import ChatError
 from bot.runtime.context import Context
 from bot.runtime.desk import Desk
 from storage.vocabulary import Platform

@@ -8,7 +8,7 @@ from adapters.slack.api import Api, Json, SlackError
 from adapters.slack.directory import Directory
 from adapters.slack.emoji import character, name_of
 from bot.cards.blocks import Card, File
-from bot.ports import ChatError, Place, Posted, Reaction, Thread
+from bot.ports.chat import ChatError, Place, Posted, Reaction, Thread
 from bot.rules.identity import Actor, Identity, Workspace
 
 log = logging.getLogger(__name__)

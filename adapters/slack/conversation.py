@@ -3,7 +3,7 @@
 from adapters.slack import markup
 from adapters.slack.api import Api, Json
 from adapters.slack.directory import Directory
-from bot.ports import ChatError
+from bot.ports.chat import ChatError
 from bot.rules.values import counted
 
 _MOST_MESSAGES = 200

@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from typing import Any, Generic, TypeVar
 
 from adapters.slack.api import ARCHIVED, INVITE, Api, Json, SlackError
-from bot.ports import Clock
+from bot.ports.clock import Clock
 from bot.rules.identity import Actor, Identity, Workspace
 from bot.rules.values import clean
 from storage.vocabulary import Platform

@@ -15,7 +15,7 @@ from adapters.slack.emoji import character
 from adapters.slack.replies import Origin, Replies
 from bot.cards.replies import refusal_card
 from bot.commands.parser import EXIT_PHRASES
-from bot.ports import ChatError, Posted, Reaction
+from bot.ports.chat import ChatError, Posted, Reaction
 from bot.rules.identity import Actor
 from bot.rules.refusal import Refusal
 from bot.runtime.desk import Desk, Reply, Via

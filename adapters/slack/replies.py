@@ -12,7 +12,7 @@ from adapters.slack.chat import SlackChat
 from adapters.slack.directory import Directory
 from bot.cards.blocks import Card, File
 from bot.cards.fit import split
-from bot.ports import ChatError, Place
+from bot.ports.chat import ChatError, Place
 from bot.runtime.desk import Desk, Reply
 
 log = logging.getLogger(__name__)

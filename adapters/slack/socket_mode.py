@@ -9,7 +9,7 @@ from slack_sdk.socket_mode.aiohttp import SocketModeClient
 
 from adapters.slack.api import Api, SlackError, translated
 from adapters.slack.doctor import SOCKET_MODE_OFF, app_token_fault
-from bot.ports import ChatError
+from bot.ports.chat import ChatError
 
 log = logging.getLogger(__name__)
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from adapters.terminal.screen import Screen
 from bot.cards.blocks import Card
-from bot.ports import Place, Posted, Reaction, Thread
+from bot.ports.chat import Place, Posted, Reaction, Thread
 from bot.rules.identity import Actor, Identity, Workspace
 from storage.vocabulary import Platform
 

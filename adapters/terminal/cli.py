@@ -6,6 +6,8 @@ import sys
 
 import typer
 
+from adapters.terminal.commands import agents, evaluation, exchange, hosting
+
 cli = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
 
 
@@ -24,20 +26,8 @@ def debate(context: typer.Context) -> None:
     raise typer.Exit(debate(context.args))
 
 
-@cli.command()
-def run() -> None:
-    """Run the bot on Slack, Discord or both, whichever has tokens."""
-    from adapters.terminal.operating import run_bot
-
-    raise typer.Exit(run_bot())
-
-
-@cli.command()
-def doctor() -> None:
-    """Check the database, the models and each platform, and say how to mend what is wrong."""
-    from adapters.terminal.operating import examine
-
-    raise typer.Exit(examine())
+for area in (hosting, exchange, agents, evaluation):
+    cli.add_typer(area.commands)
 
 
 def main() -> None:

@@ -11,10 +11,11 @@ from adapters import app, settings
 from adapters.terminal.chat import local_actor, operator
 from adapters.terminal.screen import Screen
 from adapters.terminal.session import Session, Stalled
-from bot.cards.documents import document, error_document
+from bot.cards.documents import error_document
+from bot.cards.rendering import document
 from bot.cards.replies import refusal_card
-from bot.commands.catalog import Next, Start
-from bot.results import Done
+from bot.commands.catalog.debating import Next, Start
+from bot.results.debates import Done
 from bot.rules.debate import Debate
 from bot.rules.identity import Actor, person_named
 from bot.rules.refusal import Refusal

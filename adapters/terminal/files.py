@@ -5,9 +5,9 @@ import os
 import re
 from pathlib import Path
 
-from bot.commands.catalog import AddEvidence, Start
+from bot.commands.catalog.debating import AddEvidence, Start
 from bot.commands.grammar import Command, Upload
-from bot.ports import ChatError
+from bot.ports.chat import ChatError
 from bot.rules.policy import MAX_EVIDENCE_BYTES
 from bot.rules.refusal import Refusal
 

@@ -9,7 +9,8 @@ from rich.console import Console
 from adapters import app, settings
 from adapters.settings import Settings, SettingsError
 from adapters.terminal.screen import program
-from bot.ports import ChatError, ModelError
+from bot.ports.chat import ChatError
+from bot.ports.models import ModelError
 from bot.rules.policy import Policy
 from storage.database import StorageError
 
@@ -77,7 +78,7 @@ def _missing_tokens(chosen: Settings) -> str:
         return f"{unset[0]} is not set. Slack needs {' and '.join(slack)}; see docs/slack.md."
     if unset and not chosen.discord_token:
         return (
-            "No chat platform is set up. Set these in the environment, or in a .env file (see .env.example):\n"
+            "No chat platform is set up. Set these in the environment, or in .env (see .env.example):\n"
             "  for Slack, SLACK_BOT_TOKEN and SLACK_APP_TOKEN (docs/slack.md)\n"
             "  for Discord, DISCORD_TOKEN (docs/discord.md)\n"
             "The terminal needs no token:\n"

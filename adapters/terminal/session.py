@@ -10,11 +10,12 @@ from adapters.terminal.files import with_files
 from adapters.terminal.screen import Screen
 from bot.cards import phrases
 from bot.cards.blocks import Card, Typed, heading, small, text
-from bot.cards.replies import reply_card
-from bot.commands.catalog import Decide, Start, Status
+from bot.cards.rendering import reply_card
+from bot.commands.catalog.debating import Decide, Start, Status
 from bot.commands.grammar import Command, build
 from bot.commands.words import from_arguments
-from bot.results import Done, Result, Standing
+from bot.results.base import Result
+from bot.results.debates import Done, Standing
 from bot.rules.agenda import Deadline, agenda
 from bot.rules.debate import PAUSE_PHASES, Debate
 from bot.rules.identity import Actor

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Protocol
 
-from bot.ports import Usage
+from bot.ports.models import Usage
 from bot.rules.briefs import FrameBrief, JudgeBrief, SideBrief
 from bot.rules.drafts import AnswerDraft, FrameDraft, ReviewDraft, TurnDraft, VerdictDraft
 from bot.rules.transcript import Question

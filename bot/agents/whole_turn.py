@@ -11,7 +11,7 @@ from importlib.resources import files
 
 from bot.agents import exhibits
 from bot.agents.strategy import Meter, Problems
-from bot.ports import Model, Prompt, Schema
+from bot.ports.models import Model, Prompt, Schema
 from bot.rules.briefs import FrameBrief, JudgeBrief, SideBrief
 from bot.rules.drafts import AnswerDraft, FrameDraft, ReviewDraft, TurnDraft, VerdictDraft
 from bot.rules.personas import ADVOCATES

@@ -1,25 +1,13 @@
 """Which buttons a topic offers. Each is an ordinary command; one that steers carries the revision."""
 
 from bot.cards.blocks import Button
-from bot.commands.catalog import (
-    Decide,
-    Details,
-    End,
-    Escalate,
-    JoinRole,
-    Judge,
-    LeaveRole,
-    More,
-    Next,
-    OpenForm,
-    Pause,
-    Read,
-    RotateRole,
-)
+from bot.commands.catalog.debating import Decide, End, Escalate, Judge, Next, Pause, Read
+from bot.commands.catalog.roles import JoinRole, LeaveRole, RotateRole
+from bot.commands.catalog.untyped import Details, More, OpenForm
 from bot.rules.agenda import awaited_people
 from bot.rules.debate import PAUSE_PHASES, TURN_PHASES, VOTE_PHASES, Debate, Escalation
+from bot.rules.decisions import favoured
 from bot.rules.policy import MAX_ROUNDS
-from bot.rules.records import favoured
 from bot.rules.transcript import Entry
 from bot.rules.values import shorten
 from bot.rules.votes import ACCEPT, passed

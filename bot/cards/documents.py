@@ -1,16 +1,15 @@
-"""Results as JSON documents. Programs depend on these keys: add to them, never rename or remove."""
+"""Results about debates, as JSON."""
 
-from typing import Any, assert_never
-
-from pydantic_core import to_jsonable_python
+from typing import assert_never
 
 from bot.cards.help import spelling
+from bot.cards.rendering import Document, content
 from bot.commands.grammar import COMMANDS, parameters, usage
-from bot.results import (
+from bot.results.debates import (
+    DebateResult,
     Done,
     Ending,
     FormWanted,
-    Found,
     HelpShown,
     HomeShown,
     InboxShown,
@@ -18,10 +17,7 @@ from bot.results import (
     Mail,
     Menu,
     Page,
-    RecordList,
-    RecordShown,
     Repeated,
-    Result,
     Roster,
     SettingsShown,
     Standing,
@@ -31,24 +27,17 @@ from bot.rules.agenda import phase_due
 from bot.rules.debate import CONDUCTOR, Debate, Role
 from bot.rules.identity import Identity
 from bot.rules.queue import awaited_roles
-from bot.rules.records import Record
 from bot.rules.refusal import Refusal
 from bot.rules.rulings import confidence_word
 from bot.rules.transcript import SCORE_UNIT, Entry, Ruling
-
-Document = dict[str, Any]
-
-
-def document(result: Result) -> Document:
-    plain: Document = to_jsonable_python(_document(result))
-    return plain
 
 
 def error_document(refusal: Refusal) -> Document:
     return {"error": {"code": refusal.code, "message": refusal.message, "hint": refusal.hint or None}}
 
 
-def _document(result: Result) -> Document:  # noqa: C901
+@content.register
+def _content(result: DebateResult) -> Document:
     match result:
         case Done():
             added = {"entry": _entry(result.entry)} if result.entry else {}
@@ -79,8 +68,6 @@ def _document(result: Result) -> Document:  # noqa: C901
                 "topics": [{**_brief(q.debate), "band": q.band.name.lower()} for q in result.topics],
                 "more": result.more,
             }
-        case Found():
-            return {"hits": result.hits, "more": result.more}
         case InboxShown():
             signals = [
                 {
@@ -103,20 +90,6 @@ def _document(result: Result) -> Document:  # noqa: C901
                 "roles": [_role(r) for r in result.debate.roles],
                 "retired": result.retired,
             }
-        case RecordShown():
-            return _record(result.record)
-        case RecordList():
-            lines = [
-                {
-                    "id": r.id,
-                    "title": r.title,
-                    "status": r.status,
-                    "date": r.at.date(),
-                    "decision": r.decision,
-                }
-                for r in result.records
-            ]
-            return {"records": lines, "page": result.page, "more": result.more}
         case SettingsShown():
             return {"settings": result.settings}
         case HelpShown():
@@ -168,14 +141,14 @@ def _topic(debate: Debate) -> Document:
         "escalations": [
             {"number": e.number, "cause": e.cause, "role": e.role or None} for e in debate.escalations
         ],
-        "ruling": _ruling(debate.ruling, options),
+        "ruling": ruling_document(debate.ruling, options),
         "vote": debate.tally.counts if debate.tally else None,
         "record": debate.resolution.record if debate.resolution else None,
         "spend": debate.spend,
     }
 
 
-def _ruling(ruling: Ruling | None, options: dict[str, str]) -> Document | None:
+def ruling_document(ruling: Ruling | None, options: dict[str, str]) -> Document | None:
     if ruling is None:
         return None
     level = None if ruling.confidence is None else confidence_word(ruling.confidence)
@@ -219,17 +192,6 @@ def _mail(mail: Mail, reader: Identity) -> Document:
         if conducts
     ]
     return {**_brief(mail.debate), "escalations": asked}
-
-
-def _record(record: Record) -> Document:
-    return {
-        **record.model_dump(),
-        "title": record.question,
-        "status": record.decision.status,
-        "date": record.decided_at.date(),
-        "ruling": _ruling(record.ruling, record.options),
-        "vote": record.vote.counts if record.vote else None,
-    }
 
 
 def _commands() -> list[Document]:

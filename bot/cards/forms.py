@@ -9,13 +9,13 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from bot.cards.blocks import Blank, Entering
-from bot.commands import catalog
+from bot.commands.catalog import debating, untyped
 from bot.commands.grammar import Command
-from bot.results import FormWanted
+from bot.results.debates import FormWanted
 from bot.rules import votes
 from bot.rules.debate import JUDGE, OBSERVER, Debate
+from bot.rules.decisions import favoured
 from bot.rules.policy import MAX_ROUNDS
-from bot.rules.records import favoured
 from bot.rules.refusal import Refusal
 from bot.rules.values import shorten
 from storage.vocabulary import Phase, Priority, SignalKind
@@ -90,7 +90,7 @@ def _start() -> Questionnaire:
         _choice("depth", "Depth", depths, required=False),
         _choice("sealed", "Who sees it", audiences, "false"),
     ]
-    return Questionnaire(catalog.Start, "Start a debate", "Set it up", blanks)
+    return Questionnaire(debating.Start, "Start a debate", "Set it up", blanks)
 
 
 def _argue(debate: Debate, wanted: FormWanted) -> Questionnaire:
@@ -126,7 +126,7 @@ def _argue(debate: Debate, wanted: FormWanted) -> Questionnaire:
         "" if dissent else " Nobody sees this until every side is in."
     )
     return Questionnaire(
-        catalog.Argue, "Your dissent" if dissent else f"Your {debate.phase}", "Send", blanks, intro
+        debating.Argue, "Your dissent" if dissent else f"Your {debate.phase}", "Send", blanks, intro
     )
 
 
@@ -135,14 +135,14 @@ def _ask(debate: Debate, _: FormWanted) -> Questionnaire:
         _choice("role", "Whom?", _reachable(debate, judge=True)),
         Blank("text", "Your question", _LONG, True),
     ]
-    return Questionnaire(catalog.Ask, "Ask a question", "Ask", blanks)
+    return Questionnaire(debating.Ask, "Ask a question", "Ask", blanks)
 
 
 def _answer(debate: Debate, wanted: FormWanted) -> Questionnaire:
     question = debate.questions[wanted.about]
     blanks = [Blank("text", "Your answer", _LONG, True), Blank("quote", "A quote from the evidence", _LONG)]
     return Questionnaire(
-        catalog.AnswerQuestion,
+        debating.AnswerQuestion,
         f"Answer {question.id}",
         "Answer",
         blanks,
@@ -153,13 +153,13 @@ def _answer(debate: Debate, wanted: FormWanted) -> Questionnaire:
 
 def _evidence(*_: object) -> Questionnaire:
     blanks = [Blank("uploads", "Files", Entering.FILES), Blank("source", "Or paste text", _LONG)]
-    return Questionnaire(catalog.AddEvidence, "Add evidence", "Add", blanks)
+    return Questionnaire(debating.AddEvidence, "Add evidence", "Add", blanks)
 
 
 def _options(debate: Debate, _: FormWanted) -> Questionnaire:
     now = "\n".join(side.option for side in debate.sides).strip()
     return Questionnaire(
-        catalog.EditOptions,
+        untyped.EditOptions,
         "Edit options",
         "Save",
         [Blank("option", "2 to 4, a line each", _LONG, True, value=now)],
@@ -182,7 +182,7 @@ def _participants(debate: Debate, _: FormWanted) -> Questionnaire:
         _choice("seat#free", "Leave a seat free", [(f"{n}=open", w) for n, w in seats], required=False)
     )
     return Questionnaire(
-        catalog.ChangeParticipants, "Change participants", "Save", blanks, "A seat left blank stays as it is."
+        untyped.ChangeParticipants, "Change participants", "Save", blanks, "A seat left blank stays as it is."
     )
 
 
@@ -191,7 +191,7 @@ def _post(debate: Debate, _: FormWanted) -> Questionnaire:
         Blank("text", "Your post", _LONG, True),
         _choice("to", "Also to the inbox of", _reachable(debate, judge=True), required=False),
     ]
-    return Questionnaire(catalog.PostMessage, "Post", "Post", blanks)
+    return Questionnaire(debating.PostMessage, "Post", "Post", blanks)
 
 
 def _signal(debate: Debate, _: FormWanted) -> Questionnaire:
@@ -213,19 +213,21 @@ def _signal(debate: Debate, _: FormWanted) -> Questionnaire:
         _choice("priority", "Priority", priorities, Priority.M),
     ]
     return Questionnaire(
-        catalog.SendSignal, "Send a signal", "Send", blanks, "A persona may use what you send in the open."
+        debating.SendSignal, "Send a signal", "Send", blanks, "A persona may use what you send in the open."
     )
 
 
 def _escalate(*_: object) -> Questionnaire:
-    return Questionnaire(catalog.Escalate, "Escalate", "Send", [Blank("text", "What is wrong?", _LONG, True)])
+    return Questionnaire(
+        debating.Escalate, "Escalate", "Send", [Blank("text", "What is wrong?", _LONG, True)]
+    )
 
 
 def _round(debate: Debate, _: FormWanted) -> Questionnaire:
     counts = [(str(n), str(n)) for n in range(1, MAX_ROUNDS - debate.course.rounds + 1)]
     blanks = [Blank("note", "What should the sides address?", _LONG, True)]
     blanks += [_choice("rounds", "Rounds to add", counts, required=False)] if counts else []
-    return Questionnaire(catalog.Next, "Redirect the debate", "Send", blanks)
+    return Questionnaire(debating.Next, "Redirect the debate", "Send", blanks)
 
 
 def _rule(debate: Debate, _: FormWanted) -> Questionnaire:
@@ -235,20 +237,20 @@ def _rule(debate: Debate, _: FormWanted) -> Questionnaire:
         ("evidence-missing", "Evidence is missing"),
     ]
     blanks = [_choice("option", "Your ruling", outcomes), Blank("reason", "Why?", _LONG, True)]
-    return Questionnaire(catalog.Judge, "Give your ruling", "Rule", blanks)
+    return Questionnaire(debating.Judge, "Give your ruling", "Rule", blanks)
 
 
 def _review(debate: Debate, _: FormWanted) -> Questionnaire:
     blanks = [Blank("summary", "The round in brief", _LONG, True)]
     blanks += [Blank(f"point.{name}", shorten(f"Ask {label}", 45), _LONG) for name, label in _sides(debate)]
-    return Questionnaire(catalog.Judge, "Review the round", "Send", blanks)
+    return Questionnaire(debating.Judge, "Review the round", "Send", blanks)
 
 
 def _vote(debate: Debate, _: FormWanted) -> Questionnaire:
     labels = dict(_sides(debate))
     offered = votes.choices(debate, debate.ballot.body if debate.ballot else None) or votes.VERDICT_EMOJI
     return Questionnaire(
-        catalog.Vote,
+        debating.Vote,
         "Vote",
         "Vote",
         [_choice("choice", "Your vote", [(c, labels.get(c, c)) for c in offered])],
@@ -263,12 +265,12 @@ def _decide(debate: Debate, _: FormWanted) -> Questionnaire:
         Blank("review", "Review on", hint=f"YYYY-MM-DD. Default: in {debate.plan.policy.review_days} days."),
         *_defer(debate),
     ]
-    return Questionnaire(catalog.Decide, "Decide", "Decide", blanks)
+    return Questionnaire(debating.Decide, "Decide", "Decide", blanks)
 
 
 def _abandon(debate: Debate, _: FormWanted) -> Questionnaire:
     blanks = [Blank("reason", "Why is it abandoned?", _LONG, True), *_defer(debate)]
-    return Questionnaire(catalog.End, "Abandon the debate", "Abandon", blanks, fixed={"abandon": True})
+    return Questionnaire(debating.End, "Abandon the debate", "Abandon", blanks, fixed={"abandon": True})
 
 
 _FORMS: dict[str, Callable[[Debate, FormWanted], Questionnaire]] = {

@@ -1,7 +1,8 @@
 """Help, drawn from the commands' own declarations."""
 
 from bot.cards.blocks import Block, Bold, Button, Card, Span, Typed, actions, heading, joined, small, text
-from bot.commands.catalog import Help, OpenForm
+from bot.commands.catalog.debating import Help
+from bot.commands.catalog.untyped import OpenForm
 from bot.commands.grammar import COMMANDS, Command, Parameter, parameters, usage
 
 _FIRST_THINGS = (
@@ -19,7 +20,7 @@ def help_card(about: str) -> Card:
         return Card("Help", _one(COMMANDS[about]))
     family = [command for command in typed if about == "all" or command.words.startswith(f"{about} ")]
     if family:
-        lines = ([Typed(usage(command)), "\n", command.help_line()] for command in family)
+        lines = ((Typed(usage(command)), "\n", command.help_line()) for command in family)
         return Card(
             "Help", (*(text(*line) for line in lines), small("For its flags: ", Typed("help COMMAND")))
         )

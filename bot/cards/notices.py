@@ -18,7 +18,8 @@ from bot.cards.blocks import (
     text,
 )
 from bot.cards.status import lineup
-from bot.commands.catalog import End, Inbox, LeaveRole
+from bot.commands.catalog.debating import End, Inbox
+from bot.commands.catalog.roles import LeaveRole
 from bot.rules.agenda import awaited_people, turn_due
 from bot.rules.briefs import Signal
 from bot.rules.debate import CONDUCTOR, HANDED_TO_ADMINS, Debate, Escalation

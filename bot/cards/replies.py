@@ -1,4 +1,4 @@
-"""The private reply to a command."""
+"""The private reply to a command about a debate."""
 
 from typing import assert_never
 
@@ -21,15 +21,16 @@ from bot.cards.blocks import (
 )
 from bot.cards.entries import entry_blocks
 from bot.cards.help import help_card
-from bot.cards.rulings import record_blocks
+from bot.cards.records import record_lines
+from bot.cards.rendering import reply_card
 from bot.cards.status import status_card
 from bot.cards.turns import move_in_full
-from bot.commands.catalog import Inbox, ListRecords, Read
-from bot.results import (
+from bot.commands.catalog.debating import Inbox, Read
+from bot.results.debates import (
+    DebateResult,
     Done,
     Ending,
     FormWanted,
-    Found,
     HelpShown,
     HomeShown,
     InboxShown,
@@ -37,19 +38,16 @@ from bot.results import (
     Mail,
     Menu,
     Page,
-    RecordList,
-    RecordShown,
     Repeated,
-    Result,
     Roster,
     SettingsShown,
     Standing,
     WorkQueue,
 )
 from bot.rules.debate import CONDUCTOR
+from bot.rules.decisions import favoured
 from bot.rules.identity import Identity
 from bot.rules.queue import Band, awaited_roles
-from bot.rules.records import favoured
 from bot.rules.refusal import Refusal
 from bot.rules.values import shorten
 
@@ -67,8 +65,8 @@ def refusal_card(refusal: Refusal, *offered: Button) -> Card:
     return Card(shorten(refusal.message, 150), (text(refusal.message), *hint, *actions(*offered)))
 
 
-def reply_card(result: Result, *, roomy: bool = False) -> Card | None:  # noqa: C901
-    """Render a result. A `roomy` reader, such as a terminal, gets transcripts and lists in full."""
+@reply_card.register
+def _reply(result: DebateResult, *, roomy: bool = False) -> Card | None:
     match result:
         case Repeated() | FormWanted():
             return None
@@ -98,17 +96,10 @@ def reply_card(result: Result, *, roomy: bool = False) -> Card | None:  # noqa: 
             return _card("Details", *entry_blocks(result.debate, result.entry, full=True))
         case WorkQueue():
             return _card("Debates", *_queue(result, None if roomy else _MOST_LISTED))
-        case Found():
-            return _found(result)
         case InboxShown():
             return _card("Your inbox", *_inbox(result))
         case Roster():
             return _roster(result)
-        case RecordShown():
-            return _card(result.record.id, *record_blocks(result.record))
-        case RecordList():
-            more = [Button("Older", ListRecords(page=result.page + 1))] if result.more else []
-            return _card("Decisions", *_records(result), *actions(*more))
         case SettingsShown():
             lines = (
                 text(Bold(s.name), f" = {s.value or '(empty)'} ({s.source})\n{s.description}")
@@ -167,19 +158,6 @@ def _queue(queue: WorkQueue, most: int | None) -> list[Block]:
     return blocks or [text("No debate is open. Begin one with ", Typed("start QUESTION"))]
 
 
-def _found(found: Found) -> Card:
-    lines = [
-        text(
-            Bold(f"{hit.id} #{hit.seq}" if hit.seq else hit.id),
-            f" {shorten(hit.title, 80)}",
-            f"\n{hit.excerpt}".rstrip(),
-        )
-        for hit in found.hits
-    ]
-    more = [small("There are more. Search for something longer, or within one debate.")] if found.more else []
-    return _card("Search", *(lines or [text(f"Nothing here contains “{found.text}”.")]), *more)
-
-
 def _inbox(inbox: InboxShown, most: int | None = None) -> list[Block]:
     blocks = [
         block for mail in inbox.mail[:most] for block in _mail(mail, inbox.reader, read=inbox.acknowledged)
@@ -230,17 +208,6 @@ def _roster(roster: Roster) -> Card:
     )
 
 
-def _records(records: RecordList) -> list[Block]:
-    lines: list[Block] = [
-        text(
-            Bold(line.id),
-            f" {shorten(line.title, 110)}\n→ {shorten(line.decision, 110)} ({line.status}, {line.at.date()})",
-        )
-        for line in records.records
-    ]
-    return lines or [text("No decisions yet.")]
-
-
 def _home(home: HomeShown) -> Card:
     return _card(
         "Moot",
@@ -249,5 +216,5 @@ def _home(home: HomeShown) -> Card:
         heading("Open debates"),
         *_queue(home.queue, _MOST_AT_HOME),
         heading("Recent decisions"),
-        *_records(home.records),
+        *record_lines(home.records),
     )

@@ -6,24 +6,17 @@ from bot.cards import phrases
 from bot.cards.blocks import (
     Block,
     Bold,
-    Fields,
-    Link,
-    Moment,
-    Span,
     heading,
     joined,
     line,
-    named,
     small,
     text,
 )
-from bot.cards.turns import move_in_full
 from bot.rules import votes
 from bot.rules.debate import JUDGE_MARKER, VOTE_PHASES, Debate
-from bot.rules.records import Record
 from bot.rules.rulings import confidence_word
 from bot.rules.transcript import Entry, Review, Ruling
-from bot.rules.values import counted, listed, shorten
+from bot.rules.values import listed, shorten
 
 _GLANCE_CHARS = 220
 _PREVIEW = "Preview: a small local model made this ruling. Weigh the quotes yourself."
@@ -47,7 +40,7 @@ def review_blocks(debate: Debate, review: Review, *, full: bool) -> list[Block]:
     ]
     blocks += [small("⚠️ ", " · ".join(flags))] if flags else []
     if full:
-        blocks += _lines(
+        blocks += labelled(
             [("Contested", point) for point in review.contention]
             + [("Agreed", point) for point in review.convergence]
             + [(score.id, f"{phrases.score(score.change)} {score.comment}") for score in review.scores]
@@ -81,7 +74,7 @@ def ruling_blocks(ruling: Ruling, labels: Mapping[str, str], *, full: bool) -> l
             for v in ruling.orders
         ]
         notes += [("Missing", fact) for fact in ruling.missing_facts]
-    blocks += _lines((label, fit(words)) for label, words in notes)
+    blocks += labelled((label, fit(words)) for label, words in notes)
     return [*blocks, small(_PREVIEW)] if ruling.preview else blocks
 
 
@@ -100,51 +93,6 @@ def ballot_blocks(debate: Debate, entry: Entry) -> list[Block]:
     return [text(Bold("Vote: "), *joined(choices, " · "))]
 
 
-def record_blocks(record: Record) -> list[Block]:
-    decision = record.decision
-    blocks: list[Block] = [heading(f"{record.id} · {shorten(decision.text, 110)}"), text(record.question)]
-    blocks += _lines([("Decision", decision.text), ("Reason", decision.reason)])
-    vote = (
-        phrases.tally_line(record.vote, {k: f"{v}:" for k, v in record.options.items()})
-        if record.vote
-        else "none held"
-    )
-    facts: tuple[tuple[str, tuple[Span, ...]], ...] = (
-        (
-            decision.status.capitalize(),
-            ("by ", named(decision.by) if decision.by else "the vote", ", ", Moment(record.decided_at)),
-        ),
-        ("Vote", (vote,)),
-        ("Review on", (record.review_on.isoformat(),)),
-        (
-            "Debate",
-            (
-                Link(record.topic, record.link) if record.link else record.topic,
-                f", {counted(record.rounds, 'round')}",
-            ),
-        ),
-    )
-    blocks.append(Fields(facts))
-    cited: set[str] = set()
-    if record.ruling:
-        blocks += ruling_blocks(record.ruling, record.options, full=True)
-        cited = {claim for reason in record.ruling.reasons for claim in reason.claims}
-    blocks += [block for claim in record.claims if claim.id in cited for block in move_in_full(claim)]
-    blocks += _lines(
-        [(f"Dissent by {said.role}", said.text) for said in record.dissents]
-        + [(f"Deferred, to {said.role}", said.text) for said in record.deferred]
-        + [("To verify", assumption) for claim in record.claims for assumption in claim.assumptions]
-        + [("Options", " · ".join(record.options.values()))]
-        + [("Evidence", " · ".join(f"{item.id} {item.title}" for item in record.evidence))]
-    )
-    people = joined(([f"{p.role}: ", named(p.who)] for p in record.participants), " · ")
-    notes = [
-        "The conductor argued a side." if record.conductor_argued else "",
-        phrases.spend_line(record.spend),
-    ]
-    return [*blocks, small(*people, *(f"\n{note}" for note in notes if note))]
-
-
 def _credentials(ruling: Ruling) -> Sequence[str]:
     facts = []
     if ruling.confidence is not None:
@@ -157,6 +105,6 @@ def _credentials(ruling: Ruling) -> Sequence[str]:
     return [*facts, "argued without evidence"] if ruling.without_evidence else facts
 
 
-def _lines(notes: Iterable[tuple[str, str]]) -> list[Block]:
+def labelled(notes: Iterable[tuple[str, str]]) -> list[Block]:
     spans = joined(([Bold(f"{label}: "), words] for label, words in notes if words), "\n")
     return [text(*spans)] if spans else []

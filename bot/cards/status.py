@@ -2,7 +2,7 @@
 
 from bot.cards import buttons, phrases
 from bot.cards.blocks import Block, Bold, Button, Card, Span, actions, heading, joined, named, small, text
-from bot.commands.catalog import ShowRecord
+from bot.commands.catalog.records import ShowRecord
 from bot.rules.debate import Debate
 from bot.rules.transcript import Resolved
 from bot.rules.values import counted, listed, shorten

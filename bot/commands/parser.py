@@ -6,7 +6,8 @@ from collections.abc import Collection, Sequence
 from difflib import get_close_matches
 from typing import Any
 
-from bot.commands.catalog import GROUPS, End, Help, Start
+from bot.commands.catalog.debating import End, Help, Start
+from bot.commands.catalog.shared import GROUPS
 from bot.commands.grammar import COMMANDS, Command, Parameter, build, parameters, usage
 from bot.commands.words import Word, as_typed
 from bot.rules.debate import SIDE_NAMES

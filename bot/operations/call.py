@@ -9,12 +9,12 @@ from typing import Any, TypeVar
 from sqlmodel import Session, select
 
 from bot.commands.grammar import Command
-from bot.results import Result
+from bot.results.base import Result
 from bot.rules.evidence import Reading
 from bot.rules.identity import Actor, Workspace
 from bot.rules.policy import Policy
 from storage.database import insert_new
-from storage.tables import AuditRow, WorkspaceRow
+from storage.tables.workspaces import AuditRow, WorkspaceRow
 from storage.vocabulary import Platform
 
 _TERMINAL_PAGE, _CHAT_PAGE = 200, 10

@@ -12,7 +12,7 @@ from bot.rules.agenda import Deadline, Work
 from bot.rules.course import Happened
 from bot.rules.subjects import About, Subject
 from storage import tasks
-from storage.tables import EventRow, FormDraftRow
+from storage.tables.workspaces import EventRow, FormDraftRow
 from storage.tasks import Lease
 from storage.vocabulary import Cause, TaskState
 

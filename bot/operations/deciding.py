@@ -2,20 +2,20 @@
 
 from datetime import date
 
-from bot.commands.catalog import Decide, End
-from bot.operations import gate
-from bot.operations.call import Call, lock_workspace, operation
+from bot.commands.catalog.debating import Decide, End
+from bot.operations import gate, register
+from bot.operations.call import Call, operation
 from bot.operations.scope import Scope
 from bot.operations.settle import apply, done, settle
-from bot.results import Done, Ending, Result
+from bot.results.base import Result
+from bot.results.debates import Done, Ending
 from bot.rules import votes
 from bot.rules.course import Happened
 from bot.rules.debate import CONDUCTOR
+from bot.rules.decisions import Decision, make_decision
 from bot.rules.identity import Identity
-from bot.rules.records import Decision, make_decision, make_record
 from bot.rules.refusal import Refusal
 from bot.rules.transcript import DEFERRED, Answer, Entry, Resolved, VoteClosed
-from storage.tables import RecordRow
 
 
 def close_vote(scope: Scope, *, reconciled: bool) -> None:
@@ -79,21 +79,7 @@ def _defer(scope: Scope, by: Identity | None, why: str) -> None:
 
 
 def _keep(scope: Scope, decision: Decision, review: date | None) -> tuple[Entry, str]:
-    workspace = lock_workspace(scope.session, scope.row.workspace_id)
-    workspace.records += 1
-    record = make_record(scope.debate, workspace.records, decision, review, scope.spend(), scope.now)
+    record = register.keep_decision(scope, decision, review)
     apply(scope, Happened.RESOLVE)
-    scope.session.add(
-        RecordRow(
-            workspace_id=workspace.id,
-            number=workspace.records,
-            topic_id=scope.row.id,
-            title=record.question,
-            status=decision.status,
-            body=record.model_dump(mode="json"),
-            folded="\n".join([record.question, decision.text, decision.reason]).casefold(),
-            at=scope.now,
-        )
-    )
     resolved = Resolved(text=decision.text, reason=decision.reason, record=record.id)
     return scope.append(resolved, CONDUCTOR if decision.by else "", decision.by), record.id

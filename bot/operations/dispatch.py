@@ -4,31 +4,17 @@ from sqlalchemy import func
 from sqlmodel import Session, col, select
 
 from bot.commands.grammar import Command
-
-# Importing a module registers its operations.
-from bot.operations import (  # noqa: F401
-    deciding,
-    escalations,
-    evidence,
-    forms,
-    judging,
-    messaging,
-    questions,
-    reading,
-    records,
-    roster,
-    settings,
-    start,
-    steering,
-    turns,
-    voting,
-)
+from bot.discovery import import_modules
 from bot.operations.call import OPERATIONS, Call, workspace_id
-from bot.results import Repeated, Result
+from bot.results.base import Result
+from bot.results.debates import Repeated
 from bot.rules.identity import Workspace
 from storage.database import insert_new
-from storage.tables import BindingRow, EventRow, SignalRow, TopicRow, WorkspaceRow
+from storage.tables.topics import BindingRow, SignalRow, TopicRow
+from storage.tables.workspaces import EventRow, WorkspaceRow
 from storage.vocabulary import Platform
+
+import_modules("bot.operations")  # Importing a module registers its operations.
 
 
 def writes(command: Command) -> bool:

@@ -1,16 +1,16 @@
 """Asking the conductor, and then the admins, to step in."""
 
-from bot.commands.catalog import Escalate
+from bot.commands.catalog.debating import Escalate
 from bot.operations import gate
 from bot.operations.call import Call, operation
 from bot.operations.scope import Scope
 from bot.operations.settle import close_escalation, done, settle
-from bot.results import Result
+from bot.results.base import Result
 from bot.rules.debate import CONDUCTOR, HANDED_TO_ADMINS
 from bot.rules.refusal import Refusal
 from bot.rules.subjects import ADMINS, About, Subject
 from bot.rules.transcript import Notice
-from storage.tables import EscalationRow
+from storage.tables.topics import EscalationRow
 from storage.vocabulary import Cause
 
 

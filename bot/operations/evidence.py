@@ -1,17 +1,17 @@
 """Adding evidence."""
 
-from bot.commands.catalog import AddEvidence
+from bot.commands.catalog.debating import AddEvidence
 from bot.operations import gate
 from bot.operations.call import Call, operation
 from bot.operations.scope import Scope
 from bot.operations.settle import done
-from bot.results import Result
+from bot.results.base import Result
 from bot.rules.evidence import admit
 from bot.rules.refusal import Refusal
 from bot.rules.transcript import Entry, EvidenceAdded
 from bot.rules.values import listed
 from storage.database import insert_new
-from storage.tables import DocumentRow
+from storage.tables.workspaces import DocumentRow
 
 
 @operation(AddEvidence)

@@ -5,16 +5,18 @@ from typing import Any
 from sqlalchemy import delete
 from sqlmodel import select
 
-from bot.commands.catalog import Home, Inbox, ListTopics, More, OpenForm
+from bot.commands.catalog.debating import Inbox, ListTopics
+from bot.commands.catalog.untyped import Home, More, OpenForm
 from bot.operations import gate, judging, mailbox, messaging, questions, reading, records, turns
 from bot.operations.call import Call, operation, workspace_id
 from bot.operations.scope import Scope
-from bot.results import FormWanted, HomeShown, Menu, Result, Standing
+from bot.results.base import Result
+from bot.results.debates import FormWanted, HomeShown, Menu, Standing
 from bot.rules.course import not_now
 from bot.rules.debate import CONDUCTOR, JUDGE, OBSERVER
 from bot.rules.refusal import Refusal
 from storage.database import insert_new
-from storage.tables import FormDraftRow
+from storage.tables.workspaces import FormDraftRow
 from storage.vocabulary import Phase
 
 _RECENT_RECORDS = 5

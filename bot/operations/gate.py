@@ -17,7 +17,8 @@ from bot.rules.identity import Actor, Workspace
 from bot.rules.refusal import Refusal
 from bot.rules.transcript import Override
 from bot.rules.values import listed, shorten
-from storage.tables import BindingRow, EscalationRow, TopicRow, WorkspaceRow
+from storage.tables.topics import BindingRow, EscalationRow, TopicRow
+from storage.tables.workspaces import WorkspaceRow
 
 IS_OPEN = col(TopicRow.state).in_(OPEN_STATES)
 

@@ -8,7 +8,7 @@ from sqlmodel import Session
 
 from bot.operations import gate, mailbox
 from bot.operations.scope import Scope
-from bot.ports import Usage
+from bot.ports.models import Usage
 from bot.rules import personas, reviews, views
 from bot.rules.agenda import Work, agenda
 from bot.rules.briefs import FrameBrief, JudgeBrief, SideBrief
@@ -16,7 +16,7 @@ from bot.rules.debate import Debate
 from bot.rules.identity import Identity
 from bot.rules.transcript import Notice
 from storage import tasks
-from storage.tables import MICRODOLLARS, ModelCallRow
+from storage.tables.topics import MICRODOLLARS, ModelCallRow
 from storage.tasks import Lease
 from storage.vocabulary import TaskState
 

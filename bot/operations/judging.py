@@ -1,12 +1,12 @@
 """Reviews and rulings, by a model or by a person."""
 
-from bot.commands.catalog import Judge
+from bot.commands.catalog.debating import Judge
 from bot.commands.words import split_pair
 from bot.operations import gate
 from bot.operations.call import Call, operation
 from bot.operations.scope import Scope
 from bot.operations.settle import apply, done
-from bot.results import Result
+from bot.results.base import Result
 from bot.rules import reviews, rulings
 from bot.rules.course import Happened, not_now
 from bot.rules.debate import JUDGE, PAUSE_PHASES, TURN_PHASES, Debate

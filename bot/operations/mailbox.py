@@ -10,7 +10,7 @@ from bot.operations.scope import Scope, holder
 from bot.rules.briefs import Signal
 from bot.rules.identity import Identity
 from bot.rules.subjects import About, Subject
-from storage.tables import BindingRow, CursorRow, SignalRow, TopicRow
+from storage.tables.topics import BindingRow, CursorRow, SignalRow, TopicRow
 from storage.vocabulary import Priority, SignalKind
 
 

@@ -2,12 +2,13 @@
 
 from sqlalchemy import or_
 
-from bot.commands.catalog import Inbox, PostMessage, SendSignal
+from bot.commands.catalog.debating import Inbox, PostMessage, SendSignal
 from bot.operations import gate, mailbox, seats
 from bot.operations.call import Call, operation
 from bot.operations.scope import Scope
 from bot.operations.settle import done
-from bot.results import InboxShown, Mail, Result
+from bot.results.base import Result
+from bot.results.debates import InboxShown, Mail
 from bot.rules.briefs import Signal
 from bot.rules.debate import JUDGE, OBSERVER
 from bot.rules.identity import Identity

@@ -11,11 +11,11 @@ from bot.cards.status import status_card
 from bot.operations import gate, mailbox
 from bot.operations.call import Call
 from bot.operations.scope import Scope
-from bot.ports import Place, Posted, Thread
+from bot.ports.chat import Place, Posted, Thread
 from bot.rules.debate import CONDUCTOR
 from bot.rules.identity import Identity
 from bot.rules.subjects import STATUS, About, Subject
-from storage.tables import PostRow
+from storage.tables.work import PostRow
 
 
 @dataclass(frozen=True)

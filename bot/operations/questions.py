@@ -1,12 +1,12 @@
 """Questions and their answers."""
 
-from bot.commands.catalog import AnswerQuestion, Ask
+from bot.commands.catalog.debating import AnswerQuestion, Ask
 from bot.operations import gate, mailbox
 from bot.operations.call import Call, operation
 from bot.operations.scope import Scope
 from bot.operations.settle import done
 from bot.operations.turns import grounds
-from bot.results import Result
+from bot.results.base import Result
 from bot.rules.debate import CONDUCTOR, JUDGE, OBSERVER, Debate
 from bot.rules.drafts import AnswerDraft
 from bot.rules.identity import Identity

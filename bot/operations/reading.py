@@ -3,22 +3,16 @@
 from sqlalchemy import ColumnElement
 from sqlmodel import col, select
 
-from bot.commands.catalog import (
-    Archive,
-    Compact,
-    Details,
-    Help,
-    ListTopics,
-    Read,
-    Search,
-    SetPriority,
-    Status,
-)
+from bot.commands.catalog.admin import Archive, Compact, SetPriority
+from bot.commands.catalog.debating import Help, ListTopics, Read, Search, Status
+from bot.commands.catalog.untyped import Details
 from bot.operations import gate, mailbox
 from bot.operations.call import Call, operation
 from bot.operations.scope import Scope
 from bot.operations.settle import apply, done
-from bot.results import Found, HelpShown, Hit, InFull, Page, Result, Standing, WorkQueue
+from bot.results.base import Result
+from bot.results.debates import HelpShown, InFull, Page, Standing, WorkQueue
+from bot.results.records import Found, Hit
 from bot.rules.course import Happened
 from bot.rules.debate import CONDUCTOR, OBSERVER, Debate
 from bot.rules.framing import topic_id
@@ -27,7 +21,8 @@ from bot.rules.queue import work_queue
 from bot.rules.records import Record, record_id
 from bot.rules.transcript import BODY, Snapshot
 from bot.rules.values import shorten
-from storage.tables import MessageRow, RecordRow, TopicRow
+from storage.tables.records import RecordRow
+from storage.tables.topics import MessageRow, TopicRow
 
 MAX_LISTED = 100
 MAX_HITS = 20

@@ -2,15 +2,18 @@
 
 from sqlmodel import col, select
 
-from bot.commands.catalog import ListRecords, ShowRecord, Status
+from bot.commands.catalog.debating import Status
+from bot.commands.catalog.records import ListRecords, ShowRecord
 from bot.operations import gate
 from bot.operations.call import Call, operation
-from bot.results import RecordLine, RecordList, RecordShown, Result
+from bot.results.base import Result
+from bot.results.records import RecordLine, RecordList, RecordShown
 from bot.rules.framing import RECORD_ID
 from bot.rules.records import Record, record_id
 from bot.rules.refusal import Refusal
 from bot.rules.values import shorten
-from storage.tables import RecordRow, TopicRow
+from storage.tables.records import RecordRow
+from storage.tables.topics import TopicRow
 
 
 @operation(ShowRecord, writes=False)

@@ -1,20 +1,14 @@
 """The roster: joining, leaving, adding roles, binding and rotating."""
 
-from bot.commands.catalog import (
-    AddRole,
-    BindRole,
-    ChangeParticipants,
-    JoinRole,
-    LeaveRole,
-    ListRoles,
-    RotateRole,
-)
+from bot.commands.catalog.roles import AddRole, BindRole, JoinRole, LeaveRole, ListRoles, RotateRole
+from bot.commands.catalog.untyped import ChangeParticipants
 from bot.commands.words import split_pair
 from bot.operations import gate, seats
 from bot.operations.call import Call, operation
 from bot.operations.scope import Scope, holder
 from bot.operations.settle import apply, done
-from bot.results import Result, Retired, Roster
+from bot.results.base import Result
+from bot.results.debates import Retired, Roster
 from bot.rules.course import Happened
 from bot.rules.debate import CONDUCTOR, OBSERVER
 from bot.rules.framing import check_slug

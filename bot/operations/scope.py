@@ -9,7 +9,7 @@ from sqlalchemy import bindparam, func
 from sqlmodel import Session, col, select
 from sqlmodel.sql.expression import SelectOfScalar
 
-from bot.ports import Place
+from bot.ports.chat import Place
 from bot.rules import votes
 from bot.rules.debate import FROZEN_PHASES, TURN_PHASES, Binding, Course, Debate, Escalation, Role, Spend
 from bot.rules.framing import topic_id
@@ -19,22 +19,21 @@ from bot.rules.subjects import About, Subject
 from bot.rules.transcript import BODY, Answer, Body, Entry, EvidenceAdded, Post, Question, Tally
 from bot.rules.turns import Sources
 from storage import tasks
-from storage.tables import (
+from storage.tables.base import TopicPart
+from storage.tables.topics import (
     MICRODOLLARS,
     BindingRow,
-    DocumentRow,
     EscalationRow,
     HeldTurnRow,
     MessageRow,
     ModelCallRow,
-    PostRow,
     ReactionRow,
     RoleRow,
-    TaskRow,
-    TopicPart,
     TopicRow,
     ViewRow,
 )
+from storage.tables.work import PostRow, TaskRow
+from storage.tables.workspaces import DocumentRow
 from storage.vocabulary import IdentityKind, Lane, Phase, TaskState
 
 P = TypeVar("P", bound=TopicPart)

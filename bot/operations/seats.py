@@ -13,7 +13,7 @@ from bot.rules.identity import Identity, person_named
 from bot.rules.refusal import Refusal
 from bot.rules.subjects import About, Subject
 from bot.rules.values import shorten
-from storage.tables import BindingRow, RoleRow
+from storage.tables.topics import BindingRow, RoleRow
 from storage.vocabulary import RoleKind
 
 FREE_WORDS = ("open", "none", "nobody")

@@ -6,13 +6,14 @@ from pydantic import ValidationError
 from sqlalchemy import delete
 from sqlmodel import col, select
 
-from bot.commands.catalog import ChangeSettings
+from bot.commands.catalog.admin import ChangeSettings
 from bot.operations.call import Call, lock_workspace, operation
-from bot.results import Done, Result, Setting, SettingsShown
+from bot.results.base import Result
+from bot.results.debates import Done, Setting, SettingsShown
 from bot.rules.policy import Policy
 from bot.rules.refusal import Refusal
 from bot.rules.values import shorten
-from storage.tables import SettingRow
+from storage.tables.workspaces import SettingRow
 
 _RESET = "default"
 

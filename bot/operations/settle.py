@@ -3,7 +3,7 @@
 from sqlmodel import col
 
 from bot.operations.scope import Scope
-from bot.results import Done
+from bot.results.debates import Done
 from bot.rules import rulings, turns, views
 from bot.rules.agenda import agenda
 from bot.rules.course import Effect, Event, Happened, advance
@@ -12,7 +12,8 @@ from bot.rules.identity import Identity
 from bot.rules.subjects import STATUS, About, Subject
 from bot.rules.transcript import Began, Entry, Move, Review, Ruling, Turn, Verdict, VoteClosed, VoteOpened
 from storage import tasks
-from storage.tables import TaskRow, ViewRow
+from storage.tables.topics import ViewRow
+from storage.tables.work import TaskRow
 from storage.vocabulary import Cause, Phase, TaskState
 
 

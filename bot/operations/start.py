@@ -2,13 +2,14 @@
 
 from sqlmodel import select
 
-from bot.commands.catalog import EditOptions, Start
+from bot.commands.catalog.debating import Start
+from bot.commands.catalog.untyped import EditOptions
 from bot.commands.words import split_pair
 from bot.operations import evidence, gate, seats, settings
 from bot.operations.call import Call, lock_workspace, operation
 from bot.operations.scope import Scope
 from bot.operations.settle import apply, done
-from bot.results import Result
+from bot.results.base import Result
 from bot.rules.course import Happened, first_course, not_now
 from bot.rules.debate import CONDUCTOR, JUDGE, OBSERVER
 from bot.rules.drafts import FrameDraft
@@ -17,7 +18,7 @@ from bot.rules.policy import MAX_QUESTION_CHARS, MIN_SIDES, ROUNDS, make_plan
 from bot.rules.refusal import Refusal
 from bot.rules.subjects import STATUS
 from bot.rules.values import shorten
-from storage.tables import TopicRow
+from storage.tables.topics import TopicRow
 from storage.vocabulary import Phase, Platform, RoleKind
 
 _MAX_LANGUAGE_CHARS = 100

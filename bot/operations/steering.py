@@ -4,19 +4,19 @@ from datetime import timedelta
 
 from sqlmodel import col
 
-from bot.commands.catalog import Next, Pause
+from bot.commands.catalog.debating import Next, Pause
 from bot.operations import gate, seats
 from bot.operations.call import Call, operation
 from bot.operations.scope import Scope
 from bot.operations.settle import apply, close_escalation, done
-from bot.results import Result
+from bot.results.base import Result
 from bot.rules.agenda import agenda, phase_due
 from bot.rules.course import AddRounds, Excuse, Extend, Happened, not_now
 from bot.rules.debate import CONDUCTOR, JUDGE, PAUSE_PHASES, VOTE_PHASES
 from bot.rules.transcript import Notice, Redirect
 from bot.rules.values import counted
 from storage import tasks
-from storage.tables import TaskRow
+from storage.tables.work import TaskRow
 from storage.vocabulary import Cause, Lane, Phase, TaskState
 
 _RETRIED = (Cause.MODEL_FAILED, Cause.BUDGET_SPENT, Cause.UNDELIVERED)

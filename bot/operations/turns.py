@@ -1,12 +1,12 @@
 """Handing in a turn, whoever wrote it."""
 
-from bot.commands.catalog import Argue
+from bot.commands.catalog.debating import Argue
 from bot.commands.words import split_pair
 from bot.operations import gate, mailbox
 from bot.operations.call import Call, operation
 from bot.operations.scope import Scope
 from bot.operations.settle import done
-from bot.results import Result
+from bot.results.base import Result
 from bot.rules.briefs import Signal
 from bot.rules.course import not_now
 from bot.rules.debate import TURN_PHASES, Debate, Role
@@ -16,7 +16,7 @@ from bot.rules.quotes import Source
 from bot.rules.refusal import Refusal
 from bot.rules.transcript import Dissent, Move, MoveKind, Turn
 from bot.rules.turns import Rejected, check_statement, check_turn, duties
-from storage.tables import HeldTurnRow
+from storage.tables.topics import HeldTurnRow
 from storage.vocabulary import Phase, Priority, RoleKind, SignalKind
 
 

@@ -8,20 +8,22 @@ from typing import Any
 from sqlalchemy import func
 from sqlmodel import Session, select
 
-from bot.commands.catalog import Vote
+from bot.commands.catalog.debating import Vote
 from bot.operations import gate
 from bot.operations.call import Call, operation
 from bot.operations.scope import Scope
 from bot.operations.settle import done, settle
-from bot.ports import Place, Posted, Reaction
-from bot.results import Result
+from bot.ports.chat import Place, Posted, Reaction
+from bot.results.base import Result
 from bot.rules import votes
 from bot.rules.course import not_now
 from bot.rules.debate import VOTE_PHASES
 from bot.rules.identity import Workspace
 from bot.rules.subjects import About, Subject
 from bot.rules.transcript import Entry
-from storage.tables import PostRow, ReactionRow, TopicRow, WorkspaceRow
+from storage.tables.topics import ReactionRow, TopicRow
+from storage.tables.work import PostRow
+from storage.tables.workspaces import WorkspaceRow
 from storage.vocabulary import Phase, Platform
 
 _TYPED = "typed"

@@ -8,7 +8,11 @@ from typing import TypeVar
 from bot.operations import gate
 from bot.operations.call import House
 from bot.operations.scope import Scope
-from bot.ports import Chat, Clock, Model, SmallModel, Sources
+from bot.ports.chat import Chat
+from bot.ports.clock import Clock
+from bot.ports.exporter import Exporter
+from bot.ports.models import Model, SmallModel
+from bot.ports.sources import Sources
 from bot.rules.policy import Policy
 from storage.database import Database
 from storage.vocabulary import Platform
@@ -32,6 +36,7 @@ class Context:
     database: Database
     clock: Clock
     sources: Sources
+    exporter: Exporter
     side_model: LoadModel | None
     judge_model: LoadModel | None
     policy: Policy = field(default_factory=Policy)

@@ -11,7 +11,7 @@ from bot.operations import escalations, outbox
 from bot.operations.call import Call
 from bot.operations.outbox import Parcel
 from bot.operations.scope import Scope
-from bot.ports import Chat, ChatError, Place, Posted, Thread
+from bot.ports.chat import Chat, ChatError, Place, Posted, Thread
 from bot.rules.subjects import ADMINS, About, Subject
 from bot.runtime.context import Context
 from storage import tasks

@@ -9,15 +9,17 @@ from typing import Any
 
 from bot.cards.blocks import Button, Card, Entering, Form, actions, quote, small, text
 from bot.cards.forms import Questionnaire, questionnaire
-from bot.cards.replies import refusal_card, reply_card
+from bot.cards.rendering import reply_card
+from bot.cards.replies import refusal_card
 from bot.commands.actions import decode, encode
-from bot.commands.catalog import Help, Home, ListTopics, OpenForm, SendForm, Start
+from bot.commands.catalog.debating import Help, ListTopics, Start
+from bot.commands.catalog.untyped import Home, OpenForm, SendForm
 from bot.commands.grammar import COMMANDS, Command, TopicCommand, Upload, build
 from bot.commands.parser import asks, identify
 from bot.commands.words import from_text
 from bot.operations import dispatch, forms, voting
-from bot.ports import ChatError, Posted, Reaction
-from bot.results import FormWanted, WorkQueue
+from bot.ports.chat import ChatError, Posted, Reaction
+from bot.results.debates import FormWanted, WorkQueue
 from bot.rules.debate import Debate
 from bot.rules.identity import Actor, Workspace
 from bot.rules.refusal import Refusal

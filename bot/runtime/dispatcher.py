@@ -5,13 +5,14 @@ from typing import Any, TypeVar
 
 from sqlmodel import Session
 
-from bot.commands.catalog import AddEvidence, ChangeParticipants, Decide, Start
+from bot.commands.catalog.debating import AddEvidence, Decide, Start
+from bot.commands.catalog.untyped import ChangeParticipants
 from bot.commands.grammar import Command, Upload, parameters
 from bot.commands.parser import parse
 from bot.commands.words import Word, split_pair
 from bot.operations import dispatch, gate
 from bot.operations.call import Call
-from bot.results import Result
+from bot.results.base import Result
 from bot.rules.evidence import Reading, check_count
 from bot.rules.identity import Actor, person_named
 from bot.rules.refusal import Refusal

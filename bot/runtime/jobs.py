@@ -11,7 +11,7 @@ from bot.operations import deciding, escalations, jobs, judging, mailbox, questi
 from bot.operations.jobs import Assignment
 from bot.operations.scope import Scope
 from bot.operations.settle import settle
-from bot.ports import Model, ModelError, SmallModel, Usage
+from bot.ports.models import Model, ModelError, SmallModel, Usage
 from bot.rules.agenda import Job
 from bot.rules.briefs import JudgeBrief
 from bot.rules.turns import Rejected, duties

@@ -5,7 +5,7 @@ import logging
 from bot.operations import voting
 from bot.operations.scope import Scope
 from bot.operations.settle import settle
-from bot.ports import ChatError
+from bot.ports.chat import ChatError
 from bot.runtime.context import Context
 from storage.vocabulary import Platform
 

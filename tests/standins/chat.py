@@ -4,7 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 
 from bot.cards.blocks import Actions, Card, Fields, Mention, Moment, Text
-from bot.ports import ChatError, Place, Posted, Thread
+from bot.ports.chat import ChatError, Place, Posted, Thread
 from bot.rules.identity import Actor, Identity, Workspace
 from storage.vocabulary import Platform
 

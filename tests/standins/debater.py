@@ -7,7 +7,7 @@ from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 from itertools import count, cycle
 
-from bot.ports import Answered, Prompt, Usage
+from bot.ports.models import Answered, Prompt, Usage
 from bot.rules.drafts import AnswerDraft, FrameDraft, ReviewDraft, TurnDraft, VerdictDraft
 
 SCHEMAS = {s.__name__: s for s in (FrameDraft, TurnDraft, AnswerDraft, ReviewDraft, VerdictDraft)}

@@ -3,7 +3,7 @@
 import re
 from itertools import count
 
-from bot.ports import Answered, Usage
+from bot.ports.models import Answered, Usage
 
 BAD = re.compile(r"\b(?:lost|slow\w*|costs|crash\w*|delay\w*|unreliable)\b")
 GOOD = re.compile(r"\b(?:fast\w*|saves|easily|cheap\w*|excellent)\b")

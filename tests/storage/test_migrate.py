@@ -4,7 +4,7 @@ from alembic.migration import MigrationContext
 
 from storage.database import Database, StorageError
 from storage.migrate import migrate
-from storage.tables import Row
+from storage.tables.base import Row
 from tests.conftest import migrated
 
 

@@ -6,7 +6,9 @@ from sqlmodel import select
 
 from storage import tasks
 from storage.database import Database
-from storage.tables import TaskRow, TopicRow, WorkspaceRow
+from storage.tables.topics import TopicRow
+from storage.tables.work import TaskRow
+from storage.tables.workspaces import WorkspaceRow
 from storage.vocabulary import Lane, Platform, State
 
 NOW = datetime(2030, 1, 1, tzinfo=UTC)

@@ -11,7 +11,7 @@ from typing import Any
 import aiohttp
 
 from adapters.models.embedded.process import CONTEXT_TOKENS, ServerProcess
-from bot.ports import Answered, ModelError, Prompt, Usage
+from bot.ports.models import Answered, ModelError, Prompt, Usage
 from bot.rules.values import shorten
 
 _REMEMBERED_CALLS = 2048

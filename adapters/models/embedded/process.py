@@ -16,7 +16,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import IO, cast
 
-from bot.ports import ModelError
+from bot.ports.models import ModelError
 from bot.rules.values import clean, shorten
 
 CONTEXT_TOKENS = 2048

@@ -15,7 +15,7 @@ from rich.filesize import decimal
 from rich.progress import track
 
 from adapters.models.embedded.convert import Unsupported, check_supported, convert
-from bot.ports import ModelError
+from bot.ports.models import ModelError
 
 DEFAULTS = ("Qwen/Qwen3-4B-GGUF", "HuggingFaceTB/SmolLM2-1.7B-Instruct")
 """The better model, and the one for machines that cannot get it."""

@@ -23,7 +23,7 @@ from bot.agents.small_steps.wording import (
     standalone,
     whole_sentence,
 )
-from bot.ports import ModelError, Prompt
+from bot.ports.models import ModelError, Prompt
 from bot.rules.briefs import SideBrief
 from bot.rules.drafts import AnswerDraft, ArgumentDraft, AttackDraft, AttackType, GroundDraft, TurnDraft
 from bot.rules.transcript import MoveKind

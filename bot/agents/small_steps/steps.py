@@ -6,7 +6,7 @@ from functools import cache
 from importlib.resources import files
 
 from bot.agents.strategy import Meter
-from bot.ports import Prompt, SmallModel
+from bot.ports.models import Prompt, SmallModel
 from bot.rules.values import shorten
 
 _QUESTION_CHARS = 300

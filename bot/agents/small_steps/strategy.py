@@ -7,7 +7,7 @@ from bot.agents.small_steps.debater import Debater
 from bot.agents.small_steps.options import distinct, read_options
 from bot.agents.small_steps.steps import Steps, prompt
 from bot.agents.strategy import Meter, Problems
-from bot.ports import ModelError, SmallModel
+from bot.ports.models import ModelError, SmallModel
 from bot.rules.briefs import FrameBrief, JudgeBrief, SideBrief
 from bot.rules.drafts import AnswerDraft, FrameDraft, ReviewDraft, TurnDraft, VerdictDraft
 from bot.rules.transcript import Question

@@ -6,7 +6,7 @@ import discord
 import pytest
 
 from adapters.discord.adapter import DiscordAdapter
-from bot.ports import ChatError
+from bot.ports.chat import ChatError
 from tests.contract.scenes import all_text, saying, start
 from tests.standins.discord_server import DiscordServer
 

@@ -5,7 +5,7 @@ from simcord.builders import ChannelHandle
 
 from adapters.discord.people import workspace_of
 from bot.cards.blocks import Card, File, Mention, text
-from bot.ports import ChatError, Place
+from bot.ports.chat import ChatError, Place
 from bot.rules.identity import Identity
 from storage.vocabulary import Platform
 from tests.contract.scenes import saying, start

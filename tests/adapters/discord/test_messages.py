@@ -11,7 +11,7 @@ from adapters.discord.markdown import literal, paragraph
 from bot.cards.blocks import Actions, Bold, Button, Card, Fields, File, Link, Look, Mention, Text, Typed, text
 from bot.cards.fit import split
 from bot.commands.actions import MAX_ACTION_CHARS
-from bot.commands.catalog import Help, Status
+from bot.commands.catalog.debating import Help, Status
 from bot.rules.identity import Identity
 from tests.standins.discord_limits import AWKWARD_TEXT, message_faults, shown
 

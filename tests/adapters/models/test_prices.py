@@ -1,7 +1,7 @@
 import pytest
 
 from adapters.models.prices import priced
-from bot.ports import Usage
+from bot.ports.models import Usage
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@ import asyncio
 import pytest
 
 from adapters.slack.adapter import SlackAdapter
-from bot.ports import ChatError
+from bot.ports.chat import ChatError
 from tests.contract.scenes import saying, start
 from tests.standins.slack.workspace import APP_TOKEN, BOT_TOKEN
 

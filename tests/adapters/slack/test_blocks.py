@@ -27,7 +27,7 @@ from bot.cards.blocks import (
     text,
 )
 from bot.cards.fit import split
-from bot.commands.catalog import Help
+from bot.commands.catalog.debating import Help
 from bot.rules.identity import Identity
 from tests.standins.slack import reading
 from tests.standins.slack.limits import check_message, check_view

@@ -1,7 +1,7 @@
 import pytest
 
 from bot.cards.blocks import Card, File, text
-from bot.ports import ChatError, Place, Reaction
+from bot.ports.chat import ChatError, Place, Reaction
 from tests.contract.scenes import start
 from tests.standins.slack.server import DOWN, RATE_LIMITED, REPLY_DROPPED
 

@@ -1,7 +1,7 @@
 import pytest
 
 from adapters.slack import files
-from bot.ports import ChatError
+from bot.ports.chat import ChatError
 from tests.standins.slack.server import SlackServer
 
 

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 import pytest
 
 from bot.agents.whole_turn import FRAMER_EVIDENCE_CHARS, WholeTurn
-from bot.ports import ModelError
+from bot.ports.models import ModelError
 from bot.rules.briefs import FrameBrief, JudgeBrief, SideBrief, Signal
 from bot.rules.debate import SIDE_NAMES, Binding, Course, Debate, Role
 from bot.rules.drafts import Outcome, TurnDraft

@@ -4,7 +4,7 @@ import pytest
 
 from bot.rules.drafts import TurnDraft, VerdictDraft
 from bot.rules.transcript import Review, Turn
-from storage.tables import ViewRow
+from storage.tables.topics import ViewRow
 from storage.vocabulary import Cause, Phase, State
 
 PEOPLE = "--pro <@ben> --con <@cy>"

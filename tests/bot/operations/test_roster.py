@@ -7,7 +7,8 @@ import pytest
 from bot.rules.drafts import TurnDraft
 from bot.rules.refusal import Refusal
 from bot.rules.transcript import Override, Post
-from storage.tables import AuditRow, SignalRow
+from storage.tables.topics import SignalRow
+from storage.tables.workspaces import AuditRow
 from storage.vocabulary import Phase
 
 PEOPLE = "--pro <@ben> --con <@cy> --pause 0"

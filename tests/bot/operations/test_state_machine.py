@@ -11,8 +11,8 @@ from hypothesis import note, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule, run_state_machine_as_test
 
-from bot.ports import ModelError
-from bot.results import Done
+from bot.ports.models import ModelError
+from bot.results.debates import Done
 from bot.rules.debate import TURN_PHASES
 from bot.rules.drafts import AnswerDraft, ReviewDraft, TurnDraft
 from bot.rules.identity import Workspace

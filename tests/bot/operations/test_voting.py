@@ -5,7 +5,7 @@ from datetime import timedelta
 
 import pytest
 
-from bot.ports import ChatError, Reaction
+from bot.ports.chat import ChatError, Reaction
 from bot.rules.refusal import Refusal
 from storage.vocabulary import Cause, Phase, RecordStatus
 

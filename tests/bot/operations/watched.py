@@ -3,8 +3,9 @@
 import json
 import sqlite3
 
-from bot.cards.documents import document, error_document
-from bot.cards.replies import refusal_card, reply_card
+from bot.cards.documents import error_document
+from bot.cards.rendering import document, reply_card
+from bot.cards.replies import refusal_card
 from bot.rules.drafts import TurnDraft
 from bot.rules.refusal import Refusal
 from tests.bot.operations.oracle import GUEST, PERSONA, PRIVATE, SHARED, Oracle

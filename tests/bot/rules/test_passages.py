@@ -34,13 +34,17 @@ def test_what_is_chosen_fits_the_budget_and_says_whether_it_is_whole(texts, budg
 
 
 def test_a_long_source_gives_its_relevant_part_and_a_short_one_stays_whole():
-    long, short = choose("queue latency", {"E1": FILLER + "The queue's latency doubled.", "E2": "Short."}, 300)
+    long, short = choose(
+        "queue latency", {"E1": FILLER + "The queue's latency doubled.", "E2": "Short."}, 300
+    )
     assert "The queue's latency doubled." in long.passages
     assert (long.whole, short.whole) == (False, True)
 
 
 def test_a_share_smaller_than_a_paragraph_still_shows_something():
-    [excerpt] = choose("latency", {"E1": "Plants grow. " * 40 + "Latency doubled. " + "Rain fell. " * 90}, 200)
+    [excerpt] = choose(
+        "latency", {"E1": "Plants grow. " * 40 + "Latency doubled. " + "Rain fell. " * 90}, 200
+    )
     assert "Latency doubled." in excerpt.passages[0]
 
 

@@ -16,7 +16,15 @@ WORDS = {
     "Arabic": "انخفض|زمن|الاستجابة|مُعَدَّل|إلى|آخر|النظام،|لا|٣٫٥ ثانية|-12 درجة|٤٨٠٠ مهمة",
 }
 SPACES = [" ", "  ", "\n", "\r\n", " \n   ", "\t", "\u00a0", "\u202f", "\u2009"]
-TYPESET = [("'", "’"), ('"', "”"), (" - ", " — "), (" - ", " -- "), ("-", "‑"), ("ffi", "ﬃ"), ("%", "\u202f%")]
+TYPESET = [
+    ("'", "’"),
+    ('"', "”"),
+    (" - ", " — "),
+    (" - ", " -- "),
+    ("-", "‑"),
+    ("ffi", "ﬃ"),
+    ("%", "\u202f%"),
+]
 
 
 @st.composite
@@ -89,7 +97,9 @@ def test_a_changed_added_or_missing_word_never_passes(span, data):
     at = data.draw(st.sampled_from([at for at, word in enumerate(words) if word != "-"]))
     source = Source(before + joint.join(["Ω,", *words, "Ψ"]) + after)
     for instead in ([], ["不"], [words[at], "not"], ["un" + words[at]], [words[at]] * 2):
-        assert not source.find(data.draw(retyped(["Ω,", *words[:at], *instead, *words[at + 1 :], "Ψ"], joint)))
+        assert not source.find(
+            data.draw(retyped(["Ω,", *words[:at], *instead, *words[at + 1 :], "Ψ"], joint))
+        )
 
 
 @given(st.text(), st.text())

@@ -3,7 +3,7 @@
 import re
 
 from bot.operations import deadlines
-from bot.ports import ChatError
+from bot.ports.chat import ChatError
 from storage.vocabulary import Cause
 
 GONE = ChatError("Moot is not in the channel.", permanent=True)

@@ -4,12 +4,12 @@ import asyncio
 
 import pytest
 
-from bot.ports import ModelError
-from bot.results import Repeated
+from bot.ports.models import ModelError
+from bot.results.debates import Repeated
 from bot.rules.drafts import AnswerDraft, GroundDraft, TurnDraft
 from bot.rules.transcript import Notice, Post
 from bot.runtime.worker import Worker
-from storage.tables import HeldTurnRow
+from storage.tables.topics import HeldTurnRow
 from storage.tasks import LEASE, Beat
 from storage.vocabulary import Cause, Phase
 

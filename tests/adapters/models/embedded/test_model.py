@@ -7,7 +7,7 @@ import pytest
 from adapters.models.embedded import EmbeddedModel, load
 from adapters.models.embedded.convert import convert
 from adapters.models.embedded.process import ServerProcess, usable_threads
-from bot.ports import ModelError, Prompt, SmallModel
+from bot.ports.models import ModelError, Prompt, SmallModel
 from tests.standins.checkpoint import write_checkpoint
 
 PROMPT = Prompt("Rules.", ("Context.",), "Task.")

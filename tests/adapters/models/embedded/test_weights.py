@@ -13,7 +13,7 @@ from huggingface_hub import constants
 from rich.console import Console
 
 from adapters.models.embedded.weights import DEFAULTS, find_weights
-from bot.ports import ModelError
+from bot.ports.models import ModelError
 from tests.standins.checkpoint import checkpoint_files
 
 BETTER, FALLBACK = DEFAULTS

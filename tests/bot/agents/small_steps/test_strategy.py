@@ -1,7 +1,7 @@
 import pytest
 
 from bot.agents.small_steps import SmallSteps
-from bot.ports import ModelError
+from bot.ports.models import ModelError
 from bot.rules.briefs import FrameBrief
 from bot.rules.drafts import Outcome
 from bot.rules.transcript import MoveKind, Question

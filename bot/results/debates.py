@@ -1,19 +1,19 @@
-"""What operations return. Cards and JSON are both renderings of these."""
+"""Results about debates."""
 
 from dataclasses import dataclass
 from datetime import datetime
 
+from bot.results.base import Result
+from bot.results.records import RecordList
 from bot.rules.briefs import Signal
 from bot.rules.debate import Debate
 from bot.rules.identity import Identity
 from bot.rules.queue import Queued
-from bot.rules.records import Record
 from bot.rules.transcript import Entry, Move
-from storage.vocabulary import RecordStatus
 
 
 @dataclass(frozen=True)
-class Done:
+class Done(Result):
     """A change was committed. `entry` is the message that it added, and `moves` a turn as it was checked."""
 
     message: str
@@ -23,29 +23,29 @@ class Done:
 
 
 @dataclass(frozen=True)
-class Repeated:
+class Repeated(Result):
     """The platform sent an event that has already taken effect."""
 
 
 @dataclass(frozen=True)
-class Standing:
+class Standing(Result):
     debate: Debate
 
 
 @dataclass(frozen=True)
-class Menu:
+class Menu(Result):
     debate: Debate
 
 
 @dataclass(frozen=True)
-class Ending:
+class Ending(Result):
     """The conductor wants to end a debate, and must say how."""
 
     debate: Debate
 
 
 @dataclass(frozen=True)
-class Page:
+class Page(Result):
     """Part of a transcript. `after` continues it; it is None at the end."""
 
     debate: Debate
@@ -54,31 +54,14 @@ class Page:
 
 
 @dataclass(frozen=True)
-class InFull:
+class InFull(Result):
     debate: Debate
     entry: Entry
 
 
 @dataclass(frozen=True)
-class WorkQueue:
+class WorkQueue(Result):
     topics: tuple[Queued, ...]
-    more: bool
-
-
-@dataclass(frozen=True)
-class Hit:
-    """`id` is a topic's or a record's. `seq` is the message, if the text was in one."""
-
-    id: str
-    title: str
-    seq: int | None
-    excerpt: str
-
-
-@dataclass(frozen=True)
-class Found:
-    text: str
-    hits: tuple[Hit, ...]
     more: bool
 
 
@@ -91,7 +74,7 @@ class Mail:
 
 
 @dataclass(frozen=True)
-class InboxShown:
+class InboxShown(Result):
     reader: Identity
     mail: tuple[Mail, ...]
     acknowledged: bool
@@ -105,30 +88,9 @@ class Retired:
 
 
 @dataclass(frozen=True)
-class Roster:
+class Roster(Result):
     debate: Debate
     retired: tuple[Retired, ...]
-
-
-@dataclass(frozen=True)
-class RecordShown:
-    record: Record
-
-
-@dataclass(frozen=True)
-class RecordLine:
-    id: str
-    title: str
-    status: RecordStatus
-    decision: str
-    at: datetime
-
-
-@dataclass(frozen=True)
-class RecordList:
-    records: tuple[RecordLine, ...]
-    page: int
-    more: bool
 
 
 @dataclass(frozen=True)
@@ -142,17 +104,17 @@ class Setting:
 
 
 @dataclass(frozen=True)
-class SettingsShown:
+class SettingsShown(Result):
     settings: tuple[Setting, ...]
 
 
 @dataclass(frozen=True)
-class HelpShown:
+class HelpShown(Result):
     about: str
 
 
 @dataclass(frozen=True)
-class FormWanted:
+class FormWanted(Result):
     """What is needed to draw a form. `about` is a role or a question."""
 
     name: str
@@ -162,13 +124,13 @@ class FormWanted:
 
 
 @dataclass(frozen=True)
-class HomeShown:
+class HomeShown(Result):
     inbox: InboxShown
     queue: WorkQueue
     records: RecordList
 
 
-Result = (
+DebateResult = (
     Done
     | Repeated
     | Standing
@@ -177,11 +139,8 @@ Result = (
     | Page
     | InFull
     | WorkQueue
-    | Found
     | InboxShown
     | Roster
-    | RecordShown
-    | RecordList
     | SettingsShown
     | HelpShown
     | FormWanted

@@ -1,26 +1,20 @@
-"""The schema. Change it together with a migration in `migrations/versions`."""
+"""Topics and their parts."""
 
 from datetime import datetime
-from enum import StrEnum
-from typing import Any
 
-from sqlalchemy import JSON, Enum, Index, UniqueConstraint, text
+from sqlalchemy import JSON, Index, UniqueConstraint
 from sqlmodel import Field, SQLModel
 
+from storage.tables.base import Json, Row, TopicPart, json_column, only_where, word_column
 from storage.vocabulary import (
     Cause,
     IdentityKind,
-    Lane,
-    Platform,
     Priority,
-    RecordStatus,
     RoleKind,
     SignalKind,
     State,
-    TaskState,
 )
 
-Json = dict[str, Any]
 MICRODOLLARS = 1_000_000
 
 # SQLite rebuilds a table to alter it, which works only if every constraint has a name.
@@ -31,60 +25,6 @@ SQLModel.metadata.naming_convention = {
     "ix": "ix_%(table_name)s_%(column_0_N_name)s",
     "ck": "ck_%(table_name)s_%(constraint_name)s",
 }
-
-
-def _word(words: type[StrEnum], **options: Any) -> Any:
-    column: Any = Enum(words, native_enum=False, length=32, values_callable=lambda e: [m.value for m in e])
-    return Field(sa_type=column, **options)
-
-
-def _json() -> Any:
-    return Field(default_factory=dict, sa_type=JSON)
-
-
-def _only_where(condition: str) -> dict[str, Any]:
-    return {"sqlite_where": text(condition), "postgresql_where": text(condition)}
-
-
-class Row(SQLModel):
-    id: int = Field(default=None, primary_key=True)
-
-
-class TopicPart(Row):
-    topic_id: int = Field(foreign_key="topic.id")
-
-
-class WorkspaceRow(Row, table=True):
-    __tablename__ = "workspace"
-    __table_args__ = (UniqueConstraint("platform", "key"),)
-
-    platform: Platform = _word(Platform)
-    key: str
-    topics: int = 0
-    records: int = 0
-
-
-class SettingRow(Row, table=True):
-    """One setting of a channel, or of the whole workspace where `channel` is empty."""
-
-    __tablename__ = "setting"
-    __table_args__ = (UniqueConstraint("workspace_id", "channel", "name"),)
-
-    workspace_id: int = Field(foreign_key="workspace.id")
-    channel: str
-    name: str
-    value: str
-
-
-class EventRow(Row, table=True):
-    """A platform event that has taken effect."""
-
-    __tablename__ = "event"
-    __table_args__ = (UniqueConstraint("workspace_id", "key"),)
-
-    workspace_id: int = Field(foreign_key="workspace.id")
-    key: str
-    at: datetime = Field(index=True)
 
 
 class TopicRow(Row, table=True):
@@ -105,10 +45,10 @@ class TopicRow(Row, table=True):
     sealed: bool
     question: str
     folded: str = Field(description="The question, case-folded for literal search.")
-    state: State = _word(State)
+    state: State = word_column(State)
     lane: int | None = None
-    plan: Json = _json()
-    course: Json = _json()
+    plan: Json = json_column()
+    course: Json = json_column()
     created_at: datetime
     active_at: datetime
 
@@ -118,7 +58,7 @@ class RoleRow(TopicPart, table=True):
     __table_args__ = (UniqueConstraint("topic_id", "name"),)
 
     name: str
-    kind: RoleKind = _word(RoleKind)
+    kind: RoleKind = word_column(RoleKind)
     option: str = ""
 
 
@@ -132,13 +72,13 @@ class BindingRow(TopicPart, table=True):
             "topic_id",
             "role",
             unique=True,
-            **_only_where("sole AND retired_at IS NULL"),
+            **only_where("sole AND retired_at IS NULL"),
         ),
     )
 
     role: str
     sole: bool
-    holder_kind: IdentityKind = _word(IdentityKind)
+    holder_kind: IdentityKind = word_column(IdentityKind)
     holder_key: str
     holder_name: str
     inbox_start: int = Field(description="Signals to the role up to this number are not for this holder.")
@@ -157,7 +97,7 @@ class MessageRow(TopicPart, table=True):
     role: str
     author: Json | None = Field(default=None, sa_type=JSON)
     kind: str
-    body: Json = _json()
+    body: Json = json_column()
     folded: str = Field(description="The entry's words, case-folded for literal search.")
     judged: bool
     at: datetime
@@ -170,17 +110,8 @@ class HeldTurnRow(TopicPart, table=True):
     __table_args__ = (UniqueConstraint("topic_id", "role"),)
 
     role: str
-    author: Json = _json()
-    body: Json = _json()
-
-
-class DocumentRow(Row, table=True):
-    __tablename__ = "document"
-    __table_args__ = (UniqueConstraint("workspace_id", "sha256"),)
-
-    workspace_id: int = Field(foreign_key="workspace.id")
-    sha256: str
-    text: str
+    author: Json = json_column()
+    body: Json = json_column()
 
 
 class ViewRow(TopicPart, table=True):
@@ -219,11 +150,11 @@ class SignalRow(TopicPart, table=True):
     __table_args__ = (UniqueConstraint("topic_id", "number"), Index(None, "to_person"))
 
     number: int
-    kind: SignalKind = _word(SignalKind)
+    kind: SignalKind = word_column(SignalKind)
     to_role: str
     to_person: str
-    sender: Json = _json()
-    priority: Priority = _word(Priority)
+    sender: Json = json_column()
+    priority: Priority = word_column(Priority)
     text: str
     at: datetime
 
@@ -243,27 +174,13 @@ class EscalationRow(TopicPart, table=True):
     __table_args__ = (UniqueConstraint("topic_id", "number"),)
 
     number: int
-    cause: Cause = _word(Cause)
+    cause: Cause = word_column(Cause)
     work: str | None = Field(description="The key of the task whose end also ends this.")
     role: str
     detail: str
     level: int = 0
     asked_at: datetime
     closed_at: datetime | None = None
-
-
-class RecordRow(Row, table=True):
-    __tablename__ = "record"
-    __table_args__ = (UniqueConstraint("workspace_id", "number"), UniqueConstraint("topic_id"))
-
-    workspace_id: int = Field(foreign_key="workspace.id")
-    number: int
-    topic_id: int | None = Field(foreign_key="topic.id")
-    title: str
-    status: RecordStatus = _word(RecordStatus)
-    body: Json = _json()
-    folded: str
-    at: datetime
 
 
 class ModelCallRow(TopicPart, table=True):
@@ -278,70 +195,4 @@ class ModelCallRow(TopicPart, table=True):
     cache_read_tokens: int
     cache_write_tokens: int
     microdollars: int | None
-    at: datetime
-
-
-class TaskRow(TopicPart, table=True):
-    """A job, a deadline or an outbox item."""
-
-    __tablename__ = "task"
-    __table_args__ = (
-        UniqueConstraint("topic_id", "key"),
-        Index(None, "state", "lane", "due_at"),
-        Index(None, "stream", "state", "id"),
-        {"sqlite_autoincrement": True},  # A reused id could revive a lease that was withdrawn.
-    )
-
-    platform: Platform = _word(Platform)
-    lane: Lane = _word(Lane)
-    kind: str
-    key: str | None = None
-    stream: str | None = Field(default=None, description="Tasks of one stream run strictly in order.")
-    version: int = 1
-    payload: Json = _json()
-    state: TaskState = _word(TaskState, default=TaskState.PENDING)
-    due_at: datetime
-    attempt: int = 0
-    failures: int = 0
-    owner: str | None = None
-    leased_until: datetime | None = None
-
-
-class PostRow(TopicPart, table=True):
-    """A message that Moot has posted on a platform: one part of the card for `subject`."""
-
-    __tablename__ = "post"
-    __table_args__ = (UniqueConstraint("topic_id", "subject", "recipient", "part"), Index(None, "message"))
-
-    subject: str
-    recipient: str
-    part: int
-    channel: str
-    message: str
-    digest: str
-
-
-class FormDraftRow(Row, table=True):
-    """What somebody typed into a form that has not been accepted yet."""
-
-    __tablename__ = "form_draft"
-    __table_args__ = (UniqueConstraint("workspace_id", "person", "form"),)
-
-    workspace_id: int = Field(foreign_key="workspace.id")
-    person: str
-    form: str
-    typed: Json = _json()
-    at: datetime
-
-
-class AuditRow(Row, table=True):
-    """Who used a special power, and on what. Holds no debate content."""
-
-    __tablename__ = "audit"
-    __table_args__ = (Index(None, "workspace_id", "id"),)
-
-    workspace_id: int = Field(foreign_key="workspace.id")
-    actor: str
-    action: str
-    subject: str
     at: datetime

@@ -1,0 +1,1 @@
+"""Reports, pictures, and other tools' file formats."""

@@ -1,0 +1,5 @@
+"""Serving outside agents."""
+
+import typer
+
+commands = typer.Typer()

@@ -1,0 +1,5 @@
+"""Testing the judge."""
+
+import typer
+
+commands = typer.Typer()

@@ -1,0 +1,5 @@
+"""Moving material in and out."""
+
+import typer
+
+commands = typer.Typer()

@@ -1,0 +1,6 @@
+"""Every command. Declaring one here and giving it an operation puts it on every platform."""
+
+# Help lists the commands in this order.
+# isort: off
+from bot.commands.catalog import debating, roles, records, reports  # noqa: F401
+from bot.commands.catalog import admin, upkeep, agents, untyped  # noqa: F401

@@ -1,0 +1,42 @@
+"""Commands that exist only behind buttons and forms."""
+
+from bot.commands.catalog.shared import Count
+from bot.commands.grammar import Command, TopicCommand
+
+
+class OpenForm(TopicCommand, words="form", typed=False):
+    """Show a form. `about` is the role or question that it concerns."""
+
+    name: str
+    about: str = ""
+    page: Count = 0
+
+
+class SendForm(OpenForm, words="send", typed=False):
+    """Send what has been typed into a form, without its remaining pages."""
+
+
+class More(TopicCommand, words="more", typed=False):
+    """Offer every action as a button."""
+
+
+class Details(TopicCommand, words="details", typed=False):
+    """Show one message in full."""
+
+    seq: Count
+
+
+class EditOptions(TopicCommand, words="options", typed=False):
+    """Replace the options during setup."""
+
+    option: tuple[str, ...] = ()
+
+
+class ChangeParticipants(TopicCommand, words="participants", typed=False):
+    """Change several seats at once, each given as ROLE=WHO."""
+
+    seat: tuple[str, ...] = ()
+
+
+class Home(Command, words="home", typed=False):
+    """Show what waits for somebody, the open debates and recent decisions."""

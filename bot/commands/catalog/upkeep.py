@@ -1,0 +1,1 @@
+"""`admin …`: workers, the audit trail and erasure."""

@@ -1,0 +1,1 @@
+"""What the debate needs from the outside. Adapters implement these."""

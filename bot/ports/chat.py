@@ -1,0 +1,88 @@
+"""What the debate needs from a chat platform."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+from bot.cards.blocks import Card
+from bot.rules.identity import Actor, Identity, Workspace
+
+
+@dataclass(frozen=True)
+class Place:
+    """Where a message goes: a channel, a thread in it, or else the DM with `person`."""
+
+    workspace: Workspace
+    channel: str | None = None
+    thread: str | None = None
+    person: str | None = None
+
+
+@dataclass(frozen=True)
+class Posted:
+    """A message on a platform. `channel` is whatever the platform needs, with `message`, to find it."""
+
+    channel: str
+    message: str
+
+
+@dataclass(frozen=True)
+class Thread:
+    id: str
+    link: str | None = None
+
+
+@dataclass(frozen=True)
+class Reaction:
+    """`emoji` is the Unicode character, with its skin tone. `mark` tells one person's reactions apart."""
+
+    person: str
+    emoji: str
+    mark: str
+
+
+class ChatError(Exception):
+    """The platform did not do it. The message names the cause and the way out.
+
+    Attributes:
+        permanent: Trying again cannot help until a person mends something.
+        retry_after: The seconds that a rate limit asks for.
+    """
+
+    def __init__(self, message: str, *, permanent: bool = False, retry_after: float | None = None) -> None:
+        super().__init__(message)
+        self.permanent = permanent
+        self.retry_after = retry_after
+
+
+class Chat(Protocol):
+    """One platform's outgoing side. Every call may raise `ChatError`, and none retries a post itself."""
+
+    def fits(self, card: Card) -> bool:
+        """Whether `card` makes one message within the platform's limits."""
+
+    async def send(self, place: Place, card: Card, key: str) -> Posted:
+        """Post `card`, marked with `key` (at most 25 characters) so that `find` can recognise it."""
+
+    async def find(self, place: Place, key: str) -> Posted | None:
+        """Look for a message that an interrupted `send` may have made."""
+
+    async def edit(self, place: Place, posted: Posted, card: Card) -> None: ...
+
+    async def open_thread(self, place: Place, root: Posted, title: str) -> Thread:
+        """Start the thread under `root`, or adopt the one that `place` is in. Safe to repeat."""
+
+    async def react(self, place: Place, posted: Posted, emoji: Sequence[str]) -> None:
+        """Put Moot's own reactions on a message. Safe to repeat."""
+
+    async def reactions(self, place: Place, posted: Posted) -> Sequence[Reaction]:
+        """Every reaction that is on a message now, leaving out those of bots."""
+
+    async def actor(self, workspace: Workspace, person: str) -> Actor | None:
+        """A person as if they wrote in their DM now; None for a bot, or if they are not in the workspace."""
+
+    async def admins(self, workspace: Workspace) -> Sequence[Identity]: ...
+
+
+Chats = Mapping[str, Chat]
+"""The running adapters, by platform."""

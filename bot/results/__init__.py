@@ -1,0 +1,1 @@
+"""What operations return. Cards and JSON are both renderings of these."""
