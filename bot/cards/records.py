@@ -1,5 +1,7 @@
 """Records and search, as cards and as JSON."""
 
+from collections.abc import Iterator
+
 from bot.cards import phrases
 from bot.cards.blocks import (
     Block,
@@ -31,27 +33,7 @@ def record_blocks(record: Record) -> list[Block]:
     decision = record.decision
     blocks: list[Block] = [heading(f"{record.id} · {shorten(decision.text, 110)}"), text(record.question)]
     blocks += labelled([("Decision", decision.text), ("Reason", decision.reason)])
-    vote = (
-        phrases.tally_line(record.vote, {k: f"{v}:" for k, v in record.options.items()})
-        if record.vote
-        else "none held"
-    )
-    facts: tuple[tuple[str, tuple[Span, ...]], ...] = (
-        (
-            decision.status.capitalize(),
-            ("by ", named(decision.by) if decision.by else "the vote", ", ", Moment(record.decided_at)),
-        ),
-        ("Vote", (vote,)),
-        ("Review on", (record.review_on.isoformat(),)),
-        (
-            "Debate",
-            (
-                Link(record.topic, record.link) if record.link else record.topic,
-                f", {counted(record.rounds, 'round')}",
-            ),
-        ),
-    )
-    blocks.append(Fields(facts))
+    blocks.append(Fields(tuple(_facts(record))))
     cited: set[str] = set()
     if record.ruling:
         blocks += ruling_blocks(record.ruling, record.options, full=True)
@@ -67,16 +49,37 @@ def record_blocks(record: Record) -> list[Block]:
     people = joined(([f"{p.role}: ", named(p.who)] for p in record.participants), " · ")
     notes = [
         "The conductor argued a side." if record.conductor_argued else "",
-        phrases.spend_line(record.spend),
+        phrases.spend_line(record.spend) if record.spend else "",
     ]
-    return [*blocks, small(*people, *(f"\n{note}" for note in notes if note))]
+    footer = joined(filter(None, [people, *([note] for note in notes if note)]), "\n")
+    return [*blocks, small(*footer)] if footer else blocks
+
+
+def _facts(record: Record) -> Iterator[tuple[str, tuple[Span, ...]]]:
+    decision, origin = record.decision, record.origin
+    who: list[Span] = ["by ", named(decision.by)] if decision.by else [] if origin else ["by the vote"]
+    when: Span = "date unknown"
+    if record.decided_at:
+        # A file gives only a day, which a time zone must not move.
+        when = record.decided_at.date().isoformat() if origin else Moment(record.decided_at)
+    yield decision.status.capitalize(), joined(filter(None, [who, [when]]), ", ")
+    if record.topic:
+        labels = {role: f"{option}:" for role, option in record.options.items()}
+        yield "Vote", (phrases.tally_line(record.vote, labels) if record.vote else "none held",)
+        debate = Link(record.topic, record.link) if record.link else record.topic
+        yield "Debate", (debate, f", {counted(record.rounds, 'round')}")
+    if record.review_on:
+        yield "Review on", (record.review_on.isoformat(),)
+    if origin:
+        yield "Imported from", (shorten(origin.name, 120),)
 
 
 def record_lines(records: RecordList) -> list[Block]:
     lines: list[Block] = [
         text(
             Bold(line.id),
-            f" {shorten(line.title, 110)}\n→ {shorten(line.decision, 110)} ({line.status}, {line.at.date()})",
+            f" {shorten(line.title, 110)}\n→ {shorten(line.decision, 110)}",
+            f" ({line.status}, {line.at.date()})" if line.at else f" ({line.status})",
         )
         for line in records.records
     ]
@@ -114,8 +117,8 @@ def _shown(result: RecordShown) -> Document:
     return {
         **record.model_dump(),
         "title": record.question,
-        "status": record.decision.status,
-        "date": record.decided_at.date(),
+        "status": result.status,
+        "date": record.decided_at and record.decided_at.date(),
         "ruling": ruling_document(record.ruling, record.options),
         "vote": record.vote.counts if record.vote else None,
     }
@@ -124,7 +127,13 @@ def _shown(result: RecordShown) -> Document:
 @content.register
 def _list(result: RecordList) -> Document:
     lines = [
-        {"id": r.id, "title": r.title, "status": r.status, "date": r.at.date(), "decision": r.decision}
+        {
+            "id": r.id,
+            "title": r.title,
+            "status": r.status,
+            "date": r.at and r.at.date(),
+            "decision": r.decision,
+        }
         for r in result.records
     ]
     return {"records": lines, "page": result.page, "more": result.more}

@@ -17,6 +17,7 @@ from bot.rules.identity import Actor, Workspace
 from bot.rules.refusal import Refusal
 from bot.rules.transcript import Override
 from bot.rules.values import listed, shorten
+from storage.tables.records import RecordRow
 from storage.tables.topics import BindingRow, EscalationRow, TopicRow
 from storage.tables.workspaces import WorkspaceRow
 
@@ -26,7 +27,7 @@ _CHOICES_NAMED = 5
 
 
 def visible(call: Call, actor: Actor | None = None, *, by_id: bool = False) -> ColumnElement[bool]:
-    """The condition that every query for topics, messages or records must have.
+    """The condition that every query for topics or messages must have.
 
     A sealed topic answers to its id anywhere, but is listed only in a DM or where it was started.
     """
@@ -37,6 +38,20 @@ def visible(call: Call, actor: Actor | None = None, *, by_id: bool = False) -> C
     readable = true() if actor.readable is None else col(TopicRow.channel).in_(actor.readable)
     unsealed = and_(~col(TopicRow.sealed), readable if actor.identity.is_person else holds_a_role(actor))
     return and_(col(TopicRow.workspace_id) == call.workspace_id, or_(sealed, unsealed))
+
+
+def visible_records(call: Call, actor: Actor | None = None, *, by_id: bool = False) -> ColumnElement[bool]:
+    """The condition that every query for records must have. It needs no join.
+
+    A record is visible wherever its topic is. One without a topic is its channel's, or the whole workspace's.
+    """
+    actor = actor or call.actor
+    with_topic = exists().where(col(TopicRow.id) == RecordRow.topic_id, visible(call, actor, by_id=by_id))
+    everybodys = set() if actor.confined else {""}
+    readable = true() if actor.readable is None else col(RecordRow.channel).in_(actor.readable | everybodys)
+    alone = and_(col(RecordRow.topic_id).is_(None), readable if actor.identity.is_person else false())
+    mine = col(RecordRow.workspace_id) == call.workspace_id
+    return and_(mine, or_(alone, with_topic.correlate(RecordRow)))
 
 
 def holds_a_role(actor: Actor) -> ColumnElement[bool]:

@@ -83,12 +83,10 @@ def search(call: Call, command: Search) -> Result:
     def holds(column: str) -> ColumnElement[bool]:
         return col(column).contains(wanted, autoescape=True)
 
-    records = (
-        select(RecordRow)
-        .join(TopicRow)
-        .where(within, holds(RecordRow.folded))
-        .order_by(col(RecordRow.id).desc())
-    )
+    recorded = gate.visible_records(call)
+    if command.topic:
+        recorded = col(RecordRow.topic_id).in_(select(TopicRow.id).where(within))
+    records = select(RecordRow).where(recorded, holds(RecordRow.folded)).order_by(col(RecordRow.id).desc())
     topics = select(TopicRow).where(within, holds(TopicRow.folded)).order_by(col(TopicRow.id).desc())
     messages = select(MessageRow, TopicRow).join(TopicRow).where(within, holds(MessageRow.folded))
     hits = [

@@ -1,4 +1,4 @@
-"""Finding decision records. A record is visible wherever its topic is."""
+"""Finding decision records."""
 
 from sqlmodel import col, select
 
@@ -13,23 +13,29 @@ from bot.rules.records import Record, record_id
 from bot.rules.refusal import Refusal
 from bot.rules.values import shorten
 from storage.tables.records import RecordRow
-from storage.tables.topics import TopicRow
+
+
+def find_record(call: Call, reference: str) -> RecordRow:
+    """A record by its id or its debate's. One that the actor may not see is refused as if there were none."""
+    if number := RECORD_ID.fullmatch(reference):
+        named = col(RecordRow.number) == int(number[1])
+    else:
+        named = col(RecordRow.topic_id) == gate.read_topic(call, Status(topic=reference)).row.id
+    if row := call.session.exec(
+        select(RecordRow).where(named, gate.visible_records(call, by_id=True))
+    ).first():
+        return row
+    raise Refusal(
+        "not_found",
+        f"There is no record for {shorten(reference, 40) or 'this debate'} here.",
+        hint="record list",
+    )
 
 
 @operation(ShowRecord, writes=False)
 def show_record(call: Call, command: ShowRecord) -> Result:
-    if number := RECORD_ID.fullmatch(command.record):
-        named = col(RecordRow.number) == int(number[1])
-    else:
-        named = col(RecordRow.topic_id) == gate.read_topic(call, Status(topic=command.record)).row.id
-    row = call.session.exec(
-        select(RecordRow).join(TopicRow).where(named, gate.visible(call, by_id=True))
-    ).first()
-    if row is None:
-        raise Refusal(
-            "not_found", f"There is no record for {shorten(command.record, 40)} here.", hint="record list"
-        )
-    return RecordShown(Record.model_validate(row.body))
+    row = find_record(call, command.record)
+    return RecordShown(Record.model_validate(row.body), row.status)
 
 
 @operation(ListRecords, writes=False)
@@ -38,11 +44,7 @@ def list_records(call: Call, command: ListRecords) -> RecordList:
 
 
 def newest_records(call: Call, most: int, page: int = 1) -> RecordList:
-    query = (
-        select(RecordRow)
-        .join(TopicRow)
-        .where(RecordRow.workspace_id == call.workspace_id, gate.visible(call))
-    )
+    query = select(RecordRow).where(gate.visible_records(call))
     rows = call.session.exec(
         query.order_by(col(RecordRow.number).desc()).offset((page - 1) * most).limit(most + 1)
     ).all()

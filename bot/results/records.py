@@ -27,7 +27,10 @@ class Found(Result):
 
 @dataclass(frozen=True)
 class RecordShown(Result):
+    """`status` is today's; the record keeps the one that it was made with."""
+
     record: Record
+    status: RecordStatus
 
 
 @dataclass(frozen=True)
@@ -36,7 +39,7 @@ class RecordLine:
     title: str
     status: RecordStatus
     decision: str
-    at: datetime
+    at: datetime | None
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,9 @@
 """The record that keeps a decision. `Record` is a storage format: a new field needs a default."""
 
+import re
 from datetime import date, datetime, timedelta
+
+from pydantic import Field
 
 from bot.rules.debate import Debate, Spend
 from bot.rules.decisions import Decision
@@ -21,33 +24,77 @@ class Statement(Value):
     text: str
 
 
+class Origin(Value):
+    """The file that a record was imported from. `status` and `number` are as its author wrote them."""
+
+    format: str
+    name: str
+    sha256: str
+    text: str
+    status: str = ""
+    number: str = ""
+
+
 class Record(Value):
+    """A decision. An imported one may have no debate behind it, and no date."""
+
     id: str
-    topic: str
+    topic: str | None = None
     question: str
-    decided_at: datetime
-    review_on: date
+    decided_at: datetime | None = None
+    review_on: date | None = None
     decision: Decision
-    ruling: Ruling | None
-    vote: Tally | None
-    options: dict[str, str]
-    participants: tuple[Participant, ...]
-    conductor_argued: bool
-    rounds: int
-    claims: tuple[Move, ...]
-    evidence: tuple[Evidence, ...]
-    dissents: tuple[Statement, ...]
-    deferred: tuple[Statement, ...]
-    spend: Spend
-    link: str | None
+    ruling: Ruling | None = None
+    vote: Tally | None = None
+    options: dict[str, str] = Field(default_factory=dict)
+    participants: tuple[Participant, ...] = ()
+    conductor_argued: bool = False
+    rounds: int = 0
+    claims: tuple[Move, ...] = ()
+    evidence: tuple[Evidence, ...] = ()
+    dissents: tuple[Statement, ...] = ()
+    deferred: tuple[Statement, ...] = ()
+    spend: Spend | None = None
+    link: str | None = None
+    context: str = ""
+    consequences: str = ""
+    origin: Origin | None = None
 
 
 def record_id(number: int) -> str:
     return f"DR-{number:03}"
 
 
+def precedent_number(item: Evidence) -> int | None:
+    """The number of the earlier record that this piece of evidence is, if it is one."""
+    named = re.fullmatch(r"DR-([0-9]{3,9})", item.locator)
+    return int(named[1]) if named else None
+
+
+def as_text(record: Record) -> str:
+    """The record as a document that a debate can quote. It names nobody, because the judge reads it."""
+    decision, ruling = record.decision, record.ruling
+    parts = [
+        ("Decided on", record.decided_at.date().isoformat() if record.decided_at else ""),
+        ("Status", decision.status),
+    ]
+    if record.origin and not record.topic:
+        parts.append(("Original", f"\n\n{record.origin.text}"))
+    else:
+        parts += [("Context", record.context), *(("Option", option) for option in record.options.values())]
+        parts += [("Decision", decision.text), ("Reason", decision.reason)]
+        parts.append(("Consequences", record.consequences))
+    if ruling:
+        parts.append(("The judge ruled for", record.options.get(ruling.winner or "", "no option")))
+        parts += [("The judge's reason", reason.text) for reason in ruling.reasons]
+        parts += [("Condition", condition) for condition in ruling.conditions]
+        parts += [("Strongest dissent", ruling.dissent), ("It would be reversed by", ruling.reversal)]
+    parts += [("Dissent", said.text) for said in record.dissents]
+    return "\n\n".join([f"{record.id}: {record.question}", *(f"{k}: {text}" for k, text in parts if text)])
+
+
 def make_record(
-    debate: Debate, number: int, decision: Decision, review: date | None, spend: Spend, now: datetime
+    debate: Debate, key: str, decision: Decision, review: date | None, spend: Spend, now: datetime
 ) -> Record:
     if review and review <= now.date():
         raise Refusal("bad_value", "The review date must be in the future.", field="review")
@@ -56,7 +103,7 @@ def make_record(
     everyone = {(role, who.key): Participant(role=role, who=who) for role, who in (*seated, *spoke)}
     sides = {role.name for role in debate.roles if role.kind is RoleKind.SIDE}
     return Record(
-        id=record_id(number),
+        id=key,
         topic=debate.id,
         question=debate.question,
         decided_at=now,
