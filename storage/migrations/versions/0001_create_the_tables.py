@@ -253,11 +253,14 @@ def upgrade() -> None:
         sa.Column("workspace_id", sa.Integer(), nullable=False),
         sa.Column("number", sa.Integer(), nullable=False),
         sa.Column("topic_id", sa.Integer(), nullable=True),
+        sa.Column("channel", sa.String(), nullable=False),
+        sa.Column("origin_sha256", sa.String(), nullable=True),
         sa.Column("title", sa.String(), nullable=False),
         sa.Column("status", sa.String(32), nullable=False),
         sa.Column("body", sa.JSON(), nullable=False),
         sa.Column("folded", sa.String(), nullable=False),
-        sa.Column("at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("at", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("review_on", sa.Date(), nullable=True),
         sa.ForeignKeyConstraint(
             ["topic_id"],
             ["topic.id"],
@@ -269,6 +272,7 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id"),
         sa.UniqueConstraint("topic_id"),
         sa.UniqueConstraint("workspace_id", "number"),
+        sa.UniqueConstraint("workspace_id", "origin_sha256"),
     )
     op.create_table(
         "role",
@@ -322,3 +326,25 @@ def upgrade() -> None:
     )
     op.create_index("ix_task_state_lane_due_at", "task", ["state", "lane", "due_at"])
     op.create_index("ix_task_stream_state_id", "task", ["stream", "state", "id"])
+    op.create_table(
+        "edge",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("record_id", sa.Integer(), nullable=False),
+        sa.Column("relation", sa.String(32), nullable=False),
+        sa.Column("key", sa.String(), nullable=False),
+        sa.Column("target_id", sa.Integer(), nullable=True),
+        sa.Column("title", sa.String(), nullable=False),
+        sa.Column("locator", sa.String(), nullable=False),
+        sa.Column("author", sa.JSON(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["record_id"],
+            ["record.id"],
+        ),
+        sa.ForeignKeyConstraint(
+            ["target_id"],
+            ["record.id"],
+        ),
+        sa.PrimaryKeyConstraint("id"),
+        sa.UniqueConstraint("record_id", "relation", "key"),
+    )
+    op.create_index("ix_edge_target_id", "edge", ["target_id"])
