@@ -5,12 +5,14 @@ import threading
 from collections.abc import Callable
 from concurrent.futures import Future
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Protocol, runtime_checkable
 
 from adapters.findings import Finding
 from adapters.settings import Settings, SettingsError
 from bot.ports.models import Model, ModelError, SmallModel
+from bot.ports.sources import Sources
 
 DEFAULT_MODEL = "claude-sonnet-5-6"
 DEFAULT_JUDGE_MODEL = "claude-opus-5-5"
@@ -67,8 +69,10 @@ class LazyModel:
             started.set_exception(error)
 
 
-def choose_models(settings: Settings) -> tuple[LazyModel | None, LazyModel | None]:
-    """The model for the sides, and the one for the ruling."""
+def choose_models(
+    settings: Settings, sources: Sources | None = None
+) -> tuple[LazyModel | None, LazyModel | None]:
+    """The model for the sides, and the one for the ruling. `sources` reads the PDFs that research finds."""
     has_key = bool(settings.anthropic_api_key.get_secret_value())
     side_spec = settings.moot_model or (f"anthropic:{DEFAULT_MODEL}" if has_key else "local")
     judge_spec = (
@@ -76,13 +80,19 @@ def choose_models(settings: Settings) -> tuple[LazyModel | None, LazyModel | Non
         or settings.moot_model
         or (f"anthropic:{DEFAULT_JUDGE_MODEL}" if has_key else "local")
     )
-    sides = _lazy("MOOT_MODEL", side_spec, settings)
-    return sides, sides if judge_spec == side_spec else _lazy("MOOT_JUDGE_MODEL", judge_spec, settings)
+    sides = _lazy("MOOT_MODEL", side_spec, settings, sources)
+    return sides, sides if judge_spec == side_spec else _lazy(
+        "MOOT_JUDGE_MODEL", judge_spec, settings, sources
+    )
 
 
-def _lazy(variable: str, spec: str, settings: Settings) -> LazyModel | None:
+def _lazy(variable: str, spec: str, settings: Settings, sources: Sources | None) -> LazyModel | None:
     provider, _, name = spec.partition(":")
-    makers = {"anthropic": _claude, "openai": _openai, "local": _embedded}
+    makers: dict[str, Callable[[str, Settings], Model | SmallModel]] = {
+        "anthropic": partial(_claude, sources=sources),
+        "openai": _openai,
+        "local": _embedded,
+    }
     provider = provider.lower()
     if provider == "none":
         return None
@@ -91,12 +101,12 @@ def _lazy(variable: str, spec: str, settings: Settings) -> LazyModel | None:
     return LazyModel(spec, lambda: makers[provider](name, settings))
 
 
-def _claude(name: str, settings: Settings) -> Model | SmallModel:
+def _claude(name: str, settings: Settings, sources: Sources | None) -> Model | SmallModel:
     from adapters.models.claude import ClaudeModel
 
     if not (key := settings.anthropic_api_key.get_secret_value()):
         raise ModelError(f"{name} needs ANTHROPIC_API_KEY, which is not set.")
-    return ClaudeModel(name, api_key=key, base_url=settings.anthropic_base_url or None)
+    return ClaudeModel(name, api_key=key, base_url=settings.anthropic_base_url or None, sources=sources)
 
 
 def _openai(name: str, settings: Settings) -> Model | SmallModel:

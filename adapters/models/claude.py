@@ -2,21 +2,33 @@
 
 import asyncio
 import os
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from json import JSONDecodeError
 from typing import Any
 
 import anthropic
-from anthropic.types import Message, ModelInfo, OutputConfigParam, TextBlockParam
+from anthropic.types import (
+    ContentBlock,
+    Message,
+    MessageParam,
+    ModelInfo,
+    OutputConfigParam,
+    TextBlockParam,
+    ToolUnionParam,
+)
 
+from adapters.models import web_research
 from adapters.models.failures import Failures
-from adapters.models.prices import priced
+from adapters.models.prices import priced, total
 from adapters.models.schemas import malformed, read_draft, strict_schema
-from bot.ports.models import Answered, Prompt, Schema, Usage
+from bot.ports.models import Answered, ModelError, Prompt, Schema, Usage
+from bot.ports.sources import Sources
+from bot.rules.evidence import Document
 
 DEADLINE_SECONDS = 240
 CHECK_SECONDS = 20
+MAX_CONTINUATIONS = 3
 
 # Thinking counts too. This is little enough to need no stream, whose failures the SDK would not retry.
 _MAX_TOKENS = 16_000
@@ -24,7 +36,7 @@ _LONGEST_RETRY_SECONDS = 30
 
 
 class ClaudeModel:
-    """`deadline` bounds a whole call, with the `retries` that the SDK makes."""
+    """`deadline` bounds a request, with the SDK's `retries`. `sources` reads the PDFs that research finds."""
 
     # Bounded by the cost of a debate, not by the context window.
     evidence_chars = 100_000
@@ -37,30 +49,28 @@ class ClaudeModel:
         base_url: str | None = None,
         deadline: float = DEADLINE_SECONDS,
         retries: int = 2,
+        sources: Sources | None = None,
     ) -> None:
         self.name = model_id
         self._key = api_key.strip()
         self._base_url = base_url or os.environ.get("ANTHROPIC_BASE_URL") or "https://api.anthropic.com"
         self._deadline = deadline
         self._retries = retries
+        self._sources = sources
         self._failures = Failures("The Claude API", "ANTHROPIC", model_id, self._key)
         self._client: anthropic.AsyncAnthropic | None = None
         self._takes_effort = True
 
     async def structured(self, prompt: Prompt, schema: type[Schema]) -> Answered[Schema]:
-        async with self._calling(self._deadline) as client:
-            message = await self._create(client, prompt, anthropic.transform_schema(strict_schema(schema)))
-        # The SDK does not validate replies, and hands over a proxy's web page as a string.
-        if not isinstance(message, Message) or not message.usage:
-            raise self._failures.incomplete()
+        form = anthropic.transform_schema(strict_schema(schema))
+        message = await self._ask(prompt, {"format": {"type": "json_schema", "schema": form}})
         usage = self._usage(message)
         match message.stop_reason:
             case "end_turn":
                 reply = "".join(block.text for block in message.content or () if block.type == "text")
                 return read_draft(reply, schema, usage)
             case "refusal":
-                details = message.stop_details
-                raise self._failures.refused(details.category if details else None, usage)
+                raise self._refused(message, usage)
             case "max_tokens":
                 raise self._failures.cut_off(usage)
             case "model_context_window_exceeded":
@@ -69,6 +79,43 @@ class ClaudeModel:
                 raise self._failures.incomplete(usage)
             case other:
                 raise malformed(f"it stopped with {other}", usage)
+
+    async def research(
+        self, prompt: Prompt, *, searches: int, fetches: int
+    ) -> Answered[tuple[Document, ...]]:
+        """Pages that are paid for are kept, whatever fails after them. Claude's own words are dropped."""
+        tools = web_research.tools(searches, fetches)
+        replies: list[Message] = []
+        blocks: list[ContentBlock] = []
+        failure = None
+        # Thinking is only replayed with unchanged tools, and `max_uses` counts afresh in each request.
+        # So a paused turn goes on only while the budget lasts.
+        while (
+            len(replies) <= MAX_CONTINUATIONS
+            and len(web_research.fetched(blocks)) < fetches
+            and sum(map(_searches, replies)) <= searches
+        ):
+            try:
+                replies.append(await self._ask(prompt, {}, tools, [reply.to_param() for reply in replies]))
+            except ModelError as error:
+                if not replies:
+                    raise
+                failure = error
+                break
+            blocks += replies[-1].content or ()
+            if replies[-1].stop_reason != "pause_turn":
+                break
+        usage = total(self.name, [self._usage(reply) for reply in replies])
+        found = (await web_research.documents(blocks, self._sources))[:fetches]
+        if not found:
+            if failure:
+                failure.usage = usage
+                raise failure
+            if replies and replies[-1].stop_reason == "refusal":
+                raise self._refused(replies[-1], usage)
+            if web_research.is_outage(blocks):
+                raise self._failures.web_down(usage)
+        return Answered(tuple(found), usage)
 
     async def check(self) -> None:
         """Verify the key and the model's id, which costs nothing and so says nothing about credit."""
@@ -87,30 +134,42 @@ class ClaudeModel:
             await self._client.close()
             self._client = None
 
-    async def _create(
-        self, client: anthropic.AsyncAnthropic, prompt: Prompt, schema: dict[str, Any]
+    async def _ask(
+        self,
+        prompt: Prompt,
+        config: OutputConfigParam,
+        tools: Sequence[ToolUnionParam] = (),
+        so_far: Sequence[MessageParam] = (),
     ) -> Message:
-        config: OutputConfigParam = {"format": {"type": "json_schema", "schema": schema}}
-        if self._takes_effort:
-            config["effort"] = "medium"
         # The evidence has a breakpoint of its own, so it stays cached when a snapshot replaces the rest.
         ends = (0, len(prompt.context) - 1)
         content = [_block(part, cached=index in ends) for index, part in enumerate(prompt.context)]
-        try:
-            # `messages.parse` would raise on a refused or cut-off reply, losing its stop reason and usage.
-            return await client.messages.create(
-                model=self.name,
-                max_tokens=_MAX_TOKENS,
-                system=[_block(prompt.rules, cached=True)],
-                messages=[{"role": "user", "content": [*content, _block(prompt.task, cached=False)]}],
-                output_config=config,
-            )
-        except anthropic.BadRequestError as error:
-            # Learning this from the API needs no list of models, and works behind a gateway's aliases.
-            if "effort" not in config or "effort" not in str(error.api_message):
-                raise
-            self._takes_effort = False
-            return await self._create(client, prompt, schema)
+        asked: MessageParam = {"role": "user", "content": [*content, _block(prompt.task, cached=False)]}
+        sent: OutputConfigParam = {**config, "effort": "medium"} if self._takes_effort else config
+        async with self._calling(self._deadline) as client:
+            try:
+                # `messages.parse` raises on a refused or cut-off reply, losing its stop reason and usage.
+                message = await client.messages.create(
+                    model=self.name,
+                    max_tokens=_MAX_TOKENS,
+                    system=[_block(prompt.rules, cached=True)],
+                    messages=[asked, *so_far],
+                    output_config=sent or anthropic.omit,
+                    tools=tools or anthropic.omit,
+                )
+            except anthropic.BadRequestError as error:
+                # Learning this from the API needs no list of models, and works behind a gateway's aliases.
+                if "effort" not in sent or "effort" not in str(error.api_message):
+                    raise
+                self._takes_effort = False
+                return await self._ask(prompt, config, tools, so_far)
+        # The SDK does not validate replies, and hands over a proxy's web page as a string.
+        if not isinstance(message, Message) or not message.usage:
+            raise self._failures.incomplete()
+        return message
+
+    def _refused(self, message: Message, usage: Usage) -> ModelError:
+        return self._failures.refused(message.stop_details.category if message.stop_details else None, usage)
 
     @asynccontextmanager
     async def _calling(self, seconds: float) -> AsyncIterator[anthropic.AsyncAnthropic]:
@@ -146,8 +205,14 @@ class ClaudeModel:
                 output_tokens=used.output_tokens or 0,
                 cache_read_tokens=used.cache_read_input_tokens or 0,
                 cache_write_tokens=used.cache_creation_input_tokens or 0,
-            )
+            ),
+            searches=_searches(message),
         )
+
+
+def _searches(message: Message) -> int:
+    used = message.usage.server_tool_use
+    return used.web_search_requests or 0 if used else 0
 
 
 def _block(text: str, *, cached: bool) -> TextBlockParam:

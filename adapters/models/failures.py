@@ -17,6 +17,7 @@ _NO_CREDIT = re.compile(
     r"credit balance|insufficient_quota|spend_limit_reached|usage limits|billing_", re.IGNORECASE
 )
 _TOO_LONG = re.compile(r"prompt is too long|context[ _](length|size|window)", re.IGNORECASE)
+_NO_WEB = re.compile(r"web[ _](search|fetch).{0,80}(not enabled|disabled|not support)", re.IGNORECASE)
 _RETENTION = re.compile(r"retention", re.IGNORECASE)
 
 
@@ -72,6 +73,11 @@ class Failures:
             return ModelError(
                 f"{self.model} requires data retention, which this organisation has turned off. "
                 f"Turn it on, or {_OTHER_MODEL}; claude-opus-5-5 has no such rule."
+            )
+        if status in (HTTPStatus.BAD_REQUEST, HTTPStatus.FORBIDDEN) and _NO_WEB.search(said):
+            return ModelError(
+                f"{self.server} does not offer web search to this key. "
+                "Turn it on for the organisation, or start debates with --web off."
             )
         if status == _OVERLOADED:
             return self._passing("is overloaded")
@@ -138,6 +144,11 @@ class Failures:
             f"The debate does not fit in the context window of {self.model}. "
             "Use less evidence or fewer rounds, or a model with a larger context.",
             usage=usage,
+        )
+
+    def web_down(self, usage: Usage) -> ModelError:
+        return ModelError(
+            "Web search is down or busy. Try again in a few minutes.", transient=True, usage=usage
         )
 
     def _passing(self, cause: str) -> ModelError:

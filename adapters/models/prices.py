@@ -1,12 +1,14 @@
 """What Claude's tokens cost, at the list prices of December 2026."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from bot.ports.models import Usage
 
 _CACHE_WRITE = 1.25  # Times the input price, for the five-minute cache.
 _LONG_PROMPT_TOKENS = 100_000
+_SEARCH_DOLLARS = 0.01  # A fetch costs only its tokens.
 
 
 @dataclass(frozen=True)
@@ -37,7 +39,7 @@ _PRICES = {
 }
 
 
-def priced(usage: Usage) -> Usage:
+def priced(usage: Usage, *, searches: int = 0) -> Usage:
     """Return `usage` with its dollars, if its model's price is known."""
     price = _PRICES.get(re.sub(r"-\d{8}$", "", usage.model))
     if price is None:
@@ -49,4 +51,17 @@ def priced(usage: Usage) -> Usage:
     )
     if usage.input_tokens + usage.cache_write_tokens + usage.cache_read_tokens > _LONG_PROMPT_TOKENS:
         millionths *= price.long_prompt
-    return replace(usage, dollars=millionths / 1_000_000)
+    return replace(usage, dollars=millionths / 1_000_000 + searches * _SEARCH_DOLLARS)
+
+
+def total(model: str, requests: Sequence[Usage]) -> Usage:
+    """Add up priced requests. Pricing their sum would put short prompts into a long prompt's tier."""
+    dollars = [usage.dollars for usage in requests]
+    return Usage(
+        model,
+        input_tokens=sum(usage.input_tokens for usage in requests),
+        output_tokens=sum(usage.output_tokens for usage in requests),
+        cache_read_tokens=sum(usage.cache_read_tokens for usage in requests),
+        cache_write_tokens=sum(usage.cache_write_tokens for usage in requests),
+        dollars=None if None in dollars else sum(filter(None, dollars)),
+    )

@@ -7,9 +7,9 @@ from datetime import date
 import trafilatura
 from lxml import etree
 
-from adapters.sources.dates import parse_date, stated_date
 from adapters.sources.decoding import decode, glimpse
 from adapters.sources.layout import row, shifted
+from bot.rules.dates import parse_date, stated_date
 from bot.rules.evidence import Document, check_length
 from bot.rules.refusal import Refusal
 
@@ -32,13 +32,11 @@ _HIDDEN = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECAS
 _UNSHOWN = frozenset(
     {"head", "title", "script", "style", "template", "noscript", "svg", "nav", "select", "del"}
 )
-_BLOCKS = frozenset(
-    re.split(
-        " ",
-        "address article aside blockquote caption dd details div dl dt figcaption figure footer h1 h2 h3 h4 h5 "
-        "h6 header hr li main ol p pre section summary table td th tr ul",
-    )
-)
+_BLOCKS = frozenset({
+    "address", "article", "aside", "blockquote", "caption", "dd", "details", "div", "dl", "dt", "figcaption",
+    "figure", "footer", "h1", "h2", "h3", "h4", "h5", "h6", "header", "hr", "li", "main", "ol", "p", "pre",
+    "section", "summary", "table", "td", "th", "tr", "ul",
+})  # fmt: skip
 _MOST_SPANNED = 50
 
 

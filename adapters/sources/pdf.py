@@ -5,7 +5,7 @@ from datetime import date
 
 from pypdf import PasswordType, PdfReader
 
-from adapters.sources.dates import stated_date
+from bot.rules.dates import stated_date
 from bot.rules.evidence import Document, check_length
 from bot.rules.refusal import Refusal
 

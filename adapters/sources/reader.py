@@ -7,12 +7,12 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from adapters.sources import manifest
-from adapters.sources.dates import stated_date
 from adapters.sources.decoding import tidy
 from adapters.sources.formats import Format, parse, recognise
 from adapters.sources.isolation import parse_apart
 from bot.commands.grammar import Upload
 from bot.ports.chat import ChatError
+from bot.rules.dates import stated_date
 from bot.rules.evidence import Document, check_length, check_size, tier_of
 from bot.rules.manifest import Manifest
 from bot.rules.refusal import Refusal

@@ -8,9 +8,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import chain, islice
 
-from adapters.sources.dates import stated_date
 from adapters.sources.decoding import decode
 from adapters.sources.layout import row
+from bot.rules.dates import stated_date
 from bot.rules.evidence import Document, check_length
 from bot.rules.refusal import Refusal
 

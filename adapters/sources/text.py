@@ -1,7 +1,7 @@
 """Plain text, Markdown and reST. Markup is kept, so that line numbers are the file's own."""
 
-from adapters.sources.dates import stated_date
 from adapters.sources.decoding import decode
+from bot.rules.dates import stated_date
 from bot.rules.evidence import Document
 
 

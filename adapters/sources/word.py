@@ -9,9 +9,9 @@ from docx.oxml.ns import qn
 from docx.oxml.parser import parse_xml
 from lxml import etree
 
-from adapters.sources.dates import stated_date
 from adapters.sources.decoding import FORMATS
 from adapters.sources.layout import row, shifted
+from bot.rules.dates import stated_date
 from bot.rules.evidence import Document
 from bot.rules.refusal import Refusal
 

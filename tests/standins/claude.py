@@ -3,10 +3,12 @@
 `python -m tests.standins.claude` prints its URL and serves until it is stopped. Its key is "test-key".
 """
 
+import base64
 import hashlib
 import json
 import threading
 from contextlib import suppress
+from dataclasses import dataclass
 
 from aiohttp import web
 
@@ -31,6 +33,7 @@ ERRORS = {
     "unknown_model": (404, "not_found_error", "model: not found"),
     "retention": (400, "invalid_request_error", "This model needs data retention to be enabled."),
     "prompt_too_long": (400, "invalid_request_error", "prompt is too long: 1200000 tokens > 1000000 maximum"),
+    "no_web": (400, "invalid_request_error", "Web search is not enabled for this organization."),
     "too_large": (413, "request_too_large", "The request is too large."),
     "rate_limit": (429, "rate_limit_error", "Too many requests."),
     "long_rate_limit": (429, "rate_limit_error", "Too many requests."),
@@ -38,7 +41,8 @@ ERRORS = {
     "overloaded": (529, "overloaded_error", "Overloaded"),
 }
 
-_PARAMETERS = {"model", "max_tokens", "system", "messages", "output_config"}
+_PARAMETERS = {"model", "max_tokens", "system", "messages", "output_config", "tools"}
+_TOOLS = {"web_search_20260318": "web_search", "web_fetch_20260318": "web_fetch"}
 _KEYWORDS = {
     "type", "title", "description", "default", "properties", "required", "additionalProperties", "items",
     "enum", "const", "anyOf", "allOf", "$ref", "$defs", "pattern", "format", "minItems",
@@ -46,11 +50,30 @@ _KEYWORDS = {
 _LEAST_CACHED_TOKENS, _LOOKBACK, _BREAKPOINTS = 512, 20, 4
 
 
-class ClaudeServer(ModelServer):
-    """`fail` and `always` also take any name in `ERRORS` or `STOP_REASONS`."""
+@dataclass(frozen=True)
+class Page:
+    """A page on the stand-in's web. `content` is text or a PDF's bytes; `error` is how its fetch fails."""
 
-    def __init__(self, **options):
+    url: str
+    content: str | bytes = ""
+    title: str | None = None
+    age: str | None = None
+    error: str | None = None
+
+
+class ClaudeServer(ModelServer):
+    """`fail` and `always` also take any name in `ERRORS` or `STOP_REASONS`.
+
+    Attributes:
+        pages: What research finds: `Page`s, or a function from the prompt's text to them. Each request
+            searches once and fetches what is left of them; with "pause_turn" it stops after one.
+        search_error: The code with which every search fails.
+    """
+
+    def __init__(self, *, pages=(), **options):
         super().__init__(**options)
+        self.pages = pages
+        self.search_error = None
         self._cache = set()
 
     @property
@@ -88,9 +111,14 @@ class ClaudeServer(ModelServer):
         trouble = self._trouble()
         if trouble in ERRORS:
             return _named_error(trouble)
-        schema = SCHEMAS[body["output_config"]["format"]["schema"]["title"]]
-        text = self.script.draft("\n\n".join(b["text"] for b in _blocks(body)), schema).model_dump_json()
+        prompt = "\n\n".join(block["text"] for block in _blocks(body))
         stop = trouble if trouble in STOP_REASONS else "end_turn"
+        if "tools" in body:
+            text, used = "In my own words, the pages agree.", self._research(body, prompt, stop)
+        else:
+            schema = SCHEMAS[body["output_config"]["format"]["schema"]["title"]]
+            text, used = self.script.draft(prompt, schema).model_dump_json(), []
+        searches = sum(isinstance(block.get("content"), list) for block in used)
         if callable(trouble):
             text = trouble(text)
         elif stop != "end_turn":
@@ -101,18 +129,41 @@ class ClaudeServer(ModelServer):
             "role": "assistant",
             "model": body["model"],
             "content": [
-                {"type": "thinking", "thinking": "", "signature": "x"},
+                {"type": "thinking", "thinking": "", "signature": _signature(body)},
+                *used,
                 {"type": "text", "text": text},
             ],
             "stop_reason": None if stop == "no_stop_reason" else stop,
             "stop_details": {"type": "refusal", "category": "cyber"} if stop == "refusal" else None,
-            "usage": {**self._input_usage(body), "output_tokens": len(text) // 4},
+            "usage": {
+                **self._input_usage(body),
+                "output_tokens": len(text) // 4,
+                "server_tool_use": {"web_search_requests": searches} if used else None,
+            },
         }
         return await self._deliver(request, message, trouble)
 
+    def _research(self, body, prompt, stop):
+        budget = {tool["name"]: tool["max_uses"] for tool in body["tools"]}
+        pages = list(self.pages(prompt) if callable(self.pages) else self.pages)
+        done = sum(block["type"] == "web_fetch_tool_result" for block in _replayed(body))
+        blocks = []
+        if "web_search" in budget and not done:
+            hits = [
+                {"type": "web_search_result", "url": page.url, "title": "A hit", "page_age": page.age}
+                for page in pages
+            ]
+            failed = {"type": "web_search_tool_result_error", "error_code": self.search_error}
+            blocks += _tool_call("web_search", 0, {"query": "it"}, failed if self.search_error else hits)
+        left = [] if self.search_error else pages[done:]
+        for number, page in enumerate(left[:1] if stop == "pause_turn" else left):
+            error = page.error if number < budget["web_fetch"] else "max_uses_exceeded"
+            blocks += _tool_call("web_fetch", done + number, {"url": page.url}, _fetch_result(page, error))
+        return blocks
+
     def _input_usage(self, body):
         """Four characters are a token. An entry is readable at once, so simultaneous calls hit too."""
-        digest = hashlib.sha256(json.dumps([body["model"], body["output_config"]]).encode())
+        digest = hashlib.sha256(json.dumps([body["model"], body.get("output_config")]).encode())
         before, prefixes, tokens, read, kept = set(self._cache), [], 0, 0, 0
         for block in _blocks(body):
             digest.update(json.dumps(block["text"]).encode())
@@ -129,8 +180,36 @@ class ClaudeServer(ModelServer):
         }
 
 
+def _tool_call(name, number, given, result):
+    key = f"srvtoolu_{name}_{number}"
+    return [
+        {"type": "server_tool_use", "id": key, "name": name, "input": given},
+        {"type": f"{name}_tool_result", "tool_use_id": key, "content": result},
+    ]
+
+
+def _fetch_result(page, error):
+    if error:
+        return {"type": "web_fetch_tool_result_error", "error_code": error}
+    source = {"type": "text", "media_type": "text/plain", "data": page.content}
+    if isinstance(page.content, bytes):
+        data = base64.b64encode(page.content).decode()
+        source = {"type": "base64", "media_type": "application/pdf", "data": data}
+    document = {"type": "document", "title": page.title, "source": source}
+    return {"type": "web_fetch_result", "url": page.url, "content": document}
+
+
+def _signature(body):
+    """Thinking is bound to the tools and the rules that it was made with."""
+    return hashlib.sha256(json.dumps([body.get("tools"), body.get("system")]).encode()).hexdigest()
+
+
+def _replayed(body):
+    return [b for message in body["messages"] if message["role"] == "assistant" for b in message["content"]]
+
+
 def _blocks(body):
-    contents = [body.get("system", []), *(message["content"] for message in body["messages"])]
+    contents = [body.get("system", []), *(m["content"] for m in body["messages"] if m["role"] == "user")]
     return [b for content in contents for b in ([{"text": content}] if isinstance(content, str) else content)]
 
 
@@ -138,7 +217,7 @@ def _faults(body):
     yield from (f"{name}: Extra inputs are not permitted" for name in body.keys() - _PARAMETERS)
     if not 0 < body.get("max_tokens", 0) <= 128_000:
         yield "max_tokens: out of range"
-    if body["messages"][-1]["role"] != "user":
+    if body["messages"][-1]["role"] != "user" and "tools" not in body:
         yield "This model does not support prefill."
     if any(not block["text"].strip() for block in _blocks(body)):
         yield "text content blocks must be non-empty"
@@ -149,9 +228,22 @@ def _faults(body):
         yield "This model does not support the effort parameter."
     if config.get("effort", "low") not in ("low", "medium", "high", "xhigh", "max"):
         yield "output_config.effort: unknown level"
-    if config.get("format", {}).get("type") != "json_schema":
-        yield "The stand-in gives only structured output."
-    yield from _schema_faults(config["format"]["schema"])
+    if "tools" in body:
+        yield from _research_faults(body)
+    elif config.get("format", {}).get("type") != "json_schema":
+        yield "The stand-in gives only structured output and research."
+    else:
+        yield from _schema_faults(config["format"]["schema"])
+
+
+def _research_faults(body):
+    for tool in body["tools"]:
+        if _TOOLS.get(tool["type"]) != tool["name"]:
+            yield f"tools: {tool['type']} is unknown"
+        if tool["max_uses"] < 1:
+            yield "tools: max_uses must be at least 1"
+    if any(b["type"] == "thinking" and b["signature"] != _signature(body) for b in _replayed(body)):
+        yield "A thinking block cannot be replayed after the tools or the system prompt changed."
 
 
 def _schema_faults(schema):

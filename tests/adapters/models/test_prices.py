@@ -1,6 +1,6 @@
 import pytest
 
-from adapters.models.prices import priced
+from adapters.models.prices import priced, total
 from bot.ports.models import Usage
 
 
@@ -17,6 +17,15 @@ from bot.ports.models import Usage
 )
 def test_each_kind_of_token_has_its_price(usage, dollars):
     assert priced(usage).dollars == pytest.approx(dollars)
+
+
+def test_a_search_costs_a_cent():
+    assert priced(Usage("claude-sonnet-5-6", 1_000), searches=3).dollars == pytest.approx(0.032)
+
+
+def test_short_requests_do_not_add_up_to_a_long_prompt():
+    usage = total("claude-haiku-5-5", [priced(Usage("claude-haiku-5-5", 100_000))] * 2)
+    assert (usage.input_tokens, usage.dollars) == (200_000, pytest.approx(0.02))
 
 
 def test_a_newer_model_does_not_inherit_the_price_of_a_similar_name():
