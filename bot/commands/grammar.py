@@ -138,7 +138,12 @@ def usage(command: type[Command]) -> str:
 
 def build(command: type[Command], values: Mapping[str, Any]) -> Command:
     """Make a command from what somebody entered, or refuse in words that they can act on."""
-    values = {name: value for name, value in values.items() if value not in ("", None)}
+    several = {name for name, field in command.model_fields.items() if get_origin(field.annotation) is tuple}
+    values = {
+        name: [value] if name in several and isinstance(value, str) else value
+        for name, value in values.items()
+        if value not in ("", None)
+    }
     known = {parameter.name: parameter for parameter in parameters(command)}
     for name, parameter in known.items():
         if name in values:
@@ -161,8 +166,6 @@ def build(command: type[Command], values: Mapping[str, Any]) -> Command:
 
 def _checked(parameter: Parameter, value: Any) -> Any:
     arg = parameter.arg
-    if parameter.repeatable and isinstance(value, str):
-        value = [value]
     for item in value if parameter.repeatable else [value]:
         if isinstance(item, str) and len(item) > arg.most:
             message = f"{parameter.shown} has {len(item):,} characters; the limit is {arg.most:,}. Shorten it"

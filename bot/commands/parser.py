@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 from difflib import get_close_matches
 from typing import Any
 
-from bot.commands.catalog.debating import End, Help, Start
+from bot.commands.catalog.debating import End, Help, Inbox, ListTopics, Start, Status
 from bot.commands.catalog.shared import GROUPS
 from bot.commands.grammar import COMMANDS, Command, Parameter, build, parameters, usage
 from bot.commands.words import Word, as_typed
@@ -20,11 +20,25 @@ EXIT_PHRASES = ("*exit", "end debate", "quit")
 _FLAG = re.compile(r"(?P<dashes>--|[—–-])(?P<name>[a-z][\w-]*)=?", re.IGNORECASE)
 _LONG_VALUES = ("TEXT", "REASON", "SOURCE")
 _QUESTION_MARKS = ("?", "？", "؟")
+_END_MARKS = "".join(_QUESTION_MARKS) + "!. "
 _CLOSE = 0.75
 
 
 def identify(words: Sequence[Word]) -> type[Command] | None:
-    """The command that `words` begin with, if any."""
+    """The command that `words` begin with, if any. A topic's id may stand before it."""
+    return _named(_command_first(words))
+
+
+def _command_first(words: Sequence[Word]) -> Sequence[Word]:
+    """Turn `D-1 signal pro …` round. As the question of a new debate it would be published."""
+    command = _named(words[1:]) if words and _names_topic(words[0], ()) else None
+    if command is None or (asks(words) and not command.prose):
+        return words
+    end = command.words.count(" ") + 2
+    return [*words[1:end], words[0], *words[end:]]
+
+
+def _named(words: Sequence[Word]) -> type[Command] | None:
     for length in (2, 1):
         name = " ".join(word.text for word in words[:length]).casefold()
         if name in COMMANDS and COMMANDS[name].typed and len(words) >= length == name.count(" ") + 1:
@@ -43,12 +57,15 @@ def parse(
         argv: The words are a shell's arguments, so a flag's value is always one word.
         extra: Values that came beside the text, such as uploads.
     """
+    words = _command_first(words)
     line = " ".join(word.text for word in words).casefold()
     if line in EXIT_PHRASES:
         return End()
     if line in GROUPS or line in ("--help", "-h"):
         return Help(about=line if line in GROUPS else "")
-    command = identify(words)
+    if (bare := line.rstrip(_END_MARKS)) != line and (bare in COMMANDS or not bare):
+        return _only_reading(bare)
+    command = _named(words)
     if command is None:
         _refuse_if_mistyped(words)
         return _fill(Start, words, aliases, argv, extra)
@@ -84,6 +101,11 @@ def asks(words: Sequence[Word]) -> bool:
     return before > 0 and words[before - 1].text.endswith(_QUESTION_MARKS)
 
 
+def _only_reading(name: str) -> Command:
+    """`status?` asks for the status, and `end?` asks about a command. Neither is a matter for debate."""
+    return COMMANDS[name]() if COMMANDS.get(name) in (Help, Inbox, ListTopics, Status) else Help(about=name)
+
+
 def _names_topic(word: Word, aliases: Collection[str]) -> bool:
     return not word.quoted and (bool(TOPIC_ID.fullmatch(word.text)) or word.text.casefold() in aliases)
 
@@ -94,6 +116,8 @@ def _refuse_if_mistyped(words: Sequence[Word]) -> None:
         return
     first, second = words[0].text.casefold(), words[1].text.casefold() if len(words) > 1 else ""
     aimed = bool(TOPIC_ID.fullmatch(second)) or second.startswith(("@", "<@")) or second in SIDE_NAMES
+    if TOPIC_ID.fullmatch(first) and "-" in first and not asks(words):
+        first, second, aimed = second or first, "", True
     typed = f"{first} {second}" if first in GROUPS else first
     names = [name for name, command in COMMANDS.items() if command.typed]
     close = get_close_matches(typed, [*names, *GROUPS], 1, _CLOSE)
@@ -146,7 +170,13 @@ def _take_flags(
         if parameter is None:
             loose.append(words[at - 1])
             continue
+        if parameter.name in values and not parameter.repeatable:
+            message = f"{parameter.flag} is given twice. Give it once, or put your text in quotes."
+            raise Refusal("bad_usage", message, hint=f"help {command.words}")
         if parameter.switch:
+            if words[at - 1].text.endswith("="):
+                message = f"{parameter.flag} takes no value. Write it alone, or leave it out."
+                raise Refusal("bad_usage", message, hint=f"help {command.words}")
             values[parameter.name] = True
             continue
         if at == len(words) or flags[at]:

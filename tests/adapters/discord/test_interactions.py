@@ -49,17 +49,20 @@ async def test_a_form_opened_in_a_dm_is_taken_after_a_restart(stage):
 
 
 async def test_a_form_that_is_not_ready_in_time_comes_as_a_button(stage, monkeypatch):
-    typed = Desk.typed
+    typed, ready = Desk.typed, asyncio.Event()
 
-    async def slower_than_the_wait(*given, **named):
-        while not any(interaction.deferred for interaction in stage.backend.interactions.values()):
-            await asyncio.sleep(0)
+    async def slow(*given, **named):
+        await stage.env.external_wait(ready.wait(), reason="a slow database")
         return await typed(*given, **named)
 
-    with monkeypatch.context() as slow:
-        slow.setattr(interactions, "FORM_WAIT_SECONDS", 0)
-        slow.setattr(Desk, "typed", slower_than_the_wait)
-        reply = await stage.command("ana", "")
+    monkeypatch.setattr(Desk, "typed", slow)
+    try:
+        asked = await stage.members["ana"].slash(stage.general, "debate start")
+        await stage.env.advance_time(interactions.FORM_WAIT_SECONDS)  # simcord's timers wait for this.
+        assert asked.deferred
+    finally:
+        ready.set()
+    reply = await stage.answered(asked)
     assert "question" in (await stage.press("ana", reply, "Start a debate")).blanks
 
 

@@ -7,7 +7,8 @@ from pydantic import create_model
 from simcord.interactions import command_leaves
 
 from adapters.discord import slash
-from bot.commands import catalog, grammar
+from bot.commands import grammar
+from bot.commands.catalog.debating import Start
 from bot.commands.grammar import COMMANDS, Arg, TopicCommand, parameters, takes_uploads
 from tests.standins.discord_limits import command_faults, definition_size
 
@@ -68,8 +69,9 @@ def test_a_grammar_a_third_larger_still_fits_by_shortening_descriptions(declared
 
 def test_a_crowded_command_gives_up_spare_fields_but_keeps_three_sides():
     flag = (Annotated[str, Arg(HELP)], "")
+    room = 25 - len(leaves(slash.definitions()[0])["start"])
     crowded = create_model(
-        "Crowded", __base__=catalog.Start, __doc__=HELP, **{f"x{n}": flag for n in range(5)}
+        "Crowded", __base__=Start, __doc__=HELP, **{f"x{n}": flag for n in range(room + 1)}
     )
     definition = slash.debate_command([crowded])
     assert command_faults(definition) == []

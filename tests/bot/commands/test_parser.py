@@ -4,8 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.commands import catalog as c
-from bot.commands.grammar import COMMANDS
+from bot.commands.catalog import debating as c
+from bot.commands.catalog.roles import JoinRole, RotateRole
+from bot.commands.catalog.untyped import EditOptions, SendForm
+from bot.commands.grammar import COMMANDS, build
 from bot.commands.parser import parse, spell
 from bot.commands.words import from_arguments, from_text
 from bot.operations.dispatch import OPERATIONS
@@ -42,7 +44,18 @@ def read(line, aliases=()):
         ("ask con Why now?", c.Ask(role="con", text="Why now?")),
         ("search “why now?”", c.Search(text="why now?")),
         ("post One\n  two", c.PostMessage(text="One\n  two")),
-        ("Role Join d-3 con", c.JoinRole(topic="d-3", role="con")),
+        ("Role Join d-3 con", JoinRole(topic="d-3", role="con")),
+        ("D-1 status", c.Status(topic="D-1")),
+        ("d3 role join con", JoinRole(topic="d3", role="con")),
+        (
+            "D-1 signal pro Is cost our weak spot?",
+            c.SendSignal(topic="D-1", who="pro", text="Is cost our weak spot?"),
+        ),
+        ("D1 read replicas or caching?", c.Start(question="D1 read replicas or caching?")),
+        ("Status?", c.Status()),
+        ("help!", c.Help()),
+        ("?", c.Help()),
+        ("end?", c.Help(about="end")),
         ("role", c.Help(about="role")),
         ("vote --help", c.Help(about="vote")),
         ("*exit", c.End()),
@@ -77,6 +90,9 @@ def test_a_topics_name_stands_for_its_id_unless_it_is_the_only_text():
         ("Tabs or spaces? --rounds 11", "From 1 to 10"),
         ("Tabs or spaces? --depth", "needs a value"),
         ("Tabs or spaces? --depth slow", "quick, standard, deep"),
+        ("D-1 argeu We should stay", "“argue”"),
+        ("argue Stay --why it is cheap --why it works", "--why is given twice"),
+        ("Tabs or spaces? --sealed=false", "--sealed takes no value"),
         ("start", "question is missing"),
         ("start " + "a" * 2001, "2,000"),
         ("status D-1 D-2", "more than status takes"),
@@ -94,12 +110,16 @@ def test_a_mistake_is_named_with_its_way_out(line, says):
     "command",
     [
         c.Next(topic="D-1", extend=24, note="Say --why, 'please'"),
-        c.RotateRole(topic="D-1", role="pro", who="persona", cursor="head"),
+        RotateRole(topic="D-1", role="pro", who="persona", cursor="head"),
         c.Inbox(topic="D-1", ack=True),
     ],
 )
 def test_a_spelled_command_reads_back_as_itself(command):
     assert parse(from_arguments(shlex.split(spell(command))), argv=True) == command
+
+
+def test_a_forms_one_blank_fills_a_field_that_takes_several_values():
+    assert build(EditOptions, {"option": "Postgres\nRedis"}).option == ("Postgres\nRedis",)
 
 
 PIECES = [
@@ -131,4 +151,4 @@ def test_any_line_is_a_command_or_a_refusal(pieces, argv):
 
 
 def test_every_command_has_an_operation():
-    assert set(COMMANDS.values()) - set(OPERATIONS) == {c.SendForm}
+    assert set(COMMANDS.values()) - set(OPERATIONS) == {SendForm}

@@ -264,7 +264,6 @@ def test_the_promises_hold_whatever_anybody_does(sqlite_template):
     reached = Counter()
     budget = settings(max_examples=3, stateful_step_count=35, phases=[Stage.generate])
     run_state_machine_as_test(lambda: Table(sqlite_template, reached), settings=budget)
-    print(dict(reached))
     late = [
         Phase.CLOSING,
         Phase.VOTE,
