@@ -103,6 +103,7 @@ def _found_card(found: Found, **_: bool) -> Card:
         text(
             Bold(f"{hit.id} #{hit.seq}" if hit.seq else hit.id),
             f" {shorten(hit.title, 80)}",
+            f" ({hit.status})" if hit.status else "",
             f"\n{hit.excerpt}".rstrip(),
         )
         for hit in found.hits

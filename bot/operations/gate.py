@@ -1,6 +1,7 @@
 """The one access gate. A topic that somebody may not see is refused exactly as one that does not exist."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
@@ -52,6 +53,20 @@ def visible_records(call: Call, actor: Actor | None = None, *, by_id: bool = Fal
     alone = and_(col(RecordRow.topic_id).is_(None), readable if actor.identity.is_person else false())
     mine = col(RecordRow.workspace_id) == call.workspace_id
     return and_(mine, or_(alone, with_topic.correlate(RecordRow)))
+
+
+def shareable_records(call: Call, *, sealed: bool) -> ColumnElement[bool]:
+    """The condition on records that a topic started here may post, or put in a prompt.
+
+    Its readers are the channel's. A sealed topic's can be anybody, so it gets only what is everybody's.
+    """
+    actor = call.actor
+    if sealed:
+        if actor.confined or any(person and person.confined for person in call.people.values()):
+            return false()
+        actor = replace(actor, channel=None)
+    secret = exists().where(col(TopicRow.id) == RecordRow.topic_id, col(TopicRow.sealed))
+    return and_(visible_records(call, replace(actor, member_of=frozenset())), ~secret.correlate(RecordRow))
 
 
 def holds_a_role(actor: Actor) -> ColumnElement[bool]:

@@ -1,12 +1,11 @@
 """Status, the transcript, the work queue and search, and the upkeep that goes with them."""
 
-from sqlalchemy import ColumnElement
 from sqlmodel import col, select
 
 from bot.commands.catalog.admin import Archive, Compact, SetPriority
 from bot.commands.catalog.debating import Help, ListTopics, Read, Search, Status
 from bot.commands.catalog.untyped import Details
-from bot.operations import gate, mailbox
+from bot.operations import gate, mailbox, recall
 from bot.operations.call import Call, operation
 from bot.operations.scope import Scope
 from bot.operations.settle import apply, done
@@ -18,9 +17,10 @@ from bot.rules.debate import CONDUCTOR, OBSERVER, Debate
 from bot.rules.framing import topic_id
 from bot.rules.identity import Identity
 from bot.rules.queue import work_queue
-from bot.rules.records import Record, record_id
+from bot.rules.records import record_id
 from bot.rules.transcript import BODY, Snapshot
 from bot.rules.values import shorten
+from storage.search import containing
 from storage.tables.records import RecordRow
 from storage.tables.topics import MessageRow, TopicRow
 
@@ -75,28 +75,25 @@ def list_topics(call: Call, command: ListTopics) -> WorkQueue:
 
 @operation(Search, writes=False)
 def search(call: Call, command: Search) -> Result:
-    wanted, session = command.text.casefold(), call.session
-    within = (
-        col(TopicRow.id) == gate.read_topic(call, command).row.id if command.topic else gate.visible(call)
-    )
-
-    def holds(column: str) -> ColumnElement[bool]:
-        return col(column).contains(wanted, autoescape=True)
-
-    recorded = gate.visible_records(call)
+    """Records come first, the best first. Then come the topics and messages that hold the very text."""
+    wanted, session, most = command.text.casefold(), call.session, MAX_HITS + 1
+    within, recorded = gate.visible(call), gate.visible_records(call)
     if command.topic:
-        recorded = col(RecordRow.topic_id).in_(select(TopicRow.id).where(within))
-    records = select(RecordRow).where(recorded, holds(RecordRow.folded)).order_by(col(RecordRow.id).desc())
-    topics = select(TopicRow).where(within, holds(TopicRow.folded)).order_by(col(TopicRow.id).desc())
-    messages = select(MessageRow, TopicRow).join(TopicRow).where(within, holds(MessageRow.folded))
+        key = gate.read_topic(call, command).row.id
+        within, recorded = col(TopicRow.id) == key, col(RecordRow.topic_id) == key
+
+    literal = containing(session, select(RecordRow).where(recorded), RecordRow, wanted)
+    records = [*recall.ranked(call, command.text, recorded, most), *session.exec(literal.limit(most))]
+    topics = containing(session, select(TopicRow).where(within), TopicRow, wanted)
+    messages = containing(
+        session, select(MessageRow, TopicRow).join(TopicRow).where(within), MessageRow, wanted
+    )
     hits = [
-        Hit(record_id(row.number), row.title, None, Record.model_validate(row.body).decision.text)
-        for row in session.exec(records.limit(MAX_HITS + 1))
+        Hit(record_id(row.number), row.title, None, _gist(row), row.status)
+        for row in {row.id: row for row in records}.values()
     ]
-    hits += [
-        Hit(topic_id(row.number), row.question, None, "") for row in session.exec(topics.limit(MAX_HITS + 1))
-    ]
-    for message, topic in session.exec(messages.order_by(col(MessageRow.id).desc()).limit(MAX_HITS + 1)):
+    hits += [Hit(topic_id(row.number), row.question, None, "") for row in session.exec(topics.limit(most))]
+    for message, topic in session.exec(messages.limit(most)):
         words = "\n".join(filter(None, BODY.validate_python(message.body).words()))
         hits.append(Hit(topic_id(topic.number), topic.question, message.seq, _excerpt(words, wanted)))
     return Found(command.text, tuple(hits[:MAX_HITS]), len(hits) > MAX_HITS)
@@ -135,6 +132,10 @@ def _watermark(scope: Scope, reader: Identity) -> str:
         role for role in scope.debate.roles_of(reader) if role.name != OBSERVER and len(role.bindings) == 1
     ]
     return f"read:{seats[-1].name}" if seats else f"read:@{reader.key}"
+
+
+def _gist(row: RecordRow) -> str:
+    return shorten(row.body["decision"]["text"], 3 * _EXCERPT_MARGIN)
 
 
 def _excerpt(words: str, wanted: str) -> str:

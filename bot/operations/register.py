@@ -12,6 +12,7 @@ from bot.rules.decisions import Decision
 from bot.rules.identity import Identity
 from bot.rules.records import Record, make_record, precedent_number, record_id
 from bot.rules.refusal import Refusal
+from bot.rules.terms import all_terms, subject_terms
 from storage.database import insert_new
 from storage.tables.records import EdgeRow, RecordRow
 from storage.vocabulary import RecordStatus, Relation
@@ -51,6 +52,8 @@ def keep(
         status=record.decision.status,
         body=record.model_dump(mode="json"),
         folded="\n".join([record.question, record.decision.text, record.decision.reason]).casefold(),
+        subject=" ".join(subject_terms(record)),
+        terms=" ".join(all_terms(record)),
         at=record.decided_at,
         review_on=record.review_on,
     )

@@ -16,6 +16,7 @@ class Hit:
     title: str
     seq: int | None
     excerpt: str
+    status: RecordStatus | None = None
 
 
 @dataclass(frozen=True)

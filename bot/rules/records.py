@@ -7,11 +7,14 @@ from pydantic import Field
 
 from bot.rules.debate import Debate, Spend
 from bot.rules.decisions import Decision
+from bot.rules.evidence import Document
 from bot.rules.identity import Identity
 from bot.rules.refusal import Refusal
 from bot.rules.transcript import Dissent, Evidence, Move, Ruling, Tally
-from bot.rules.values import Value
+from bot.rules.values import Value, shorten
 from storage.vocabulary import RoleKind
+
+_TITLE_CHARS = 80
 
 
 class Participant(Value):
@@ -72,25 +75,30 @@ def precedent_number(item: Evidence) -> int | None:
 
 
 def as_text(record: Record) -> str:
-    """The record as a document that a debate can quote. It names nobody, because the judge reads it."""
+    """The record as a document that a debate can quote. It names no participant: the judge reads it."""
+    day = [f"Decided on: {record.decided_at.date()}"] if record.decided_at else []
+    told = (f"{label}: {text}" for label, text in account(record))
+    return "\n\n".join([f"{record.id}: {record.question}", *day, f"Status: {record.decision.status}", *told])
+
+
+def as_evidence(record: Record) -> Document:
+    return Document(f"{record.id} {shorten(record.question, _TITLE_CHARS)}", record.id, as_text(record))
+
+
+def account(record: Record) -> list[tuple[str, str]]:
+    """What was decided and why, as labelled passages. A document that was imported speaks for itself."""
     decision, ruling = record.decision, record.ruling
-    parts = [
-        ("Decided on", record.decided_at.date().isoformat() if record.decided_at else ""),
-        ("Status", decision.status),
-    ]
-    if record.origin and not record.topic:
-        parts.append(("Original", f"\n\n{record.origin.text}"))
-    else:
-        parts += [("Context", record.context), *(("Option", option) for option in record.options.values())]
-        parts += [("Decision", decision.text), ("Reason", decision.reason)]
-        parts.append(("Consequences", record.consequences))
+    if record.origin and record.origin.text and not (record.topic or record.participants):
+        return [("As written", record.origin.text)]
+    parts = [("Context", record.context), *(("Option", option) for option in record.options.values())]
+    parts += [("Decision", decision.text), ("Reason", decision.reason), ("Consequences", record.consequences)]
     if ruling:
-        parts.append(("The judge ruled for", record.options.get(ruling.winner or "", "no option")))
+        parts.append(("The judge ruled for", record.options.get(ruling.winner or "", "")))
         parts += [("The judge's reason", reason.text) for reason in ruling.reasons]
         parts += [("Condition", condition) for condition in ruling.conditions]
         parts += [("Strongest dissent", ruling.dissent), ("It would be reversed by", ruling.reversal)]
     parts += [("Dissent", said.text) for said in record.dissents]
-    return "\n\n".join([f"{record.id}: {record.question}", *(f"{k}: {text}" for k, text in parts if text)])
+    return [(label, text) for label, text in parts if text]
 
 
 def make_record(

@@ -5,6 +5,7 @@ from typing import Literal
 from alembic import context
 from sqlalchemy import Enum, TypeDecorator
 
+from storage.search import is_declared
 from storage.tables.base import Row
 
 
@@ -18,6 +19,7 @@ def plain_types(kind: str, item: object, _: object) -> str | Literal[False]:
 context.configure(
     connection=context.config.attributes["connection"],
     target_metadata=Row.metadata,
+    include_name=is_declared,
     render_as_batch=True,
     render_item=plain_types,
     transactional_ddl=True,

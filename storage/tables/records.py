@@ -27,7 +27,9 @@ class RecordRow(Row, table=True):
     title: str
     status: RecordStatus = word_column(RecordStatus)
     body: Json = json_column()
-    folded: str
+    folded: str = Field(description="The question and the decision, case-folded for literal search.")
+    subject: str = Field(description="The search terms of what it is about, parted by spaces.")
+    terms: str = Field(description="The search terms of all its text.")
     at: datetime | None = Field(description="When it was decided, if that is known.")
     review_on: date | None
 

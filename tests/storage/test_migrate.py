@@ -4,6 +4,7 @@ from alembic.migration import MigrationContext
 
 from storage.database import Database, StorageError
 from storage.migrate import migrate
+from storage.search import is_declared
 from storage.tables.base import Row
 from tests.conftest import migrated
 
@@ -11,7 +12,8 @@ from tests.conftest import migrated
 def test_the_migrations_build_exactly_the_declared_tables(database_url):
     database = Database(database_url)
     with database.engine.connect() as connection:
-        assert compare_metadata(MigrationContext.configure(connection), Row.metadata) == []
+        context = MigrationContext.configure(connection, opts={"include_name": is_declared})
+        assert compare_metadata(context, Row.metadata) == []
     database.close()
 
 
