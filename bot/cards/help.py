@@ -7,9 +7,9 @@ from bot.commands.grammar import COMMANDS, Command, Parameter, parameters, usage
 
 _FIRST_THINGS = (
     ("start QUESTION", "Open a debate."),
-    ("status", "See who it waits for."),
+    ("status", "See where it stands."),
     ("inbox", "See what waits for you."),
-    ("decide accept", "Keep the ruling as the decision."),
+    ("decide accept", "Accept the ruling."),
     ("record list", "Find past decisions."),
 )
 
@@ -31,7 +31,7 @@ def help_card(about: str) -> Card:
             *unknown,
             text(
                 Bold("Moot"),
-                " has a question argued from evidence and judged blind. You vote and decide; it keeps why.",
+                " helps a team decide. Sides argue from evidence, a judge rules, and you have the last word.",
             ),
             text(*joined(([Typed(command), f" {what}"] for command, what in _FIRST_THINGS), "\n")),
             *actions(

@@ -1,0 +1,143 @@
+"""Draw Slack's cards as pictures, to look at them without a workspace.
+
+    scripts/python -m scripts.draw_cards FOLDER
+
+The example debate runs through the Slack adapter against the stand-ins, with the sample answers in
+sample_debate.yml. Each card's Block Kit JSON is laid out as HTML, which Chromium photographs.
+"""
+
+import asyncio
+import html
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from bot.rules.drafts import ReviewDraft, TurnDraft, VerdictDraft
+from storage.database import Database
+from storage.migrate import migrate
+from tests.contract.scenes import offering, saying
+from tests.contract.slack_stage import SlackStage
+from tests.standins.debater import Script, data_in
+
+Json = dict[str, Any]
+
+HERE = Path(__file__).parent
+SAMPLE = yaml.safe_load((HERE / "sample_debate.yml").read_text(encoding="utf-8"))
+DESKTOP, PHONE = 680, 390
+STYLE = """
+body { margin: 0; background: white; color: #1d1c1d; font: 15px/22px Lato, sans-serif }
+main { display: flex; gap: 10px; padding: 16px; box-sizing: border-box }
+.icon { flex: none; width: 36px; height: 36px; border-radius: 8px; background: #3d4a8a; color: white;
+        font: 900 20px/36px Lato, sans-serif; text-align: center }
+.app { padding: 1px 3px; border-radius: 2px; background: #ececec; color: #616061; font-size: 10px }
+section { margin-top: 8px; white-space: pre-wrap; overflow-wrap: anywhere }
+.header { font-size: 18px; font-weight: 900 }
+.context { color: #616061; font-size: 13px; line-height: 18px }
+.rich_text_quote { padding-left: 12px; border-left: 4px solid #ddd }
+.actions { display: flex; flex-wrap: wrap; gap: 8px }
+.actions b { padding: 2px 12px; border: 1px solid #bbb; border-radius: 4px; font-size: 13px }
+.actions .primary { border-color: #007a5a; background: #007a5a; color: white }
+code { padding: 1px 3px; border: 1px solid #ddd; background: #f7f7f7; color: #c01343; font-size: 12px }
+a { color: #1264a3 }
+"""
+
+
+class SampleScript(Script):
+    """The stand-in's answers, with the sample's words in them."""
+
+    def draft(self, text: str, schema: Any) -> Any:
+        draft, data = super().draft(text, schema).model_dump(), data_in(text)
+        if schema is TurnDraft:
+            draft["arguments"] = SAMPLE["arguments"][data["assignment"]["option"]]
+        elif schema is ReviewDraft:
+            draft["summary"] = SAMPLE["review"]
+        elif schema is VerdictDraft:
+            draft |= SAMPLE["verdict"]
+        return schema.model_validate(draft)
+
+
+async def play(url: str) -> dict[str, tuple[Any, int]]:
+    """The cards by name, each with the width to draw it at."""
+    async with SlackStage(url) as stage:
+        stage.model.script, stage.model.name = SampleScript(favours=SAMPLE["winner"]), "sample text"
+        stage.model.dollars = 0
+        files = {path.name: path.read_bytes() for path in sorted(HERE.parent.glob("examples/job-queue/*.md"))}
+        options = " | ".join(SAMPLE["arguments"])
+        await stage.command("ana", f"{SAMPLE['question']} --option {options} --rounds 1", files=files)
+        cards = {"setup": (stage.channel()[0], DESKTOP), "help": (await stage.command("cy", "help"), PHONE)}
+        await stage.press("ana", stage.channel()[0], "Start")
+        cards["turn"] = saying(stage.thread(), "· opening"), DESKTOP
+        for name, emoji in (("ana", "👍"), ("ben", "👍"), ("cy", "👍"), ("adm", "👎")):
+            await stage.react(name, saying(stage.thread(), "Ruling:"), emoji)
+        ruling = saying(stage.thread(), "Ruling:")
+        cards |= {"ruling": (ruling, DESKTOP), "ruling-phone": (ruling, PHONE)}
+        await stage.press("ana", ruling, "Close vote")
+        await stage.press("ana", offering(stage.dms("ana"), "Confirm"), "Confirm")
+        return cards | {"decided": (stage.channel()[0], DESKTOP)}
+
+
+def element_html(element: Json) -> str:
+    match element["type"]:
+        case "rich_text_section" | "rich_text_quote":
+            return f"<div class={element['type']}>{''.join(map(element_html, element['elements']))}</div>"
+        case "button":
+            return f"<b class='{element.get('style', '')}'>{element_html(element['text'])}</b>"
+        case "user":
+            return f"<a>@{html.escape(element['user_id'])}</a>"
+        case "link":
+            return f"<a>{html.escape(element['text'])}</a>"
+    words = html.escape(element.get("text") or element["fallback"])
+    for style, tag in (("bold", "b"), ("italic", "i"), ("code", "code")):
+        words = f"<{tag}>{words}</{tag}>" if style in element.get("style", ()) else words
+    return words
+
+
+def page(blocks: list[Json], width: int) -> str:
+    """The title reports the card's height, since Chromium can only photograph a whole window."""
+    sections = "".join(
+        f"<section class={b['type']}>{''.join(map(element_html, b.get('elements') or [b['text']]))}</section>"
+        for b in blocks
+    )
+    return (
+        f"<!doctype html><meta charset=utf-8><style>{STYLE}</style><main style='width: {width}px'>"
+        f"<div class=icon>M</div><div><b>Moot</b> <b class=app>APP</b>{sections}</div></main>"
+        "<script>document.title = document.querySelector('main').offsetHeight</script>"
+    )
+
+
+def photograph(browser: str, source: Path, picture: Path, width: int) -> None:
+    def run(*flags: str) -> str:
+        # The page is our own, and Chromium's sandbox cannot start in a container.
+        command = [browser, "--headless", "--no-sandbox", "--disable-background-networking", *flags]
+        return subprocess.run([*command, source.as_uri()], check=True, capture_output=True, text=True).stdout
+
+    [height] = re.findall(r"<title>(\d+)", run("--dump-dom"))
+    size = f"--window-size={width},{height}"
+    run(size, "--hide-scrollbars", "--force-device-scale-factor=1.5", f"--screenshot={picture}")
+
+
+def main() -> None:
+    browser = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+    if len(sys.argv) != 2 or browser is None:
+        sys.exit("With Chromium on the PATH, run: scripts/python -m scripts.draw_cards FOLDER")
+    folder = Path(sys.argv[1]).resolve()
+    folder.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory() as scratch:
+        url, source = f"sqlite:///{scratch}/moot.db", Path(scratch, "card.html")
+        database = Database(url)
+        migrate(database.engine)
+        database.close()
+        for name, (seen, width) in asyncio.run(play(url)).items():
+            source.write_text(page(seen.handle["blocks"], width), encoding="utf-8")
+            photograph(browser, source, folder / f"{name}-card.png", width)
+            print(folder / f"{name}-card.png")
+
+
+if __name__ == "__main__":
+    main()
