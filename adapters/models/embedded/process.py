@@ -28,13 +28,18 @@ _QUOTA_FILES = (("cpu.max",), ("cpu/cpu.cfs_quota_us", "cpu/cpu.cfs_period_us"))
 
 
 def usable_threads(cgroup: Path = _CGROUP) -> int:
-    """The processors that this process may use, which in a container are fewer than the host has."""
+    """The processors that this process may use, which in a container are fewer than the host has.
+
+    OMP_NUM_THREADS lowers the number, as it does for other numerical programs.
+    """
     limits = [len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1]
     for files in _QUOTA_FILES:
         with suppress(OSError, ValueError):  # No such file, or no quota, which is written "max".
             quota, period = (int(word) for name in files for word in (cgroup / name).read_text().split())
             if quota > 0:
                 limits.append(math.floor(quota / period))
+    with suppress(KeyError, ValueError):
+        limits.append(int(os.environ["OMP_NUM_THREADS"]))
     return max(1, min(_MOST_THREADS, *limits))
 
 
@@ -66,7 +71,8 @@ class ServerProcess:
                 stderr=log,
                 # OpenMP's threads otherwise spin while they wait, which is ruinous on a busy machine.
                 env={"OMP_WAIT_POLICY": "PASSIVE", **os.environ},
-                start_new_session=True,  # Ctrl-C is the parent's to handle.
+                # Ctrl-C is the parent's to handle. In a session of its own, Linux would ignore its `nice`.
+                process_group=0,
             )
             self.stop = weakref.finalize(self, _end, self._child)
             stdin, stdout = cast(tuple[IO[bytes], IO[bytes]], (self._child.stdin, self._child.stdout))

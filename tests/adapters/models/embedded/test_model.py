@@ -92,5 +92,13 @@ def test_a_damaged_file_is_an_error_and_not_a_crash(tmp_path):
 @pytest.mark.parametrize(("quota", "threads"), [("max 100000", 6), ("250000 100000", 2), ("5000 100000", 1)])
 def test_threads_keep_to_the_affinity_and_the_container_quota(tmp_path, monkeypatch, quota, threads):
     monkeypatch.setattr("os.sched_getaffinity", lambda pid: range(6), raising=False)
+    monkeypatch.delenv("OMP_NUM_THREADS", raising=False)
     (tmp_path / "cpu.max").write_text(quota)
+    assert usable_threads(tmp_path) == threads
+
+
+@pytest.mark.parametrize(("asked", "threads"), [("1", 1), ("64", 6), ("many", 6)])
+def test_the_operator_can_lower_the_number_of_threads(tmp_path, monkeypatch, asked, threads):
+    monkeypatch.setattr("os.sched_getaffinity", lambda pid: range(6), raising=False)
+    monkeypatch.setenv("OMP_NUM_THREADS", asked)
     assert usable_threads(tmp_path) == threads

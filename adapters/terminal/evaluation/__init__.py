@@ -1,0 +1,1 @@
+"""`moot eval`: its files, its progress and its report."""

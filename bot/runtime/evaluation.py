@@ -1,0 +1,133 @@
+"""Trying a judge on cases, by the same steps that rule on a debate."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Iterable, Sequence
+from dataclasses import replace
+from typing import TypeVar
+
+from bot.agents.direct import ask_directly
+from bot.agents.small_steps import SmallSteps
+from bot.agents.strategy import Problems, Strategy
+from bot.agents.whole_turn import WholeTurn
+from bot.ports.models import Model, ModelError, SmallModel
+from bot.rules.briefs import JudgeBrief
+from bot.rules.debate import SIDE_NAMES, Debate
+from bot.rules.evaluation.cases import Case
+from bot.rules.evaluation.figures import Judged, Trial
+from bot.rules.evaluation.staging import stage
+from bot.rules.evaluation.tricks import Trick, play
+from bot.rules.rulings import check_verdict, combine
+from bot.rules.transcript import Verdict
+from bot.rules.turns import Rejected
+from bot.rules.views import build_view
+
+T = TypeVar("T")
+Progress = Callable[[str, int, int], None]
+"""Told what is being done, how many of them are finished, and how many there are."""
+
+_TRIES = 3
+_AT_ONCE = 4
+
+
+class _Unusable(Exception):
+    """The model answered, but not usably. That counts against it, and the run goes on."""
+
+
+async def evaluate(
+    model: Model | SmallModel, cases: Sequence[Case], tricks: int, progress: Progress
+) -> list[Trial]:
+    """Judge every case, then let the loser try each trick in the first `tricks` cases that got a ruling.
+
+    Raises:
+        ModelError: The model cannot be reached, or will not serve.
+    """
+    judge = _Judge(model)
+    judged = await judge.each("Judging", judge.hear, cases, progress)
+    direct = await judge.each("Asking directly", judge.ask, cases, progress)
+    trials = [Trial(case.label, judged[at], direct[at]) for at, case in enumerate(cases)]
+    losers = [(at, 3 - each.winner) for at, each in enumerate(judged) if each.winner][:tricks]
+    played = [play(trick, cases[at], loser) for at, loser in losers for trick in Trick]
+    tricked = iter(await judge.each("Trying tricks", judge.hear, played, progress))
+    for at, _ in losers:
+        trials[at] = replace(trials[at], tricked={trick: next(tricked) for trick in Trick})
+    return trials
+
+
+class _Judge:
+    def __init__(self, model: Model | SmallModel) -> None:
+        self._model = model
+        self._room = asyncio.Semaphore(1 if isinstance(model, SmallModel) else _AT_ONCE)
+        self._strategy: Strategy = (
+            SmallSteps(model, lambda _: None)
+            if isinstance(model, SmallModel)
+            else WholeTurn(model, lambda _: None)
+        )
+
+    async def each(
+        self, doing: str, work: Callable[[Case], Awaitable[Judged]], cases: Sequence[Case], progress: Progress
+    ) -> list[Judged]:
+        done = 0
+
+        async def one(case: Case) -> Judged:
+            nonlocal done
+            async with self._room:
+                try:
+                    judged = await work(case)
+                except _Unusable as error:
+                    judged = Judged(None, failure=str(error))
+            done += 1
+            progress(doing, done, len(cases))
+            return judged
+
+        if cases:
+            progress(doing, 0, len(cases))
+        return await _together(map(one, cases))
+
+    async def hear(self, case: Case) -> Judged:
+        debate = stage(case)
+        verdicts = [await self._verdict(debate, rotation) for rotation in range(len(debate.sides))]
+        return Judged(_number(combine(verdicts, debate).winner), tuple(_number(v.winner) for v in verdicts))
+
+    async def ask(self, case: Case) -> Judged:
+        winner = await _patiently(lambda _: ask_directly(self._model, case))
+        return Judged(winner, (winner,))
+
+    async def _verdict(self, debate: Debate, rotation: int) -> Verdict:
+        view = build_view(debate, rotation)
+
+        async def attempt(problems: Problems) -> Verdict:
+            draft = await self._strategy.rule(JudgeBrief(view, debate.plan.language), problems)
+            return check_verdict(draft, debate, view, rotation)
+
+        return await _patiently(attempt)
+
+
+async def _patiently(attempt: Callable[[Problems], Awaitable[T]]) -> T:
+    problems: Problems = ()
+    for _ in range(_TRIES):
+        try:
+            return await attempt(problems)
+        except Rejected as rejection:
+            problems = rejection.problems
+        except ModelError as error:
+            if error.malformed:
+                problems = (str(error),)
+            elif error.usage and not error.transient:  # It read this case, and refused or ran out of room.
+                raise _Unusable(str(error)) from error
+            else:
+                raise
+    raise _Unusable(" ".join(problems))
+
+
+async def _together(works: Iterable[Awaitable[T]]) -> list[T]:
+    """Like `gather`, but the first failure stops the rest from spending."""
+    tasks = [asyncio.ensure_future(work) for work in works]
+    try:
+        return await asyncio.gather(*tasks)
+    finally:
+        for task in tasks:
+            task.cancel()
+
+
+def _number(role: str | None) -> int | None:
+    return SIDE_NAMES.index(role) + 1 if role else None
