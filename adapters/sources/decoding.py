@@ -6,6 +6,7 @@ import unicodedata
 
 from charset_normalizer import from_bytes
 
+from bot.rules.evidence import check_length
 from bot.rules.refusal import Refusal
 from bot.rules.values import clean
 
@@ -21,19 +22,22 @@ _MARKS = (
 _SAMPLE = 65_536
 _WESTERN_SHARE = 0.25
 _CONTROL_SHARE = 0.02
+_SOUND_FOR_EACH_BROKEN = 4
 # Python also has codecs such as punycode, which no page may choose.
 _CHARSET = re.compile(r"(?:windows|cp|iso|koi8|euc|shift|big5|gb|tis)[-\w]*", re.ASCII)
 # No script stacks thirty accents, and normalising a pile of them takes quadratic time.
 _ACCENT = "[\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u1ab0-\u1aff\u1dc0-\u1dff\u20d0-\u20ff]"
 _MARK_PILE = re.compile(f"({_ACCENT}{{30}}){_ACCENT}+")
+_COLOUR = re.compile(r"\x1b\[[0-9;]{0,40}[mK]")  # In a saved log, these would run into its words and figures.
 
 
 def decode(name: str, content: bytes, declared: str = "") -> str:
     """The same text gives the same string in any encoding, Unicode form and style of line end."""
     text = _text(content, declared)
-    sample = (text or "")[:_SAMPLE]
+    sample = _COLOUR.sub("", (text or "")[:_SAMPLE])
     if text is None or len(clean(sample.replace("\r", " "))) < len(sample) * (1 - _CONTROL_SHARE) - 1:
         raise Refusal("unknown_type", f"{name} is not a type that Moot reads. Use {FORMATS}.")
+    check_length(name, len(text) - text.count("\r\n"))
     if not (text := tidy(text)):
         raise Refusal("empty", f"{name} is empty.")
     return text
@@ -41,7 +45,7 @@ def decode(name: str, content: bytes, declared: str = "") -> str:
 
 def tidy(text: str) -> str:
     """The form in which text is stored and hashed."""
-    text = _MARK_PILE.sub(r"\1", clean(text).replace("\ufeff", ""))
+    text = _MARK_PILE.sub(r"\1", clean(_COLOUR.sub("", text)).replace("\ufeff", ""))
     return "\n".join(line.rstrip(" \t") for line in unicodedata.normalize("NFC", text).split("\n")).rstrip()
 
 
@@ -56,14 +60,28 @@ def _marked(content: bytes) -> str:
 
 def _text(content: bytes, declared: str) -> str | None:
     first, *others = _likely(content[:_SAMPLE])
+    if marked := _marked(content):
+        return content.decode(marked, "replace")
     # Bytes that are valid UTF-8 almost never mean anything else, whereas declarations go stale.
-    for encoding in filter(None, (_marked(content), first, _as_browsers_read(declared), *others)):
+    if first == "utf-8" and (text := _nearly_utf8(content)) is not None:
+        return text
+    for encoding in filter(None, (first, _as_browsers_read(declared), *others)):
         try:
             return content.decode(encoding)
         except (UnicodeError, LookupError):
             continue
-    guess = from_bytes(content).best()
-    return str(guess) if guess else None
+    # The detector tries each encoding on all that it is given, so it gets whole lines of the start.
+    sample = content[:_SAMPLE]
+    guess = from_bytes(sample if sample == content else sample.rpartition(b"\n")[0] or sample).best()
+    return content.decode(guess.encoding, "replace") if guess else None
+
+
+def _nearly_utf8(content: bytes) -> str | None:
+    """A stray byte, as at the end of a cut-off log, must not garble every accent in the file."""
+    text = content.decode("utf-8", "replace")
+    broken = text.count("\ufffd") - content.count("\ufffd".encode())
+    sound = len(text) - len(text.encode("ascii", "ignore")) - broken
+    return text if sound >= broken * _SOUND_FOR_EACH_BROKEN else None
 
 
 def _as_browsers_read(declared: str) -> str:

@@ -17,6 +17,7 @@ class Format(StrEnum):
     TEXT = auto()
     TABLE = auto()
     HTML = auto()
+    ARTICLE = auto()
     PDF = auto()
     WORD = auto()
 

@@ -1,10 +1,9 @@
-"""Web pages: the article if there is one, and otherwise all that the page shows."""
+"""HTML: all that the page shows."""
 
 import re
 from collections.abc import Iterator
 from datetime import date
 
-import trafilatura
 from lxml import etree
 
 from adapters.sources.decoding import decode, glimpse
@@ -15,9 +14,6 @@ from bot.rules.refusal import Refusal
 
 Element = etree._Element
 
-_SHORT_PAGE = 1_500  # Below this there is no boilerplate worth the risk of losing a sentence with it.
-_LONG_PAGE = 500_000  # Above this boilerplate is a rounding error, and the extractor is slow.
-_LEAST_ARTICLE_SHARE = 0.2
 _CHARSET = re.compile(r"""(?:charset|encoding)\s*=\s*["']?([-\w]+)""", re.IGNORECASE)
 _LINKED_DATA_DATE = re.compile(r'"datePublished"\s*:\s*"([^"]{8,40})"')
 _DATE_NAMES = (
@@ -41,6 +37,11 @@ _MOST_SPANNED = 50
 
 
 def read(name: str, content: bytes, charset: str = "") -> Document:
+    return parsed(name, content, charset)[0]
+
+
+def parsed(name: str, content: bytes, charset: str) -> tuple[Document, Element]:
+    """The document, and the page without what it does not show."""
     declared = _CHARSET.search(glimpse(content))
     markup = decode(name, content, charset or (declared[1] if declared else ""))
     page = etree.fromstring(
@@ -49,24 +50,16 @@ def read(name: str, content: bytes, charset: str = "") -> Document:
     )
     if page is None:
         raise Refusal("empty", f"{name} is empty.")
-    title, published = page.findtext(".//title") or "", _published(page, markup)
+    title, published = page.findtext("head/title") or "", _published(page, markup)
     _simplify(page)
-    table_rows = _flatten_tables(page)
+    _flatten_tables(page)
     text = _shown(page)
     check_length(name, len(text))
     if not text:
         raise Refusal(
             "empty", f"{name} has no text. If it needs scripts or a login, print it to PDF instead."
         )
-    published = published or stated_date(text)
-    if _SHORT_PAGE < len(text) < _LONG_PAGE:
-        article = (
-            trafilatura.extract(etree.tostring(page, method="html", encoding="unicode"), fast=True) or ""
-        )
-        lines = {line.strip() for line in article.splitlines()}
-        if len(article) > len(text) * _LEAST_ARTICLE_SHARE and lines.issuperset(table_rows):
-            text = article
-    return Document(title.strip() or name, name, text, published=published)
+    return Document(title.strip() or name, name, text, published=published or stated_date(text)), page
 
 
 def _published(page: Element, markup: str) -> date | None:
@@ -81,7 +74,9 @@ def _published(page: Element, markup: str) -> date | None:
 
 def _simplify(page: Element) -> None:
     for tag in list(page.iter()):
-        if tag.tag in _UNSHOWN or tag.get("hidden") is not None or _HIDDEN.search(tag.get("style") or ""):
+        hidden = tag.get("hidden") not in (None, "until-found") or _HIDDEN.search(tag.get("style") or "")
+        # Some pages hide their whole body until a script has run.
+        if tag.tag in _UNSHOWN or (hidden and tag.tag not in ("html", "body")):
             tag.clear(keep_tail=True)
         elif tag.tag in ("sup", "sub"):
             words = shifted("".join(_pieces(tag)), up=tag.tag == "sup")
@@ -89,9 +84,8 @@ def _simplify(page: Element) -> None:
             tag.tag, tag.text = "span", words
 
 
-def _flatten_tables(page: Element) -> list[str]:
-    """Write each row of a data table as a paragraph, and return the rows. Layout tables are left alone."""
-    written = []
+def _flatten_tables(page: Element) -> None:
+    """Write each row of a data table as a paragraph. Layout tables are left alone."""
     for table in list(page.iter("table")):
         if next(table.iterdescendants("table", "h1", "h2"), None) is None:
             lines = [_shown(caption) for caption in table.iter("caption")] + list(_rows(table))
@@ -99,8 +93,6 @@ def _flatten_tables(page: Element) -> list[str]:
             table.tag = "div"
             for line in filter(None, lines):
                 etree.SubElement(table, "p").text = line
-                written.append(line)
-    return written
 
 
 def _rows(table: Element) -> Iterator[str]:

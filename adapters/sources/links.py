@@ -101,14 +101,14 @@ class Fetcher:
             raise Refusal("bad_link", f"{name} is not an http or https link. Attach the file instead.")
         if url.raw_user or url.raw_password:
             raise Refusal("bad_link", f"{name} holds a user name or password. Attach the file instead.")
-        host = url.raw_host.rstrip(".")
+        typed, host = url.raw_host, url.raw_host.rstrip(".")
         if address := literal(host):
             # The client does not resolve what it takes for an address, so it gets the one that is checked.
             url, addresses = url.with_host(str(address)), [address]
         elif ":" in host or host.replace(".", "").isdigit():
             raise ValueError(host)
         else:
-            addresses = list(dict.fromkeys(map(ip_address, await self.look_up(url.raw_host))))
+            addresses = list(dict.fromkeys(map(ip_address, await self.look_up(typed))))
         names = {host, (url.host or host).rstrip("."), url.host_subcomponent}
         names |= {f"{known}:{url.port}" for known in names}
         allowed = any(entry.strip().lower().rstrip(".") in names for entry in allowed_hosts)

@@ -4,6 +4,7 @@ import io
 from datetime import date
 
 from pypdf import PasswordType, PdfReader
+from pypdf.errors import LimitReachedError
 
 from bot.rules.dates import stated_date
 from bot.rules.evidence import Document, check_length
@@ -24,7 +25,12 @@ def read(name: str, content: bytes, charset: str = "") -> Document:
         raise Refusal("too_large", f"{name} has more than {MAX_PAGES:,} pages. Add the part that matters.")
     pages, length = [], 0
     for page in pdf.pages:
-        pages.append(page.extract_text().replace("\f", "\n").strip())
+        try:
+            pages.append(page.extract_text().replace("\f", "\n").strip())
+        except LimitReachedError as error:
+            raise Refusal(
+                "too_large", f"{name} unpacks to more than Moot reads. Add the part that matters."
+            ) from error
         length += len(pages[-1])
         check_length(name, length)
     if not length:

@@ -62,6 +62,7 @@ class SourceReader:
             raise Refusal("bad_link", f"{name} is longer than {_LINK_CHARS:,} characters. Attach the page.")
         page = await (self._fetcher or Fetcher()).fetch(name, link, allowed_hosts)
         kind = recognise(name, page.content, page.media_type)
+        kind = Format.ARTICLE if kind is Format.HTML else kind
         document = await self._parse(kind, name, page.content, page.charset)
         return replace(document, locator=page.url, tier=tier_of(page.url))
 

@@ -11,12 +11,11 @@ from itertools import chain, islice
 from adapters.sources.decoding import decode
 from adapters.sources.layout import row
 from bot.rules.dates import stated_date
-from bot.rules.evidence import Document, check_length
+from bot.rules.evidence import Document
 from bot.rules.refusal import Refusal
 
 _DELIMITERS = "\t;|,"  # On a tie the earlier wins, since commas also stand in prose and in numbers.
 _SAMPLE_CHARS = 65_536
-_HEAD_ROWS = 200
 _MOST_TITLE_ROWS = 10
 _EXCEL_HINT = re.compile(r'"?sep=([^\n"])"?[,;\t]*\n', re.IGNORECASE)
 
@@ -31,19 +30,11 @@ class Row:
 
 
 def read(name: str, content: bytes, charset: str = "") -> Document:
-    """Title rows go into the document's title, so that the same table always has the same text."""
-    text = decode(name, content, charset)
-    check_length(name, len(text))
-    table = (found.cells for found in rows(name, text))
-    head = list(islice(table, _HEAD_ROWS))
-    header = _header(head)
-    titles = [" ".join(filter(None, cells)) for cells in head[:header]]
-    return Document(
-        title=f"{name}: {'; '.join(titles)}" if titles else name,
-        locator=name,
-        text="\n".join(map(row, chain(head[header:], table))),
-        published=stated_date("\n".join(titles)),
-    )
+    """Title rows stay in the text, since they often give the units."""
+    table = (found.cells for found in rows(name, decode(name, content, charset)))
+    head = list(islice(table, _MOST_TITLE_ROWS))
+    published = stated_date("\n".join(map(" ".join, head)))
+    return Document(name, name, "\n".join(map(row, chain(head, table))), published=published)
 
 
 def rows(name: str, text: str) -> Iterator[Row]:
@@ -73,10 +64,3 @@ def _fit(sample: str, delimiter: str) -> tuple[bool, int, int]:
     widths = Counter(len(cells) for cells in parsed if len(cells) > 1)
     count, width = max(((count, width) for width, count in widths.items()), default=(0, 0))
     return widths.total() * 2 >= len(parsed), count, width
-
-
-def _header(head: list[list[str]]) -> int:
-    """The first row that reaches more than halfway across the table."""
-    widths = sorted(map(len, head))
-    usual = widths[len(widths) * 3 // 4] if widths else 0
-    return next((at for at, cells in enumerate(head[: _MOST_TITLE_ROWS + 1]) if len(cells) * 2 > usual), 0)

@@ -60,8 +60,9 @@ def _check_archive(name: str, content: bytes) -> None:
 
 def _outermost(parent: Element, *tags: str) -> Iterator[Element]:
     """Looks through wrappers such as content controls, whose text python-docx's own lists leave out."""
+    wanted = {qn(tag) for tag in tags}
     for child in parent:
-        if child.tag in map(qn, tags):
+        if child.tag in wanted:
             yield child
         else:
             yield from _outermost(child, *tags)
@@ -84,8 +85,11 @@ def _cells(tr: Element) -> Iterator[str]:
 
 
 def _run(run: Element) -> str:
+    hidden = run.find(f"{qn('w:rPr')}/{qn('w:vanish')}")
+    if hidden is not None and hidden.get(qn("w:val")) not in ("0", "false", "off"):
+        return ""
     text = "".join(
-        part.text or "" if part.tag == qn("w:t") else _CHARACTERS.get(part.tag, "") for part in run
+        part.text or "" if part.tag == qn("w:t") else _CHARACTERS.get(str(part.tag), "") for part in run
     )
     shift = _setting(run, "w:rPr", "w:vertAlign")
     return shifted(text, up=shift == "superscript") if shift in ("superscript", "subscript") else text

@@ -1,0 +1,69 @@
+from datetime import date
+
+import pytest
+
+from adapters.sources import article
+from tests.adapters.sources.reading import read
+
+PROSE = [
+    f"In trial {n} the queue kept up with the load, and nobody was paged that night." * 2 for n in range(12)
+]
+STORY = "".join(f"<p>{paragraph}</p>" for paragraph in PROSE)
+PAGE = f"""<html><head><title>Trials</title></head><body>
+<div class="menu"><a href="/">Home</a></div>
+<article><h1>The trials</h1>{STORY}<div class="related"><p>But trial 13 lost 40 jobs.</p></div>
+<table><tr><td>peak</td><td>1,500</td></tr></table><p>That is all that we measured over the two weeks.</p>
+<ul><li>It held.</li></ul></article>
+<div id="comments"><p>A reader says that all of this is wrong, and that the queue never worked.</p></div>
+<footer>All rights reserved.</footer></body></html>"""
+
+
+@pytest.mark.parametrize(
+    ("markup", "text"),
+    [
+        ("<h1>A</h1><p>b\n <b>c</b>d &amp; e<br>f</p>", "A\n\nb cd & e\nf"),
+        ("<p>a<!-- x --> b</p><script>x</script><style>x</style><nav>x</nav>", "a b"),
+        ("<p hidden>x</p><p style='display: none'>x</p><p><del>9</del>5</p>", "5"),
+        ("<body style='visibility:hidden'><p hidden=until-found>a</p></body>", "a"),
+        ("<p>10<sup>2</sup> of CO<sub>2</sub> on the 1<sup>st</sup></p>", "10² of CO₂ on the 1st"),
+        ("<pre>a\nb</pre>", "a\nb"),
+        ("<div>" * 300 + "deep", "deep"),
+        (
+            "<table><tr><td rowspan=2>a<td colspan=2>b<td>c<tr><td>1<td>2<td>3</table>",
+            "| a | b | | c |\n\n| a | 1 | 2 | 3 |",
+        ),
+    ],
+    ids=lambda value: value[:30],
+)
+def test_the_text_is_what_the_page_shows(markup, text):
+    assert read("a.html", markup).text == text
+
+
+@pytest.mark.parametrize(
+    ("markup", "published"),
+    [
+        ('<meta property="article:published_time" content="2024-03-01T09:00Z">', date(2024, 3, 1)),
+        ('<script type="application/ld+json">{"datePublished": "2024-03-01"}</script>', date(2024, 3, 1)),
+        ("<p>Published: 1 March 2024</p>", date(2024, 3, 1)),
+        ("<p>It began on 1 March 2024.</p>", None),
+    ],
+)
+def test_only_a_declared_date_counts(markup, published):
+    assert read("a.html", f"{markup}<p>Text.</p>").published == published
+
+
+def test_an_uploaded_page_is_kept_whole():
+    text = read("a.html", PAGE).text
+    assert text.startswith("Home")
+    assert text.endswith("All rights reserved.")
+
+
+def test_a_linked_page_loses_what_is_around_its_article_and_nothing_inside_it():
+    assert article.read("page", PAGE.encode()).text.split("\n\n") == [
+        "The trials",
+        *PROSE,
+        "But trial 13 lost 40 jobs.",
+        "| peak | 1,500 |",
+        "That is all that we measured over the two weeks.",
+        "It held.",
+    ]
