@@ -20,7 +20,7 @@ EXIT_PHRASES = ("*exit", "end debate", "quit")
 _FLAG = re.compile(r"(?P<dashes>--|[—–-])(?P<name>[a-z][\w-]*)=?", re.IGNORECASE)
 _LONG_VALUES = ("TEXT", "REASON", "SOURCE")
 _QUESTION_MARKS = ("?", "？", "؟")
-_END_MARKS = "".join(_QUESTION_MARKS) + "!. "
+_END_MARKS = "".join(_QUESTION_MARKS) + "!."
 _CLOSE = 0.75
 
 

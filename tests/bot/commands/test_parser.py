@@ -94,6 +94,7 @@ def test_a_topics_name_stands_for_its_id_unless_it_is_the_only_text():
         ("argue Stay --why it is cheap --why it works", "--why is given twice"),
         ("Tabs or spaces? --sealed=false", "--sealed takes no value"),
         ("start", "question is missing"),
+        ('start ""', "question is missing"),
         ("start " + "a" * 2001, "2,000"),
         ("status D-1 D-2", "more than status takes"),
         ("role rotate pro persona", "--cursor is missing"),
