@@ -24,6 +24,9 @@ class Phase(StrEnum):
     REBUTTAL = auto()
     CROSS_EXAMINATION = "cross-examination"
     CLOSING = auto()
+    POSITIONS = auto()
+    CONCESSIONS = auto()
+    DISCUSSION = auto()
     RULING = auto()
     STALEMATE = auto()
     VOTE = auto()

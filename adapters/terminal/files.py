@@ -5,6 +5,7 @@ import os
 import re
 from pathlib import Path
 
+from bot.commands.catalog.admin import LoadPersonas
 from bot.commands.catalog.debating import AddEvidence, Start
 from bot.commands.grammar import Command, Upload
 from bot.ports.chat import ChatError
@@ -22,7 +23,7 @@ def with_files(command: Command) -> Command:
         files = {typed: _upload(typed) for typed in command.evidence}
         pasted = tuple(typed for typed, upload in files.items() if upload is None)
         return command.model_copy(update={"evidence": pasted, "uploads": tuple(filter(None, files.values()))})
-    if isinstance(command, AddEvidence) and (upload := _upload(command.source)):
+    if isinstance(command, AddEvidence | LoadPersonas) and (upload := _upload(command.source)):
         return command.model_copy(update={"source": "", "uploads": (upload,)})
     return command
 

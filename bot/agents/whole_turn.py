@@ -14,7 +14,6 @@ from bot.agents.strategy import Meter, Problems
 from bot.ports.models import Model, Prompt, Schema
 from bot.rules.briefs import FrameBrief, JudgeBrief, SideBrief
 from bot.rules.drafts import AnswerDraft, FrameDraft, ReviewDraft, TurnDraft, VerdictDraft
-from bot.rules.personas import ADVOCATES
 from bot.rules.reviews import MAX_POINTS
 from bot.rules.transcript import Evidence, Question
 from bot.rules.turns import MAX_DEFENCES, MAX_GROUNDS, Duties, Sources
@@ -30,7 +29,7 @@ class WholeTurn:
 
     async def frame(self, brief: FrameBrief, problems: Problems) -> FrameDraft:
         budget = min(FRAMER_EVIDENCE_CHARS, self._model.evidence_chars)
-        personas = [persona.model_dump(include={"key", "title", "expertise"}) for persona in ADVOCATES]
+        personas = [persona.model_dump(include={"key", "title", "expertise"}) for persona in brief.personas]
         context = (
             exhibits.exhibit("personas", personas),
             await _evidence(brief.question, brief.options, brief.sources, budget, {}),

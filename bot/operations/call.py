@@ -12,6 +12,7 @@ from bot.commands.grammar import Command
 from bot.results.base import Result
 from bot.rules.evidence import Reading
 from bot.rules.identity import Actor, Workspace
+from bot.rules.manifest import Manifest
 from bot.rules.policy import Policy
 from storage.database import insert_new
 from storage.tables.workspaces import AuditRow, WorkspaceRow
@@ -39,6 +40,7 @@ class Call:
     Attributes:
         reading: The command's evidence, read into text.
         people: Everybody that the command names, by id, as their platform sees them; None if it does not.
+        manifest: The personas in the command's upload.
     """
 
     session: Session
@@ -47,6 +49,7 @@ class Call:
     house: House
     reading: Reading = field(default_factory=Reading)
     people: Mapping[str, Actor | None] = field(default_factory=dict)
+    manifest: Manifest | None = None
 
     @cached_property
     def workspace_id(self) -> int:

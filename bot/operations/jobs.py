@@ -6,7 +6,7 @@ from datetime import datetime
 
 from sqlmodel import Session
 
-from bot.operations import gate, mailbox
+from bot.operations import cast, gate, mailbox
 from bot.operations.scope import Scope
 from bot.ports.models import Usage
 from bot.rules import personas, reviews, views
@@ -42,12 +42,24 @@ def assignment(session: Session, lease: Lease, now: datetime, *, end: TaskState 
 
 def frame_brief(scope: Scope) -> FrameBrief:
     options = tuple(side.option for side in scope.debate.sides if side.option)
-    return FrameBrief(scope.row.question, options, scope.plan.language, scope.sources())
+    return FrameBrief(
+        scope.row.question,
+        options,
+        scope.plan.language,
+        scope.sources(),
+        tuple(cast.advocates(scope.session, scope.row.workspace_id)),
+    )
 
 
 def side_brief(scope: Scope, role: str) -> SideBrief:
     who = speaker(scope.debate, role)
-    return SideBrief(scope.debate, role, personas.profile(who), scope.sources(), mailbox.received(scope, who))
+    return SideBrief(
+        scope.debate,
+        role,
+        scope.plan.cast.get(who.key, personas.NEUTRAL),
+        scope.sources(),
+        mailbox.received(scope, who),
+    )
 
 
 def review_brief(scope: Scope) -> JudgeBrief:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from bot.operations import gate, mailbox
+from bot.operations import cast, gate, mailbox
 from bot.operations.call import Call
 from bot.operations.scope import Scope, holder
 from bot.operations.settle import apply
@@ -10,6 +10,7 @@ from bot.rules import personas
 from bot.rules.course import Recall
 from bot.rules.debate import SIDE_NAMES, Role
 from bot.rules.identity import Identity, person_named
+from bot.rules.personas import Persona
 from bot.rules.refusal import Refusal
 from bot.rules.subjects import About, Subject
 from bot.rules.values import shorten
@@ -129,14 +130,15 @@ def named_person(call: Call, scope: Scope, typed: str, *, joining: bool = False)
 def persona_for(scope: Scope, role: Role, proposed: Sequence[str] = ()) -> Identity:
     debate = scope.debate
     if role.kind is RoleKind.JUDGE:
-        return personas.ARBITER.identity
-    if debate.plan.policy.personas == "off":
-        return personas.neutral_voice(role.name)
+        return _cast(scope, personas.ARBITER)
     # A persona keeps its side, so one that has ever sat elsewhere is not free.
     taken = {
         b.holder_key for b in scope.bindings if b.role != role.name and (debate.turns or not b.retired_at)
     }
-    return personas.best_fit(debate.question, role.option, taken, proposed)
+    free = [p for p in cast.advocates(scope.session, scope.row.workspace_id) if p.key not in taken]
+    if debate.plan.policy.personas == "off" or not free:
+        return _cast(scope, personas.neutral_voice(role.name))
+    return _cast(scope, personas.best_fit(debate.question, role.option, free, proposed))
 
 
 def fill_with_personas(scope: Scope, proposed: Sequence[str] = ()) -> None:
@@ -146,15 +148,20 @@ def fill_with_personas(scope: Scope, proposed: Sequence[str] = ()) -> None:
             seat(scope, side, persona_for(scope, side, proposed[number : number + 1]))
 
 
+def _cast(scope: Scope, persona: Persona) -> Identity:
+    scope.set_plan(cast=scope.plan.cast | {persona.key: persona})
+    return persona.identity
+
+
 def _named_persona(call: Call, scope: Scope, role: Role, typed: str) -> Identity:
-    key = typed.casefold().removeprefix("the ")
-    if key != ANY_PERSONA and key not in personas.PERSONAS:
-        known = ", ".join(personas.PERSONAS)
-        raise Refusal(
-            "unknown_person", f"“{shorten(typed, 40)}” is neither @somebody nor a persona ({known})."
-        )
+    wanted = typed.casefold()
+    known = (*cast.advocates(call.session, call.workspace_id), personas.ARBITER)
+    named = next((persona for persona in known if wanted in (persona.key, persona.name.casefold())), None)
+    if named is None and wanted != ANY_PERSONA:
+        message = f"“{shorten(typed, 40)}” is neither @somebody nor a persona."
+        raise Refusal("unknown_person", message, hint="admin personas")
     if role.kind not in _EXCLUSIVE:
         raise Refusal("bad_value", "A persona can hold only a side or the judge's seat.")
     if not (call.house.persona_judge if role.kind is RoleKind.JUDGE else call.house.persona_sides):
         raise Refusal("no_model", "This Moot runs without a model, so only people can take seats.")
-    return persona_for(scope, role) if key == ANY_PERSONA else personas.PERSONAS[key].identity
+    return _cast(scope, named) if named else persona_for(scope, role)

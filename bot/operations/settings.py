@@ -60,7 +60,7 @@ def change_settings(call: Call, command: ChangeSettings) -> Result:
 
 
 def _checked(name: str, typed: str) -> str:
-    value = typed if name == "language" else typed.casefold()
+    value = typed if name.endswith("language") else typed.casefold()
     try:
         Policy.model_validate({name: value})
     except ValidationError as error:

@@ -8,6 +8,7 @@ from bot.results.records import RecordList
 from bot.rules.briefs import Signal
 from bot.rules.debate import Debate
 from bot.rules.identity import Identity
+from bot.rules.personas import Persona
 from bot.rules.queue import Queued
 from bot.rules.transcript import Entry, Move
 
@@ -106,6 +107,15 @@ class Setting:
 @dataclass(frozen=True)
 class SettingsShown(Result):
     settings: tuple[Setting, ...]
+
+
+@dataclass(frozen=True)
+class Cast(Result):
+    """The personas that can take a side. `loaded` are the keys that a manifest has just added."""
+
+    personas: tuple[Persona, ...]
+    loaded: tuple[str, ...] = ()
+    skipped: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

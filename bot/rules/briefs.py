@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from bot.rules.debate import Debate
 from bot.rules.identity import Identity
-from bot.rules.personas import Persona
+from bot.rules.personas import ADVOCATES, Persona
 from bot.rules.turns import Sources
 from bot.rules.views import View
 from storage.vocabulary import Priority, SignalKind
@@ -34,6 +34,7 @@ class FrameBrief:
     options: tuple[str, ...]
     language: str
     sources: Sources
+    personas: tuple[Persona, ...] = ADVOCATES
 
 
 @dataclass(frozen=True)

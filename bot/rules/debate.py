@@ -10,12 +10,15 @@ from datetime import datetime
 from functools import cached_property
 from typing import TypeVar
 
-from bot.rules.drafts import DefenceType
 from bot.rules.identity import Identity, Workspace
-from bot.rules.policy import Plan
+from bot.rules.ledger import Ledger, discredited, read_ledger
+from bot.rules.policy import Mode, Plan
 from bot.rules.refusal import Refusal
 from bot.rules.transcript import (
     Answer,
+    Ballot,
+    Challenge,
+    ChallengeDecided,
     ClaimStatus,
     Entry,
     Evidence,
@@ -27,11 +30,12 @@ from bot.rules.transcript import (
     Resolved,
     Review,
     Ruling,
+    SettledFact,
     Spoken,
+    Synthesis,
     Tally,
     Turn,
     VoteClosed,
-    VoteOpened,
 )
 from bot.rules.values import Value, listed
 from storage.vocabulary import Cause, Phase, RoleKind, State
@@ -40,9 +44,11 @@ B = TypeVar("B", bound=Spoken)
 
 CONDUCTOR, JUDGE, OBSERVER = "conductor", "judge", "observer"
 SIDE_NAMES = ("pro", "con", "side3", "side4")
-SIDE_MARKERS = ("🟢", "🔴", "🔵", "🟡")
+VOICE_NAMES = ("voice1", "voice2", "voice3", "voice4", "voice5")
+"""The seats of a consensus or a discussion: sides without an option."""
+SIDE_MARKERS = ("🟢", "🔴", "🔵", "🟡", "🟣")
 JUDGE_MARKER = "⚖️"
-TURN_PHASES = frozenset({Phase.OPENING, Phase.REBUTTAL, Phase.CLOSING})
+TURN_PHASES = frozenset({Phase.OPENING, Phase.REBUTTAL, Phase.CLOSING, Phase.POSITIONS, Phase.CONCESSIONS})
 PAUSE_PHASES = frozenset({Phase.PAUSE, Phase.CROSS_EXAMINATION})
 VOTE_PHASES = frozenset({Phase.STALEMATE, Phase.VOTE})
 FROZEN_PHASES = frozenset({Phase.RULING, *VOTE_PHASES, Phase.DECISION})
@@ -52,7 +58,7 @@ HANDED_TO_ADMINS = 2
 
 
 class Course(Value):
-    """Where a topic stands. Only `course.advance` makes a new one.
+    """Where a topic stands. Only its mode's `advance` makes a new one.
 
     Attributes:
         closing_round: Which round is the closing; 0 if none is. Rounds added after it are rebuttals.
@@ -108,9 +114,14 @@ class Role:
         return self.holder is not None and not self.holder.is_persona
 
     @property
+    def position(self) -> int:
+        """A side's place among the sides, from 0."""
+        return (SIDE_NAMES if self.name in SIDE_NAMES else VOICE_NAMES).index(self.name)
+
+    @property
     def marker(self) -> str:
         if self.kind is RoleKind.SIDE:
-            return SIDE_MARKERS[SIDE_NAMES.index(self.name)]
+            return SIDE_MARKERS[self.position]
         return JUDGE_MARKER if self.kind is RoleKind.JUDGE else ""
 
 
@@ -179,13 +190,17 @@ class Debate:
         return self.course.phase
 
     @property
+    def mode(self) -> Mode:
+        return self.plan.mode
+
+    @property
     def is_open(self) -> bool:
         return self.course.state in OPEN_STATES
 
     @cached_property
     def sides(self) -> tuple[Role, ...]:
         sides = (role for role in self.roles if role.kind is RoleKind.SIDE)
-        return tuple(sorted(sides, key=lambda side: SIDE_NAMES.index(side.name)))
+        return tuple(sorted(sides, key=lambda side: side.position))
 
     @property
     def subject(self) -> str:
@@ -274,18 +289,21 @@ class Debate:
         return totals
 
     @cached_property
-    def ledger(self) -> dict[str, list[tuple[int, ClaimStatus]]]:
-        """Each claim's statuses, oldest first, with the round that set them."""
-        history = {key: [(claim.round, ClaimStatus.UNVERIFIED)] for key, claim in self.claims.items()}
-        for entry in self.entries:
-            if isinstance(body := entry.body, Review):
-                for change in body.statuses:
-                    history[change.claim].append((body.round, change.status))
-            elif isinstance(body, Turn) and entry.judged:
-                for move in body.moves:
-                    if move.how == DefenceType.CONCEDE_AND_PIVOT:
-                        history[move.target].append((body.round, ClaimStatus.CONCEDED))
-        return history
+    def ledger(self) -> Ledger:
+        return read_ledger(self.entries)
+
+    @cached_property
+    def discredited(self) -> frozenset[str]:
+        return discredited(self.entries)
+
+    @property
+    def usable_evidence(self) -> dict[str, Evidence]:
+        return {key: item for key, item in self.evidence.items() if key not in self.discredited}
+
+    @property
+    def open_challenges(self) -> tuple[Challenge, ...]:
+        decided = {decision.challenge for _, decision in self.said(ChallengeDecided)}
+        return tuple(challenge for _, challenge in self.said(Challenge) if challenge.id not in decided)
 
     def status(self, claim: str) -> ClaimStatus:
         return self.ledger[claim][-1][1]
@@ -325,7 +343,7 @@ class Debate:
 
     @property
     def questions_for_personas(self) -> tuple[Question, ...]:
-        personas = {side.name for side in self.sides if side.by_persona and side.option}
+        personas = {side.name for side in self.sides if side.by_persona and self.course.framed}
         return tuple(question for question in self.open_questions if question.to in personas)
 
     @cached_property
@@ -336,13 +354,22 @@ class Debate:
         for entry in reversed(self.entries):
             if isinstance(entry.body, Turn) and entry.judged:
                 break
-            if isinstance(entry.body, Ruling | VoteOpened) and entry.body.sitting == self.course.sitting:
+            if isinstance(entry.body, Ballot) and entry.body.sitting == self.course.sitting:
                 return entry
         return None
 
     @property
     def ruling(self) -> Ruling | None:
         return self.ballot.body if self.ballot and isinstance(self.ballot.body, Ruling) else None
+
+    @property
+    def synthesis(self) -> Synthesis | None:
+        return self.ballot.body if self.ballot and isinstance(self.ballot.body, Synthesis) else None
+
+    @property
+    def settled_fact(self) -> SettledFact | None:
+        """The framer's answer, unless the question has been debated anyway."""
+        return None if self.course.round else self.latest(SettledFact)
 
     @property
     def vote_result(self) -> VoteClosed | None:

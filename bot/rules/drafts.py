@@ -53,10 +53,22 @@ class Finding(Word):
     CONTESTED = auto()
 
 
+class Likelihood(Word):
+    LOW = auto()
+    MEDIUM = auto()
+    HIGH = auto()
+
+
 class Outcome(Word):
     WINNER = auto()
     TOO_CLOSE = auto()
     EVIDENCE_MISSING = auto()
+
+
+class GroundDraft(Input):
+    evidence: str = Field("", description="The id of the evidence quoted, such as E1.")
+    quote: str = Field(description="One unbroken passage, copied exactly, with its markup, untranslated.")
+    relevance: str = Field("", description="What the passage shows, in one sentence.")
 
 
 class FrameDraft(Input):
@@ -64,12 +76,9 @@ class FrameDraft(Input):
     options: tuple[str, ...] = Field(description="2 to 4 answers that exclude each other, a few words each.")
     personas: tuple[str, ...] = Field((), description="For each option in turn, the best persona's key.")
     language: str = Field("", description="The question's language, named in English.")
-
-
-class GroundDraft(Input):
-    evidence: str = Field("", description="The id of the evidence quoted, such as E1.")
-    quote: str = Field(description="One unbroken passage, copied exactly, with its markup, untranslated.")
-    relevance: str = Field("", description="What the passage shows, in one sentence.")
+    settled_answer: str = Field("", description="Only if the question is a settled fact: its answer.")
+    settled_grounds: tuple[GroundDraft, ...] = Field((), description="Where the evidence gives that answer.")
+    settled_source: str = Field("", description="Without such grounds: where anybody can look it up.")
 
 
 class ArgumentDraft(Input):
@@ -84,6 +93,8 @@ class ArgumentDraft(Input):
     falsifier: str = Field("", description="What would prove the claim wrong.")
     backing: str = Field("", description="Support for the warrant. May be empty.")
     qualifier: str = Field("", description="Where the claim stops holding. May be empty.")
+    similarities: tuple[str, ...] = Field((), description="An analogy's, at least 2. Otherwise empty.")
+    differences: tuple[str, ...] = Field((), description="An analogy's structural ones, at least 1.")
 
 
 class AnswerDraft(Input):
@@ -113,6 +124,24 @@ class AcknowledgementDraft(Input):
     text: str
 
 
+class HistoricalReference(Input):
+    event: str = Field(description="A real, well-known event.")
+    era: str
+    parallel: str
+    differences: str
+    lesson: str
+    caveat: str
+
+
+class Scenario(Input):
+    premise: str
+    chain: tuple[str, ...] = Field(description="The events that would follow, in order.")
+    probability: Likelihood
+    impact: str
+    warnings: tuple[str, ...] = Field(description="Early signs that it is happening.")
+    falsifier: str
+
+
 class TurnDraft(Input):
     answers: tuple[AnswerDraft, ...] = ()
     arguments: tuple[ArgumentDraft, ...] = ()
@@ -121,6 +150,8 @@ class TurnDraft(Input):
     acknowledgements: tuple[AcknowledgementDraft, ...] = ()
     last_case: str = Field("", description="In the closing only: why your option should win, briefly.")
     suggestions_used: tuple[str, ...] = Field((), description="Ids of suggestions that you used, such as S1.")
+    history: tuple[HistoricalReference, ...] = ()
+    scenarios: tuple[Scenario, ...] = ()
 
 
 class ScoreDraft(Input):
@@ -161,6 +192,8 @@ class ReviewDraft(Input):
     conflicts: tuple[ConflictDraft, ...] = ()
     dismissed_points: tuple[str, ...] = Field((), description="Ids of points answered only dismissively.")
     points: tuple[PointDraft, ...] = ()
+    hints: tuple[PointDraft, ...] = Field((), description="For the weakest side: what would help its case.")
+    nothing_new: bool = Field(False, description="The round only repeated what had been said.")
 
 
 class Reason(Input):
@@ -176,4 +209,26 @@ class VerdictDraft(Input):
     conditions: tuple[str, ...] = Field((), description="What must hold for the decision to be right.")
     reversal: str = Field("", description="What would reverse the decision.")
     missing_facts: tuple[str, ...] = Field((), description="Up to 3 facts that would settle it.")
+    goes_against: tuple[str, ...] = Field((), description="Ids of precedents that the winner would overturn.")
     confidence: float = Field(allow_inf_nan=False, description="From 0 to 1.")
+
+
+class ChallengeDraft(Input):
+    reason: str = Field(description="One or two sentences.")
+    upheld: bool
+
+
+class StanceDraft(Input):
+    """A participant's turn in a search for consensus."""
+
+    text: str = Field(description="Your position; once there is a proposal, what you concede or still need.")
+    grounds: tuple[GroundDraft, ...] = ()
+    non_negotiables: tuple[str, ...] = Field((), description="With your position only: 1 to 3.")
+    endorses: bool = Field(False, description="You can accept the proposal as it is worded.")
+
+
+class ProposalDraft(Input):
+    summary: str = Field(description="Where the participants stand, in two sentences.")
+    agreement: tuple[str, ...] = ()
+    tension: tuple[str, ...] = ()
+    proposal: str = Field(description="The decision that most could accept, worded so that it stands alone.")

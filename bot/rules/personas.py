@@ -1,11 +1,13 @@
 """The built-in personas, and who takes which seat."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 
 from bot.rules.identity import Identity
 from bot.rules.passages import relevance
 from bot.rules.values import Value
 from storage.vocabulary import IdentityKind
+
+MAX_PERSONAS = 100
 
 
 class Persona(Value):
@@ -96,26 +98,20 @@ ARBITER = _persona(
 NEUTRAL = _persona(
     "advocate", "💬", "Advocate", "the evidence at hand", "Neutral and plain.", "Claim only what is shown."
 )
-PERSONAS = {persona.key: persona for persona in (*ADVOCATES, ARBITER)}
 
 
-def profile(identity: Identity) -> Persona:
-    return PERSONAS.get(identity.key, NEUTRAL)
+def neutral_voice(role: str) -> Persona:
+    """One voice for every side, under a key for each, since nobody may hold two."""
+    return NEUTRAL.model_copy(update={"key": f"{NEUTRAL.key}-{role}"})
 
 
-def neutral_voice(role: str) -> Identity:
-    """One voice for every side, under an identity for each, since nobody may hold two."""
-    return Identity(kind=IdentityKind.PERSONA, key=f"{NEUTRAL.key}-{role}", name=NEUTRAL.name)
-
-
-def best_fit(question: str, option: str, taken: Collection[str], proposed: Sequence[str] = ()) -> Identity:
+def best_fit(question: str, option: str, free: Sequence[Persona], proposed: Sequence[str] = ()) -> Persona:
     """The free persona that the framer proposed, or else the one whose expertise is closest."""
-    free = [persona for persona in ADVOCATES if persona.key not in taken]
     for persona in free:
         if persona.key in (key.casefold() for key in proposed):
-            return persona.identity
-    expertise = [persona.expertise for persona in free]
+            return persona
+    expertise = [f"{persona.title} {persona.expertise}" for persona in free]
     fits = [
         2 * a + b for a, b in zip(relevance(option, expertise), relevance(question, expertise), strict=True)
     ]
-    return free[fits.index(max(fits))].identity
+    return free[fits.index(max(fits))]

@@ -5,13 +5,21 @@ The bodies are stored as JSON, so they are a storage format: a new field needs a
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import date, datetime
 from enum import StrEnum, auto
 from typing import Annotated, Literal
 
 from pydantic import Field, TypeAdapter
 
-from bot.rules.drafts import ClaimType, ConflictDraft, FlagDraft, Outcome, Reason
+from bot.rules.drafts import (
+    ClaimType,
+    ConflictDraft,
+    FlagDraft,
+    HistoricalReference,
+    Outcome,
+    Reason,
+    Scenario,
+)
 from bot.rules.identity import Identity
 from bot.rules.values import Value
 from storage.vocabulary import Phase
@@ -28,6 +36,10 @@ class MoveKind(StrEnum):
     DEFENCE = auto()
     ACKNOWLEDGEMENT = auto()
     LAST_CASE = auto()
+    POSITION = auto()
+    NON_NEGOTIABLE = auto()
+    ENDORSEMENT = auto()
+    OBJECTION = auto()
 
 
 ID_LETTERS = {MoveKind.ARGUMENT: "C", MoveKind.ATTACK: "A", MoveKind.DEFENCE: "R"}
@@ -39,9 +51,12 @@ class ClaimStatus(StrEnum):
     VERIFIED = auto()
     CONTESTED = auto()
     CONCEDED = auto()
+    STALE = auto()
 
 
 class Ground(Value):
+    """`before` and `after` are the words around the quote in its source."""
+
     evidence: str
     quote: str
     relevance: str = ""
@@ -49,17 +64,27 @@ class Ground(Value):
     start: int | None = None
     end: int | None = None
     line: int | None = None
+    page: int | None = None
+    before: str = ""
+    after: str = ""
     nearest: str = ""
 
 
 class Move(Value):
-    """One part of a turn. `target` is the claim or point addressed; `how` types an attack or defence."""
+    """One part of a turn.
+
+    Attributes:
+        target: The claim or point addressed.
+        how: The type of an attack or a defence.
+        by: In an imported debate, the argument that makes this attack or defence.
+    """
 
     id: str = ""
     kind: MoveKind
     text: str
     target: str = ""
     how: str = ""
+    by: str = ""
     title: str = ""
     type: ClaimType | None = None
     grounds: tuple[Ground, ...] = ()
@@ -70,7 +95,10 @@ class Move(Value):
     falsifier: str = ""
     backing: str = ""
     qualifier: str = ""
+    similarities: tuple[str, ...] = ()
+    differences: tuple[str, ...] = ()
     unsourced_figures: tuple[str, ...] = ()
+    overlong_analogy: bool = False
 
 
 class Evidence(Value):
@@ -80,6 +108,10 @@ class Evidence(Value):
     sha256: str
     characters: int
     tier: int = 1
+    paged: bool = False
+    published: date | None = None
+    added_at: datetime | None = None
+    added_by: Identity | None = None
 
 
 class Point(Value):
@@ -112,6 +144,7 @@ class Verdict(Value):
     conditions: tuple[str, ...] = ()
     reversal: str = ""
     missing_facts: tuple[str, ...] = ()
+    goes_against: tuple[str, ...] = ()
     model: str = ""
     preview: bool = False
 
@@ -138,6 +171,7 @@ class EvidenceAdded(Spoken):
     kind: Literal["evidence"] = "evidence"
     items: tuple[Evidence, ...]
     unread: tuple[str, ...] = ()
+    researched: bool = False
 
     def words(self) -> Iterator[str]:
         yield from (item.title for item in self.items)
@@ -149,6 +183,9 @@ class Turn(Spoken):
     phase: Phase
     moves: tuple[Move, ...]
     credits: tuple[Identity, ...] = ()
+    evidence: tuple[Evidence, ...] = ()
+    history: tuple[HistoricalReference, ...] = ()
+    scenarios: tuple[Scenario, ...] = ()
 
     def words(self) -> Iterator[str]:
         for move in self.moves:
@@ -169,10 +206,14 @@ class Review(Spoken):
     flags: tuple[FlagDraft, ...] = ()
     conflicts: tuple[ConflictDraft, ...] = ()
     points: tuple[Point, ...] = ()
+    hints: tuple[Point, ...] = ()
+    circular: bool = False
+    proposal: str = ""
     last: bool = False
 
     def words(self) -> Iterator[str]:
         yield from (self.text, *self.contention, *self.convergence, *(point.text for point in self.points))
+        yield self.proposal
 
 
 class Ruling(Spoken):
@@ -187,6 +228,7 @@ class Ruling(Spoken):
     conditions: tuple[str, ...] = ()
     reversal: str = ""
     missing_facts: tuple[str, ...] = ()
+    goes_against: tuple[str, ...] = ()
     orders: tuple[Verdict, ...] = ()
     confidence: float | None = None
     blind: bool = True
@@ -196,6 +238,56 @@ class Ruling(Spoken):
     def words(self) -> Iterator[str]:
         yield from (reason.text for reason in self.reasons)
         yield from (self.dissent, self.reversal, *self.conditions, *self.missing_facts)
+
+
+class Grade(StrEnum):
+    UNANIMOUS = auto()
+    STRONG_MAJORITY = "strong majority"
+    MAJORITY = "majority with dissent"
+    NONE = "no consensus"
+
+
+class Synthesis(Spoken):
+    """The proposal that most participants endorsed, which also opens the vote."""
+
+    kind: Literal["synthesis"] = "synthesis"
+    sitting: int
+    text: str
+    grade: Grade
+    endorsers: tuple[str, ...]
+    objections: dict[str, str]
+    preview: bool = False
+
+
+class SettledFact(Spoken):
+    """The answer to a question that needs no debate. `source` is the model's word, and unchecked."""
+
+    kind: Literal["settled"] = "settled"
+    text: str
+    grounds: tuple[Ground, ...] = ()
+    source: str = ""
+
+
+class Challenge(Spoken):
+    kind: Literal["challenge"] = "challenge"
+    id: str
+    target: str
+    text: str
+
+
+class ChallengeDecided(Spoken):
+    kind: Literal["challenge_decided"] = "challenge_decided"
+    challenge: str
+    upheld: bool
+    text: str
+
+
+class SourceLapsed(Spoken):
+    """Evidence was `withdrawn`, or else its source was found to have changed."""
+
+    kind: Literal["source_lapsed"] = "source_lapsed"
+    evidence: tuple[str, ...]
+    withdrawn: bool
 
 
 class VoteOpened(Spoken):
@@ -289,6 +381,11 @@ Body = Annotated[
     | Turn
     | Review
     | Ruling
+    | Synthesis
+    | SettledFact
+    | Challenge
+    | ChallengeDecided
+    | SourceLapsed
     | VoteOpened
     | VoteClosed
     | Dissent
@@ -302,6 +399,7 @@ Body = Annotated[
     | Resolved,
     Field(discriminator="kind"),
 ]
+Ballot = Ruling | Synthesis | VoteOpened
 BODY: TypeAdapter[Body] = TypeAdapter(Body)
 
 

@@ -5,6 +5,7 @@ from typing import Any, TypeVar
 
 from sqlmodel import Session
 
+from bot.commands.catalog.admin import LoadPersonas
 from bot.commands.catalog.debating import AddEvidence, Decide, Start
 from bot.commands.catalog.untyped import ChangeParticipants
 from bot.commands.grammar import Command, Upload, parameters
@@ -15,6 +16,7 @@ from bot.operations.call import Call
 from bot.results.base import Result
 from bot.rules.evidence import Reading, check_count
 from bot.rules.identity import Actor, person_named
+from bot.rules.manifest import Manifest
 from bot.rules.refusal import Refusal
 from bot.runtime.context import Context
 from bot.runtime.polling import recount
@@ -37,6 +39,7 @@ class Dispatcher:
             )
         fetched = {
             "reading": await self._read_sources(command),
+            "manifest": await self._read_manifest(command),
             "people": await self._look_up(actor, command),
         }
         return await self.transact(
@@ -75,6 +78,13 @@ class Dispatcher:
             except Refusal as refusal:
                 unread.append(refusal.message)
         return Reading(tuple(documents), tuple(unread))
+
+    async def _read_manifest(self, command: Command) -> Manifest | None:
+        if not (isinstance(command, LoadPersonas) and command.uploads):
+            return None
+        if len(command.uploads) > 1:
+            raise Refusal("bad_value", "Attach one manifest at a time.")
+        return await self._context.sources.personas(command.uploads[0])
 
     async def _look_up(self, actor: Actor, command: Command) -> dict[str, Actor | None]:
         platform = actor.workspace.platform

@@ -77,3 +77,12 @@ class AuditRow(Row, table=True):
     action: str
     subject: str
     at: datetime
+
+
+class PersonaRow(Row, table=True):
+    __tablename__ = "persona"
+    __table_args__ = (UniqueConstraint("workspace_id", "key"),)
+
+    workspace_id: int = Field(foreign_key="workspace.id")
+    key: str
+    body: Json = json_column()

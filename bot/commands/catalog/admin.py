@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from bot.commands.catalog.shared import NAME_SHAPE
-from bot.commands.grammar import Arg, Command, TopicCommand
+from bot.commands.grammar import Arg, Command, TopicCommand, Upload
 
 
 class ChangeSettings(Command, words="admin settings"):
@@ -12,6 +12,14 @@ class ChangeSettings(Command, words="admin settings"):
     name: Annotated[str, Arg("The setting.", "word", shape=NAME_SHAPE, most=80)] = ""
     value: Annotated[str, Arg("Its new value, or “default”.", "rest", most=200)] = ""
     here: Annotated[bool, Arg("For this channel only.")] = False
+
+
+class LoadPersonas(Command, words="admin personas"):
+    """List the personas; as an admin, load a manifest."""
+
+    source: Annotated[str, Arg("In the terminal: the manifest's file.", "rest", "FILE")] = ""
+    reset: Annotated[bool, Arg("Remove the loaded personas.")] = False
+    uploads: tuple[Upload, ...] = ()
 
 
 class SetPriority(TopicCommand, words="admin priority"):
