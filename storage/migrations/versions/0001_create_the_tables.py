@@ -64,6 +64,16 @@ def upgrade() -> None:
         sa.UniqueConstraint("workspace_id", "person", "form", name="uq_form_draft_workspace_id_person_form"),
     )
     op.create_table(
+        "persona",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("workspace_id", sa.Integer(), nullable=False),
+        sa.Column("key", sa.String(), nullable=False),
+        sa.Column("body", sa.JSON(), nullable=False),
+        sa.ForeignKeyConstraint(["workspace_id"], ["workspace.id"], name="fk_persona_workspace_id"),
+        sa.PrimaryKeyConstraint("id", name="pk_persona"),
+        sa.UniqueConstraint("workspace_id", "key", name="uq_persona_workspace_id_key"),
+    )
+    op.create_table(
         "setting",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("workspace_id", sa.Integer(), nullable=False),
