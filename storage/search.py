@@ -13,7 +13,7 @@ from sqlmodel import Session, col
 from storage.tables.records import RecordRow
 from storage.tables.topics import MessageRow, TopicRow
 
-Q = TypeVar("Q", bound=Select[Any])
+Q = TypeVar("Q", bound=Select[*tuple[Any, ...]])
 
 INDEX_PREFIX = "search_"
 """Begins the name of every text index. They are written by hand, so Alembic must pass over them."""

@@ -1,6 +1,7 @@
 """Records and search, as cards and as JSON."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import date
 
 from bot.cards import phrases
 from bot.cards.blocks import (
@@ -12,9 +13,11 @@ from bot.cards.blocks import (
     Link,
     Moment,
     Span,
+    Typed,
     actions,
     heading,
     joined,
+    line,
     named,
     small,
     text,
@@ -23,39 +26,135 @@ from bot.cards.documents import ruling_document
 from bot.cards.rendering import Document, content, reply_card
 from bot.cards.rulings import labelled, ruling_blocks
 from bot.cards.turns import move_in_full
-from bot.commands.catalog.records import ListRecords
-from bot.results.records import Found, RecordList, RecordShown
+from bot.commands.catalog.records import ListRecords, ReviewRecord, ShowRecord
+from bot.results.records import Found, Node, RecordList, RecordShown, ReviewAsked
+from bot.rules.hindsight import Aftermath, Hindsight, Sign, Watch, watchlist
 from bot.rules.records import Record
 from bot.rules.values import counted, shorten
+from storage.vocabulary import RecordStatus
+
+_GLANCE = 8
+"""How many lines of a watchlist or a walk a chat shows."""
+
+_PASSAGE_CHARS = 600
+_SIGNS = {
+    Sign.REVERSAL: "Reverse if",
+    Sign.CONDITION: "Only if",
+    Sign.TRIGGER: "is set off by",
+    Sign.FALSIFIER: "is wrong if",
+}
 
 
-def record_blocks(record: Record) -> list[Block]:
-    decision = record.decision
-    blocks: list[Block] = [heading(f"{record.id} · {shorten(decision.text, 110)}"), text(record.question)]
-    blocks += labelled([("Decision", decision.text), ("Reason", decision.reason)])
-    blocks.append(Fields(tuple(_facts(record))))
+def review_card(record: Record, changed_sources: Sequence[str]) -> Card:
+    """Ask a record's owner how it turned out. `changed_sources` are the titles of those that have changed."""
+    changed = [("⚠️ Changed since", shorten(title, 200)) for title in changed_sources]
+    blocks = [*_asking(record), *labelled(changed), *_answers(record.id)]
+    return Card(f"Did {record.id} hold?", tuple(blocks))
+
+
+def _asking(record: Record) -> list[Block]:
+    decided = f"Decided on {record.decided_at.date()}" if record.decided_at else "Decided"
+    return [
+        heading(f"Did {record.id} hold?"),
+        text(record.question),
+        *labelled([(decided, shorten(record.decision.text, _PASSAGE_CHARS))]),
+        *_watch_blocks(watchlist(record), None),
+    ]
+
+
+def _answers(key: str) -> list[Block]:
+    buttons = [
+        Button(outcome.capitalize(), ReviewRecord(record=key, outcome=outcome.value)) for outcome in Aftermath
+    ]
+    buttons += [
+        Button("Reopen", ReviewRecord(record=key, reopen=True)),
+        Button("Record", ShowRecord(record=key)),
+    ]
+    return [*actions(*buttons), small("With a note: ", Typed(f"record review {key} mixed --note TEXT"))]
+
+
+def _watch_blocks(watched: Sequence[Watch], most: int | None) -> list[Block]:
+    lines = [[f"{watch.claim} {_SIGNS[watch.kind]}: ".lstrip(), watch.text] for watch in watched]
+    return _section("Watchlist", lines, most)
+
+
+def _review_blocks(reviews: Sequence[Hindsight], most: int | None) -> list[Block]:
+    lines = [
+        line(
+            Bold(r.outcome.capitalize()),
+            ", said ",
+            named(r.by),
+            f" on {r.at.date()}",
+            r.note and f": {r.note}",
+        )
+        for r in reversed(reviews)
+    ]
+    return _section("Reviews", lines, most)
+
+
+def _walk_blocks(title: str, nodes: Iterable[Node], most: int | None) -> list[Block]:
+    def told(node: Node) -> list[Span]:
+        notes = [node.status or "", f"through {node.via}" if node.depth > 1 else ""]
+        aside = f" ({', '.join(filter(None, notes))})" if any(notes) else ""
+        return [Bold(node.id), f" {shorten(node.title, 100)}{aside}"] if node.id else [node.title + aside]
+
+    return _section(title, [told(node) for node in nodes], most)
+
+
+def _section(title: str, lines: Sequence[Sequence[Span]], most: int | None) -> list[Block]:
+    shown = [["• ", *filter(None, spans)] for spans in lines[:most]]
+    rest = [[f"and {len(lines) - len(shown):,} more"]] if len(shown) < len(lines) else []
+    return [text(*joined([[Bold(title)], *shown, *rest], "\n"))] if lines else []
+
+
+def _record_blocks(shown: RecordShown, *, roomy: bool) -> list[Block]:
+    record, decision, most = shown.record, shown.record.decision, None if roomy else _GLANCE
+    title = record.question if record.origin else decision.text
+    blocks: list[Block] = [heading(f"{record.id} · {shorten(title, 110)}")]
+    blocks += _walk_blocks("⚠️ Superseded by", shown.superseded_by.nodes, most)
+    if shown.status is not decision.status and not shown.superseded_by.nodes:
+        blocks.append(text(Bold(f"⚠️ Now {shown.status}")))
+    blocks += [] if record.question == shorten(title, 110) else [text(record.question)]
+
+    def fit(passage: str) -> str:
+        return passage if roomy or len(passage) <= _PASSAGE_CHARS else shorten(passage, _PASSAGE_CHARS)
+
+    told = [("Context", fit(record.context)), ("Decision", decision.text), ("Reason", decision.reason)]
+    blocks += labelled([*told, ("Consequences", fit(record.consequences))])
+    blocks.append(Fields(tuple(_facts(record, shown.review_on))))
+    blocks += _debate_blocks(record)
+    blocks += _watch_blocks([watch for watch in watchlist(record) if watch.claim], most)
+    blocks += _review_blocks(shown.reviews, most)
+    blocks += _walk_blocks("Supersedes", shown.supersedes.nodes, most)
+    blocks += _walk_blocks("Rests on", (node for node in shown.rests_on.nodes if node.id), most)
+    blocks += _walk_blocks("What rests on it", shown.supports.nodes, most)
+
+    people = joined(([f"{p.role}: ", named(p.who)] for p in record.participants), " · ")
+    notes = [
+        "The conductor argued a side." if record.conductor_argued else "",
+        phrases.spend_line(record.spend),
+    ]
+    footer = joined(filter(None, [people, *([note] for note in notes if note)]), "\n")
+    return [*blocks, small(*footer)] if footer else blocks
+
+
+def _debate_blocks(record: Record) -> list[Block]:
+    blocks: list[Block] = []
     cited: set[str] = set()
     if record.ruling:
         blocks += ruling_blocks(record.ruling, record.options, full=True)
         cited = {claim for reason in record.ruling.reasons for claim in reason.claims}
     blocks += [block for claim in record.claims if claim.id in cited for block in move_in_full(claim)]
-    blocks += labelled(
+    return blocks + labelled(
         [(f"Dissent by {said.role}", said.text) for said in record.dissents]
         + [(f"Deferred, to {said.role}", said.text) for said in record.deferred]
         + [("To verify", assumption) for claim in record.claims for assumption in claim.assumptions]
         + [("Options", " · ".join(record.options.values()))]
         + [("Evidence", " · ".join(f"{item.id} {item.title}" for item in record.evidence))]
     )
-    people = joined(([f"{p.role}: ", named(p.who)] for p in record.participants), " · ")
-    notes = [
-        "The conductor argued a side." if record.conductor_argued else "",
-        phrases.spend_line(record.spend) if record.spend else "",
-    ]
-    footer = joined(filter(None, [people, *([note] for note in notes if note)]), "\n")
-    return [*blocks, small(*footer)] if footer else blocks
 
 
-def _facts(record: Record) -> Iterator[tuple[str, tuple[Span, ...]]]:
+def _facts(record: Record, review_on: date | None) -> Iterator[tuple[str, tuple[Span, ...]]]:
     decision, origin = record.decision, record.origin
     who: list[Span] = ["by ", named(decision.by)] if decision.by else [] if origin else ["by the vote"]
     when: Span = "date unknown"
@@ -68,8 +167,8 @@ def _facts(record: Record) -> Iterator[tuple[str, tuple[Span, ...]]]:
         yield "Vote", (phrases.tally_line(record.vote, labels) if record.vote else "none held",)
         debate = Link(record.topic, record.link) if record.link else record.topic
         yield "Debate", (debate, f", {counted(record.rounds, 'round')}")
-    if record.review_on:
-        yield "Review on", (record.review_on.isoformat(),)
+    if review_on:
+        yield "Review on", (review_on.isoformat(),)
     if origin:
         yield "Imported from", (shorten(origin.name, 120),)
 
@@ -87,8 +186,17 @@ def record_lines(records: RecordList) -> list[Block]:
 
 
 @reply_card.register
-def _shown_card(result: RecordShown, **_: bool) -> Card:
-    return Card(result.record.id, tuple(record_blocks(result.record)))
+def _shown_card(result: RecordShown, *, roomy: bool = False) -> Card:
+    return Card(result.record.id, tuple(_record_blocks(result, roomy=roomy)))
+
+
+@reply_card.register
+def _asked_card(result: ReviewAsked, *, roomy: bool = False) -> Card:
+    key = result.record.id
+    blocks = [*_asking(result.record), *_review_blocks(result.reviews, None if roomy else _GLANCE)]
+    blocks += [text(Bold("⚠️ Now superseded"))] if result.status is RecordStatus.SUPERSEDED else []
+    blocks += _answers(key) if result.may_answer else [small("Its owner or an admin can answer.")]
+    return Card(f"Did {key} hold?", tuple(blocks))
 
 
 @reply_card.register
@@ -115,6 +223,12 @@ def _found_card(found: Found, **_: bool) -> Card:
 @content.register
 def _shown(result: RecordShown) -> Document:
     record = result.record
+    walks = {
+        "rests_on": result.rests_on,
+        "supports": result.supports,
+        "supersedes": result.supersedes,
+        "superseded_by": result.superseded_by,
+    }
     return {
         **record.model_dump(),
         "title": record.question,
@@ -122,6 +236,22 @@ def _shown(result: RecordShown) -> Document:
         "date": record.decided_at and record.decided_at.date(),
         "ruling": ruling_document(record.ruling, record.options),
         "vote": record.vote.counts if record.vote else None,
+        "review_on": result.review_on,
+        "watchlist": watchlist(record),
+        "reviews": result.reviews,
+        "graph": {name: walk.nodes for name, walk in walks.items()}
+        | {"more": any(walk.more for walk in walks.values())},
+    }
+
+
+@content.register
+def _asked(result: ReviewAsked) -> Document:
+    record = result.record
+    return {
+        "id": record.id,
+        "status": result.status,
+        "watchlist": watchlist(record),
+        "reviews": result.reviews,
     }
 
 

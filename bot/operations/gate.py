@@ -21,6 +21,7 @@ from bot.rules.values import listed, shorten
 from storage.tables.records import RecordRow
 from storage.tables.topics import BindingRow, EscalationRow, TopicRow
 from storage.tables.workspaces import WorkspaceRow
+from storage.vocabulary import IdentityKind
 
 IS_OPEN = col(TopicRow.state).in_(OPEN_STATES)
 
@@ -67,6 +68,27 @@ def shareable_records(call: Call, *, sealed: bool) -> ColumnElement[bool]:
         actor = replace(actor, channel=None)
     secret = exists().where(col(TopicRow.id) == RecordRow.topic_id, col(TopicRow.sealed))
     return and_(visible_records(call, replace(actor, member_of=frozenset())), ~secret.correlate(RecordRow))
+
+
+def home(call: Call, row: RecordRow) -> tuple[str, bool]:
+    """A record's channel, which is empty if it is the whole workspace's, and whether it is sealed."""
+    topic = call.session.get(TopicRow, row.topic_id) if row.topic_id else None
+    return (topic.channel, topic.sealed) if topic else (row.channel, False)
+
+
+def at_home(call: Call, row: RecordRow) -> bool:
+    """Whether the actor, who can see the record, is one of those whose record it is."""
+    channel, sealed = home(call, row)
+    return sealed or not channel or call.actor.is_in(channel)
+
+
+def reaches_readers_of(call: Call, row: RecordRow, other: RecordRow) -> bool:
+    """Whether everybody who may read `other` may read `row`."""
+    (channel, sealed), (others, other_sealed) = home(call, row), home(call, other)
+    if sealed:
+        return other_sealed and _members(call, other) <= _members(call, row)
+    public = not channel or call.actor.public is None or channel in call.actor.public
+    return public or (channel == others and not other_sealed)
 
 
 def holds_a_role(actor: Actor) -> ColumnElement[bool]:
@@ -187,6 +209,13 @@ def manage(call: Call, scope: Scope, action: str) -> None:
 
 def not_found(reference: str) -> Refusal:
     return Refusal("not_found", f"There is no {shorten(reference, 40)} here.", hint="list")
+
+
+def _members(call: Call, row: RecordRow) -> set[str]:
+    people = select(BindingRow.holder_key).filter_by(
+        topic_id=row.topic_id, holder_kind=IdentityKind.PERSON, retired_at=None
+    )
+    return set(call.session.exec(people))
 
 
 def _scope(call: Call, row: TopicRow) -> Scope:

@@ -3,16 +3,18 @@
 from sqlmodel import col, select
 
 from bot.commands.catalog.debating import Status
-from bot.commands.catalog.records import ListRecords, ShowRecord
+from bot.commands.catalog.records import ListRecords
 from bot.operations import gate
 from bot.operations.call import Call, operation
-from bot.results.base import Result
-from bot.results.records import RecordLine, RecordList, RecordShown
+from bot.results.records import RecordLine, RecordList
+from bot.rules.debate import CONDUCTOR
 from bot.rules.framing import RECORD_ID
+from bot.rules.hindsight import Aftermath, Hindsight
+from bot.rules.identity import Identity
 from bot.rules.records import Record, record_id
 from bot.rules.refusal import Refusal
 from bot.rules.values import shorten
-from storage.tables.records import RecordRow
+from storage.tables.records import RecordReviewRow, RecordRow
 
 
 def find_record(call: Call, reference: str) -> RecordRow:
@@ -32,10 +34,20 @@ def find_record(call: Call, reference: str) -> RecordRow:
     )
 
 
-@operation(ShowRecord, writes=False)
-def show_record(call: Call, command: ShowRecord) -> Result:
-    row = find_record(call, command.record)
-    return RecordShown(Record.model_validate(row.body), row.status)
+def owns(call: Call, row: RecordRow) -> bool:
+    """Whether the actor made the decision, or conducted its debate."""
+    record = Record.model_validate(row.body)
+    conductors = (person.who for person in record.participants if person.role == CONDUCTOR)
+    return any(map(call.actor.identity.same, (record.decision.by, *conductors)))
+
+
+def hindsight(call: Call, row: RecordRow) -> tuple[Hindsight, ...]:
+    """The record's reviews, oldest first."""
+    query = select(RecordReviewRow).filter_by(record_id=row.id).order_by(col(RecordReviewRow.id))
+    return tuple(
+        Hindsight(Aftermath(r.outcome), r.note, Identity.model_validate(r.author) if r.author else None, r.at)
+        for r in call.session.exec(query)
+    )
 
 
 @operation(ListRecords, writes=False)

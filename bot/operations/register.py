@@ -9,6 +9,7 @@ from sqlmodel import Session, col, select
 from bot.operations.call import lock_workspace
 from bot.operations.scope import Scope
 from bot.rules.decisions import Decision
+from bot.rules.hindsight import basis
 from bot.rules.identity import Identity
 from bot.rules.records import Record, make_record, precedent_number, record_id
 from bot.rules.refusal import Refusal
@@ -54,6 +55,7 @@ def keep(
         folded="\n".join([record.question, record.decision.text, record.decision.reason]).casefold(),
         subject=" ".join(subject_terms(record)),
         terms=" ".join(all_terms(record)),
+        figures={"basis": basis(record), "clashes": [clash.model_dump() for clash in record.clashes]},
         at=record.decided_at,
         review_on=record.review_on,
     )
@@ -103,7 +105,7 @@ def supersede(session: Session, old: RecordRow, new: RecordRow, *, by: Identity 
     if new.id in _replaced_by(session, old):
         older, newer = record_id(old.number), record_id(new.number)
         raise Refusal("circular", f"{older} supersedes {newer}, so {newer} cannot supersede it.", field="new")
-    old.status = RecordStatus.SUPERSEDED
+    old.status, old.review_on = RecordStatus.SUPERSEDED, None
     session.add(old)
     return relate(session, new, Relation.SUPERSEDES, old, by=by)
 

@@ -1,11 +1,13 @@
 """Results about records, and search."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import date, datetime
 
 from bot.results.base import Result
+from bot.rules.hindsight import Aftermath, Basis, Hindsight
 from bot.rules.records import Record
-from storage.vocabulary import RecordStatus
+from storage.vocabulary import RecordStatus, Relation
 
 
 @dataclass(frozen=True)
@@ -27,11 +29,44 @@ class Found(Result):
 
 
 @dataclass(frozen=True)
+class Node:
+    """A record, or without an `id` something else, reached from the record `via` after `depth` edges."""
+
+    id: str | None
+    title: str
+    locator: str
+    status: RecordStatus | None
+    relation: Relation
+    via: str
+    depth: int
+
+
+@dataclass(frozen=True)
+class Walk:
+    nodes: tuple[Node, ...]
+    more: bool
+
+
+@dataclass(frozen=True)
 class RecordShown(Result):
-    """`status` is today's; the record keeps the one that it was made with."""
+    """`status` and `review_on` are today's; the record keeps those that it was made with."""
 
     record: Record
     status: RecordStatus
+    review_on: date | None
+    reviews: tuple[Hindsight, ...]
+    rests_on: Walk
+    supports: Walk
+    supersedes: Walk
+    superseded_by: Walk
+
+
+@dataclass(frozen=True)
+class ReviewAsked(Result):
+    record: Record
+    status: RecordStatus
+    reviews: tuple[Hindsight, ...]
+    may_answer: bool
 
 
 @dataclass(frozen=True)
@@ -48,3 +83,32 @@ class RecordList(Result):
     records: tuple[RecordLine, ...]
     page: int
     more: bool
+
+
+@dataclass(frozen=True)
+class ClashCount:
+    attack: str
+    defence: str
+    attacks: int
+    succeeded: int
+
+
+@dataclass(frozen=True)
+class OutcomeCount:
+    """`reviews` counts the decisions by their latest review."""
+
+    basis: Basis
+    decisions: int
+    reviews: Mapping[Aftermath, int]
+    superseded: int
+
+    @property
+    def unreviewed(self) -> int:
+        return self.decisions - sum(self.reviews.values())
+
+
+@dataclass(frozen=True)
+class Stats(Result):
+    records: int
+    clashes: tuple[ClashCount, ...]
+    outcomes: tuple[OutcomeCount, ...]

@@ -5,6 +5,7 @@ from datetime import date, datetime, timedelta
 
 from pydantic import Field
 
+from bot.rules.clashes import Clash, clashes
 from bot.rules.debate import Debate, Spend
 from bot.rules.decisions import Decision
 from bot.rules.evidence import Document
@@ -59,6 +60,7 @@ class Record(Value):
     deferred: tuple[Statement, ...] = ()
     spend: Spend | None = None
     link: str | None = None
+    clashes: tuple[Clash, ...] = ()
     context: str = ""
     consequences: str = ""
     origin: Origin | None = None
@@ -135,4 +137,5 @@ def make_record(
         ),
         spend=spend,
         link=debate.link,
+        clashes=clashes(debate),
     )

@@ -31,7 +31,8 @@ _PLURAL = re.compile(r"(?<=\w\w[^s])s$|(?<=eau)x$"), ""
 _ENDINGS = (
     _PLURAL,
     (re.compile(r"([aeiou])([bgmnprt])\2(?:ing|ed)$"), r"\1\2"),
-    (re.compile(r"(?<=\w)([aeiouy]\w+?)(?:ing|(?<!e)ed)$|(?<=\w{3})(?:ie|e|y)$"), r"\1"),
+    (re.compile(r"(?<=\w)([aeiouy]\w+?)(?:ing|(?<!e)ed)$"), r"\1"),
+    (re.compile(r"(?<=\w{3})(?:ie|e|y)$"), ""),
     _PLURAL,  # "statuses" has become "status", which must end as "status" itself does.
 )
 

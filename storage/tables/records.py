@@ -30,8 +30,9 @@ class RecordRow(Row, table=True):
     folded: str = Field(description="The question and the decision, case-folded for literal search.")
     subject: str = Field(description="The search terms of what it is about, parted by spaces.")
     terms: str = Field(description="The search terms of all its text.")
+    figures: Json = json_column()  # What statistics need, so that they read no bodies.
     at: datetime | None = Field(description="When it was decided, if that is known.")
-    review_on: date | None
+    review_on: date | None = Field(description="Empty once the review is answered, or needless.")
 
 
 class EdgeRow(Row, table=True):
@@ -47,3 +48,16 @@ class EdgeRow(Row, table=True):
     title: str
     locator: str
     author: Json | None = Field(default=None, sa_type=JSON)
+
+
+class RecordReviewRow(Row, table=True):
+    """How a decision turned out. The latest one counts."""
+
+    __tablename__ = "record_review"
+    __table_args__ = (Index(None, "record_id"),)
+
+    record_id: int = Field(foreign_key="record.id")
+    outcome: str
+    note: str
+    author: Json | None = Field(default=None, sa_type=JSON)
+    at: datetime

@@ -6,17 +6,54 @@ from pydantic import Field
 
 from bot.commands.catalog.shared import NAME_SHAPE
 from bot.commands.grammar import Arg, Command
+from bot.rules.hindsight import Aftermath
+
+RecordName = Annotated[
+    str, Arg("Such as DR-007, or its debate's id.", "word", "DR-007", True, shape=NAME_SHAPE, most=80)
+]
 
 
 class ShowRecord(Command, words="record show"):
-    """Show a decision with its reasons."""
+    """Show a decision with its reasons, and what rests on it."""
 
-    record: Annotated[
-        str, Arg("Such as DR-007, or its debate's id.", "word", "DR-007", True, shape=NAME_SHAPE, most=80)
-    ] = ""
+    record: RecordName = ""
 
 
 class ListRecords(Command, words="record list"):
     """List decisions, the newest first."""
 
     page: Annotated[int, Field(ge=1, le=10**6), Arg("The page to show, from 1.", value="N")] = 1
+
+
+class LinkRecord(Command, words="record link", prose=True):
+    """Note what a decision impacts."""
+
+    record: RecordName = ""
+    target: Annotated[
+        str, Arg("Another record, a link, or a few words.", "rest", required=True, most=500)
+    ] = ""
+    remove: Annotated[bool, Arg("Take the link away.")] = False
+
+
+class Supersede(Command, words="record supersede"):
+    """Let a newer decision replace an older one, for good."""
+
+    old: Annotated[
+        str, Arg("The record that no longer holds.", "word", required=True, shape=NAME_SHAPE, most=80)
+    ] = ""
+    new: Annotated[
+        str, Arg("The record that replaces it.", "word", required=True, shape=NAME_SHAPE, most=80)
+    ] = ""
+
+
+class ReviewRecord(Command, words="record review"):
+    """Say how a decision turned out, or see what to check."""
+
+    record: RecordName = ""
+    outcome: Annotated[str, Arg("How it turned out.", "word", choices=tuple(map(str, Aftermath)))] = ""
+    note: Annotated[str, Arg("What happened. The record's readers see it.", value="TEXT", most=1000)] = ""
+    reopen: Annotated[bool, Arg("Debate it again, with the record as evidence.")] = False
+
+
+class RecordStats(Command, words="record stats"):
+    """See how decisions turned out, and which attacks succeed."""
