@@ -271,6 +271,7 @@ def upgrade() -> None:
         sa.Column("folded", sa.String(), nullable=False),
         sa.Column("subject", sa.String(), nullable=False),
         sa.Column("terms", sa.String(), nullable=False),
+        sa.Column("figures", sa.JSON(), nullable=False),
         sa.Column("at", sa.DateTime(timezone=True), nullable=True),
         sa.Column("review_on", sa.Date(), nullable=True),
         sa.ForeignKeyConstraint(
@@ -360,3 +361,18 @@ def upgrade() -> None:
         sa.UniqueConstraint("record_id", "relation", "key"),
     )
     op.create_index("ix_edge_target_id", "edge", ["target_id"])
+    op.create_table(
+        "record_review",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("record_id", sa.Integer(), nullable=False),
+        sa.Column("outcome", sa.String(), nullable=False),
+        sa.Column("note", sa.String(), nullable=False),
+        sa.Column("author", sa.JSON(), nullable=True),
+        sa.Column("at", sa.DateTime(timezone=True), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["record_id"],
+            ["record.id"],
+        ),
+        sa.PrimaryKeyConstraint("id"),
+    )
+    op.create_index("ix_record_review_record_id", "record_review", ["record_id"])
