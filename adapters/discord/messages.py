@@ -25,7 +25,6 @@ MAX_FILE_BYTES = 10 * 1024 * 1024
 _BUTTON_CHARS = 80
 _FILE_NAME_CHARS = 100
 _FILE_DESCRIPTION_CHARS = 256
-_PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".webp")
 _FIRST_MARKER = 2**30
 
 _Part = str | Actions | File
@@ -78,7 +77,7 @@ def render(card: Card, server: str, mark: int | None = None) -> Rendered:
             box.add_item(ui.ActionRow(*(_button(button, server, next(numbers)) for button in part.buttons)))
         else:
             files.append(_file(part, [file.filename for file in files]))
-            box.add_item(_showing(files[-1]))
+            box.add_item(_showing(files[-1], picture=part.is_picture))
     view = ui.LayoutView(timeout=None).add_item(box)
     view.stop()  # Or discord.py would keep it for ever. Presses are routed by their id alone.
     return Rendered(view, files, _mentions(card))
@@ -118,8 +117,8 @@ def _file(file: File, taken: list[str]) -> discord.File:
     return discord.File(BytesIO(file.content), name, description=description)
 
 
-def _showing(file: discord.File) -> ui.Item[ui.LayoutView]:
-    if file.filename.lower().endswith(_PICTURES):
+def _showing(file: discord.File, *, picture: bool) -> ui.Item[ui.LayoutView]:
+    if picture:
         return ui.MediaGallery(discord.MediaGalleryItem(file.uri, description=file.description))
     return ui.File(file.uri)
 

@@ -1,5 +1,31 @@
 """The `Exporter` port. Drawing libraries are imported only when something is drawn."""
 
+from bot.cards.blocks import File
+from bot.cards.report_phrases import alt_text
+from bot.rules.analysis.report import Format, Report
+from bot.rules.records import Record
+
 
 class FileExporter:
-    """Turns reports and records into files."""
+    def report(self, report: Report, kind: Format) -> File:
+        from adapters.formats.report import documents, drawing
+        from adapters.formats.report.flowchart import flowchart
+
+        stem = "-".join([report.debate.id, *(["without", *report.without[:3]] if report.without else [])])
+        match kind:
+            case Format.PNG:
+                return File(f"{stem}-map.png", drawing.png(report), alt_text(report))
+            case Format.MERMAID:
+                return File(f"{stem}-map.mmd", flowchart(report).encode(), "The map's Mermaid source.")
+            case Format.MD:
+                return File(f"{stem}-report.md", documents.markdown(report).encode(), "The whole report.")
+            case Format.HTML:
+                about = "The whole report. Open it in a browser, and click a claim for its quotes."
+                return File(f"{stem}-report.html", documents.page(report).encode(), about)
+
+    def record(self, record: Record, *, as_json: bool) -> File:
+        from adapters.formats import adr
+
+        if as_json:
+            return File(f"{record.id}.json", f"{record.model_dump_json(indent=2)}\n".encode(), "The whole record.")
+        return File(f"{record.id}.md", adr.write(record).encode(), "The decision in the MADR format.")

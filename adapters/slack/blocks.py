@@ -120,7 +120,8 @@ def _spans(block: Block) -> Sequence[Span]:
         case Fields():
             return joined(([Bold(f"{name}: "), *spans] for name, spans in block.items), "\n")
         case File():
-            return (f"📎 {clipped(block.name, _LABEL_CHARS)}: {clipped(block.description, _SUMMARY_CHARS)}",)
+            about = "" if block.is_picture else f": {clipped(block.description, _SUMMARY_CHARS)}"
+            return (f"📎 {clipped(block.name, _LABEL_CHARS)}{about}",)
     return ()
 
 

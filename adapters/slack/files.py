@@ -7,6 +7,7 @@ import aiohttp
 from yarl import URL
 
 from adapters.slack.api import Api, Json, SlackError, translated
+from adapters.slack.blocks import clipped
 from bot.cards.blocks import File
 from bot.commands.grammar import Upload
 from bot.rules.policy import MAX_EVIDENCE_BYTES
@@ -14,6 +15,7 @@ from bot.rules.policy import MAX_EVIDENCE_BYTES
 _FILE_HOSTS = (URL("https://files.slack.com"), URL("https://files.slack-gov.com"))
 _DOWNLOAD = aiohttp.ClientTimeout(total=120, sock_read=15)
 _CHUNK = 2**16
+_ALT_CHARS = 1_000
 
 
 def uploads(api: Api, files: list[Json]) -> list[Upload]:
@@ -33,7 +35,8 @@ def takes_token(url: str, api_url: str) -> bool:
 
 
 async def share(api: Api, file: File, channel: str, thread: str | None) -> None:
-    slot = await api.call("files.getUploadURLExternal", filename=file.name, length=len(file.content))
+    alt = clipped(file.description, _ALT_CHARS) if file.is_picture and file.description else None
+    slot = await api.call("files.getUploadURLExternal", filename=file.name, length=len(file.content), alt_txt=alt)
     with translated():
         async with api.session.post(slot["upload_url"], data=file.content, proxy=api.client.proxy) as sent:
             sent.raise_for_status()

@@ -10,7 +10,7 @@ from adapters.slack import blocks, modals
 from adapters.slack.api import Api, translated
 from adapters.slack.chat import SlackChat
 from adapters.slack.directory import Directory
-from bot.cards.blocks import Card, File
+from bot.cards.blocks import Card, File, text
 from bot.cards.fit import split
 from bot.ports.chat import ChatError, Place
 from bot.runtime.desk import Desk, Reply
@@ -77,15 +77,33 @@ class Replies:
         return True
 
     async def _deliver(self, origin: Origin, card: Card) -> None:
-        # Slack cannot show a file to only one person in a channel.
-        ways = [self._respond] if origin.response_url and not _has_file(card) else []
-        ways += [self._whisper] if origin.channel and not _has_file(card) else []
+        if _has_file(card):  # Slack cannot show a file to only one person in a channel.
+            await self._send_file(origin, card)
+        elif not await self._in_place(origin, card):
+            await self._write(origin, card)
+
+    async def _send_file(self, origin: Origin, card: Card) -> None:
+        try:
+            await self._write(origin, card)
+        except ChatError as error:
+            failure = Card("The file was not sent", (text(f"The file could not be sent to your DM. {error}"),))
+            await self._deliver(origin, failure)
+        else:
+            if origin.channel:
+                await self._in_place(origin, Card("Sent", (text("The file is in your DM with Moot."),)))
+
+    async def _in_place(self, origin: Origin, card: Card) -> bool:
+        """Answer where they asked, if that can be done."""
+        ways = [self._respond] if origin.response_url else []
+        ways += [self._whisper] if origin.channel else []
         for way in ways:
             try:
-                return await way(origin, card)
+                await way(origin, card)
             except ChatError as error:
                 log.info("A reply takes another way: %s", error)
-        return await self._write(origin, card)
+            else:
+                return True
+        return False
 
     async def _respond(self, origin: Origin, card: Card) -> None:
         # For a button, Slack's default is to replace the message that it is on, for everybody.

@@ -7,6 +7,7 @@ from rich.status import Status as Spinner
 
 from adapters.terminal.chat import TerminalChat
 from adapters.terminal.files import with_files
+from adapters.terminal.saving import save
 from adapters.terminal.screen import Screen
 from bot.cards import phrases
 from bot.cards.blocks import Card, Typed, heading, small, text
@@ -16,6 +17,9 @@ from bot.commands.grammar import Command, build
 from bot.commands.words import from_arguments
 from bot.results.base import Result
 from bot.results.debates import Done, Standing
+from bot.results.reports import Exported, Reported
+from bot.rules.analysis.report import Format
+from bot.runtime.exporting import files_of, report_files
 from bot.rules.agenda import Deadline, agenda
 from bot.rules.debate import PAUSE_PHASES, Debate
 from bot.rules.identity import Actor
@@ -62,6 +66,8 @@ class Session:
             self._screen.show(Card("", (heading(f"{result.debate.id} · {result.debate.question}"),)))
         elif not quiet and (card := reply_card(result, roomy=True)):
             self._screen.show(card)
+        if isinstance(result, Exported):
+            return await self._save(result, quiet=quiet)
         if not isinstance(result, Done) or result.debate is None:
             return result
         self.topic = result.debate.id
@@ -101,6 +107,18 @@ class Session:
             else:
                 return True
         return False
+
+    async def _save(self, result: Exported, *, quiet: bool) -> Exported:
+        """Write the result's files to the current folder. Quiet means JSON, which has the map's source too."""
+        exporter = self._context.exporter
+        paths = tuple(str(save(file)) for file in await files_of(exporter, result))
+        if paths and not quiet:
+            for path in paths:
+                self._screen.console.print(f"Saved {path}", soft_wrap=True)
+        if quiet and isinstance(result, Reported):
+            [source] = await report_files(exporter, result.report, [Format.MERMAID])
+            result = replace(result, mermaid=source.content.decode())
+        return replace(result, paths=paths)
 
     async def _fire_deadlines(self) -> None:
         """No process waits for a terminal topic's deadlines, so each command first fires the overdue."""

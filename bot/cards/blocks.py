@@ -1,7 +1,7 @@
 """The closed set of blocks that every card is made of. Adapters render and escape these, nothing else."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from datetime import datetime
 from enum import StrEnum, auto
 
@@ -90,9 +90,15 @@ class Actions:
 
 @dataclass(frozen=True)
 class File:
+    """`description` is a picture's alt text."""
+
     name: str
     content: bytes
     description: str
+
+    @property
+    def is_picture(self) -> bool:
+        return self.name.lower().endswith((".png", ".jpg", ".jpeg", ".gif", ".webp"))
 
 
 class Entering(StrEnum):
@@ -144,6 +150,13 @@ class Card:
     blocks: tuple[Block, ...]
     reactions: tuple[str, ...] = ()
     in_transcript: bool = False
+
+    def with_files(self, files: Sequence[File]) -> "Card":
+        """The files go above the buttons that end the card."""
+        end = len(self.blocks)
+        while end and isinstance(self.blocks[end - 1], Actions):
+            end -= 1
+        return replace(self, blocks=(*self.blocks[:end], *files, *self.blocks[end:]))
 
 
 def text(*spans: Span) -> Text:

@@ -1,17 +1,19 @@
 """The transactions on either side of a post: drawing its card, and noting where it went."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from bot.cards import notices, phrases
 from bot.cards.blocks import Card
 from bot.cards.entries import entry_card
+from bot.cards.reports import report_card
 from bot.cards.status import status_card
 from bot.operations import gate, mailbox
 from bot.operations.call import Call
 from bot.operations.scope import Scope
 from bot.ports.chat import Place, Posted, Thread
+from bot.rules.analysis.report import Report, analyse
 from bot.rules.debate import CONDUCTOR
 from bot.rules.identity import Identity
 from bot.rules.subjects import STATUS, About, Subject
@@ -27,6 +29,7 @@ class Parcel:
             A status card has none until its thread is open.
         thread_title: Set if the thread is still to be opened, under this card.
         homeless: The card belongs in a thread that could not be opened.
+        report: Its files are still to be drawn, and added to the card.
     """
 
     card: Card
@@ -35,9 +38,12 @@ class Parcel:
     thread_title: str | None
     homeless: bool
     salt: str
+    report: Report | None = None
 
 
 def for_thread(scope: Scope, subject: Subject) -> Parcel | None:
+    if subject.about is About.REPORT:
+        return _report(scope, subject, "")
     return _parcel(scope, subject, "", _shared_card(scope, subject))
 
 
@@ -45,6 +51,8 @@ def for_person(call: Call, scope: Scope, subject: Subject) -> Parcel | None:
     """Whether somebody may see a DM is decided as it is sent, since they may have lost access meanwhile."""
     debate, who = scope.debate, call.actor.identity
     if gate.may_read(call, scope, call.actor):
+        if subject.about is About.REPORT:
+            return _report(scope, subject, who.key)
         card = _shared_card(scope, subject) or _own_card(call, scope, subject, who)
     elif subject.about is About.ESCALATION and call.actor.admin and subject.number in debate.handed_over:
         card = notices.unseen_escalation_card(debate.id, debate.conductor)
@@ -64,6 +72,14 @@ def note_post(scope: Scope, subject: Subject, recipient: str, part: int, posted:
 
 def note_thread(scope: Scope, thread: Thread) -> None:
     scope.row.thread, scope.row.link = thread.id, thread.link
+
+
+def _report(scope: Scope, subject: Subject, recipient: str) -> Parcel | None:
+    """It shows the transcript as it was when it was asked for, so asking again changes no post."""
+    debate = replace(scope.debate, entries=scope.debate.entries[: subject.number])
+    report = analyse(debate, sources={key: text for key, text in scope.sources().items() if key in debate.evidence})
+    parcel = _parcel(scope, subject, recipient, report_card(report))
+    return parcel and replace(parcel, report=report)
 
 
 def _shared_card(scope: Scope, subject: Subject) -> Card | None:

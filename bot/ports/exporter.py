@@ -2,6 +2,14 @@
 
 from typing import Protocol
 
+from bot.cards.blocks import File
+from bot.rules.analysis.report import Format, Report
+from bot.rules.records import Record
+
 
 class Exporter(Protocol):
-    """Turns reports and records into files."""
+    """Turns reports and records into files. It blocks, so call it on a thread, outside any transaction."""
+
+    def report(self, report: Report, kind: Format) -> File: ...
+
+    def record(self, record: Record, *, as_json: bool) -> File: ...

@@ -14,6 +14,7 @@ class About(StrEnum):
     SEATED = auto()
     CALL = auto()
     REMINDER = auto()
+    REPORT = auto()
 
 
 @dataclass(frozen=True)
@@ -21,7 +22,7 @@ class Subject:
     """Showing a subject a second time edits its post.
 
     `number` is a message's, a signal's, an escalation's or a binding's; for a call or a reminder it is
-    the revision that made it.
+    the revision that made it, and for a report the length of the transcript.
     """
 
     about: About

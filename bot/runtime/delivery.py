@@ -12,8 +12,10 @@ from bot.operations.call import Call
 from bot.operations.outbox import Parcel
 from bot.operations.scope import Scope
 from bot.ports.chat import Chat, ChatError, Place, Posted, Thread
+from bot.rules.analysis.report import USUAL_FORMATS
 from bot.rules.subjects import ADMINS, About, Subject
 from bot.runtime.context import Context
+from bot.runtime.exporting import report_files
 from storage import tasks
 from storage.tasks import Lease
 from storage.vocabulary import TaskState
@@ -94,7 +96,8 @@ class _Delivery:
     async def _send(self, parcel: Parcel) -> None:
         if parcel.homeless:
             raise ChatError("The debate's thread could not be opened.", permanent=True)
-        place, parts = parcel.place, split(parcel.card, self.chat.fits)
+        files = await report_files(self.context.exporter, parcel.report, USUAL_FORMATS) if parcel.report else ()
+        place, parts = parcel.place, split(parcel.card.with_files(files), self.chat.fits)
         # A card that has shrunk must not leave its old ending, with its buttons, behind.
         parts += [Card(parcel.card.summary, (small("…"),))] * (len(parcel.sent) - len(parts))
         for number, part in enumerate(parts):

@@ -26,6 +26,7 @@ from bot.rules.refusal import Refusal
 from bot.rules.values import clean
 from bot.runtime.context import Context
 from bot.runtime.dispatcher import Dispatcher
+from bot.runtime.exporting import files_of
 from bot.runtime.polling import catch_up
 from storage.vocabulary import Platform
 
@@ -177,7 +178,9 @@ class Desk:
     async def _run(self, actor: Actor, command: Command, event: str | None) -> Reply:
         if isinstance(command, OpenForm):
             return await self._open(actor, command)
-        return Reply(reply_card(await self._dispatcher.dispatch(actor, command, event)))
+        result = await self._dispatcher.dispatch(actor, command, event)
+        card = reply_card(result)
+        return Reply(card and card.with_files(await files_of(self._context.exporter, result)))
 
     async def _questionnaire(self, actor: Actor, opening: OpenForm) -> Questionnaire:
         wanted = await self._dispatcher.dispatch(actor, _page_of(opening, 0))

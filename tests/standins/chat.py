@@ -3,7 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass, field
 
-from bot.cards.blocks import Actions, Card, Fields, Mention, Moment, Text
+from bot.cards.blocks import Actions, Card, Fields, File, Mention, Moment, Text
 from bot.ports.chat import ChatError, Place, Posted, Thread
 from bot.rules.identity import Actor, Identity, Workspace
 from storage.vocabulary import Platform
@@ -32,6 +32,10 @@ def buttons(card):
     return {b.label: b for block in card.blocks if isinstance(block, Actions) for b in block.buttons}
 
 
+def files(card):
+    return {block.name: block for block in card.blocks if isinstance(block, File)}
+
+
 @dataclass
 class Message:
     place: Place
@@ -48,6 +52,10 @@ class Message:
     @property
     def buttons(self):
         return buttons(self.card)
+
+    @property
+    def files(self):
+        return files(self.card)
 
 
 class MemoryChat:

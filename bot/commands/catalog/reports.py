@@ -2,7 +2,9 @@
 
 from typing import Annotated
 
-from bot.commands.grammar import Arg, TopicCommand
+from bot.commands.catalog.shared import NAME_SHAPE
+from bot.commands.grammar import Arg, Command, TopicCommand
+from bot.rules.analysis.report import Format
 
 
 class MakeReport(TopicCommand, words="report"):
@@ -12,5 +14,14 @@ class MakeReport(TopicCommand, words="report"):
         str, Arg("What if this evidence or claim is wrong? Such as E2, or E2,C3.", value="E2", most=200)
     ] = ""
     format: Annotated[
-        str, Arg("Send only this file, and only to you.", choices=("png", "md", "html", "mermaid"))
+        Format | None, Arg("Send only this file, and only to you.", choices=tuple(Format))
+    ] = None
+
+
+class ExportRecord(Command, words="record export"):
+    """Get a decision as a file."""
+
+    record: Annotated[
+        str, Arg("Such as DR-007, or its debate's id.", "word", "DR-007", True, shape=NAME_SHAPE, most=80)
     ] = ""
+    format: Annotated[str, Arg("A MADR document, or all of it as JSON.", choices=("md", "json"))] = "md"

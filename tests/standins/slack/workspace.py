@@ -209,12 +209,14 @@ class Workspace:
 
     def files_getuploadurlexternal(self, a):
         need(int(a["length"]), "invalid_arguments")
-        key = self.add_file(a["filename"], b"")["id"]
+        need(len(a.get("alt_txt", "")) <= 1000, "alt_txt_too_large")
+        key = self.add_file(a["filename"], b"", alt_txt=a.get("alt_txt"))["id"]
         return {"file_id": key, "upload_url": f"{self.url}/files/{key}"}
 
     def files_completeuploadexternal(self, a):
         self._joined(a["channel_id"], writing=True)
         for about, content in (self.files[file["id"]] for file in a["files"]):
+            about["thread_ts"] = a.get("thread_ts")
             self.shared.append((a["channel_id"], about["name"], content))
         return {}
 

@@ -1,0 +1,63 @@
+"""The argument map as a PNG."""
+
+import unicodedata
+from functools import cache
+
+import resvg_py
+
+from adapters.formats.report.layout import Layout
+from adapters.formats.report.lettering import font_file, has_glyph
+from adapters.formats.report.templating import MARKUP
+from bot.rules.analysis.report import Report
+
+_ZOOM = 1.5
+_PROBE = '<svg xmlns="http://www.w3.org/2000/svg" width="32" height="32"><text y="24" font-size="24">{}</text></svg>'
+
+
+def png(report: Report) -> bytes:
+    letters = _Letters()
+    layout = Layout(report, letters.legible)
+    svg = MARKUP.get_template("map.svg").render(map=layout, report=report, page=False, lost=letters.lost)
+    return _rendered(svg, system_fonts=letters.borrowed, zoom=_ZOOM)
+
+
+class _Letters:
+    """Scripts that Moot's font lacks come from the system's fonts, or else give way to an ellipsis."""
+
+    def __init__(self) -> None:
+        self.borrowed = self.lost = False
+        self._scripts: dict[str, bool] = {}
+
+    def legible(self, text: str) -> str:
+        shown = ""
+        for char in unicodedata.normalize("NFC", " ".join(text.split())):
+            if has_glyph(char) or self._borrow(char):
+                shown += char
+            elif unicodedata.category(char)[0] in "LNSP":
+                self.lost = True
+                shown += "" if shown.rstrip().endswith("…") else "…"
+        return shown
+
+    def _borrow(self, char: str) -> bool:
+        kind = unicodedata.category(char)[0]
+        if kind in "CZ":
+            return False
+        # One letter answers for its whole script. Fonts pick and choose among symbols.
+        script = unicodedata.name(char, char).split()[0] if kind in "LM" else char
+        if script not in self._scripts:
+            self._scripts[script] = _system_has(char)
+        self.borrowed |= self._scripts[script]
+        return self._scripts[script]
+
+
+@cache
+def _system_has(char: str) -> bool:
+    probe = _PROBE.format(char)
+    return _rendered(probe, system_fonts=True) != _rendered(probe, system_fonts=False)
+
+
+def _rendered(svg: str, *, system_fonts: bool, zoom: float = 1) -> bytes:
+    fonts = [font_file(bold=False), font_file(bold=True)]
+    return resvg_py.svg_to_bytes(
+        svg, font_files=fonts, font_family="Roboto", skip_system_fonts=not system_fonts, zoom=zoom
+    )

@@ -1,0 +1,47 @@
+"""The argument map as Mermaid source."""
+
+import re
+
+from adapters.formats.report.palette import LIGHT
+from bot.cards import report_phrases
+from bot.rules.analysis.graph import Node
+from bot.rules.analysis.report import Report
+from bot.rules.analysis.weighing import Fate
+from bot.rules.values import shorten
+
+_LABEL_CHARS = 90
+_NOT_PLAIN = re.compile(r"[^\w ,?]|_")
+
+
+def flowchart(report: Report) -> str:
+    weighing = report.weighing
+    boxes = [node for node in weighing.graph.values() if not node.by]
+    names = {node.id: f"n{number}" for number, node in enumerate(boxes, 1)}
+    lines = ["flowchart BT"]
+    for side in report.debate.sides:
+        lines.append(f'  subgraph {side.name}["{side.name}: {_text(report_phrases.option(report, side.name))}"]')
+        for node in (box for box in boxes if box.role == side.name):
+            label = f'"{_text(node.id)} {weighing.fate(node.id)}<br/>{_text(node.label)}"'
+            lines.append(f"    {names[node.id]}{f'[{label}]' if node.is_claim else f'({label})'}")
+            lines.append(f"    style {names[node.id]} {_style(node, weighing.fate(node.id))}")
+        lines.append("  end")
+    for node in weighing.graph.values():
+        if node.target:
+            verb = "attacks" if node.is_attack else "concedes" if node.concedes else "defends"
+            arrow = "==>" if weighing.fate(node.id) is Fate.LANDED else "-.->"
+            lines.append(f"  {names[node.voice]} {arrow}|{verb}| {names[node.target]}")
+    return "\n".join(lines) + "\n"
+
+
+def _text(words: str) -> str:
+    """Mermaid reads HTML, Markdown, icons and directives in a label, so punctuation is written as entities."""
+    return _NOT_PLAIN.sub(lambda mark: f"#{ord(mark[0])};", shorten(words, _LABEL_CHARS))
+
+
+def _style(node: Node, fate: Fate) -> str:
+    colour = LIGHT[node.role]
+    if fate is Fate.STOOD:
+        return f"fill:{colour},stroke:{colour},color:white"
+    if fate in (Fate.FELL, Fate.FAILED):
+        return "fill:gainsboro,stroke:gray,color:black"
+    return f"fill:white,stroke:{colour},color:black" + ("" if fate is Fate.LANDED else ",stroke-dasharray:6 4")

@@ -1,0 +1,163 @@
+"""Reports and exported records, as cards and as JSON."""
+
+from collections.abc import Sequence
+
+from bot.cards import phrases, report_phrases
+from bot.cards.blocks import Block, Bold, Button, Card, Span, actions, heading, joined, small, text
+from bot.cards.documents import ruling_document
+from bot.cards.rendering import Document, content, reply_card
+from bot.commands.catalog.reports import MakeReport
+from bot.results.reports import RecordExported, Reported
+from bot.rules.analysis.graph import Node
+from bot.rules.analysis.report import Format, Report
+from bot.rules.analysis.weighing import Fate
+from bot.rules.transcript import SCORE_UNIT
+from bot.rules.values import counted, shorten
+
+_MOST_LINES = 3
+_LABEL_CHARS = 80
+
+
+def report_card(report: Report) -> Card:
+    debate, weighing, facts = report.debate, report.weighing, report.facts
+    title = f"Report on {phrases.title(debate)}"
+    stood = sorted(weighing.claims_that(Fate.STOOD), key=lambda claim: -weighing.strengths[claim.id])
+    cruxes = [
+        (Bold(crux.id), f" {shorten(crux.label, _LABEL_CHARS)} ({report_phrases.crux(report, crux)})")
+        for crux in report.cruxes
+    ]
+    turns = [
+        (f"Round {point.round}: ", Bold(point.move), f" {report_phrases.turning_point(report, point)}")
+        for point in report.history.turning_points
+    ]
+    counts = (
+        f"{counted(len(facts.verified), 'verified fact')} · {counted(len(facts.contested), 'contested point')}"
+        f" · {len(facts.to_verify)} to verify"
+    )
+    what_ifs = [
+        Button(f"What if {crux.id} is wrong?", MakeReport(topic=debate.id, without=crux.id))
+        for crux in report.cruxes[:_MOST_LINES]
+    ]
+    blocks = (
+        heading(title),
+        text(f"{report_phrases.lead(report)} {report_phrases.ruling(report)}"),
+        _sides(report),
+        *_list("Stood", [_claim(report, claim) for claim in stood]),
+        *_list("Fell", [_claim(report, claim) for claim in weighing.claims_that(Fate.FELL)]),
+        *_list("The lead rests on", cruxes),
+        *_list("Turning points", turns),
+        small(f"{counts}\n{report_phrases.CAVEAT}"),
+        *actions(*what_ifs, Button("As Markdown", MakeReport(topic=debate.id, format=Format.MD))),
+    )
+    return Card(title, blocks)
+
+
+def _what_if_card(report: Report) -> Card:
+    title = f"{report.debate.id} · {report_phrases.supposition(report)}"
+    changes = [
+        (*_claim(report, claim), f": {report.actual.fate(claim.id)} → {report.weighing.fate(claim.id)}")
+        for claim in report.changed
+    ]
+    unchanged = " A what-if does not change that." if report.debate.ruling else ""
+    blocks = (
+        heading(title),
+        text(report_phrases.lead(report)),
+        _sides(report),
+        *(_list("What would change", changes, most=10) or [text("No claim's fate would change.")]),
+        text(report_phrases.ruling(report), unchanged),
+        small(report_phrases.CAVEAT),
+    )
+    return Card(title, blocks)
+
+
+def _sides(report: Report) -> Block:
+    def strength(role: str) -> str:
+        now = f"{report.weighing.totals[role]:.2f}"
+        return f"{report.actual.totals[role]:.2f} → {now}" if report.without else now
+
+    lines = (
+        (
+            Bold(f"{side.marker} {report_phrases.option(report, side.name)}"),
+            f" · strength {strength(side.name)} · {report_phrases.fates(report.weighing, side.name)}",
+        )
+        for side in report.debate.sides
+    )
+    return text(*joined(lines, "\n"))
+
+
+def _claim(report: Report, claim: Node) -> tuple[Span, ...]:
+    marker, why = report.debate.role(claim.role).marker, report.weighing.findings[claim.id].why
+    return (f"{marker} ", Bold(claim.id), f" {shorten(claim.label, _LABEL_CHARS)} ({why})")
+
+
+def _list(title: str, lines: Sequence[Sequence[Span]], most: int = _MOST_LINES) -> list[Block]:
+    more = [[f"and {len(lines) - most} more"]] if len(lines) > most else []
+    return [text(*joined([[Bold(title)], *lines[:most], *more], "\n"))] if lines else []
+
+
+@reply_card.register
+def _reported_card(result: Reported, **_: bool) -> Card:
+    report, debate = result.report, result.report.debate
+    if not result.posted:
+        return _what_if_card(report) if report.without else report_card(report)
+    where = "goes to everybody in it by DM" if debate.sealed else "goes to its thread"
+    news = f"The report on {debate.id} {where}, unless it is there already. {report_phrases.lead(report)}"
+    copy = Button("Send me the page", MakeReport(topic=debate.id, format=Format.HTML))
+    return Card(f"Report on {debate.id}", (text(news), *actions(copy)))
+
+
+@reply_card.register
+def _exported_card(result: RecordExported, **_: bool) -> Card:
+    record = result.record
+    return Card(record.id, (text(Bold(record.id), f" {shorten(record.question, 110)}"),))
+
+
+@content.register
+def _reported(result: Reported) -> Document:
+    report = result.report
+    debate, weighing = report.debate, report.weighing
+    moves = [_move(report, node) for node in weighing.graph.values()]
+    return {
+        "id": debate.id,
+        "question": debate.question,
+        "options": {side.name: side.option for side in debate.sides},
+        "ruling": ruling_document(debate.ruling, {side.name: side.option for side in debate.sides}),
+        "without": report.without,
+        "leader": weighing.leader,
+        "strengths": {side: round(total, 4) for side, total in weighing.totals.items()},
+        "changed": [claim.id for claim in report.changed],
+        "claims": [move for move in moves if not move["target"]],
+        "replies": [move for move in moves if move["target"]],
+        "rounds": [
+            {"round": number, "totals": {side: total / SCORE_UNIT for side, total in totals.items()}}
+            for number, totals in report.history.rounds.items()
+        ],
+        "turning_points": [vars(p) | {"change": p.change / SCORE_UNIT} for p in report.history.turning_points],
+        "cruxes": report.cruxes,
+        **vars(report.facts),
+        "mermaid": result.mermaid,
+        "paths": result.paths,
+    }
+
+
+@content.register
+def _exported(result: RecordExported) -> Document:
+    return {"id": result.record.id, "paths": result.paths}
+
+
+def _move(report: Report, node: Node) -> Document:
+    finding = report.weighing.findings[node.id]
+    return {
+        "id": node.move.id or None,
+        "kind": node.move.kind,
+        "role": node.role,
+        "round": node.round,
+        "text": node.move.text,
+        "target": node.target or None,
+        "by": node.by or None,
+        "repeats": node.ids[1:],
+        "score": None if node.score is None else node.score / SCORE_UNIT,
+        "strength": round(report.weighing.strengths[node.id], 4),
+        "fate": finding.fate,
+        "why": finding.why,
+    }

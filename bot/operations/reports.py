@@ -1,0 +1,47 @@
+"""Reports, what-ifs and a record as a file. The files are made later, outside the transaction."""
+
+from bot.commands.catalog.reports import ExportRecord, MakeReport
+from bot.operations import gate
+from bot.operations.call import Call, operation
+from bot.operations.records import find_record
+from bot.operations.scope import Scope
+from bot.results.reports import RecordExported, Reported
+from bot.rules.analysis.report import USUAL_FORMATS, Format, analyse, require_claims, supposed_wrong
+from bot.rules.records import Record
+from bot.rules.subjects import About, Subject
+from storage.vocabulary import Platform
+
+
+def _is_plain(command: MakeReport) -> bool:
+    return not (command.without or command.format)
+
+
+@operation(MakeReport, writes=_is_plain)
+def make_report(call: Call, command: MakeReport) -> Reported:
+    plain = _is_plain(command)
+    scope = gate.lock_topic(call, command) if plain else gate.read_topic(call, command)
+    debate = scope.debate
+    require_claims(debate)
+    if plain and _may_post(call, scope):
+        scope.publish(Subject(About.REPORT, len(debate.entries)))
+        return Reported(analyse(debate), posted=True)
+    formats = (command.format,) if command.format else USUAL_FORMATS if plain else ()
+    sources = scope.sources() if Format.HTML in formats else {}
+    return Reported(analyse(debate, supposed_wrong(debate, command.without), sources), formats)
+
+
+@operation(ExportRecord, writes=False)
+def export_record(call: Call, command: ExportRecord) -> RecordExported:
+    row = find_record(call, command.record)
+    record = Record.model_validate(row.body)
+    # The body is never edited, so only the row knows that a record has been superseded.
+    decision = record.decision.model_copy(update={"status": row.status})
+    return RecordExported(record.model_copy(update={"decision": decision}), as_json=command.format == "json")
+
+
+def _may_post(call: Call, scope: Scope) -> bool:
+    """A reader from another channel, or of a topic that has no thread, gets the report in private."""
+    if scope.workspace.platform is Platform.LOCAL:
+        return False
+    takes_part = bool(scope.debate.roles_of(call.actor.identity)) or call.actor.is_in(scope.row.channel)
+    return takes_part and (scope.row.sealed or scope.row.thread is not None)

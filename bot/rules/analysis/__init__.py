@@ -1,0 +1,1 @@
+"""What code can say about a debate's arguments, with no model call."""
