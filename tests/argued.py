@@ -48,9 +48,13 @@ class Argued:
 
     def review(self, parts=None, **changes):
         for role, moves in groupby(sorted(self._moves, key=lambda pair: pair[0]), lambda pair: pair[0]):
-            self.said.append((role, Turn(round=self.round, phase=Phase.REBUTTAL, moves=[m for _, m in moves])))
+            self.said.append(
+                (role, Turn(round=self.round, phase=Phase.REBUTTAL, moves=[m for _, m in moves]))
+            )
         scores = [Score(id=key, change=change, comment=f"On {key}.") for key, change in changes.items()]
-        self.said.append(("judge", Review(**{"round": self.round, "text": "", "scores": scores, **(parts or {})})))
+        self.said.append(
+            ("judge", Review(**{"round": self.round, "text": "", "scores": scores, **(parts or {})}))
+        )
         self.round, self._moves = self.round + 1, []
         return self
 
@@ -91,7 +95,9 @@ class Argued:
     def _ground(self, evidence, quote=None):
         quote = quote or self.documents[evidence]
         start = self.documents[evidence].index(quote)
-        return Ground(evidence=evidence, quote=quote, checked=True, start=start, end=start + len(quote), line=1)
+        return Ground(
+            evidence=evidence, quote=quote, checked=True, start=start, end=start + len(quote), line=1
+        )
 
 
 def at_random(seed, sides=2, rounds=3, claims=2, options=("Postgres", "Redis", "SQS", "Kafka")):

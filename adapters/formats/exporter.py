@@ -8,15 +8,14 @@ from bot.rules.records import Record
 
 class FileExporter:
     def report(self, report: Report, kind: Format) -> File:
-        from adapters.formats.report import documents, drawing
-        from adapters.formats.report.flowchart import flowchart
+        from adapters.formats.report import documents, drawing, flowchart
 
         stem = "-".join([report.debate.id, *(["without", *report.without[:3]] if report.without else [])])
         match kind:
             case Format.PNG:
                 return File(f"{stem}-map.png", drawing.png(report), alt_text(report))
             case Format.MERMAID:
-                return File(f"{stem}-map.mmd", flowchart(report).encode(), "The map's Mermaid source.")
+                return File(f"{stem}-map.mmd", flowchart.source(report).encode(), "The map's Mermaid source.")
             case Format.MD:
                 return File(f"{stem}-report.md", documents.markdown(report).encode(), "The whole report.")
             case Format.HTML:
@@ -27,5 +26,7 @@ class FileExporter:
         from adapters.formats import adr
 
         if as_json:
-            return File(f"{record.id}.json", f"{record.model_dump_json(indent=2)}\n".encode(), "The whole record.")
+            return File(
+                f"{record.id}.json", f"{record.model_dump_json(indent=2)}\n".encode(), "The whole record."
+            )
         return File(f"{record.id}.md", adr.write(record).encode(), "The decision in the MADR format.")

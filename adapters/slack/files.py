@@ -36,7 +36,9 @@ def takes_token(url: str, api_url: str) -> bool:
 
 async def share(api: Api, file: File, channel: str, thread: str | None) -> None:
     alt = clipped(file.description, _ALT_CHARS) if file.is_picture and file.description else None
-    slot = await api.call("files.getUploadURLExternal", filename=file.name, length=len(file.content), alt_txt=alt)
+    slot = await api.call(
+        "files.getUploadURLExternal", filename=file.name, length=len(file.content), alt_txt=alt
+    )
     with translated():
         async with api.session.post(slot["upload_url"], data=file.content, proxy=api.client.proxy) as sent:
             sent.raise_for_status()

@@ -86,7 +86,9 @@ class Replies:
         try:
             await self._write(origin, card)
         except ChatError as error:
-            failure = Card("The file was not sent", (text(f"The file could not be sent to your DM. {error}"),))
+            failure = Card(
+                "The file was not sent", (text(f"The file could not be sent to your DM. {error}"),)
+            )
             await self._deliver(origin, failure)
         else:
             if origin.channel:

@@ -18,14 +18,14 @@ from bot.commands.words import from_arguments
 from bot.results.base import Result
 from bot.results.debates import Done, Standing
 from bot.results.reports import Exported, Reported
-from bot.rules.analysis.report import Format
-from bot.runtime.exporting import files_of, report_files
 from bot.rules.agenda import Deadline, agenda
+from bot.rules.analysis.report import Format
 from bot.rules.debate import PAUSE_PHASES, Debate
 from bot.rules.identity import Actor
 from bot.rules.refusal import Refusal
 from bot.runtime.context import Context
 from bot.runtime.dispatcher import Dispatcher
+from bot.runtime.exporting import files_of, report_files
 from bot.runtime.scheduler import scheduled
 from bot.runtime.worker import Worker
 from storage import tasks

@@ -6,7 +6,9 @@ from bot.rules.analysis.report import Crux, Report
 from bot.rules.analysis.weighing import CLAIM_FATES, Weighing
 from bot.rules.values import counted, listed, shorten
 
-CAVEAT = "Computed from the judge's scores and from who attacked what. Strength is not a probability or a ruling."
+CAVEAT = (
+    "Computed from the judge's scores and from who attacked what. Strength is not a probability or a ruling."
+)
 
 _OPTION_CHARS = 60
 
@@ -33,10 +35,16 @@ def ruling(report: Report) -> str:
 def lead(report: Report) -> str:
     leader, was = report.weighing.leader, report.actual.leader
     if not report.without:
-        return f"“{option(report, leader)}” has the strongest claims." if leader else "No side's claims are ahead."
+        return (
+            f"“{option(report, leader)}” has the strongest claims."
+            if leader
+            else "No side's claims are ahead."
+        )
     if leader is None:
         return "No side's claims would be ahead."
-    return f"“{option(report, leader)}” would {'still' if leader == was else 'then'} have the strongest claims."
+    return (
+        f"“{option(report, leader)}” would {'still' if leader == was else 'then'} have the strongest claims."
+    )
 
 
 def fates(weighing: Weighing, role: str) -> str:

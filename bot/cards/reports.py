@@ -132,7 +132,9 @@ def _reported(result: Reported) -> Document:
             {"round": number, "totals": {side: total / SCORE_UNIT for side, total in totals.items()}}
             for number, totals in report.history.rounds.items()
         ],
-        "turning_points": [vars(p) | {"change": p.change / SCORE_UNIT} for p in report.history.turning_points],
+        "turning_points": [
+            vars(p) | {"change": p.change / SCORE_UNIT} for p in report.history.turning_points
+        ],
         "cruxes": report.cruxes,
         **vars(report.facts),
         "mermaid": result.mermaid,

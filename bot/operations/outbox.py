@@ -77,7 +77,9 @@ def note_thread(scope: Scope, thread: Thread) -> None:
 def _report(scope: Scope, subject: Subject, recipient: str) -> Parcel | None:
     """It shows the transcript as it was when it was asked for, so asking again changes no post."""
     debate = replace(scope.debate, entries=scope.debate.entries[: subject.number])
-    report = analyse(debate, sources={key: text for key, text in scope.sources().items() if key in debate.evidence})
+    report = analyse(
+        debate, sources={key: text for key, text in scope.sources().items() if key in debate.evidence}
+    )
     parcel = _parcel(scope, subject, recipient, report_card(report))
     return parcel and replace(parcel, report=report)
 

@@ -96,7 +96,9 @@ class _Delivery:
     async def _send(self, parcel: Parcel) -> None:
         if parcel.homeless:
             raise ChatError("The debate's thread could not be opened.", permanent=True)
-        files = await report_files(self.context.exporter, parcel.report, USUAL_FORMATS) if parcel.report else ()
+        files = (
+            await report_files(self.context.exporter, parcel.report, USUAL_FORMATS) if parcel.report else ()
+        )
         place, parts = parcel.place, split(parcel.card.with_files(files), self.chat.fits)
         # A card that has shrunk must not leave its old ending, with its buttons, behind.
         parts += [Card(parcel.card.summary, (small("…"),))] * (len(parcel.sent) - len(parts))

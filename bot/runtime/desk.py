@@ -179,8 +179,9 @@ class Desk:
         if isinstance(command, OpenForm):
             return await self._open(actor, command)
         result = await self._dispatcher.dispatch(actor, command, event)
+        files = await files_of(self._context.exporter, result)
         card = reply_card(result)
-        return Reply(card and card.with_files(await files_of(self._context.exporter, result)))
+        return Reply(card and card.with_files(files))
 
     async def _questionnaire(self, actor: Actor, opening: OpenForm) -> Questionnaire:
         wanted = await self._dispatcher.dispatch(actor, _page_of(opening, 0))

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from adapters.formats.report.flowchart import flowchart
+from adapters.formats.report import flowchart
 from adapters.formats.report.layout import Layout
 from adapters.formats.report.templating import MARKDOWN, MARKUP
 from bot.rules.analysis.report import Report
@@ -23,12 +23,14 @@ class Passage:
 
 def page(report: Report) -> str:
     template = MARKUP.get_template("report.html")
-    return template.render(_shared(report), map=Layout(report), passage=partial(_passage, report), page=True, lost=False)
+    return template.render(
+        _shared(report), map=Layout(report), passage=partial(_passage, report), page=True, lost=False
+    )
 
 
 def markdown(report: Report) -> str:
     text = MARKDOWN.get_template("report.md").render(_shared(report))
-    return f"{text.strip()}\n\n## Map\n\n```mermaid\n{flowchart(report)}```\n"
+    return f"{text.strip()}\n\n## Map\n\n```mermaid\n{flowchart.source(report)}```\n"
 
 
 def _shared(report: Report) -> dict[str, Any]:
@@ -38,7 +40,11 @@ def _shared(report: Report) -> dict[str, Any]:
         "debate": report.debate,
         "weighing": weighing,
         "groups": {fate: claims for fate in CLAIM_FATES if (claims := weighing.claims_that(fate))},
-        "notes": {"Verified facts": facts.verified, "Contested points": facts.contested, "To verify": facts.to_verify},
+        "notes": {
+            "Verified facts": facts.verified,
+            "Contested points": facts.contested,
+            "To verify": facts.to_verify,
+        },
         "source": partial(_source, report),
         "claim_of": {key: node.target or node.id for node in weighing.graph.values() for key in node.ids},
     }

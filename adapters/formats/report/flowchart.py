@@ -13,13 +13,15 @@ _LABEL_CHARS = 90
 _NOT_PLAIN = re.compile(r"[^\w ,?]|_")
 
 
-def flowchart(report: Report) -> str:
+def source(report: Report) -> str:
     weighing = report.weighing
     boxes = [node for node in weighing.graph.values() if not node.by]
     names = {node.id: f"n{number}" for number, node in enumerate(boxes, 1)}
     lines = ["flowchart BT"]
     for side in report.debate.sides:
-        lines.append(f'  subgraph {side.name}["{side.name}: {_text(report_phrases.option(report, side.name))}"]')
+        lines.append(
+            f'  subgraph {side.name}["{side.name}: {_text(report_phrases.option(report, side.name))}"]'
+        )
         for node in (box for box in boxes if box.role == side.name):
             label = f'"{_text(node.id)} {weighing.fate(node.id)}<br/>{_text(node.label)}"'
             lines.append(f"    {names[node.id]}{f'[{label}]' if node.is_claim else f'({label})'}")
@@ -44,4 +46,6 @@ def _style(node: Node, fate: Fate) -> str:
         return f"fill:{colour},stroke:{colour},color:white"
     if fate in (Fate.FELL, Fate.FAILED):
         return "fill:gainsboro,stroke:gray,color:black"
-    return f"fill:white,stroke:{colour},color:black" + ("" if fate is Fate.LANDED else ",stroke-dasharray:6 4")
+    return f"fill:white,stroke:{colour},color:black" + (
+        "" if fate is Fate.LANDED else ",stroke-dasharray:6 4"
+    )

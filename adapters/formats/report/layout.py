@@ -13,12 +13,14 @@ from bot.cards import report_phrases
 from bot.rules.analysis.graph import Node
 from bot.rules.analysis.report import Report
 from bot.rules.analysis.weighing import Fate
+from bot.rules.values import shorten
 
 MARGIN = 24
 TAG_WIDTH = 88
 TITLE_SIZE, CLAIM_SIZE, REPLY_SIZE, NOTE_SIZE = 27, 21, 18, 17
 LEADING = 1.18
 
+_MOST_CHARS = 300
 _MOST_BOXES = 40
 _MOST_DRAWN = 120
 _FLANK = 52
@@ -70,8 +72,14 @@ class Layout:
         across = max(2, len(sides))
         self.width = 2 * (MARGIN + _FLANK) + across * self.box_width + (across - 1) * self._gutter
         room = self.width - 2 * MARGIN
-        self.title = self._wrap(f"{report.debate.id} · {report.debate.question}", TITLE_SIZE, room, 2, bold=True)
-        gist = (report_phrases.supposition(report), report_phrases.lead(report), report_phrases.ruling(report))
+        self.title = self._wrap(
+            f"{report.debate.id} · {report.debate.question}", TITLE_SIZE, room, 2, bold=True
+        )
+        gist = (
+            report_phrases.supposition(report),
+            report_phrases.lead(report),
+            report_phrases.ruling(report),
+        )
         self.gist = self._wrap(" ".join(gist), REPLY_SIZE, room, 2)
         self.columns = [self._column(side, number) for number, side in enumerate(sides)]
         self.gist_top = MARGIN + len(self.title) * TITLE_SIZE * LEADING + 4
@@ -83,8 +91,10 @@ class Layout:
         self.height = round(self.legend_top + _LEGEND_HEIGHT)
         self.arrows = self._arrows()
 
-    def _wrap(self, text: str, size: float, room: float, most: int, *, bold: bool = False) -> tuple[Line, ...]:
-        return wrap(self._legible(text), size, room, most, bold=bold)
+    def _wrap(
+        self, text: str, size: float, room: float, most: int, *, bold: bool = False
+    ) -> tuple[Line, ...]:
+        return wrap(self._legible(shorten(text, _MOST_CHARS)), size, room, most, bold=bold)
 
     def _left(self, column: int) -> float:
         return MARGIN + _FLANK + column * (self.box_width + self._gutter)
@@ -92,7 +102,9 @@ class Layout:
     def _column(self, role: str, number: int) -> Column:
         report, room = self._report, self.box_width
         note = f"Strength {report.weighing.totals[role]:.2f} · {report_phrases.fates(report.weighing, role)}"
-        title = self._wrap(f"{role}: {report_phrases.option(report, role)}", CLAIM_SIZE + 2, room, 1, bold=True)
+        title = self._wrap(
+            f"{role}: {report_phrases.option(report, role)}", CLAIM_SIZE + 2, room, 1, bold=True
+        )
         return Column(role, self._left(number), title, self._wrap(note, NOTE_SIZE, room, 1))
 
     def _chosen(self) -> tuple[list[Node], str]:
@@ -112,10 +124,13 @@ class Layout:
             ends = [top] * len(sides)
             for node in (node for node in nodes if node.round == number):
                 column, size = sides.index(node.role), CLAIM_SIZE if node.is_claim else REPLY_SIZE
-                lines = self._wrap(node.label, size, self.box_width - TAG_WIDTH - _PADDING, self._most_lines)
+                label = f"On {node.target}: {node.label}" if node.target else node.label
+                lines = self._wrap(label, size, self.box_width - TAG_WIDTH - _PADDING, self._most_lines)
                 height = max(_LEAST_HEIGHT, len(lines) * size * LEADING + 2 * _PADDING)
                 fate = self._report.weighing.fate(node.id)
-                self.boxes[node.id] = Box(node, fate, column, self._left(column), ends[column], height, size, lines)
+                self.boxes[node.id] = Box(
+                    node, fate, column, self._left(column), ends[column], height, size, lines
+                )
                 ends[column] += height + _BOX_GAP
             self.bands.append(Band(number, top, max(ends) - _BOX_GAP - top))
             top = max(ends) - _BOX_GAP + _BAND_GAP

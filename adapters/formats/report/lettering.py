@@ -1,6 +1,5 @@
 """Measuring and wrapping text in the font that comes with Moot, so that no system font is needed."""
 
-import re
 import unicodedata
 from dataclasses import dataclass
 from functools import cache
@@ -10,7 +9,6 @@ from fontTools.ttLib import TTFont
 
 _UNKNOWN_WIDTH = 0.62
 _NOT_TEXT = frozenset({"Cc", "Cn", "Co", "Cs"})
-_MOST_CHARS = 600
 
 
 @dataclass(frozen=True)
@@ -47,7 +45,7 @@ def wrap(text: str, size: float, room: float, most: int, *, bold: bool = False) 
                 return whole if len(whole) > end // 2 else words[:end]
         return words
 
-    composed = unicodedata.normalize("NFC", re.sub(r"\s+", " ", text)[:_MOST_CHARS])
+    composed = unicodedata.normalize("NFC", " ".join(text.split()))
     rest = "".join(char for char in composed if unicodedata.category(char) not in _NOT_TEXT).strip()
     lines: list[str] = []
     while rest and len(lines) < most:

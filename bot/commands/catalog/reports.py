@@ -13,9 +13,9 @@ class MakeReport(TopicCommand, words="report"):
     without: Annotated[
         str, Arg("What if this evidence or claim is wrong? Such as E2, or E2,C3.", value="E2", most=200)
     ] = ""
-    format: Annotated[
-        Format | None, Arg("Send only this file, and only to you.", choices=tuple(Format))
-    ] = None
+    format: Annotated[Format | None, Arg("Send only this file, and only to you.", choices=tuple(Format))] = (
+        None
+    )
 
 
 class ExportRecord(Command, words="record export"):

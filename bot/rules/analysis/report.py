@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum, auto
+from functools import cached_property
 
 from bot.rules.analysis.facts import Facts, sort_facts
 from bot.rules.analysis.graph import Node, argument_graph
@@ -44,7 +45,6 @@ class Report:
         without: What a what-if supposes to be wrong.
         weighing: The graph under that supposition.
         actual: The graph as it is.
-        cruxes: Those that cost the leader most come first.
         sources: The text of the evidence by id, where quotes are to be shown in it.
     """
 
@@ -52,10 +52,14 @@ class Report:
     without: tuple[str, ...]
     weighing: Weighing
     actual: Weighing
-    cruxes: tuple[Crux, ...]
     history: History
     facts: Facts
     sources: Mapping[str, str] = field(repr=False)
+
+    @cached_property
+    def cruxes(self) -> tuple[Crux, ...]:
+        """Those that cost the leader most come first."""
+        return _cruxes(self.debate, self.weighing)
 
     @property
     def changed(self) -> list[Node]:
@@ -72,7 +76,6 @@ def analyse(debate: Debate, without: Sequence[str] = (), sources: Mapping[str, s
         without=tuple(without),
         weighing=weighing,
         actual=actual,
-        cruxes=_cruxes(debate, weighing),
         history=score_history(debate),
         facts=sort_facts(debate, weighing),
         sources={key: text for key, text in (sources or {}).items() if _may_show(debate, key)},
@@ -81,7 +84,9 @@ def analyse(debate: Debate, without: Sequence[str] = (), sources: Mapping[str, s
 
 def require_claims(debate: Debate) -> None:
     if not debate.claims:
-        when = " yet. A report can be made once a round is complete" if debate.is_open and debate.sides else ""
+        when = (
+            " yet. A report can be made once a round is complete" if debate.is_open and debate.sides else ""
+        )
         message = f"{debate.id} has no claims to map{when}."
         raise Refusal("nothing_to_report", message, hint=f"read {debate.id}")
 

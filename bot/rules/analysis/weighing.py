@@ -83,7 +83,9 @@ class Weighing:
     @cached_property
     def totals(self) -> dict[str, float]:
         """The strength of each side's claims together."""
-        return {side: sum(self.strengths[c.id] for c in self.claims if c.role == side) for side in self._sides}
+        return {
+            side: sum(self.strengths[c.id] for c in self.claims if c.role == side) for side in self._sides
+        }
 
     @property
     def leader(self) -> str | None:
@@ -182,7 +184,9 @@ class Weighing:
             return Finding(Fate.UNTESTED, f"attacked only by a last word, {_voices(attacks)}")
         if claim.round == self._last_round:
             return Finding(Fate.UNTESTED, "a last word, which nobody could answer")
-        return Finding(Fate.UNTESTED, "no attack on it is left" if self.replies(claim.id) else "never attacked")
+        return Finding(
+            Fate.UNTESTED, "no attack on it is left" if self.replies(claim.id) else "never attacked"
+        )
 
     def _attack(self, attack: Node) -> Finding:
         if self._is_open(attack):

@@ -161,3 +161,16 @@ def test_a_command_that_needs_no_model_imports_no_sdk(claude):
     imported = {line.rpartition("| ")[2].strip() for line in traced.stderr.splitlines()}
     assert "sqlmodel" in imported
     assert not imported & {"anthropic", "xllamacpp", "discord", "slack_bolt", "alembic"}
+
+
+def test_a_report_and_a_record_are_saved_in_the_current_folder(claude, tmp_path):
+    moot("Postgres or Redis?", "--evidence", "notes.md", "--rounds", "1")
+    assert f"Saved {tmp_path / 'D-1-map.png'}" in moot("report")
+    report = moot("report", "D-1", "--json")
+    assert report["paths"] == [str(tmp_path / "D-1-map.png"), str(tmp_path / "D-1-report.html")]
+    assert report["mermaid"].startswith("flowchart")
+    assert {claim["fate"] for claim in report["claims"]} == {"untested"}
+    what_if = moot("report", "--without", "C1", "--json")
+    assert (what_if["changed"], what_if["paths"], what_if["ruling"]) == (["C1"], [], report["ruling"])
+    moot("decide", "D-1", "accept")
+    assert moot("record", "export", "DR-001", "--json")["paths"] == [str(tmp_path / "DR-001.md")]
