@@ -47,7 +47,9 @@ class Argued:
         return self._move(role, MoveKind.DEFENCE, text, target=target, **{"how": "reinforce", **parts})
 
     def review(self, parts=None, **changes):
-        for role, moves in groupby(sorted(self._moves, key=lambda pair: pair[0]), lambda pair: pair[0]):
+        for role, moves in groupby(
+            sorted(self._moves, key=lambda pair: SIDE_NAMES.index(pair[0])), lambda pair: pair[0]
+        ):
             self.said.append(
                 (role, Turn(round=self.round, phase=Phase.REBUTTAL, moves=[m for _, m in moves]))
             )

@@ -109,7 +109,7 @@ class Session:
         return False
 
     async def _save(self, result: Exported, *, quiet: bool) -> Exported:
-        """Write the result's files to the current folder. Quiet means JSON, which has the map's source too."""
+        """Write the result's files to the current folder. JSON, which is quiet, has the map's source."""
         exporter = self._context.exporter
         paths = tuple(str(save(file)) for file in await files_of(exporter, result))
         if paths and not quiet:

@@ -31,8 +31,8 @@ def report_card(report: Report) -> Card:
         for point in report.history.turning_points
     ]
     counts = (
-        f"{counted(len(facts.verified), 'verified fact')} · {counted(len(facts.contested), 'contested point')}"
-        f" · {len(facts.to_verify)} to verify"
+        f"{counted(len(facts.verified), 'verified fact')}"
+        f" · {counted(len(facts.contested), 'contested point')} · {len(facts.to_verify)} to verify"
     )
     what_ifs = [
         Button(f"What if {crux.id} is wrong?", MakeReport(topic=debate.id, without=crux.id))

@@ -11,7 +11,7 @@ from adapters.formats.report.templating import MARKUP
 from bot.rules.analysis.report import Report
 
 _ZOOM = 1.5
-_PROBE = '<svg xmlns="http://www.w3.org/2000/svg" width="32" height="32"><text y="24" font-size="24">{}</text></svg>'
+_PROBE = '<svg xmlns="http://www.w3.org/2000/svg" width="20" height="20"><text y="16">{}</text></svg>'
 
 
 def png(report: Report) -> bytes:

@@ -36,7 +36,7 @@ def source(report: Report) -> str:
 
 
 def _text(words: str) -> str:
-    """Mermaid reads HTML, Markdown, icons and directives in a label, so punctuation is written as entities."""
+    """Mermaid reads HTML, Markdown, icons and directives in a label, so punctuation becomes entities."""
     return _NOT_PLAIN.sub(lambda mark: f"#{ord(mark[0])};", shorten(words, _LABEL_CHARS))
 
 

@@ -12,7 +12,7 @@ from tests.installation import NOTES
 OPEN = (
     "[...document.querySelectorAll('.detail')].filter(e => e.checkVisibility()).map(e => e.innerText).join()"
 )
-SIDEWAYS = "[document.documentElement, ...document.querySelectorAll(':target')].some(e => e.scrollWidth > e.clientWidth)"
+SIDEWAYS = "[...document.querySelectorAll('html, :target')].some(e => e.scrollWidth > e.clientWidth)"
 COLOURS = """[
     [getComputedStyle(document.body).color, getComputedStyle(document.body).backgroundColor],
     ...[...document.querySelectorAll('.map .box')].map(

@@ -110,7 +110,7 @@ def test_without_the_evidence_of_an_attack_its_target_is_restored():
 
 
 def test_withdrawn_evidence_is_out_already_and_its_text_is_not_shown():
-    argued = opened(C1=60).add(SourceLapsed(evidence=["E1"], withdrawn=True, text=""))
+    argued = opened(C1=60).add(SourceLapsed(evidence=["E1"], withdrawn=True))
     report = analyse(argued.debate, sources=argued.documents)
     assert found(argued, "C1") == "fell: it rests only on E1"
     assert list(report.sources) == ["E2"]
@@ -164,5 +164,5 @@ def test_facts_are_sorted_by_the_ledger_and_nothing_unchecked_is_verified():
 def test_typed_ids_are_forgiven_and_an_unknown_one_names_the_choices():
     debate = opened().debate
     assert supposed_wrong(debate, "e2, C-1 E2") == ("E2", "C1")
-    with pytest.raises(Refusal, match="no evidence or claim “E7”. Choose from E1, E2 or C1, C2"):
+    with pytest.raises(Refusal, match=r"no evidence or claim “E7”\. Choose from E1, E2 or C1, C2"):
         supposed_wrong(debate, "E1,E7")

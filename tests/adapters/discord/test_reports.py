@@ -1,0 +1,23 @@
+from tests.contract.scenes import saying, start
+
+
+def attached(seen):
+    return {file["filename"]: file for message in seen.handle for file in message.attachments}
+
+
+async def test_the_map_is_attached_in_the_thread_with_alt_text(stage):
+    await start(stage)
+    await stage.command("ben", "report")
+    report = saying(stage.thread(), "Report on D-1")
+    assert list(attached(report)) == ["D-1-map.png", "D-1-report.html"]
+    assert attached(report)["D-1-map.png"]["size"] > 10_000
+    [gallery] = [part for part in report.handle[0].components[0]["components"] if "items" in part]
+    assert gallery["items"][0]["description"].startswith("Argument map of D-1")
+    assert list(attached(await stage.press("cy", report, "As Markdown"))) == ["D-1-report.md"]
+
+
+async def test_a_record_is_sent_as_a_file_to_whoever_asked(stage):
+    await start(stage, "--pause 0 --rounds 1")
+    await stage.command("ana", "decide accept")
+    assert list(attached(await stage.command("ben", "record export DR-001"))) == ["DR-001.md"]
+    assert not any(map(attached, stage.thread()))

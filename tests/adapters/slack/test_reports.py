@@ -1,0 +1,24 @@
+from tests.contract.scenes import saying, start
+
+
+async def test_the_map_is_uploaded_to_the_thread_with_alt_text(stage):
+    await start(stage)
+    await stage.command("ben", "report")
+    (picture, png), (page, html) = list(stage.slack.files.values())[-2:]
+    assert (picture["name"], png[:4], page["name"]) == ("D-1-map.png", b"\x89PNG", "D-1-report.html")
+    assert picture["alt_txt"].startswith("Argument map of D-1")
+    assert html.startswith(b"<!doctype html>")
+    report = saying(stage.thread(), "Report on D-1")
+    assert picture["thread_ts"] == page["thread_ts"] == stage.slack.messages[-1]["thread_ts"]
+    what_if = next(label for label in report.buttons if label.startswith("What if"))
+    assert "A what-if does not change that" in (await stage.press("cy", report, what_if)).text
+
+
+async def test_a_private_file_goes_by_dm_and_the_asker_is_told_what_became_of_it(stage):
+    await start(stage, "--pause 0 --rounds 1")
+    assert "in your DM" in (await stage.command("ben", "report --format md")).text
+    [(channel, name, _)] = stage.slack.shared
+    assert (channel[0], name) == ("D", "D-1-report.md")
+    stage.slack.scopes.remove("files:write")
+    assert "lacks the scope files:write" in (await stage.command("ben", "report --format md")).text
+    assert stage.slack.refusals.pop()[1] == "missing_scope"
