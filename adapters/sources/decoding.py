@@ -78,6 +78,8 @@ def _text(content: bytes, declared: str) -> str | None:
 
 def _nearly_utf8(content: bytes) -> str | None:
     """A stray byte, as at the end of a cut-off log, must not garble every accent in the file."""
+    if content[:_SAMPLE].decode("utf-8", "replace").count("\ufffd") > _SAMPLE // _SOUND_FOR_EACH_BROKEN:
+        return None  # Replacing millions of bytes would hold the interpreter's lock for most of a second.
     text = content.decode("utf-8", "replace")
     broken = text.count("\ufffd") - content.count("\ufffd".encode())
     sound = len(text) - len(text.encode("ascii", "ignore")) - broken

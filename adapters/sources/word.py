@@ -12,7 +12,7 @@ from lxml import etree
 from adapters.sources.decoding import FORMATS
 from adapters.sources.layout import row, shifted
 from bot.rules.dates import stated_date
-from bot.rules.evidence import Document
+from bot.rules.evidence import Document, check_length
 from bot.rules.refusal import Refusal
 
 Element = etree._Element
@@ -35,8 +35,12 @@ def read(name: str, content: bytes, charset: str = "") -> Document:
     roots = [document.element.body, *notes]
     for root in roots:
         etree.strip_elements(root, *_UNSHOWN)
-    text = "\n\n".join(block for root in roots for block in _blocks(root) if block)
-    if not text:
+    blocks, length = [], 0
+    for block in (block for root in roots for block in _blocks(root) if block):
+        blocks.append(block)
+        length += len(block)
+        check_length(name, length)
+    if not (text := "\n\n".join(blocks)):
         raise Refusal("empty", f"{name} has no text. If it holds scanned pages, run OCR on them first.")
     # The file's own dates are often those of its template, so only a date in the text counts.
     return Document(name, name, text, published=stated_date(text))
