@@ -69,10 +69,8 @@ def test_a_grammar_a_third_larger_still_fits_by_shortening_descriptions(declared
 
 def test_a_crowded_command_gives_up_spare_fields_but_keeps_three_sides():
     flag = (Annotated[str, Arg(HELP)], "")
-    room = 25 - len(leaves(slash.definitions()[0])["start"])
-    crowded = create_model(
-        "Crowded", __base__=Start, __doc__=HELP, **{f"x{n}": flag for n in range(room + 1)}
-    )
+    room = 25 - len(parameters(Start)) - len(("side-2", "side-3", "file", "file-2", "file-3"))
+    crowded = create_model("Crowded", __base__=Start, __doc__=HELP, **{f"x{n}": flag for n in range(room)})
     definition = slash.debate_command([crowded])
     assert command_faults(definition) == []
     assert "side-3" in leaves(definition)["start"]
