@@ -6,7 +6,7 @@ import re
 from pathlib import Path
 
 from bot.commands.catalog.admin import LoadPersonas
-from bot.commands.catalog.debating import AddEvidence, Start
+from bot.commands.catalog.debating import AddEvidence, Argue, Start
 from bot.commands.grammar import Command, Upload
 from bot.ports.chat import ChatError
 from bot.rules.policy import MAX_EVIDENCE_BYTES
@@ -19,7 +19,7 @@ _LOOKS_LIKE_A_PATH = re.compile(
 
 def with_files(command: Command) -> Command:
     """Only the terminal reads local paths: it hands them on as uploads."""
-    if isinstance(command, Start):
+    if isinstance(command, Start | Argue):
         files = {typed: _upload(typed) for typed in command.evidence}
         pasted = tuple(typed for typed, upload in files.items() if upload is None)
         return command.model_copy(update={"evidence": pasted, "uploads": tuple(filter(None, files.values()))})

@@ -11,6 +11,8 @@ from bot.rules.passages import choose
 from bot.rules.transcript import (
     SCORE_UNIT,
     Answer,
+    Challenge,
+    ChallengeDecided,
     Entry,
     Evidence,
     Ground,
@@ -22,6 +24,7 @@ from bot.rules.transcript import (
     Review,
     Ruling,
     Snapshot,
+    SourceLapsed,
     Turn,
 )
 from bot.rules.turns import Sources
@@ -38,16 +41,30 @@ def exhibit(label: str, value: object) -> str:
     return one_line(json.dumps({label: value}, ensure_ascii=False))
 
 
-def evidence(
-    question: str, options: Sequence[str], sources: Sources, budget: int, about: Mapping[str, Evidence]
-) -> str:
-    """Passages are chosen for all the options at once, so every side and round gets the same ones."""
+def evidence(query: str, sources: Sources, budget: int, about: Mapping[str, Evidence]) -> str:
     items = []
-    for excerpt in choose(" ".join((question, *options)), sources, budget):
+    for excerpt in choose(query, sources, budget):
         item = about.get(excerpt.evidence)
-        source = {"title": item.title, "tier": item.tier} if item else {}
+        source = (
+            item.model_dump(mode="json", include={"title", "tier", "published"}, exclude_none=True)
+            if item
+            else {}
+        )
         items.append({"id": excerpt.evidence, **source, "whole": excerpt.whole, "passages": excerpt.passages})
     return exhibit("evidence", items)
+
+
+def query(debate: Debate) -> str:
+    """Passages are chosen for all the options at once, so every side and round gets the same ones."""
+    return " ".join(
+        (debate.plan.neutral_question or debate.question, *(side.option for side in debate.sides))
+    )
+
+
+def shares_shown(debate: Debate, sources: Sources, budget: int) -> dict[str, float]:
+    """For each source that is cut short, how much of it `evidence` shows."""
+    cut = (excerpt for excerpt in choose(query(debate), sources, budget) if not excerpt.whole)
+    return {e.evidence: sum(map(len, e.passages)) / len(sources[e.evidence]) for e in cut}
 
 
 def transcript(debate: Debate) -> Iterator[str]:
@@ -76,7 +93,17 @@ def _line(entry: Entry) -> str | None:
         case Turn() as turn if entry.judged:
             return _turn(entry.role, turn, turn.moves)
         case Review() as review:
-            parts = {"round", "text", "contention", "convergence", "flags", "conflicts", "points"}
+            parts = {
+                "round",
+                "text",
+                "contention",
+                "convergence",
+                "flags",
+                "conflicts",
+                "points",
+                "hints",
+                "proposal",
+            }
             return exhibit("review", review.model_dump(include=parts, exclude_defaults=True))
         case Ruling() as ruling:
             parts = {"outcome", "winner", "reasons", "dissent", "missing_facts"}
@@ -86,6 +113,8 @@ def _line(entry: Entry) -> str | None:
         case Answer() as answer:
             said = {"question": answer.question, "text": answer.text, "grounds": _grounds(answer.grounds)}
             return exhibit("answer", {"role": entry.role, **said})
+        case Challenge() | ChallengeDecided() | SourceLapsed() as event:
+            return exhibit(event.kind, event.model_dump(exclude={"kind"}))
         case Post() | Redirect() | Snapshot() as note:
             return exhibit(note.kind, {"role": entry.role, "text": note.text})
     return None

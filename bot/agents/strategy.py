@@ -4,8 +4,16 @@ from collections.abc import Callable, Sequence
 from typing import Protocol
 
 from bot.ports.models import Usage
-from bot.rules.briefs import FrameBrief, JudgeBrief, SideBrief
-from bot.rules.drafts import AnswerDraft, FrameDraft, ReviewDraft, TurnDraft, VerdictDraft
+from bot.rules.briefs import FacilitatorBrief, FrameBrief, JudgeBrief, SideBrief
+from bot.rules.drafts import (
+    AnswerDraft,
+    FrameDraft,
+    ProposalDraft,
+    ReviewDraft,
+    StanceDraft,
+    TurnDraft,
+    VerdictDraft,
+)
 from bot.rules.transcript import Question
 from bot.rules.turns import Duties
 
@@ -22,6 +30,10 @@ class Strategy(Protocol):
     async def frame(self, brief: FrameBrief, problems: Problems) -> FrameDraft: ...
 
     async def argue(self, brief: SideBrief, owed: Duties, problems: Problems) -> TurnDraft: ...
+
+    async def take_stance(self, brief: SideBrief, problems: Problems) -> StanceDraft: ...
+
+    async def propose(self, brief: FacilitatorBrief, problems: Problems) -> ProposalDraft: ...
 
     async def answer(self, brief: SideBrief, question: Question, problems: Problems) -> AnswerDraft: ...
 

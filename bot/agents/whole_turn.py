@@ -6,20 +6,32 @@ only the task says which side is asked, so all sides and rounds share a cached p
 
 import asyncio
 from collections.abc import Mapping, Sequence
-from functools import cache, partial
-from importlib.resources import files
+from functools import partial
 
 from bot.agents import exhibits
+from bot.agents.instructions import instructions
 from bot.agents.strategy import Meter, Problems
 from bot.ports.models import Model, Prompt, Schema
-from bot.rules.briefs import FrameBrief, JudgeBrief, SideBrief
-from bot.rules.drafts import AnswerDraft, FrameDraft, ReviewDraft, TurnDraft, VerdictDraft
+from bot.rules.briefs import ChallengeBrief, FacilitatorBrief, FrameBrief, JudgeBrief, SideBrief
+from bot.rules.debate import Debate
+from bot.rules.drafts import (
+    AnswerDraft,
+    ChallengeDraft,
+    FrameDraft,
+    ProposalDraft,
+    ReviewDraft,
+    StanceDraft,
+    TurnDraft,
+    VerdictDraft,
+)
+from bot.rules.policy import Mode
 from bot.rules.reviews import MAX_POINTS
 from bot.rules.transcript import Evidence, Question
 from bot.rules.turns import MAX_DEFENCES, MAX_GROUNDS, Duties, Sources
 from storage.vocabulary import Phase
 
 FRAMER_EVIDENCE_CHARS = 6_000
+CHALLENGE_EVIDENCE_CHARS = 20_000
 
 
 class WholeTurn:
@@ -32,23 +44,47 @@ class WholeTurn:
         personas = [persona.model_dump(include={"key", "title", "expertise"}) for persona in brief.personas]
         context = (
             exhibits.exhibit("personas", personas),
-            await _evidence(brief.question, brief.options, brief.sources, budget, {}),
+            await _evidence(" ".join((brief.question, *brief.options)), brief.sources, budget, {}),
         )
         assignment = {"question": brief.question, "options": brief.options, "language": brief.language}
+        steps, seats = (["cast"], {"voices": brief.voices}) if brief.voices else (["frame"], {})
         return await self._ask(
-            Prompt(_text("framer"), context, _task(["frame"], assignment, problems)), FrameDraft
+            Prompt(instructions("framer"), context, _task(steps, assignment | seats, problems)), FrameDraft
         )
 
     async def argue(self, brief: SideBrief, owed: Duties, problems: Problems) -> TurnDraft:
         course = brief.debate.course
         assignment = {**_seat(brief), "round": course.round, "rounds": course.rounds, "duties": _duties(owed)}
         task = _task(["turn", owed.phase], assignment, problems)
-        return await self._ask(await self._side_prompt(brief, task), TurnDraft)
+        return await self._ask(await self._table_prompt(brief.debate, brief.sources, task), TurnDraft)
+
+    async def take_stance(self, brief: SideBrief, problems: Problems) -> StanceDraft:
+        task = _task([brief.debate.phase], {**_seat(brief), "most_grounds": MAX_GROUNDS}, problems)
+        return await self._ask(await self._table_prompt(brief.debate, brief.sources, task), StanceDraft)
+
+    async def propose(self, brief: FacilitatorBrief, problems: Problems) -> ProposalDraft:
+        task = _task(["proposal"], {"language": brief.debate.plan.language}, problems)
+        return await self._ask(await self._table_prompt(brief.debate, brief.sources, task), ProposalDraft)
+
+    async def decide_challenge(self, brief: ChallengeBrief, problems: Problems) -> ChallengeDraft:
+        budget = min(CHALLENGE_EVIDENCE_CHARS, self._model.evidence_chars)
+        context = (
+            exhibits.one_line(brief.view.serialised()),
+            await _evidence(brief.objection, brief.sources, budget, {}),
+        )
+        assignment = {"language": brief.language, "target": brief.target, "objection": brief.objection}
+        return await self._ask(
+            Prompt(instructions("judge"), context, _task(["challenge"], assignment, problems)), ChallengeDraft
+        )
 
     async def answer(self, brief: SideBrief, question: Question, problems: Problems) -> AnswerDraft:
         asked = {"id": question.id, "text": question.text}
-        task = _task(["answer"], {**_seat(brief), "asked": asked, "most_grounds": MAX_GROUNDS}, problems)
-        return await self._ask(await self._side_prompt(brief, task), AnswerDraft)
+        task = _task(
+            ["answer" if brief.debate.mode is Mode.DEBATE else "opinion"],
+            {**_seat(brief), "asked": asked, "most_grounds": MAX_GROUNDS},
+            problems,
+        )
+        return await self._ask(await self._table_prompt(brief.debate, brief.sources, task), AnswerDraft)
 
     async def review(self, brief: JudgeBrief, problems: Problems) -> ReviewDraft:
         assignment = {
@@ -63,19 +99,18 @@ class WholeTurn:
         task = _task(["ruling"], {"language": brief.language}, problems)
         return await self._ask(_judge_prompt(brief, task), VerdictDraft)
 
-    async def _side_prompt(self, brief: SideBrief, task: str) -> Prompt:
-        debate = brief.debate
+    async def _table_prompt(self, debate: Debate, sources: Sources, task: str) -> Prompt:
+        """For anybody who sees the evidence and the whole transcript."""
         question = debate.plan.neutral_question or debate.question
         options = {side.name: side.option for side in debate.sides}
         context = (
-            await _evidence(
-                question, list(options.values()), brief.sources, self._model.evidence_chars, debate.evidence
-            ),
+            await _evidence(exhibits.query(debate), sources, self._model.evidence_chars, debate.evidence),
             # The asker's own words may hold constraints that the neutral wording left out.
             exhibits.exhibit("topic", {"question": question, "as_asked": debate.question, "sides": options}),
             *exhibits.transcript(debate),
         )
-        return Prompt(_text("side"), context, task)
+        part = "side" if debate.mode is Mode.DEBATE else "voice"
+        return Prompt("\n\n".join(map(instructions, (part, "table"))), context, task)
 
     async def _ask(self, prompt: Prompt, schema: type[Schema]) -> Schema:
         answered = await self._model.structured(prompt, schema)
@@ -83,28 +118,21 @@ class WholeTurn:
         return answered.value
 
 
-@cache
-def _text(name: str) -> str:
-    return (files("bot.agents") / "prompts" / f"{name}.txt").read_text(encoding="utf-8").strip()
-
-
-async def _evidence(
-    question: str, options: Sequence[str], sources: Sources, budget: int, about: Mapping[str, Evidence]
-) -> str:
-    show = partial(exhibits.evidence, question, options, sources, budget, about)
+async def _evidence(query: str, sources: Sources, budget: int, about: Mapping[str, Evidence]) -> str:
+    show = partial(exhibits.evidence, query, sources, budget, about)
     # Ranking the passages of megabytes of text would stall every other debate.
     return await asyncio.to_thread(show) if sum(map(len, sources.values())) > budget else show()
 
 
 def _task(texts: Sequence[str], assignment: Mapping[str, object], problems: Problems) -> str:
-    parts = [*map(_text, texts), exhibits.exhibit("assignment", assignment)]
+    parts = [*map(instructions, texts), exhibits.exhibit("assignment", assignment)]
     if problems:
-        parts += [_text("retry"), exhibits.exhibit("problems", list(problems))]
+        parts += [instructions("retry"), exhibits.exhibit("problems", list(problems))]
     return "\n\n".join(parts)
 
 
 def _judge_prompt(brief: JudgeBrief, task: str) -> Prompt:
-    return Prompt(_text("judge"), (exhibits.one_line(brief.view.serialised()),), task)
+    return Prompt(instructions("judge"), (exhibits.one_line(brief.view.serialised()),), task)
 
 
 def _seat(brief: SideBrief) -> dict[str, object]:
@@ -132,6 +160,9 @@ def _duties(owed: Duties) -> dict[str, object]:
         "attacks": between(*owed.attacks),
         "defences": between(0, MAX_DEFENCES if owed.own_claims else 0),
         "acknowledgements": between(int(owed.acknowledge), 1 if owed.targets else 0),
+        "history": between(*owed.history),
+        "scenarios": between(*owed.scenarios),
+        "long_shot": owed.long_shot,
         "targets": owed.targets,
         "own_claims": owed.own_claims,
         "most_grounds": MAX_GROUNDS,

@@ -4,16 +4,18 @@ from bot.cards.blocks import Button
 from bot.commands.catalog.debating import Decide, End, Escalate, Judge, Next, Pause, Read
 from bot.commands.catalog.roles import JoinRole, LeaveRole, RotateRole
 from bot.commands.catalog.untyped import Details, More, OpenForm
+from bot.rules import caps
 from bot.rules.agenda import awaited_people
-from bot.rules.debate import PAUSE_PHASES, TURN_PHASES, VOTE_PHASES, Debate, Escalation
+from bot.rules.debate import CONDUCTOR, PAUSE_PHASES, TURN_PHASES, VOTE_PHASES, Debate, Escalation
 from bot.rules.decisions import favoured
-from bot.rules.policy import MAX_ROUNDS
+from bot.rules.policy import MAX_GRANT, MAX_ROUNDS, Mode
 from bot.rules.transcript import Entry
 from bot.rules.values import shorten
 from bot.rules.votes import ACCEPT, passed
 from storage.vocabulary import Cause, Phase
 
 _EXTENSION_HOURS = 24
+_STOPPED = (Cause.MODEL_FAILED, Cause.BUDGET_SPENT)
 
 
 def form(label: str, name: str, debate: Debate, about: str = "", *, primary: bool = False) -> Button:
@@ -41,17 +43,22 @@ def accept(label: str, debate: Debate) -> Button:
 def for_phase(debate: Debate) -> list[Button]:
     """What moves the topic on from here."""
     at = {"topic": debate.id, "revision": debate.course.revision}
+    contest = debate.mode is Mode.DEBATE
+    if debate.settled_fact:
+        return [accept("Keep as a note", debate), go_on("Debate anyway", debate)]
+    if debate.phase is Phase.DISCUSSION:
+        return [form("Ask", "ask", debate, primary=True), Button("End", End(topic=debate.id))]
     if debate.phase is Phase.SETUP:
         return [
             go_on("Start", debate, primary=True),
             form("Add evidence", "evidence", debate),
-            form("Edit options", "options", debate),
+            *([form("Edit options", "options", debate)] if contest else []),
             form("Change participants", "participants", debate),
         ]
     if debate.phase in PAUSE_PHASES:
         return [
             go_on("Continue", debate, primary=True),
-            Button("Jump to ruling", Judge.model_validate(at)),
+            *([Button("Jump to ruling", Judge.model_validate(at))] if contest else []),
             form("Ask", "ask", debate),
             *([] if debate.course.held else [Button("Hold", Pause.model_validate(at))]),
             *([form("Review", "review", debate)] if debate.judge.by_hand and not debate.reviewed else []),
@@ -59,8 +66,8 @@ def for_phase(debate: Debate) -> list[Button]:
     if debate.phase in {Phase.DECISION, *VOTE_PHASES}:
         return _deciding(debate)
     if awaited_people(debate):
-        name = "argue" if debate.phase in TURN_PHASES else "rule"
-        return [form("Take my turn" if name == "argue" else "Give my ruling", name, debate, primary=True)]
+        duties = {Phase.RULING: ("Give my ruling", "rule"), Phase.REVIEW: ("Make my proposal", "propose")}
+        return [form(*duties.get(debate.phase, ("Take my turn", "argue")), debate, primary=True)]
     return []
 
 
@@ -68,11 +75,15 @@ def for_status(debate: Debate) -> list[Button]:
     if not debate.is_open:
         return []
     buttons = for_phase(debate)
-    buttons += [retry(debate) for e in debate.escalations if e.cause is Cause.MODEL_FAILED][:1]
+    buttons += [way_on(debate) for e in debate.escalations if e.cause in _STOPPED][:1]
     if debate.course.framed and debate.phase in {Phase.SETUP, Phase.REVIEW, *TURN_PHASES, *PAUSE_PHASES}:
         free = (side for side in debate.sides if side.holder is None)
         buttons += [
-            Button(f"Argue for {shorten(s.option, 40)}", JoinRole(topic=debate.id, role=s.name)) for s in free
+            Button(
+                f"Argue for {shorten(s.option, 40)}" if s.option else f"Join as {s.name}",
+                JoinRole(topic=debate.id, role=s.name),
+            )
+            for s in free
         ]
     if debate.phase in TURN_PHASES:
         buttons += [form("Ask", "ask", debate), form("Add evidence", "evidence", debate)]
@@ -86,6 +97,9 @@ def for_more(debate: Debate) -> list[Button]:
     return [
         form("Ask", "ask", debate),
         form("Add evidence", "evidence", debate),
+        *([form("Challenge", "challenge", debate)] if debate.claims or debate.usable_evidence else []),
+        *([form("Withdraw evidence", "withdraw", debate)] if debate.usable_evidence else []),
+        *(form(f"Decide {c.id}", "uphold", debate, c.id) for c in debate.open_challenges[:3]),
         form("Post", "post", debate),
         form("Send a signal", "signal", debate),
         form("Escalate", "escalate", debate),
@@ -105,6 +119,22 @@ def retry(debate: Debate) -> Button:
     return Button("Retry", Next(topic=debate.id, retry=True), primary=True)
 
 
+def way_on(debate: Debate) -> Button:
+    """What restarts a topic that has stopped: more money if that is what it lacks, or else a retry."""
+    if not caps.stopped_by_cap(debate):
+        return retry(debate)
+    dollars = min(debate.plan.policy.debate_dollars, MAX_GRANT)
+    return Button(
+        f"Allow ${dollars:,.2f} more", Next(topic=debate.id, retry=True, budget=dollars), primary=True
+    )
+
+
+def follow_ups(debate: Debate) -> list[Button]:
+    offered = {Mode.DEBATE: "Another debate", Mode.DISCUSSION: "Discuss it", Mode.CONSENSUS: "Seek consensus"}
+    possible = (mode for mode in offered if debate.plan.personas_available or mode is not Mode.DISCUSSION)
+    return [form(offered[mode], "follow", debate, mode) for mode in possible]
+
+
 def for_escalation(debate: Debate, escalation: Escalation) -> list[Button]:
     extend = go_on(f"Extend {_EXTENSION_HOURS} h", debate, extend=_EXTENSION_HOURS)
     ways_out = (
@@ -122,9 +152,11 @@ def for_escalation(debate: Debate, escalation: Escalation) -> list[Button]:
                 else form("Seat somebody", "participants", debate)
             )
             skip = go_on("Go on without", debate, without=escalation.role)
+            if escalation.role == CONDUCTOR:
+                return [first, *ways_out]
             return [first, *([persona] if debate.plan.personas_available else []), skip, *ways_out]
         case Cause.MODEL_FAILED | Cause.BUDGET_SPENT | Cause.UNDELIVERED:
-            return [retry(debate), *ways_out]
+            return [way_on(debate), *ways_out]
         case Cause.STALEMATE | Cause.FAILED_VOTE:
             return [*_another_round(debate), *ways_out]
         case Cause.RAISED:
@@ -137,7 +169,11 @@ def for_escalation(debate: Debate, escalation: Escalation) -> list[Button]:
 
 
 def _another_round(debate: Debate) -> list[Button]:
-    return [go_on("Add a round", debate, rounds=1)] if debate.course.rounds < MAX_ROUNDS else []
+    return (
+        [go_on("Add a round", debate, rounds=1)]
+        if debate.course.rounds < MAX_ROUNDS and debate.mode is Mode.DEBATE
+        else []
+    )
 
 
 def _deciding(debate: Debate) -> list[Button]:

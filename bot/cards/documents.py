@@ -107,6 +107,7 @@ def _brief(debate: Debate) -> Document:
         "question": debate.question,
         "state": debate.course.state,
         "phase": debate.phase,
+        "mode": debate.mode,
         "sealed": debate.sealed,
         "priority": None if debate.lane is None else f"P{debate.lane}",
         "waiting_for": awaited_roles(debate),
@@ -121,6 +122,7 @@ def _topic(debate: Debate) -> Document:
             "role": claim.role,
             "round": claim.round,
             "status": debate.status(key),
+            "history": [{"round": at, "status": status} for at, status in debate.ledger[key]],
             "score": debate.scores.get(key, 0) / SCORE_UNIT,
         }
         for key, claim in debate.claims.items()
@@ -134,6 +136,10 @@ def _topic(debate: Debate) -> Document:
         "options": list(options.values()),
         "roles": [_role(role) for role in debate.roles],
         "evidence": list(debate.evidence.values()),
+        "discredited": sorted(debate.discredited),
+        "open_challenges": [raised.model_dump(exclude={"kind"}) for raised in debate.open_challenges],
+        "settled_fact": debate.settled_fact and debate.settled_fact.model_dump(exclude={"kind"}),
+        "synthesis": debate.synthesis and debate.synthesis.model_dump(exclude={"kind"}),
         "totals": {role: total / SCORE_UNIT for role, total in debate.totals.items()},
         "claims": claims,
         "points": [point for side in debate.sides for point in debate.points_owed(side.name)],

@@ -1,8 +1,9 @@
 """A transcript's entries as messages."""
 
+from dataclasses import replace
 from typing import assert_never
 
-from bot.cards import buttons, phrases, rulings, turns
+from bot.cards import buttons, evidence, phrases, rulings, turns
 from bot.cards.blocks import (
     Block,
     Bold,
@@ -19,11 +20,14 @@ from bot.cards.blocks import (
     text,
 )
 from bot.cards.status import lineup, outcome
-from bot.rules import votes
+from bot.rules import caps, votes
 from bot.rules.debate import PAUSE_PHASES, VOTE_PHASES, Debate
+from bot.rules.policy import Mode
 from bot.rules.transcript import (
     Answer,
     Began,
+    Challenge,
+    ChallengeDecided,
     Dissent,
     Entry,
     EvidenceAdded,
@@ -35,18 +39,29 @@ from bot.rules.transcript import (
     Resolved,
     Review,
     Ruling,
+    SettledFact,
     Snapshot,
+    SourceLapsed,
+    Synthesis,
     Turn,
     VoteClosed,
     VoteOpened,
 )
-from bot.rules.values import counted, shorten
+from bot.rules.values import shorten
 from storage.vocabulary import Phase
+
+_BEGINNINGS = {
+    Mode.DEBATE: (Bold("The debate begins. "), "Turns appear together."),
+    Mode.CONSENSUS: (Bold("The search for consensus begins. "), "Turns appear together."),
+    Mode.DISCUSSION: (Bold("The discussion begins. "), "Ask as much as you like; nothing is decided."),
+}
 
 
 def entry_card(debate: Debate, entry: Entry) -> Card:
     """The entry as it is posted: short, with the buttons that apply now."""
     voting = entry == debate.ballot and debate.phase in VOTE_PHASES
+    researched = isinstance(entry.body, EvidenceAdded) and entry.body.researched
+    entry = replace(entry, body=evidence.all_research(debate)) if researched else entry
     blocks = entry_blocks(debate, entry, full=False)
     # Sealed topics share one DM, with no thread to tell them apart.
     where = [small(phrases.title(debate))] if debate.sealed else []
@@ -58,7 +73,7 @@ def entry_card(debate: Debate, entry: Entry) -> Card:
     )
 
 
-def entry_blocks(debate: Debate, entry: Entry, *, full: bool) -> list[Block]:
+def entry_blocks(debate: Debate, entry: Entry, *, full: bool) -> list[Block]:  # noqa: C901
     body = entry.body
     match body:
         case Turn():
@@ -67,6 +82,16 @@ def entry_blocks(debate: Debate, entry: Entry, *, full: bool) -> list[Block]:
             blocks = rulings.review_blocks(debate, body, full=full)
         case Ruling():
             blocks = _ruling(debate, entry, body, full=full)
+        case Synthesis():
+            blocks = [
+                *rulings.synthesis_blocks(debate, body),
+                *rulings.ballot_blocks(debate, entry),
+                *_spent(debate),
+            ]
+        case SettledFact():
+            blocks = evidence.settled_blocks(body)
+        case Challenge() | ChallengeDecided() | SourceLapsed():
+            blocks = evidence.doubt_blocks(debate, entry, body)
         case VoteOpened():
             blocks = [heading("No judge: the team votes"), *rulings.ballot_blocks(debate, entry)]
         case VoteClosed():
@@ -80,17 +105,17 @@ def entry_blocks(debate: Debate, entry: Entry, *, full: bool) -> list[Block]:
             )
         case Began():
             blocks = [
-                text(
-                    Bold("The debate begins. "), "Turns appear together. ✓ marks a quote found in its source."
-                ),
+                text(*_BEGINNINGS[debate.mode], " ✓ marks a quote found in its source."),
                 lineup(debate),
             ]
         case EvidenceAdded():
-            blocks = _evidence(entry, body)
+            blocks = evidence.added_blocks(entry, body)
         case Resolved():
             blocks = outcome(debate, body)
         case Notice():
-            blocks = [text(body.text, *(line(" To try again: ", Typed(body.hint)) if body.hint else ()))]
+            capped = body.text == caps.debate_cap_reached(debate)
+            hint = f"{body.hint} --budget DOLLARS" if capped else body.hint
+            blocks = [text(body.text, *(line(" To try again: ", Typed(hint)) if hint else ()))]
         case _:
             blocks = _spoken(debate, entry, body, full=full)
     return (
@@ -117,7 +142,7 @@ def _spoken(
                 *(turns.move_in_full(body.move, debate) if full else turns.short_moves([body.move])),
             ]
         case Question():
-            return [says(Bold(f"asks {body.to} ({body.id}): "), body.text)]
+            return [says(Bold(f"asks {'all' if body.to_all else body.to} ({body.id}): "), body.text)]
         case Answer():
             quotes = [turns.ground_block(ground, ground.quote) for ground in body.grounds]
             return [says(Bold(f"answers {body.question}: "), body.text), *quotes]
@@ -142,19 +167,11 @@ def _ruling(debate: Debate, entry: Entry, ruling: Ruling, *, full: bool) -> list
     if full and debate.scores:
         totals = " · ".join(f"{labels[role]} {phrases.score(total)}" for role, total in debate.totals.items())
         blocks.append(text(Bold("Scores: "), totals))
-    spent = phrases.spend_line(debate.spend)
-    return [*blocks, small(spent)] if spent else blocks
+    return [*blocks, *_spent(debate)]
 
 
-def _evidence(entry: Entry, added: EvidenceAdded) -> list[Block]:
-    lines = (
-        line(Bold(item.id), f" {item.title} ({counted(item.characters, 'character')})")
-        for item in added.items
-    )
-    blocks: list[Block] = (
-        [text("📎 Evidence from ", named(entry.author), "\n", *joined(lines, "\n"))] if added.items else []
-    )
-    return [*blocks, *(text("⚠️ Not read: ", why) for why in added.unread)]
+def _spent(debate: Debate) -> list[Block]:
+    return [small(spent)] if (spent := phrases.spend_line(debate.spend)) else []
 
 
 def _buttons(debate: Debate, entry: Entry) -> list[Button]:
@@ -173,4 +190,12 @@ def _buttons(debate: Debate, entry: Entry) -> list[Button]:
         return [*buttons.for_phase(debate), *offered]
     if isinstance(body, Question) and body.id not in debate.answers and not debate.role(body.to).by_persona:
         return [buttons.form("Answer", "answer", debate, body.id)]
-    return [buttons.retry(debate)] if isinstance(body, Notice) and body.hint else offered
+    if isinstance(body, Challenge) and body in debate.open_challenges and debate.is_open:
+        return (
+            []
+            if body in debate.challenges_for_judge
+            else [buttons.form("Uphold or dismiss…", "uphold", debate, body.id)]
+        )
+    if isinstance(body, Resolved):
+        return buttons.follow_ups(debate)
+    return [buttons.way_on(debate)] if isinstance(body, Notice) and body.hint else offered

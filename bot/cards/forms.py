@@ -1,50 +1,23 @@
-"""Forms. Each collects the values of one ordinary command.
+"""The forms of a topic."""
 
-A blank called `answer.P1` adds "P1=…" to the command's `answer`; one called `seat#free` adds its value
-to `seat` as it is.
-"""
-
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field
-from typing import Any
+from collections.abc import Callable
 
 from bot.cards.blocks import Blank, Entering
+from bot.cards.questionnaire import Questionnaire, choice
 from bot.commands.catalog import debating, untyped
-from bot.commands.grammar import Command
 from bot.results.debates import FormWanted
 from bot.rules import votes
 from bot.rules.debate import JUDGE, OBSERVER, Debate
 from bot.rules.decisions import favoured
-from bot.rules.policy import MAX_ROUNDS
+from bot.rules.framing import EVERY_SIDE
+from bot.rules.policy import MAX_ROUNDS, Mode
 from bot.rules.refusal import Refusal
+from bot.rules.transcript import Review
 from bot.rules.values import shorten
 from storage.vocabulary import Phase, Priority, SignalKind
 
-_LONG, _CHOICE = Entering.PARAGRAPH, Entering.CHOICE
-_MOST_CHOICES = 25
-
-
-@dataclass(frozen=True)
-class Questionnaire:
-    """A whole form, before it is cut into pages. `fixed` holds the values that are not asked for."""
-
-    command: type[Command]
-    title: str
-    submit: str
-    blanks: list[Blank]
-    intro: str = ""
-    fixed: Mapping[str, Any] = field(default_factory=dict)
-
-    def values(self, typed: Mapping[str, str]) -> dict[str, Any]:
-        values = dict(self.fixed)
-        for blank in self.blanks:
-            if value := typed.get(blank.name, "").strip():
-                name, _, key = blank.name.partition(".")
-                if key or "#" in name:
-                    values.setdefault(name.partition("#")[0], []).append(f"{key}={value}" if key else value)
-                else:
-                    values[name] = value
-        return values
+_LONG = Entering.PARAGRAPH
+_QUOTE = Blank("quote", "A quote from the evidence", _LONG, hint="Copy it exactly. Moot checks it.")
 
 
 def questionnaire(wanted: FormWanted) -> Questionnaire:
@@ -53,13 +26,6 @@ def questionnaire(wanted: FormWanted) -> Questionnaire:
     if wanted.name not in _FORMS:
         raise Refusal("unknown_button", "That form is from another version of Moot.", hint="status")
     return _FORMS[wanted.name](wanted.debate, wanted)
-
-
-def _choice(
-    name: str, label: str, choices: Iterable[tuple[str, str]], value: str = "", *, required: bool = True
-) -> Blank:
-    short = tuple((key, shorten(words, 72)) for key, words in choices)[-_MOST_CHOICES:]
-    return Blank(name, label, _CHOICE, required, value=value, choices=short)
 
 
 def _sides(debate: Debate) -> list[tuple[str, str]]:
@@ -77,7 +43,7 @@ def _reachable(debate: Debate, *, judge: bool) -> list[tuple[str, str]]:
 
 def _defer(debate: Debate) -> list[Blank]:
     names = ", ".join(question.id for question in debate.open_questions)
-    return [_choice("defer", "Open questions", [("true", f"Defer {names}")], required=False)] if names else []
+    return [choice("defer", "Open questions", [("true", f"Defer {names}")], required=False)] if names else []
 
 
 def _start() -> Questionnaire:
@@ -87,13 +53,44 @@ def _start() -> Questionnaire:
         Blank("question", "What is to be decided?", _LONG, required=True),
         Blank("option", "Options", _LONG, hint="2 to 4, a line each. Leave it empty and Moot proposes them."),
         Blank("uploads", "Evidence", Entering.FILES),
-        _choice("depth", "Depth", depths, required=False),
-        _choice("sealed", "Who sees it", audiences, "false"),
+        choice("depth", "Depth", depths, required=False),
+        choice("sealed", "Who sees it", audiences, "false"),
     ]
     return Questionnaire(debating.Start, "Start a debate", "Set it up", blanks)
 
 
+def _follow(debate: Debate, wanted: FormWanted) -> Questionnaire:
+    blanks = [Blank("question", "The question", _LONG, required=True, value=debate.question)]
+    fixed = {"mode": wanted.about, **({"sealed": True} if debate.sealed else {"follows": debate.id})}
+    intro = (
+        "It is sealed too, and starts without evidence."
+        if debate.sealed
+        else f"It takes over the evidence of {debate.id}."
+    )
+    return Questionnaire(debating.Start, f"Start a {wanted.about}"[:24], "Set it up", blanks, intro, fixed)
+
+
+def _stance(debate: Debate) -> Questionnaire:
+    if review := debate.latest(Review):
+        answers = [("yes", "Yes, as it is worded"), ("no", "No")]
+        blanks = [
+            choice("endorse", "Can you accept it?", answers),
+            Blank("text", "What you concede, or still need", _LONG, True),
+        ]
+        return Questionnaire(debating.Argue, "Answer the proposal", "Send", blanks, review.proposal)
+    blanks = [
+        Blank("text", "Your position", _LONG, True),
+        Blank("firm", "What you cannot give up", _LONG),
+        _QUOTE,
+    ]
+    return Questionnaire(
+        debating.Argue, "Your position", "Send", blanks, "Nobody sees this until everybody is in."
+    )
+
+
 def _argue(debate: Debate, wanted: FormWanted) -> Questionnaire:
+    if debate.mode is Mode.CONSENSUS:
+        return _stance(debate)
     side, dissent = debate.role(wanted.about), debate.phase is Phase.STALEMATE
     points = () if dissent else debate.points_owed(side.name)
     targets = [
@@ -110,14 +107,14 @@ def _argue(debate: Debate, wanted: FormWanted) -> Questionnaire:
         Blank("text", "Your dissent" if dissent else "Your claim", _LONG, required=True),
         Blank("why", "Why does it hold?", _LONG),
         *(
-            [_choice("against", "Does it attack a claim?", targets, required=False)]
+            [choice("against", "Does it attack a claim?", targets, required=False)]
             if targets and not dissent
             else []
         ),
-        Blank("quote", "A quote from the evidence", _LONG, hint="Copy it exactly. Moot checks it."),
+        _QUOTE,
         Blank("wrong_if", "What would change your mind?"),
         *(
-            [_choice("credit", "Did you use a suggestion?", ideas, required=False)]
+            [choice("credit", "Did you use a suggestion?", ideas, required=False)]
             if ideas and not dissent
             else []
         ),
@@ -132,7 +129,7 @@ def _argue(debate: Debate, wanted: FormWanted) -> Questionnaire:
 
 def _ask(debate: Debate, _: FormWanted) -> Questionnaire:
     blanks = [
-        _choice("role", "Whom?", _reachable(debate, judge=True)),
+        choice("role", "Whom?", [(EVERY_SIDE, "Every side"), *_reachable(debate, judge=True)]),
         Blank("text", "Your question", _LONG, True),
     ]
     return Questionnaire(debating.Ask, "Ask a question", "Ask", blanks)
@@ -140,7 +137,7 @@ def _ask(debate: Debate, _: FormWanted) -> Questionnaire:
 
 def _answer(debate: Debate, wanted: FormWanted) -> Questionnaire:
     question = debate.questions[wanted.about]
-    blanks = [Blank("text", "Your answer", _LONG, True), Blank("quote", "A quote from the evidence", _LONG)]
+    blanks = [Blank("text", "Your answer", _LONG, True), _QUOTE]
     return Questionnaire(
         debating.AnswerQuestion,
         f"Answer {question.id}",
@@ -152,8 +149,49 @@ def _answer(debate: Debate, wanted: FormWanted) -> Questionnaire:
 
 
 def _evidence(*_: object) -> Questionnaire:
-    blanks = [Blank("uploads", "Files", Entering.FILES), Blank("source", "Or paste text", _LONG)]
+    blanks = [Blank("uploads", "Files", Entering.FILES), Blank("source", "Or paste text or a link", _LONG)]
     return Questionnaire(debating.AddEvidence, "Add evidence", "Add", blanks)
+
+
+def _evidence_choices(debate: Debate) -> list[tuple[str, str]]:
+    return [(key, f"{key} {item.title}") for key, item in debate.usable_evidence.items()]
+
+
+def _withdraw(debate: Debate, _: FormWanted) -> Questionnaire:
+    blanks = [choice("withdraw", "Evidence that you added", _evidence_choices(debate))]
+    return Questionnaire(
+        debating.AddEvidence, "Withdraw evidence", "Withdraw", blanks, "Claims that quote it become stale."
+    )
+
+
+def _challenge(debate: Debate, _: FormWanted) -> Questionnaire:
+    claims = [
+        (key, f"{key} {claim.move.text}")
+        for key, claim in debate.claims.items()
+        if key not in debate.discredited
+    ]
+    blanks = [
+        choice("target", "A claim or evidence", [*_evidence_choices(debate), *claims]),
+        Blank("text", "What is wrong with it?", _LONG, True),
+    ]
+    return Questionnaire(debating.RaiseChallenge, "Challenge", "Challenge", blanks)
+
+
+def _uphold(debate: Debate, wanted: FormWanted) -> Questionnaire:
+    raised = next(c for c in debate.open_challenges if wanted.about in (c.id, c.target))
+    verdicts = [("uphold", f"Uphold: {raised.target} no longer counts"), ("dismiss", "Dismiss")]
+    blanks = [choice("verdict", "Your decision", verdicts), Blank("text", "Why?", _LONG, True)]
+    return Questionnaire(
+        debating.RaiseChallenge, f"Decide {raised.id}", "Decide", blanks, raised.text, {"target": raised.id}
+    )
+
+
+def _propose(*_: object) -> Questionnaire:
+    blanks = [
+        Blank("summary", "Where they agree, and where not", _LONG),
+        Blank("proposal", "What all might accept", _LONG, True),
+    ]
+    return Questionnaire(debating.Judge, "Make a proposal", "Propose", blanks)
 
 
 def _options(debate: Debate, _: FormWanted) -> Questionnaire:
@@ -171,7 +209,7 @@ def _participants(debate: Debate, _: FormWanted) -> Questionnaire:
     blanks = [Blank(f"seat.{name}", shorten(label, 45), Entering.PERSON) for name, label in seats]
     if debate.plan.personas_available:
         blanks.append(
-            _choice(
+            choice(
                 "seat#persona",
                 "Give a seat to a persona",
                 [(f"{n}=persona", w) for n, w in seats],
@@ -179,7 +217,7 @@ def _participants(debate: Debate, _: FormWanted) -> Questionnaire:
             )
         )
     blanks.append(
-        _choice("seat#free", "Leave a seat free", [(f"{n}=open", w) for n, w in seats], required=False)
+        choice("seat#free", "Leave a seat free", [(f"{n}=open", w) for n, w in seats], required=False)
     )
     return Questionnaire(
         untyped.ChangeParticipants, "Change participants", "Save", blanks, "A seat left blank stays as it is."
@@ -189,7 +227,7 @@ def _participants(debate: Debate, _: FormWanted) -> Questionnaire:
 def _post(debate: Debate, _: FormWanted) -> Questionnaire:
     blanks = [
         Blank("text", "Your post", _LONG, True),
-        _choice("to", "Also to the inbox of", _reachable(debate, judge=True), required=False),
+        choice("to", "Also to the inbox of", _reachable(debate, judge=True), required=False),
     ]
     return Questionnaire(debating.PostMessage, "Post", "Post", blanks)
 
@@ -202,15 +240,15 @@ def _signal(debate: Debate, _: FormWanted) -> Questionnaire:
         (Priority.INFO, "For information"),
     ]
     blanks = [
-        _choice("who", "To", _reachable(debate, judge=False)),
+        choice("who", "To", _reachable(debate, judge=False)),
         Blank("text", "Your message", _LONG, True),
-        _choice(
+        choice(
             "suggest",
             "It is",
             [("false", "A private note"), ("true", "An argument for them to use")],
             "false",
         ),
-        _choice("priority", "Priority", priorities, Priority.M),
+        choice("priority", "Priority", priorities, Priority.M),
     ]
     return Questionnaire(
         debating.SendSignal, "Send a signal", "Send", blanks, "A persona may use what you send in the open."
@@ -226,7 +264,11 @@ def _escalate(*_: object) -> Questionnaire:
 def _round(debate: Debate, _: FormWanted) -> Questionnaire:
     counts = [(str(n), str(n)) for n in range(1, MAX_ROUNDS - debate.course.rounds + 1)]
     blanks = [Blank("note", "What should the sides address?", _LONG, True)]
-    blanks += [_choice("rounds", "Rounds to add", counts, required=False)] if counts else []
+    blanks += (
+        [choice("rounds", "Rounds to add", counts, required=False)]
+        if counts and debate.mode is Mode.DEBATE
+        else []
+    )
     return Questionnaire(debating.Next, "Redirect the debate", "Send", blanks)
 
 
@@ -236,7 +278,7 @@ def _rule(debate: Debate, _: FormWanted) -> Questionnaire:
         ("too-close", "Too close to call"),
         ("evidence-missing", "Evidence is missing"),
     ]
-    blanks = [_choice("option", "Your ruling", outcomes), Blank("reason", "Why?", _LONG, True)]
+    blanks = [choice("option", "Your ruling", outcomes), Blank("reason", "Why?", _LONG, True)]
     return Questionnaire(debating.Judge, "Give your ruling", "Rule", blanks)
 
 
@@ -253,13 +295,15 @@ def _vote(debate: Debate, _: FormWanted) -> Questionnaire:
         debating.Vote,
         "Vote",
         "Vote",
-        [_choice("choice", "Your vote", [(c, labels.get(c, c)) for c in offered])],
+        [choice("choice", "Your vote", [(c, labels.get(c, c)) for c in offered])],
     )
 
 
 def _decide(debate: Debate, _: FormWanted) -> Questionnaire:
+    by_option = choice("decision", "The decision", _sides(debate), favoured(debate) or "")
+    synthesis = choice("decision", "The decision", [(votes.ACCEPT, "The synthesis")], votes.ACCEPT)
     blanks = [
-        _choice("decision", "The decision", _sides(debate), favoured(debate) or ""),
+        by_option if debate.mode is Mode.DEBATE else synthesis,
         Blank("wording", "Or in your own words", _LONG),
         Blank("reason", "Why?", _LONG, hint="Needed if you depart from the ruling or the vote."),
         Blank("review", "Review on", hint=f"YYYY-MM-DD. Default: in {debate.plan.policy.review_days} days."),
@@ -278,6 +322,11 @@ _FORMS: dict[str, Callable[[Debate, FormWanted], Questionnaire]] = {
     "ask": _ask,
     "answer": _answer,
     "evidence": _evidence,
+    "withdraw": _withdraw,
+    "challenge": _challenge,
+    "uphold": _uphold,
+    "propose": _propose,
+    "follow": _follow,
     "options": _options,
     "participants": _participants,
     "post": _post,

@@ -52,9 +52,8 @@ def call_blocks(debate: Debate, who: Identity, lead: str = "") -> list[Block]:
     """What the topic needs from `who` now, if anything."""
     for seat in awaited_people(debate):
         if who.same(seat.holder):
-            duty = (
-                "Your ruling" if debate.phase is Phase.RULING else f"Your {debate.phase} for “{seat.option}”"
-            )
+            turn = f"Your {debate.phase} for “{seat.option}”" if seat.option else "Your turn"
+            duty = {Phase.RULING: "Your ruling", Phase.REVIEW: "Your proposal"}.get(debate.phase, turn)
             points = [text(Bold(f"{point.id} "), point.text) for point in debate.points_owed(seat.name)]
             due = text(lead, Bold(duty), " is due ", Moment(turn_due(debate, seat)), ".")
             return [due, *points, *_ways(debate, who)]

@@ -1,10 +1,11 @@
 """Wording that several cards share."""
 
 from bot.cards.blocks import Bold, Moment, Span, joined, named
-from bot.rules.agenda import phase_due
+from bot.rules.agenda import awaited_people, phase_due
 from bot.rules.debate import CONDUCTOR, PAUSE_PHASES, TURN_PHASES, VOTE_PHASES, Debate, Role, Spend
 from bot.rules.drafts import Outcome
 from bot.rules.identity import Identity
+from bot.rules.policy import Mode
 from bot.rules.queue import awaited_roles
 from bot.rules.transcript import SCORE_UNIT, Entry, Ruling, Tally
 from bot.rules.values import counted, shorten
@@ -20,6 +21,16 @@ def title(debate: Debate) -> str:
 
 def side_label(side: Role) -> str:
     return f"{side.marker} {side.option or side.name}".strip()
+
+
+def holder(debate: Debate, who: Identity | None) -> tuple[Span, ...]:
+    """A person's name, or a persona's with its icon."""
+    persona = debate.plan.cast.get(who.key) if who and who.is_persona else None
+    return (f"{persona.icon} {persona.name}".strip(),) if persona else (named(who),)
+
+
+def judge_title(debate: Debate) -> str:
+    return "Facilitator" if debate.mode is Mode.CONSENSUS else "Judge"
 
 
 def speaker(debate: Debate, entry: Entry) -> tuple[Span, ...]:
@@ -39,8 +50,18 @@ def score(hundredths: int) -> str:
 def stage(debate: Debate) -> str:
     course = debate.course
     if not debate.is_open:
-        ended = "Decided" if debate.resolution and debate.resolution.record else "Abandoned"
+        ended = (
+            "Decided"
+            if debate.resolution and debate.resolution.record
+            else "Ended"
+            if debate.mode is Mode.DISCUSSION
+            else "Abandoned"
+        )
         return f"{ended}, archived" if course.state is State.ARCHIVED else ended
+    if debate.settled_fact:
+        return "This looks like a settled fact"
+    if debate.unresearched:
+        return "Researching on the web"
     if debate.phase is Phase.SETUP:
         return "Ready to start" if course.framed else "Framing the question"
     if debate.phase in {Phase.REVIEW, *TURN_PHASES, *PAUSE_PHASES}:
@@ -48,6 +69,7 @@ def stage(debate: Debate) -> str:
     if debate.phase in VOTE_PHASES and course.released:
         return "Counting the votes"
     return {
+        Phase.DISCUSSION: "Open for questions",
         Phase.RULING: "With the judge",
         Phase.STALEMATE: "Stalemate: voting by option",
         Phase.VOTE: "Voting",
@@ -88,21 +110,36 @@ def spend_line(spend: Spend | None) -> str:
 def next_commands(debate: Debate, who: Identity | None = None) -> list[str]:
     """What can be typed to move the topic on; only what is up to `who`, if they are given."""
     key, commands = debate.id, []
-    for seat in map(debate.role, awaited_roles(debate)):
-        if seat.holder is None:
-            commands.append(f"role join {key} {seat.name}")
-        elif seat.by_hand and seat.name != CONDUCTOR and (who is None or who.same(seat.holder)):
-            answers = "".join(f' --answer "{point.id}=…"' for point in debate.points_owed(seat.name))
-            turn = f'argue {key} "CLAIM" --why "…"{answers}'
-            commands.append(f'judge {key} OPTION --reason "…"' if debate.phase is Phase.RULING else turn)
+    free = (debate.role(name) for name in awaited_roles(debate))
+    commands += [f"role join {key} {seat.name}" for seat in free if seat.holder is None]
+    commands += [
+        _duty(debate, seat) for seat in awaited_people(debate) if who is None or who.same(seat.holder)
+    ]
+    proposed = debate.synthesis or (debate.ruling and debate.ruling.winner)
     if debate.phase in VOTE_PHASES:
-        commands.append(f"vote {key} {'accept' if debate.ruling and debate.ruling.winner else 'NUMBER'}")
-    if who is None or who.same(debate.conductor):
-        if debate.phase in {Phase.DECISION, *VOTE_PHASES}:
-            ruled = debate.ruling and debate.ruling.winner
-            commands += (
-                [f"decide {key} accept"] if ruled else [f"decide {key} NUMBER", f"next {key} --rounds 1"]
-            )
-        elif debate.is_open and not commands and (who is None or CONDUCTOR in awaited_roles(debate)):
-            commands.append(f"next {key}")
+        commands.append(f"vote {key} {'accept' if proposed else 'NUMBER'}")
+    if who is not None and not who.same(debate.conductor):
+        return commands
+    if debate.phase is Phase.DISCUSSION:
+        commands += [f'ask {key} all "QUESTION"', f"end {key}"]
+    elif debate.phase in {Phase.DECISION, *VOTE_PHASES}:
+        by_option = [f"decide {key} NUMBER", f"next {key} --rounds 1"]
+        own_words = [f'decide {key} "DECISION" --reason "…"']
+        commands += (
+            [f"decide {key} accept"] if proposed else by_option if debate.mode is Mode.DEBATE else own_words
+        )
+    elif debate.is_open and not commands and (who is None or CONDUCTOR in awaited_roles(debate)):
+        commands += [f"decide {key} accept"] if debate.settled_fact else []
+        commands.append(f"next {key}")
     return commands
+
+
+def _duty(debate: Debate, seat: Role) -> str:
+    answers = "".join(f' --answer "{point.id}=…"' for point in debate.points_owed(seat.name))
+    verb, rest = {
+        Phase.RULING: ("judge", 'OPTION --reason "…"'),
+        Phase.REVIEW: ("judge", '--proposal "…"'),
+        Phase.POSITIONS: ("argue", '"POSITION" --firm "…"'),
+        Phase.CONCESSIONS: ("argue", '"…" --endorse yes'),
+    }.get(debate.phase, ("argue", f'"CLAIM" --why "…"{answers}'))
+    return f"{verb} {debate.id} {rest}"

@@ -15,7 +15,7 @@ from bot.cards.blocks import (
 from bot.rules import votes
 from bot.rules.debate import JUDGE_MARKER, VOTE_PHASES, Debate
 from bot.rules.rulings import confidence_word
-from bot.rules.transcript import Entry, Review, Ruling
+from bot.rules.transcript import Entry, Review, Ruling, Synthesis
 from bot.rules.values import listed, shorten
 
 _GLANCE_CHARS = 220
@@ -26,17 +26,24 @@ def review_blocks(debate: Debate, review: Review, *, full: bool) -> list[Block]:
     def fit(words: str) -> str:
         return words if full else shorten(words, 2 * _GLANCE_CHARS)
 
+    if review.proposal:
+        return _proposal_blocks(review)
     blocks: list[Block] = [
         text(Bold(f"{JUDGE_MARKER} Review of round {review.round}"), "\n", fit(review.text))
     ]
     points = (line(f"{debate.role(p.role).marker} ", Bold(p.id), " ", fit(p.text)) for p in review.points)
     blocks += [text(*joined(points, "\n"))] if review.points else []
+    blocks += [text(f"{debate.role(h.role).marker} ", Bold("Hint: "), fit(h.text)) for h in review.hints]
+    blocks += (
+        [text(Bold("This round added nothing new, so the closing comes next."))] if review.circular else []
+    )
     flags = [
         f"{f.id}: {f.type.replace('_', ' ')}" + (f". {f.comment}" if full and f.comment else "")
         for f in review.flags
     ]
     flags += [
-        f"{listed(list(c.evidence))} conflict" + (f": {c.comment}" if full else "") for c in review.conflicts
+        f"{listed([_dated(debate, key) for key in c.evidence])} conflict" + (f": {c.comment}" if full else "")
+        for c in review.conflicts
     ]
     blocks += [small("⚠️ ", " · ".join(flags))] if flags else []
     if full:
@@ -47,6 +54,13 @@ def review_blocks(debate: Debate, review: Review, *, full: bool) -> list[Block]:
             + [(change.claim, f"now {change.status}") for change in review.statuses]
         )
     return blocks
+
+
+def synthesis_blocks(debate: Debate, agreed: Synthesis) -> list[Block]:
+    count = f"Endorsed in these words by {len(agreed.endorsers)} of {len(debate.sides)} participants"
+    dissents = ((f"{debate.role(role).marker} Dissent", words) for role, words in agreed.objections.items())
+    blocks = [heading(f"🤝 Synthesis: {agreed.grade}"), text(agreed.text), small(count), *labelled(dissents)]
+    return [*blocks, small("Preview: a small local model played the personas.")] if agreed.preview else blocks
 
 
 def ruling_blocks(ruling: Ruling, labels: Mapping[str, str], *, full: bool) -> list[Block]:
@@ -65,6 +79,7 @@ def ruling_blocks(ruling: Ruling, labels: Mapping[str, str], *, full: bool) -> l
     blocks += [text(*joined(reasons, "\n"))] if ruling.reasons else []
     notes = [("Against", ruling.dissent), *(("Only if", c) for c in ruling.conditions[: None if full else 1])]
     notes.append(("Reverse if", ruling.reversal))
+    notes.append(("⚠️ Goes against", listed(list(ruling.goes_against))))
     if full or not ruling.winner:
         notes += [
             (
@@ -91,6 +106,22 @@ def ballot_blocks(debate: Debate, entry: Entry) -> list[Block]:
         for choice, emoji in offered
     )
     return [text(Bold("Vote: "), *joined(choices, " · "))]
+
+
+def _proposal_blocks(review: Review) -> list[Block]:
+    """Never shortened, since participants endorse these very words."""
+    mapped = [
+        *(("Agreed", point) for point in review.convergence),
+        *(("Tension", point) for point in review.contention),
+    ]
+    return [
+        text(Bold(f"{JUDGE_MARKER} Where the group stands"), f"\n{review.text}".rstrip()),
+        *labelled([*mapped, ("Proposal", review.proposal)]),
+    ]
+
+
+def _dated(debate: Debate, evidence: str) -> str:
+    return f"{evidence} ({debate.evidence[evidence].published or 'undated'})"
 
 
 def _credentials(ruling: Ruling) -> Sequence[str]:

@@ -2,8 +2,10 @@
 
 from bot.cards import buttons, phrases
 from bot.cards.blocks import Block, Bold, Button, Card, Span, actions, heading, joined, named, small, text
+from bot.cards.evidence import settled_blocks
 from bot.commands.catalog.records import ShowRecord
 from bot.rules.debate import Debate
+from bot.rules.policy import Mode
 from bot.rules.transcript import Resolved
 from bot.rules.values import counted, listed, shorten
 from storage.vocabulary import Cause, Phase
@@ -16,8 +18,12 @@ def status_card(debate: Debate) -> Card:
         blocks = [heading(debate.id), text(debate.question)]
     if debate.resolution:
         return Card(f"{title} {debate.resolution.text}", (*blocks, *outcome(debate, debate.resolution)))
-    if debate.sides[0].option:
+    if debate.settled_fact:
+        blocks += settled_blocks(debate.settled_fact)
+    elif debate.sides[0].option or debate.mode is not Mode.DEBATE:
         blocks.append(lineup(debate))
+    if agreed := debate.synthesis:
+        blocks.append(text(Bold(f"Synthesis ({agreed.grade}): "), shorten(agreed.text, 300)))
     if ruling := debate.ruling:
         winner = (
             phrases.side_label(debate.role(ruling.winner))
@@ -37,9 +43,9 @@ def lineup(debate: Debate) -> Block:
     lines = (
         [
             f"{side.marker} ",
-            Bold(side.option),
-            f" · {side.name}: ",
-            named(side.holder) if side.holder else "free seat",
+            *([Bold(side.option), " · "] if side.option else []),
+            f"{side.name}: ",
+            *(phrases.holder(debate, side.holder) if side.holder else ["free seat"]),
         ]
         for side in debate.sides
     )
@@ -51,7 +57,7 @@ def outcome(debate: Debate, resolved: Resolved) -> list[Block]:
     author = next(entry.author for entry, _ in debate.said(Resolved))
     because = [text(Bold("Why: "), shorten(resolved.reason, 300))] if resolved.reason else []
     if not resolved.record:
-        return [text(Bold("Abandoned"), *([" by ", named(author)] if author else [])), *because]
+        return [text(Bold(resolved.text), *([" by ", named(author)] if author else [])), *because]
     ruling = debate.ruling
     if not because and ruling and ruling.winner and ruling.reasons:
         because = [text(Bold("Why: "), shorten(ruling.reasons[0].text, 300))]
@@ -60,7 +66,7 @@ def outcome(debate: Debate, resolved: Resolved) -> list[Block]:
         facts.append([phrases.tally_line(debate.tally, phrases.option_labels(debate))])
     facts += [["preview ruling"]] if ruling and ruling.preview else []
     return [
-        text("✅ ", Bold(f"Decided: {shorten(resolved.text, 300)}")),
+        text("✅ ", Bold(f"{'Noted' if debate.settled_fact else 'Decided'}: {shorten(resolved.text, 300)}")),
         *because,
         small(*joined(facts, " · ")),
         *actions(Button("Record", ShowRecord(record=resolved.record))),
@@ -68,14 +74,19 @@ def outcome(debate: Debate, resolved: Resolved) -> list[Block]:
 
 
 def _particulars(debate: Debate) -> tuple[Span, ...]:
-    titles = [shorten(item.title, 40) for item in debate.evidence.values()]
+    titles = [shorten(item.title, 40) for item in debate.usable_evidence.values()]
     evidence = f"Evidence: {listed(titles)}" if len(titles) <= 3 else f"Evidence: {len(titles)} items"
     facts: list[list[Span]] = [
         ["Conductor: ", named(debate.conductor)],
-        ["Judge: ", named(debate.judge.holder)],
     ]
+    judged = debate.mode is not Mode.DISCUSSION
+    facts += [[f"{phrases.judge_title(debate)}: ", named(debate.judge.holder)]] if judged else []
     facts.append([evidence if titles else "No evidence yet"])
-    facts += [[counted(debate.course.rounds, "round")]] if debate.phase is Phase.SETUP else []
-    facts += [[f"Open: {listed([q.id for q in debate.open_questions])}"]] if debate.open_questions else []
+    facts += [[counted(debate.course.rounds, "round")]] if debate.phase is Phase.SETUP and judged else []
+    facts += (
+        [["web research"]] if debate.plan.web and debate.course.framed and debate.phase is Phase.SETUP else []
+    )
+    unsettled = [*(q.id for q in debate.open_questions), *(c.id for c in debate.open_challenges)]
+    facts += [[f"Open: {listed(unsettled)}"]] if unsettled else []
     facts += [["sealed"]] if debate.sealed else []
     return joined(facts, " · ")

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from bot.cards import phrases
-from bot.cards.blocks import Block, Bold, Span, joined, named, quote, small, text
+from bot.cards.blocks import Block, Bold, Span, joined, line, named, quote, small, text
 from bot.rules.debate import Debate
 from bot.rules.drafts import DefenceType
-from bot.rules.transcript import Entry, Ground, Move, MoveKind, Review, Turn
+from bot.rules.transcript import Entry, Evidence, Ground, Move, MoveKind, Review, Turn
 from bot.rules.values import listed, shorten
 
 MAX_WORDS = 150
@@ -17,6 +17,13 @@ _DEFENDS = {
     DefenceType.REINFORCE: "defends",
     DefenceType.CLARIFY: "clarifies",
     DefenceType.CONCEDE_AND_PIVOT: "concedes",
+}
+_PLAIN_LABELS = {
+    MoveKind.LAST_CASE: "In the end:",
+    MoveKind.POSITION: "Position:",
+    MoveKind.NON_NEGOTIABLE: "Will not give up:",
+    MoveKind.ENDORSEMENT: "Endorses:",
+    MoveKind.OBJECTION: "Does not endorse:",
 }
 _PARTS = {
     "warrant": "Why",
@@ -31,12 +38,17 @@ _PARTS = {
 def turn_blocks(debate: Debate, entry: Entry, turn: Turn, *, full: bool) -> list[Block]:
     side = debate.role(entry.role)
     blocks: list[Block] = [
-        text(Bold(phrases.side_label(side)), " · ", named(entry.author), f" · {turn.phase}")
+        text(Bold(phrases.side_label(side)), " · ", *phrases.holder(debate, entry.author), f" · {turn.phase}")
     ]
     if full:
         blocks += [block for move in turn.moves for block in move_in_full(move, debate)]
+        blocks += _advice(turn)
     else:
         blocks += short_moves(turn.moves)
+    if turn.evidence:
+        blocks.append(
+            small("📎 ", " · ".join(f"{item.id} {shorten(item.title, 60)}" for item in turn.evidence))
+        )
     if turn.credits:
         blocks.append(small("Suggested by ", *joined(([named(who)] for who in turn.credits), ", ")))
     return blocks
@@ -61,20 +73,27 @@ def short_moves(moves: Sequence[Move]) -> list[Block]:
     warnings = [f"Not in the sources: {shorten(listed(figures), 80)}"] if figures else []
     assumed = [move.id for move in moves if move.id and move.assumptions]
     warnings += [f"Rests on assumptions: {listed(assumed)}"] if assumed else []
+    leaning = [move.id for move in moves if move.id and move.overlong_analogy]
+    warnings += [f"Leans on analogy: {listed(leaning)}"] if leaning else []
     return [*blocks, small("⚠️ ", " · ".join(warnings))] if warnings else blocks
 
 
 def move_in_full(move: Move, debate: Debate | None = None) -> list[Block]:
     blocks: list[Block] = [text(Bold(" ".join(filter(None, (_label(move), move.title)))), "\n", move.text)]
     for ground in move.grounds:
-        blocks.append(ground_block(ground, ground.quote))
+        blocks.append(_in_place(ground))
         item = debate.evidence.get(ground.evidence) if debate else None
-        notes = [f"{item.title}, line {ground.line}" if item else "", ground.relevance]
+        notes = [_whereabouts(ground, item) if item else "", ground.relevance]
+        notes.append(
+            "This source no longer counts" if debate and ground.evidence in debate.discredited else ""
+        )
         notes.append(f"Nearest passage, in {ground.nearest}" if ground.nearest else "")
         blocks += [small(" · ".join(filter(None, notes)))] if any(notes) else []
     lines: list[list[Span]] = [
         [Bold(f"{name}: "), getattr(move, part)] for part, name in _PARTS.items() if getattr(move, part)
     ]
+    lines += [[Bold("Alike: "), point] for point in move.similarities]
+    lines += [[Bold("Unlike: "), point] for point in move.differences]
     lines += [[Bold("Assumes, to verify: "), assumption] for assumption in move.assumptions]
     lines += (
         [[Bold("Not in the sources: "), listed(list(move.unsourced_figures))]]
@@ -92,6 +111,41 @@ def ground_block(ground: Ground, words: str) -> Block:
     return quote(Bold(mark), f" “{' '.join(words.split())}”")
 
 
+def _in_place(ground: Ground) -> Block:
+    """The quote in bold among the words around it."""
+    if not (ground.before.strip() or ground.after.strip()):
+        return ground_block(ground, ground.quote)
+    words = " ".join(ground.quote.split())
+    return quote(
+        Bold(f"✓ {ground.evidence}"), " ", ground.before.lstrip(), Bold(f"“{words}”"), ground.after.rstrip()
+    )
+
+
+def _whereabouts(ground: Ground, item: Evidence) -> str:
+    place = f"page {ground.page or 1}" if item.paged else f"line {ground.line}" if ground.line else ""
+    return ", ".join(filter(None, (item.title, place, str(item.published or ""), f"tier {item.tier}")))
+
+
+def _advice(turn: Turn) -> list[Block]:
+    notes = [
+        line(
+            Bold(f"History: {h.event} ({h.era})"),
+            f"\nAlike: {h.parallel}\nUnlike: {h.differences}\nLesson: {h.lesson}\nCaveat: {h.caveat}",
+        )
+        for h in turn.history
+    ]
+    notes += [
+        line(
+            Bold(f"Scenario, {s.probability} probability: {s.premise}"),
+            f"\n{' → '.join(s.chain)}\nImpact: {s.impact}\nEarly warnings: {'; '.join(s.warnings)}",
+            f"\nWrong if: {s.falsifier}",
+        )
+        for s in turn.scenarios
+    ]
+    caution = small("History and scenarios are advice: unchecked, unscored, and not shown to the judge.")
+    return [*(text(*note) for note in notes), caution] if notes else []
+
+
 def _label(move: Move) -> str:
     match move.kind:
         case MoveKind.ARGUMENT:
@@ -104,8 +158,8 @@ def _label(move: Move) -> str:
             return f"On {move.target}:"
         case MoveKind.ACKNOWLEDGEMENT:
             return f"Grants {move.target}:"
-        case MoveKind.LAST_CASE:
-            return "In the end:"
+        case _:
+            return _PLAIN_LABELS[move.kind]
 
 
 def _standing(move: Move, debate: Debate) -> str:

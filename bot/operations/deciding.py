@@ -14,8 +14,9 @@ from bot.rules.course import Happened
 from bot.rules.debate import CONDUCTOR
 from bot.rules.decisions import Decision, make_decision
 from bot.rules.identity import Identity
+from bot.rules.policy import Mode
 from bot.rules.refusal import Refusal
-from bot.rules.transcript import DEFERRED, Answer, Entry, Resolved, VoteClosed
+from bot.rules.transcript import DEFERRED, Answer, Entry, Grade, Resolved, VoteClosed
 
 
 def close_vote(scope: Scope, *, reconciled: bool) -> None:
@@ -27,6 +28,7 @@ def close_vote(scope: Scope, *, reconciled: bool) -> None:
     if (
         reconciled
         and not debate.open_questions
+        and not (debate.synthesis and debate.synthesis.grade is Grade.NONE)
         and votes.decides_alone(debate.tally, debate.plan.policy.quorum)
     ):
         _keep(scope, make_decision(scope.debate, votes.ACCEPT, "", None), None)
@@ -57,6 +59,10 @@ def end(call: Call, command: End) -> Result:
         return Done(f"Abandoned {unseen.debate.id}.")
     scope = gate.change_topic(call, command)
     gate.conduct(call, scope, "end it", command.override)
+    if scope.debate.mode is Mode.DISCUSSION:
+        return done(
+            scope, f"Ended {scope.debate.id}.", abandon(scope, command.reason, who, defer=command.defer)
+        )
     if not (command.abandon or command.reason):
         settle(scope)
         return Ending(scope.debate)
@@ -70,7 +76,11 @@ def abandon(scope: Scope, reason: str, by: Identity | None, *, defer: bool) -> E
     if defer:
         _defer(scope, by, "the debate was abandoned")
     apply(scope, Happened.RESOLVE)
-    return scope.append(Resolved(text="Abandoned", reason=reason), CONDUCTOR if by else "", by)
+    return scope.append(
+        Resolved(text="Ended" if scope.plan.mode is Mode.DISCUSSION else "Abandoned", reason=reason),
+        CONDUCTOR if by else "",
+        by,
+    )
 
 
 def _defer(scope: Scope, by: Identity | None, why: str) -> None:

@@ -1,4 +1,7 @@
-"""Adding evidence."""
+"""Adding and withdrawing evidence."""
+
+from collections.abc import Sequence
+from dataclasses import replace
 
 from bot.commands.catalog.debating import AddEvidence
 from bot.operations import gate
@@ -6,10 +9,12 @@ from bot.operations.call import Call, operation
 from bot.operations.scope import Scope
 from bot.operations.settle import done
 from bot.results.base import Result
-from bot.rules.evidence import admit
+from bot.rules.evidence import Document, Reading, admit_new, check_count, describe
+from bot.rules.identity import Identity
+from bot.rules.policy import MAX_EVIDENCE_ITEMS
 from bot.rules.refusal import Refusal
-from bot.rules.transcript import Entry, EvidenceAdded
-from bot.rules.values import listed
+from bot.rules.transcript import Entry, Evidence, EvidenceAdded, SourceLapsed
+from bot.rules.values import listed, shorten, typed_id
 from storage.database import insert_new
 from storage.tables.workspaces import DocumentRow
 
@@ -18,26 +23,66 @@ from storage.tables.workspaces import DocumentRow
 def add_evidence(call: Call, command: AddEvidence) -> Result:
     scope = gate.change_topic(call, command)
     role = gate.participant(call, scope)
-    if not call.reading.documents:
-        why = " ".join(call.reading.unread) or "Attach a file, or paste the text."
-        raise Refusal("unreadable" if call.reading.unread else "missing_value", why, field="source")
+    if command.withdraw:
+        return _withdraw(call, scope, role, typed_id(command.withdraw))
+    reading = call.reading
+    if not reading.documents:
+        why = " ".join(reading.unread) or "Attach a file, or paste the text or a link."
+        raise Refusal("unreadable" if reading.unread else "missing_value", why, field="source")
+    documents = [replace(document, tier=command.tier or document.tier) for document in reading.documents]
     before = set(scope.debate.evidence)
-    entry = store(call, scope, role)
+    entry = store(scope, Reading(tuple(documents), reading.unread), role, call.actor.identity)
     added = [key for key in scope.debate.evidence if key not in before]
     if not added:
         raise Refusal("duplicate", f"{scope.debate.id} has that evidence already.", field="source")
     return done(scope, f"Added {listed(added)} to {scope.debate.id}.", entry)
 
 
-def store(call: Call, scope: Scope, role: str) -> Entry | None:
-    """Keep what was read for this command, and say in the thread what could not be."""
-    admitted = admit(call.reading.documents, scope.debate.evidence)
-    for _, document in admitted:
-        insert_new(
-            call.session,
-            DocumentRow(workspace_id=call.workspace_id, sha256=document.sha256, text=document.text),
-        )
-    if not (admitted or call.reading.unread):
+def store(
+    scope: Scope, reading: Reading, role: str, by: Identity, carried: Sequence[Evidence] = ()
+) -> Entry | None:
+    """Keep what was read, with what is `carried` over, and say in the thread what could not be read."""
+    items = admit_new([*keep_texts(scope, reading.documents, by), *carried], scope.debate)
+    check_count(len(scope.debate.usable_evidence) + len(items))
+    if not (items or reading.unread):
         return None
-    added = EvidenceAdded(items=tuple(item for item, _ in admitted), unread=call.reading.unread)
-    return scope.append(added, role, call.actor.identity)
+    return scope.append(EvidenceAdded(items=items, unread=reading.unread), role, by)
+
+
+def store_research(scope: Scope, role: str, found: Reading) -> None:
+    """The thread gets one message, when the last side's research is in."""
+    debate = scope.debate
+    share = max(0, MAX_EVIDENCE_ITEMS - len(debate.usable_evidence)) // len(debate.unresearched)
+    items = admit_new(keep_texts(scope, found.documents[:share], None), debate)
+    news = (
+        items
+        or found.unread
+        or any(a.researched and (a.items or a.unread) for _, a in debate.said(EvidenceAdded))
+    )
+    added = EvidenceAdded(items=items, unread=found.unread, researched=True)
+    scope.append(added, role, quiet=len(debate.unresearched) > 1 or not news)
+
+
+def keep_texts(scope: Scope, documents: Sequence[Document], by: Identity | None) -> list[Evidence]:
+    """Store each text once for the workspace. Nobody can reach it until a transcript names it."""
+    for document in documents:
+        row = DocumentRow(workspace_id=scope.row.workspace_id, sha256=document.sha256, text=document.text)
+        insert_new(scope.session, row)
+    return [describe(document, by, scope.now) for document in documents]
+
+
+def _withdraw(call: Call, scope: Scope, role: str, key: str) -> Result:
+    debate, who = scope.debate, call.actor.identity
+    if key not in debate.usable_evidence:
+        have = listed(list(debate.usable_evidence)) or "none"
+        raise Refusal(
+            "unknown_target",
+            f"{debate.id} has no evidence “{shorten(key, 20)}”. It has {have}.",
+            field="withdraw",
+        )
+    adder = debate.evidence[key].added_by
+    if not who.same(adder or debate.conductor):
+        message = f"Only {(adder or debate.conductor).called} can withdraw {key}. Anybody can challenge it."
+        raise Refusal("not_yours", message, hint=f"challenge {debate.id} {key} TEXT", field="withdraw")
+    entry = scope.append(SourceLapsed(evidence=(key,), withdrawn=True), role, who)
+    return done(scope, f"Withdrew {key} from {debate.id}.", entry)

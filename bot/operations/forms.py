@@ -7,11 +7,12 @@ from sqlmodel import select
 
 from bot.commands.catalog.debating import Inbox, ListTopics
 from bot.commands.catalog.untyped import Home, More, OpenForm
-from bot.operations import gate, judging, mailbox, messaging, questions, reading, records, turns
+from bot.operations import challenges, gate, judging, mailbox, messaging, questions, reading, records, turns
 from bot.operations.call import Call, operation, workspace_id
 from bot.operations.scope import Scope
 from bot.results.base import Result
 from bot.results.debates import FormWanted, HomeShown, Menu, Standing
+from bot.rules.agenda import facilitator
 from bot.rules.course import not_now
 from bot.rules.debate import CONDUCTOR, JUDGE, OBSERVER
 from bot.rules.refusal import Refusal
@@ -34,6 +35,8 @@ def open_form(call: Call, command: OpenForm) -> Result:
         return FormWanted(command.name, None)
     scope = gate.read_topic(call, command)
     debate, who = scope.debate, call.actor.identity
+    if command.name == "follow":
+        return FormWanted(command.name, debate, command.about)
     if not debate.is_open:
         raise not_now(debate, "It is too late for that")
     if command.name == "argue":
@@ -49,6 +52,11 @@ def _check_may_open(call: Call, scope: Scope, command: OpenForm) -> None:
     debate, role = scope.debate, _FOR_ONE_ROLE.get(command.name)
     if command.name == "answer":
         role = questions.open_question(debate, command.about).to
+    elif command.name == "propose":
+        role = facilitator(debate).name
+    elif command.name == "uphold":
+        challenges.open_challenge(debate, command.about)
+        role = challenges.deciding_role(debate, call.actor.identity).name
     if role is None or role == OBSERVER:
         gate.participant(call, scope)
     elif debate.role(role) not in debate.roles_of(call.actor.identity) and not (
@@ -57,7 +65,13 @@ def _check_may_open(call: Call, scope: Scope, command: OpenForm) -> None:
         raise Refusal("not_bound", f"That is for {debate.id}'s {role}.")
     if command.name == "review":
         judging.check_may_review(debate)
-    needed = {"rule": Phase.RULING, "options": Phase.SETUP}.get(command.name, debate.phase)
+    if command.name in ("withdraw", "challenge") and not (
+        debate.usable_evidence or (command.name == "challenge" and challenges.challengeable(debate))
+    ):
+        raise not_now(debate, "That button is out of date")
+    needed = {"rule": Phase.RULING, "propose": Phase.REVIEW, "options": Phase.SETUP}.get(
+        command.name, debate.phase
+    )
     if debate.phase is not needed:
         raise not_now(debate, "That button is out of date")
 

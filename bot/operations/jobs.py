@@ -1,6 +1,6 @@
 """The transactions on either side of a model call: the brief before it, and storing its draft after."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -8,17 +8,19 @@ from sqlmodel import Session
 
 from bot.operations import cast, gate, mailbox
 from bot.operations.scope import Scope
-from bot.ports.models import Usage
 from bot.rules import personas, reviews, views
 from bot.rules.agenda import Work, agenda
 from bot.rules.briefs import FrameBrief, JudgeBrief, SideBrief
 from bot.rules.debate import Debate
 from bot.rules.identity import Identity
+from bot.rules.policy import Mode
 from bot.rules.transcript import Notice
+from bot.rules.values import listed, shorten
 from storage import tasks
-from storage.tables.topics import MICRODOLLARS, ModelCallRow
 from storage.tasks import Lease
 from storage.vocabulary import TaskState
+
+_LEFT_OUT = "Left out for length: parts of"
 
 
 class Withdrawn(Exception):
@@ -41,13 +43,14 @@ def assignment(session: Session, lease: Lease, now: datetime, *, end: TaskState 
 
 
 def frame_brief(scope: Scope) -> FrameBrief:
-    options = tuple(side.option for side in scope.debate.sides if side.option)
+    debate = scope.debate
     return FrameBrief(
-        scope.row.question,
-        options,
-        scope.plan.language,
-        scope.sources(),
-        tuple(cast.advocates(scope.session, scope.row.workspace_id)),
+        question=debate.question,
+        options=tuple(side.option for side in debate.sides if side.option),
+        language=debate.plan.language,
+        sources=scope.sources(),
+        personas=tuple(cast.advocates(scope.session, scope.row.workspace_id)),
+        voices=0 if debate.mode is Mode.DEBATE else len(debate.sides),
     )
 
 
@@ -72,31 +75,18 @@ def speaker(debate: Debate, role: str) -> Identity:
     return debate.role(role).bindings[0].holder
 
 
-def note_excerpting(scope: Scope, brief: SideBrief, room: int) -> None:
-    """Say once that the evidence is longer than the model can be shown."""
-    news = Notice(
-        text="The evidence is longer than the model can read, so the sides see its most relevant passages."
+def note_left_out(scope: Scope, shown: Mapping[str, float | None]) -> None:
+    """Say, once for each source, that it is too long to be shown whole. `shown` is the share that is."""
+    said = " ".join(
+        notice.text for _, notice in scope.debate.said(Notice) if notice.text.startswith(_LEFT_OUT)
     )
-    if sum(map(len, brief.sources.values())) > room and all(
-        said != news for _, said in scope.debate.said(Notice)
-    ):
-        scope.append(news)
-
-
-def meter(session: Session, lease: Lease, usages: Sequence[Usage], now: datetime) -> None:
-    workspace = gate.system_scope(session, lease.topic_id, now, lock=False).row.workspace_id
-    session.add_all(
-        ModelCallRow(
-            topic_id=lease.topic_id,
-            workspace_id=workspace,
-            purpose=lease.kind,
-            model=usage.model,
-            input_tokens=usage.input_tokens,
-            output_tokens=usage.output_tokens,
-            cache_read_tokens=usage.cache_read_tokens,
-            cache_write_tokens=usage.cache_write_tokens,
-            microdollars=None if usage.dollars is None else round(usage.dollars * MICRODOLLARS),
-            at=now,
+    names = [
+        f"{key} ({shorten(scope.debate.evidence[key].title, 40)})"
+        + ("" if share is None else f", {share:.0%} shown")
+        for key, share in shown.items()
+        if f" {key} (" not in said
+    ]
+    if names:
+        scope.append(
+            Notice(text=f"{_LEFT_OUT} {listed(names)}. The sides see the passages closest to the question.")
         )
-        for usage in usages
-    )

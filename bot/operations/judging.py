@@ -7,12 +7,15 @@ from bot.operations.call import Call, operation
 from bot.operations.scope import Scope
 from bot.operations.settle import apply, done
 from bot.results.base import Result
-from bot.rules import reviews, rulings
+from bot.rules import reviews, rulings, stances
+from bot.rules.agenda import facilitator
 from bot.rules.course import Happened, not_now
 from bot.rules.debate import JUDGE, PAUSE_PHASES, TURN_PHASES, Debate
-from bot.rules.drafts import Outcome, Reason, ReviewDraft, VerdictDraft
+from bot.rules.drafts import Outcome, ProposalDraft, Reason, ReviewDraft, VerdictDraft
+from bot.rules.identity import Identity
+from bot.rules.policy import Mode
 from bot.rules.refusal import Refusal
-from bot.rules.transcript import Review, Ruling
+from bot.rules.transcript import Entry, Review, Ruling
 from bot.rules.values import listed, shorten
 from bot.rules.views import View
 from storage.vocabulary import Phase
@@ -24,6 +27,10 @@ def store_review(scope: Scope, draft: ReviewDraft) -> None:
     """The last review sets no points, so only Details and `read` show it."""
     review = reviews.check_review(draft, scope.debate)
     scope.append(review, JUDGE, scope.debate.judge.holder, quiet=review.last)
+
+
+def store_proposal(scope: Scope, draft: ProposalDraft, author: Identity | None) -> Entry:
+    return scope.append(stances.check_proposal(draft, scope.debate), facilitator(scope.debate).name, author)
 
 
 def frozen_view(scope: Scope, rotation: int) -> View:
@@ -39,6 +46,8 @@ def store_verdict(scope: Scope, rotation: int, draft: VerdictDraft, model: str, 
 @operation(Judge)
 def judge(call: Call, command: Judge) -> Result:
     scope = gate.change_topic(call, command)
+    if command.proposal or (scope.debate.mode is Mode.CONSENSUS and command.summary):
+        return _propose(call, scope, command)
     if command.option or command.reason:
         return _rule(call, scope, command)
     if command.summary or command.point:
@@ -51,8 +60,17 @@ def judge(call: Call, command: Judge) -> Result:
 def check_may_review(debate: Debate) -> None:
     """A person's review is optional, and comes before any side has answered the round."""
     between = debate.phase in PAUSE_PHASES or (debate.phase in TURN_PHASES and not debate.handed_in)
-    if not between or debate.reviewed:
+    if not between or debate.reviewed or debate.mode is not Mode.DEBATE:
         raise not_now(debate, "A review comes once after a round, before the next turn")
+
+
+def _propose(call: Call, scope: Scope, command: Judge) -> Result:
+    debate = scope.debate
+    if debate.mode is not Mode.CONSENSUS or debate.phase is not Phase.REVIEW:
+        raise not_now(debate, "No proposal is due")
+    gate.act_as(call, scope, facilitator(debate), "make a proposal", command.override)
+    draft = ProposalDraft(summary=command.summary, proposal=command.proposal)
+    return done(scope, f"Your proposal is in {debate.id}.", store_proposal(scope, draft, call.actor.identity))
 
 
 def _rule(call: Call, scope: Scope, command: Judge) -> Result:
@@ -73,13 +91,15 @@ def _rule(call: Call, scope: Scope, command: Judge) -> Result:
         )
     if not command.reason:
         raise Refusal("reason_needed", "A ruling needs its reason. Add --reason.", field="reason")
+    winner = side.name if side and outcome is Outcome.WINNER else None
     ruling = Ruling(
         sitting=debate.course.sitting,
         outcome=outcome,
-        winner=side.name if side and outcome is Outcome.WINNER else None,
+        winner=winner,
+        goes_against=rulings.overturned(debate, winner),
         reasons=(Reason(text=command.reason),),
         blind=False,
-        without_evidence=not debate.evidence,
+        without_evidence=not debate.usable_evidence,
     )
     return done(scope, f"Your ruling on {debate.id} is in.", scope.append(ruling, JUDGE, call.actor.identity))
 

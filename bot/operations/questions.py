@@ -7,13 +7,15 @@ from bot.operations.scope import Scope
 from bot.operations.settle import done
 from bot.operations.turns import grounds
 from bot.results.base import Result
-from bot.rules.debate import CONDUCTOR, JUDGE, OBSERVER, Debate
+from bot.rules.debate import CONDUCTOR, OBSERVER, Debate, Role
 from bot.rules.drafts import AnswerDraft
+from bot.rules.framing import EVERY_SIDE
 from bot.rules.identity import Identity
+from bot.rules.policy import Mode
 from bot.rules.refusal import Refusal
 from bot.rules.transcript import DEFERRED, Answer, Entry, MoveKind, Question
 from bot.rules.turns import check_statement
-from bot.rules.values import listed, shorten
+from bot.rules.values import listed, shorten, typed_id
 from storage.vocabulary import Priority, SignalKind
 
 
@@ -21,18 +23,38 @@ from storage.vocabulary import Priority, SignalKind
 def ask(call: Call, command: Ask) -> Result:
     scope = gate.change_topic(call, command)
     debate, who = scope.debate, call.actor.identity
-    speaker, role = gate.participant(call, scope), debate.role(command.role)
-    if role.name == JUDGE and not role.by_hand:
+    speaker = gate.participant(call, scope)
+    roles, words = _addressed(debate, command)
+    if roles == (debate.judge,) and not debate.judge.by_hand:
         raise Refusal(
             "bad_value",
             "The judge sees only the arguments, so it takes no questions. Ask a side.",
             field="role",
         )
-    question = Question(id=f"Q{len(debate.questions) + 1}", to=role.name, text=command.text)
-    entry = scope.append(question, speaker, who)
-    if role.by_hand:
-        mailbox.deliver(scope, role.name, who, f"{question.id}: {question.text}", SignalKind.POST, Priority.M)
-    return done(scope, f"Asked {role.name} in {debate.id}, as {question.id}.", entry)
+    questions = [
+        Question(id=f"Q{n}", to=role.name, text=words, to_all=len(roles) > 1)
+        for n, role in enumerate(roles, len(debate.questions) + 1)
+    ]
+    entries = [
+        scope.append(q, speaker, who, quiet=q is not questions[0] and debate.role(q.to).by_persona)
+        for q in questions
+    ]
+    for question in questions:
+        if debate.role(question.to).by_hand:
+            mailbox.deliver(scope, question.to, who, f"{question.id}: {words}", SignalKind.POST, Priority.M)
+    asked = (
+        f"Asked {listed([q.to for q in questions])} in {debate.id}, as {listed([q.id for q in questions])}."
+    )
+    return done(scope, asked, entries[0])
+
+
+def _addressed(debate: Debate, command: Ask) -> tuple[tuple[Role, ...], str]:
+    """Who is asked, and what. In a discussion a question that names nobody is for everybody."""
+    if command.role.casefold() == EVERY_SIDE:
+        return debate.sides, command.text
+    if debate.mode is Mode.DISCUSSION and debate.find_role(command.role) is None:
+        return debate.sides, f"{command.role} {command.text}"
+    return (debate.role(command.role),), command.text
 
 
 @operation(AnswerQuestion)
@@ -54,7 +76,7 @@ def answer(call: Call, command: AnswerQuestion) -> Result:
 
 
 def open_question(debate: Debate, typed: str) -> Question:
-    key = typed.upper().replace("-", "")
+    key = typed_id(typed)
     if key in debate.answers and not debate.answers[key].deferred:
         raise Refusal("already_answered", f"{key} has been answered.", hint=f"read {debate.id}")
     if key not in debate.questions:

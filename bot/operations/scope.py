@@ -1,6 +1,6 @@
 """One topic inside one transaction. Only the gate makes a `Scope`, and all content is reached through it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from datetime import datetime
 from functools import cache, cached_property
 from typing import Any, TypeVar
@@ -16,7 +16,19 @@ from bot.rules.framing import topic_id
 from bot.rules.identity import Identity, Workspace
 from bot.rules.policy import Plan
 from bot.rules.subjects import About, Subject
-from bot.rules.transcript import BODY, Answer, Body, Entry, EvidenceAdded, Post, Question, Tally
+from bot.rules.transcript import (
+    BODY,
+    Answer,
+    Body,
+    Challenge,
+    ChallengeDecided,
+    Entry,
+    Evidence,
+    EvidenceAdded,
+    Post,
+    Question,
+    Tally,
+)
 from bot.rules.turns import Sources
 from storage import tasks
 from storage.tables.base import TopicPart
@@ -98,8 +110,9 @@ class Scope:
             self._debate = self._freeze()
         return self._debate
 
-    def sources(self) -> Sources:
-        evidence = self.debate.evidence
+    def sources(self, evidence: Mapping[str, Evidence] | None = None) -> Sources:
+        """The text of `evidence`; by default of all that may be quoted."""
+        evidence = self.debate.usable_evidence if evidence is None else evidence
         if not evidence:
             return {}
         query = select(DocumentRow.sha256, DocumentRow.text).where(
@@ -139,7 +152,8 @@ class Scope:
     ) -> Entry:
         """Add to the transcript, and post it unless it is `quiet`."""
         late = (
-            isinstance(body, Post | Question | Answer | EvidenceAdded) and self.course.phase in FROZEN_PHASES
+            isinstance(body, Post | Question | Answer | EvidenceAdded | Challenge | ChallengeDecided)
+            and self.course.phase in FROZEN_PHASES
         )
         row = MessageRow(
             topic_id=self.row.id,

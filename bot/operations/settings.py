@@ -4,7 +4,7 @@ from difflib import get_close_matches
 
 from pydantic import ValidationError
 from sqlalchemy import delete
-from sqlmodel import col, select
+from sqlmodel import Session, col, select
 
 from bot.commands.catalog.admin import ChangeSettings
 from bot.operations.call import Call, lock_workspace, operation
@@ -19,9 +19,12 @@ _RESET = "default"
 
 
 def policy_here(call: Call) -> Policy:
-    return Policy.model_validate(
-        call.house.policy.model_dump() | {row.name: row.value for row in _stored(call)}
-    )
+    return policy_of(call.session, call.workspace_id, call.house.policy, call.actor.channel or "")
+
+
+def policy_of(session: Session, workspace: int, defaults: Policy, channel: str = "") -> Policy:
+    stored = {row.name: row.value for row in _stored(session, workspace, channel)}
+    return Policy.model_validate(defaults.model_dump() | stored) if stored else defaults
 
 
 @operation(ChangeSettings, writes=lambda command: bool(command.value))
@@ -39,6 +42,8 @@ def change_settings(call: Call, command: ChangeSettings) -> Result:
         raise Refusal("not_admin", "Only this workspace's admins can change settings.")
     if command.here and call.actor.channel is None:
         raise Refusal("needs_channel", "Use --here in the channel that the setting is for.")
+    if command.here and name == "daily_dollars":
+        raise Refusal("bad_value", "daily_dollars is for the whole workspace. Leave out --here.")
 
     channel = call.actor.channel or "" if command.here else ""
     lock_workspace(call.session, call.workspace_id)
@@ -70,15 +75,18 @@ def _checked(name: str, typed: str) -> str:
     return value
 
 
-def _stored(call: Call) -> list[SettingRow]:
+def _stored(session: Session, workspace: int, channel: str) -> list[SettingRow]:
     """The workspace's settings, then this channel's, which win."""
-    here = col(SettingRow.channel).in_(["", call.actor.channel or ""])
-    query = select(SettingRow).where(SettingRow.workspace_id == call.workspace_id, here)
-    return list(call.session.exec(query.order_by(col(SettingRow.channel))))
+    here = col(SettingRow.channel).in_(["", channel])
+    query = select(SettingRow).where(SettingRow.workspace_id == workspace, here)
+    return list(session.exec(query.order_by(col(SettingRow.channel))))
 
 
 def _settings(call: Call) -> list[Setting]:
-    sources = {row.name: "channel" if row.channel else "workspace" for row in _stored(call)}
+    sources = {
+        row.name: "channel" if row.channel else "workspace"
+        for row in _stored(call.session, call.workspace_id, call.actor.channel or "")
+    }
     values = policy_here(call).model_dump(mode="json")
     return [
         Setting(

@@ -4,13 +4,27 @@ from sqlmodel import col
 
 from bot.operations.scope import Scope
 from bot.results.debates import Done
-from bot.rules import rulings, turns, views
+from bot.rules import rulings, stances, turns, views
 from bot.rules.agenda import agenda
-from bot.rules.course import Effect, Event, Happened, advance
-from bot.rules.debate import JUDGE, PAUSE_PHASES, VOTE_PHASES
+from bot.rules.course import Effect, Event, Happened
+from bot.rules.debate import CONDUCTOR, JUDGE, PAUSE_PHASES, VOTE_PHASES
+from bot.rules.evidence import admit_new
 from bot.rules.identity import Identity
+from bot.rules.modes import advance
 from bot.rules.subjects import STATUS, About, Subject
-from bot.rules.transcript import Began, Entry, Move, Review, Ruling, Turn, Verdict, VoteClosed, VoteOpened
+from bot.rules.transcript import (
+    Ballot,
+    Began,
+    Entry,
+    EvidenceAdded,
+    Move,
+    Question,
+    Review,
+    Turn,
+    Verdict,
+    VoteClosed,
+    VoteOpened,
+)
 from storage import tasks
 from storage.tables.topics import ViewRow
 from storage.tables.work import TaskRow
@@ -68,6 +82,12 @@ def _carry_out(scope: Scope, effect: Effect) -> None:
             scope.append(rulings.combine(verdicts, debate), JUDGE, debate.judge.holder)
         case Effect.OPEN_VOTE:
             scope.append(VoteOpened(sitting=debate.course.sitting))
+        case Effect.SYNTHESISE if agreed := stances.synthesis(debate):
+            scope.append(agreed)
+        case Effect.PUT_QUESTION:
+            for number, side in enumerate(debate.sides, len(debate.questions) + 1):
+                question = Question(id=f"Q{number}", to=side.name, text=debate.question)
+                scope.append(question, CONDUCTOR, debate.conductor, quiet=True)
 
 
 def _reveal(scope: Scope, *, judged: bool) -> None:
@@ -77,15 +97,17 @@ def _reveal(scope: Scope, *, judged: bool) -> None:
     scope.changed()
     for side in scope.debate.sides:
         if row := held.get(side.name):
-            turn = turns.numbered(Turn.model_validate(row.body), scope.debate)
-            scope.append(turn, side.name, Identity.model_validate(row.author), judged=judged)
+            turn, author = Turn.model_validate(row.body), Identity.model_validate(row.author)
+            if items := admit_new(turn.evidence, scope.debate):
+                scope.append(EvidenceAdded(items=items), side.name, author, judged=judged, quiet=True)
+            scope.append(turns.numbered(turn, scope.debate), side.name, author, judged=judged)
             scope.session.delete(row)
 
 
 def _close_spent_escalations(scope: Scope) -> None:
     due = agenda(scope.debate)
     for row in [row for row in scope.escalations if row.closed_at is None]:
-        if row.cause is Cause.MODEL_FAILED and row.work not in due:
+        if row.cause in (Cause.MODEL_FAILED, Cause.BUDGET_SPENT) and row.work not in due:
             # Tasks that fail alike share one escalation, which must last until none of them is wanted.
             failed = scope.rows(TaskRow, TaskRow.state == TaskState.FAILED, col(TaskRow.key).in_(due))
             row.work = failed[0].key if failed else row.work
@@ -132,8 +154,6 @@ def _redraw_buttons(scope: Scope) -> None:
         _redraw_escalation(scope, escalation.number)
     before = scope.first_course.phase
     if before in PAUSE_PHASES | VOTE_PHASES | {Phase.DECISION}:
-        kinds = (
-            Review if before in PAUSE_PHASES else Ruling | VoteOpened if before in VOTE_PHASES else VoteClosed
-        )
+        kinds = Review if before in PAUSE_PHASES else Ballot if before in VOTE_PHASES else VoteClosed
         for entry in [entry for entry in scope.entries if isinstance(entry.body, kinds)][-1:]:
             scope.redraw(Subject(About.MESSAGE, entry.seq))

@@ -10,6 +10,7 @@ from bot.operations.call import Call, operation
 from bot.operations.scope import Scope
 from bot.operations.settle import apply, close_escalation, done
 from bot.results.base import Result
+from bot.rules import caps
 from bot.rules.agenda import agenda, phase_due
 from bot.rules.course import AddRounds, Excuse, Extend, Happened, not_now
 from bot.rules.debate import CONDUCTOR, JUDGE, PAUSE_PHASES, VOTE_PHASES
@@ -37,7 +38,7 @@ def go_on(call: Call, command: Next) -> Result:
         said.append("Trying again.")
     elif command.retry:
         said.append("Nothing is left to retry.")
-    elif not said or (at_rest and not command.extend):
+    elif not said or (at_rest and not (command.extend or command.budget)):
         said.append(_continue(scope))
     return done(scope, f"{scope.debate.id}: {' '.join(said)}")
 
@@ -67,7 +68,13 @@ def _steer(call: Call, scope: Scope, command: Next) -> list[str]:
             Extend(max(call.now, phase_due(scope.debate) or call.now) + timedelta(hours=command.extend)),
         )
         said.append(f"Extended by {command.extend:g} h.")
-    if command.without or command.rounds or command.extend:
+    if command.budget and (
+        not command.retry or caps.stopped_by_cap(scope.debate)
+    ):  # A double click grants once.
+        scope.set_plan(granted_dollars=scope.plan.granted_dollars + command.budget)
+        call.audit(f"allow ${command.budget:g} more", scope.debate.id)
+        said.append(f"Allowed ${command.budget:,.2f} more.")
+    if len(said) > bool(command.note):
         scope.append(Notice(text=f"{who.called}: {' '.join(said)}"), quiet=not command.without)
     return said
 

@@ -1,20 +1,26 @@
 """Handing in a turn, whoever wrote it."""
 
+from collections.abc import Sequence
+from typing import Any
+
 from bot.commands.catalog.debating import Argue
 from bot.commands.words import split_pair
-from bot.operations import gate, mailbox
+from bot.operations import evidence, gate, mailbox
 from bot.operations.call import Call, operation
 from bot.operations.scope import Scope
 from bot.operations.settle import done
 from bot.results.base import Result
+from bot.rules import stances
 from bot.rules.briefs import Signal
 from bot.rules.course import not_now
 from bot.rules.debate import TURN_PHASES, Debate, Role
-from bot.rules.drafts import AnswerDraft, ArgumentDraft, AttackDraft, GroundDraft, TurnDraft
+from bot.rules.drafts import AnswerDraft, ArgumentDraft, AttackDraft, GroundDraft, StanceDraft, TurnDraft
+from bot.rules.evidence import check_count
 from bot.rules.identity import Identity
+from bot.rules.policy import Mode
 from bot.rules.quotes import Source
 from bot.rules.refusal import Refusal
-from bot.rules.transcript import Dissent, Move, MoveKind, Turn
+from bot.rules.transcript import Dissent, Evidence, Move, MoveKind, Turn
 from bot.rules.turns import Rejected, check_statement, check_turn, duties
 from storage.tables.topics import HeldTurnRow
 from storage.vocabulary import Phase, Priority, RoleKind, SignalKind
@@ -26,9 +32,14 @@ def argue(call: Call, command: Argue) -> Result:
     debate, who = scope.debate, call.actor.identity
     side = own_side(debate, who, command.role)
     gate.act_as(call, scope, side, "argue for that side", command.override)
+    if call.reading.unread:
+        raise Refusal("unreadable", " ".join(call.reading.unread), field="evidence")
     if debate.phase is Phase.STALEMATE:
+        evidence.store(scope, call.reading, side.name, who)
         return _dissent(scope, side, who, command)
-    moves = hand_in(scope, side.name, who, _draft(command, debate, side), short=True)
+    draft = _draft(command, debate, side) if debate.mode is Mode.DEBATE else _stance(command, debate)
+    brought = evidence.keep_texts(scope, call.reading.documents, who)
+    moves = hand_in(scope, side.name, who, draft, short=True, brought=brought)
     waiting = (
         "It stays hidden until every side is in." if scope.debate.awaited_sides else "The round is complete."
     )
@@ -53,15 +64,36 @@ def check_turn_is_due(debate: Debate, role: str) -> None:
         raise Refusal("already_argued", f"Your side's turn in this round of {debate.id} is already in.")
 
 
-def hand_in(scope: Scope, role: str, author: Identity, draft: TurnDraft, *, short: bool) -> tuple[Move, ...]:
-    """Validate a turn whole, and hold it until the round is revealed."""
+def hand_in(
+    scope: Scope,
+    role: str,
+    author: Identity,
+    draft: TurnDraft | StanceDraft,
+    *,
+    short: bool,
+    brought: Sequence[Evidence] = (),
+) -> tuple[Move, ...]:
+    """Validate a turn whole, and hold it with the evidence that it `brought` until the round is revealed."""
     debate = scope.debate
     check_turn_is_due(debate, role)
     _refuse_if_urgent(mailbox.unread(scope, author), debate)
-    owed = duties(debate, role, short=short, as_typed=author.is_person)
-    moves = check_turn(draft, owed, scope.sources(), debate.subject)
-    credited = _credits(mailbox.received(scope, author), draft, moves)
-    turn = Turn(round=debate.course.round, phase=debate.phase, moves=moves, credits=credited)
+    new = {f"N{n}": item.model_copy(update={"id": f"N{n}"}) for n, item in enumerate(brought, 1)}
+    if new:
+        check_count(len(debate.usable_evidence) + len(new))
+    sources = scope.sources(debate.usable_evidence | new)
+    parts: dict[str, Any] = {
+        "round": debate.course.round,
+        "phase": debate.phase,
+        "evidence": tuple(new.values()),
+    }
+    if isinstance(draft, StanceDraft):
+        turn = Turn(moves=stances.check_stance(draft, debate, sources, as_typed=author.is_person), **parts)
+    else:
+        moves = check_turn(
+            draft, duties(debate, role, short=short, as_typed=author.is_person), sources, debate.subject
+        )
+        credited = _credits(mailbox.received(scope, author), draft, moves)
+        turn = Turn(moves=moves, credits=credited, history=draft.history, scenarios=draft.scenarios, **parts)
     held = HeldTurnRow(
         topic_id=debate.key,
         role=role,
@@ -72,7 +104,7 @@ def hand_in(scope: Scope, role: str, author: Identity, draft: TurnDraft, *, shor
     scope.session.add(held)
     scope.session.flush()
     scope.changed()
-    return moves
+    return turn.moves
 
 
 def _refuse_if_urgent(unread: tuple[Signal, ...], debate: Debate) -> None:
@@ -96,6 +128,8 @@ def _credits(signals: tuple[Signal, ...], draft: TurnDraft, moves: tuple[Move, .
 
 def _draft(command: Argue, debate: Debate, side: Role) -> TurnDraft:
     """A person's short form as a turn: their answers, and one argument or attack."""
+    if command.firm or command.endorse:
+        raise Refusal("bad_value", f"--firm and --endorse are for a consensus, and {debate.id} is a debate.")
     unnamed = iter(debate.points_owed(side.name))
     answers = []
     for key, text in map(split_pair, command.answer):
@@ -109,6 +143,20 @@ def _draft(command: Argue, debate: Debate, side: Role) -> TurnDraft:
         arguments=() if command.against else (argument,),
         attacks=(attack,) if command.against else (),
         suggestions_used=command.credit,
+    )
+
+
+def _stance(command: Argue, debate: Debate) -> StanceDraft:
+    if debate.phase is Phase.CONCESSIONS and not command.endorse:
+        raise Refusal(
+            "missing_value", "Say whether you accept the proposal: --endorse yes or no.", field="endorse"
+        )
+    words = " ".join(filter(None, (command.text, command.why)))
+    return StanceDraft(
+        text=words,
+        grounds=grounds(command.quote),
+        non_negotiables=command.firm,
+        endorses=command.endorse == "yes",
     )
 
 

@@ -11,13 +11,18 @@ from enum import StrEnum, auto
 
 from bot.rules.course import pause_length
 from bot.rules.debate import CONDUCTOR, HANDED_TO_ADMINS, PAUSE_PHASES, VOTE_PHASES, Debate, Role
+from bot.rules.policy import Mode
 from bot.rules.votes import passed
 from storage.vocabulary import Cause, Lane, Phase
 
 
 class Job(StrEnum):
     FRAME = auto()
+    RESEARCH = auto()
     TURN = auto()
+    STANCE = auto()
+    PROPOSAL = auto()
+    CHALLENGE = auto()
     ANSWER = auto()
     REVIEW = auto()
     VERDICT = auto()
@@ -35,7 +40,7 @@ class Deadline(StrEnum):
 
 @dataclass(frozen=True)
 class Work:
-    """`about` is a question's id, a view's rotation, an escalation's number or its cause."""
+    """`about` is a question's or a challenge's id, a view's rotation, an escalation's number or its cause."""
 
     kind: Job | Deadline
     key: str
@@ -57,9 +62,16 @@ def agenda(debate: Debate) -> dict[str, Work]:
 
 
 def awaited_people(debate: Debate) -> tuple[Role, ...]:
-    """The seats whose holder owes a turn or a ruling, and is not a persona."""
+    """The seats whose holder owes a turn, a proposal or a ruling, and is not a persona."""
     seats = (debate.judge,) if debate.phase is Phase.RULING else debate.awaited_sides
+    if debate.mode is Mode.CONSENSUS and debate.phase is Phase.REVIEW:
+        seats = (facilitator(debate),)
     return tuple(seat for seat in seats if seat.by_hand)
+
+
+def facilitator(debate: Debate) -> Role:
+    """In a consensus the judge's seat facilitates, or if it is empty the conductor."""
+    return debate.judge if debate.judge.holder else debate.role(CONDUCTOR)
 
 
 def turn_due(debate: Debate, seat: Role) -> datetime:
@@ -91,10 +103,16 @@ def _jobs(debate: Debate) -> Iterator[Work]:
 
     if not course.framed:
         yield job(Job.FRAME)
-    yield from (job(Job.TURN, side.name) for side in debate.awaited_sides if side.by_persona)
+    for side in debate.unresearched:  # What is found stays useful whoever holds the seat.
+        yield Work(Job.RESEARCH, f"research:{side.name}", course.since, side.name)
+    contest = debate.mode is Mode.DEBATE
+    speakers = () if debate.unresearched else debate.awaited_sides
+    yield from (job(Job.TURN if contest else Job.STANCE, side.name) for side in speakers if side.by_persona)
+    for challenge in debate.challenges_for_judge:
+        yield Work(Job.CHALLENGE, f"challenge:{challenge.id}", course.since, about=challenge.id)
     if debate.phase in (Phase.REVIEW, Phase.RULING) and debate.judge.by_persona:
         if not debate.reviewed:
-            yield job(Job.REVIEW)
+            yield job(Job.REVIEW if contest else Job.PROPOSAL)
         if debate.phase is Phase.RULING:
             yield from (job(Job.VERDICT, about=str(rotation)) for rotation in debate.unjudged_views or ())
     if debate.phase in VOTE_PHASES and course.released:

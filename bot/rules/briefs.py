@@ -28,13 +28,17 @@ class Signal:
 
 @dataclass(frozen=True)
 class FrameBrief:
-    """`options` are the asker's own, if they gave any; those are kept whatever the framer says."""
+    """`options` are the asker's own, if they gave any; those are kept whatever the framer says.
+
+    `voices` is the number of seats in a topic that has no options.
+    """
 
     question: str
     options: tuple[str, ...]
     language: str
     sources: Sources
     personas: tuple[Persona, ...] = ADVOCATES
+    voices: int = 0
 
 
 @dataclass(frozen=True)
@@ -56,3 +60,20 @@ class JudgeBrief:
     language: str
     to_score: tuple[str, ...] = ()
     wants_points: bool = False
+
+
+@dataclass(frozen=True)
+class ChallengeBrief:
+    """A challenge with names hidden, and the text of the evidence that it concerns."""
+
+    view: View
+    language: str
+    target: str
+    objection: str
+    sources: Sources
+
+
+@dataclass(frozen=True)
+class FacilitatorBrief:
+    debate: Debate
+    sources: Sources

@@ -1,12 +1,12 @@
-"""The course of a debate. `advance` is the only thing that changes a state, a phase or the revision."""
+"""What can happen to a topic, and the steps that are the same in every mode."""
 
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from enum import Enum, auto
-from typing import Any, assert_never
+from typing import Any
 
-from bot.rules.debate import FROZEN_PHASES, PAUSE_PHASES, TURN_PHASES, VOTE_PHASES, Course, Debate
-from bot.rules.policy import MAX_ROUNDS, MIN_SIDES
+from bot.rules.debate import FROZEN_PHASES, PAUSE_PHASES, VOTE_PHASES, Course, Debate
+from bot.rules.policy import MIN_SIDES
 from bot.rules.refusal import Refusal
 from bot.rules.values import listed
 from storage.vocabulary import Phase, State
@@ -58,6 +58,8 @@ class Effect(Enum):
     FREEZE_VIEWS = auto()
     RULE = auto()
     OPEN_VOTE = auto()
+    SYNTHESISE = auto()
+    PUT_QUESTION = auto()
 
 
 @dataclass(frozen=True)
@@ -70,35 +72,67 @@ def first_course(rounds: int, now: datetime, *, autostart: bool) -> Course:
     return Course(rounds=rounds, closing_round=rounds if rounds > 1 else 0, since=now, released=autostart)
 
 
-def advance(debate: Debate, event: Event, now: datetime) -> Step:
-    """Apply one event, or refuse it. `WORK_DONE` takes one step that has become possible, if any has."""
+def steer(debate: Debate, event: Event, now: datetime) -> Step:
+    """The step for an event that a mode has no rule of its own for."""
     course = debate.course
     match event:
-        case Happened.WORK_DONE:
-            return _move_on(debate, now)
         case Happened.FRAMED:
-            return Step(_with(course, framed=True, revision=course.revision + 1))
+            # A settled fact waits to be kept or debated anyway, however the debate was started.
+            released = course.released and not debate.settled_fact
+            return Step(altered(course, framed=True, released=released, revision=course.revision + 1))
         case Happened.SEATS_CHANGED:
-            return Step(_with(course, revision=course.revision + 1))
+            return Step(altered(course, revision=course.revision + 1))
         case Happened.CONTINUE:
             return _release(debate)
         case Happened.HOLD:
             return _hold(debate)
-        case Happened.JUMP:
-            return _jump(debate, now)
         case Happened.VOTES_COUNTED:
-            return Step(_enter(course, Phase.DECISION, now))
-        case Happened.RESOLVE | Happened.ARCHIVE:
-            return _resolve(debate, now) if event is Happened.RESOLVE else _archive(debate)
-        case AddRounds(count):
-            return _add_rounds(debate, count, now)
+            return Step(enter(course, Phase.DECISION, now))
+        case Happened.RESOLVE:
+            return _resolve(debate, now)
+        case Happened.ARCHIVE:
+            return _archive(debate)
         case Extend(until):
-            return Step(_with(course, extended=until))
+            return Step(altered(course, extended=until))
         case Excuse(role) | Recall(role):
             others = tuple(name for name in course.excused if name != role)
-            return Step(_with(course, excused=(*others, role) if isinstance(event, Excuse) else others))
+            return Step(altered(course, excused=(*others, role) if isinstance(event, Excuse) else others))
         case _:
-            assert_never(event)
+            raise not_now(debate, f"A {debate.mode} has no such step")
+
+
+def ready(debate: Debate) -> bool:
+    """Whether setup is over."""
+    return debate.course.framed and debate.course.released and all(side.holder for side in debate.sides)
+
+
+def pause_is_over(debate: Debate) -> bool:
+    return debate.course.released or pause_length(debate) == timedelta(0)
+
+
+def end_round(debate: Debate, now: datetime, following: Course) -> Step:
+    """Reveal a round once every side is in. With only one side left, the conductor decides."""
+    course = debate.course
+    if len(debate.sides) - len(still_away(debate)) < MIN_SIDES:
+        return Step(enter(course, Phase.DECISION, now, rounds=course.round), (Effect.REVEAL_UNJUDGED,))
+    return Step(course) if debate.awaited_sides else Step(following, (Effect.REVEAL,))
+
+
+def begin_round(debate: Debate, phase: Phase, now: datetime) -> Course:
+    number = debate.course.round + 1
+    return enter(debate.course, phase, now, state=State.ACTIVE, round=number, excused=still_away(debate))
+
+
+def to_ruling(course: Course, now: datetime) -> Course:
+    return enter(course, Phase.RULING, now, sitting=course.sitting + 1, rounds=course.round, held=False)
+
+
+def jump(debate: Debate, now: datetime) -> Step:
+    if debate.phase in FROZEN_PHASES:
+        raise not_now(debate, "It is too late to jump to the ruling")
+    if not debate.turns:
+        raise not_now(debate, "No round is complete, so there is nothing to rule on")
+    return Step(to_ruling(debate.course, now), (Effect.REVEAL_UNJUDGED,))
 
 
 def pause_length(debate: Debate) -> timedelta | None:
@@ -118,6 +152,7 @@ def not_now(debate: Debate, what: str) -> Refusal:
         Phase.REVIEW: ("is being reviewed by the judge. You can ask a question meanwhile", "status"),
         Phase.PAUSE: ("is paused between rounds. The conductor can continue", "next"),
         Phase.CROSS_EXAMINATION: ("is in cross-examination. Ask a side, or continue as conductor", "next"),
+        Phase.DISCUSSION: ("is a discussion. Ask all of its voices, or end it", "status"),
         Phase.RULING: ("is waiting for the judge's ruling", "status"),
         Phase.STALEMATE: ("ended in a stalemate. You can vote for an option", "status"),
         Phase.VOTE: ("is open for votes", "status"),
@@ -127,11 +162,11 @@ def not_now(debate: Debate, what: str) -> Refusal:
     return Refusal("wrong_phase", f"{what}: {debate.id} {doing}.", hint=f"{hint} {debate.id}")
 
 
-def _with(course: Course, **changes: Any) -> Course:
+def altered(course: Course, **changes: Any) -> Course:
     return course.model_copy(update=changes)
 
 
-def _enter(course: Course, phase: Phase, now: datetime, **changes: Any) -> Course:
+def enter(course: Course, phase: Phase, now: datetime, **changes: Any) -> Course:
     fresh = {
         "phase": phase,
         "since": now,
@@ -139,70 +174,12 @@ def _enter(course: Course, phase: Phase, now: datetime, **changes: Any) -> Cours
         "released": False,
         "extended": None,
     }
-    return _with(course, **(fresh | changes))
+    return altered(course, **(fresh | changes))
 
 
-def _still_away(debate: Debate) -> tuple[str, ...]:
+def still_away(debate: Debate) -> tuple[str, ...]:
     """Being excused outlasts a round only for a seat that is empty."""
     return tuple(role for role in debate.course.excused if debate.role(role).holder is None)
-
-
-def _next_round(debate: Debate, now: datetime) -> Course:
-    number = debate.course.round + 1
-    phase = Phase.CLOSING if number == debate.course.closing_round else Phase.REBUTTAL
-    phase = phase if debate.turns else Phase.OPENING
-    return _enter(debate.course, phase, now, state=State.ACTIVE, round=number, excused=_still_away(debate))
-
-
-def _to_ruling(course: Course, now: datetime) -> Course:
-    return _enter(course, Phase.RULING, now, sitting=course.sitting + 1, rounds=course.round, held=False)
-
-
-def _move_on(debate: Debate, now: datetime) -> Step:
-    course = debate.course
-    if debate.phase is Phase.SETUP:
-        if course.framed and course.released and all(side.holder for side in debate.sides):
-            return Step(_next_round(debate, now), (Effect.BEGIN,))
-    elif debate.phase in TURN_PHASES:
-        return _end_round(debate, now)
-    elif debate.phase is Phase.REVIEW:
-        if debate.reviewed or not debate.judge.by_persona:
-            before_closing = course.round + 1 == course.closing_round
-            pause = Phase.CROSS_EXAMINATION if before_closing else Phase.PAUSE
-            return Step(_enter(course, pause, now, released=course.released))
-    elif debate.phase in PAUSE_PHASES:
-        answering = debate.phase is Phase.CROSS_EXAMINATION and debate.questions_for_personas
-        if (course.released or pause_length(debate) == timedelta(0)) and not answering:
-            return Step(_next_round(debate, now))
-    elif debate.phase is Phase.RULING:
-        return _end_ruling(debate, now)
-    return Step(course)
-
-
-def _end_round(debate: Debate, now: datetime) -> Step:
-    course = debate.course
-    if len(debate.sides) - len(_still_away(debate)) < MIN_SIDES:
-        return Step(_enter(course, Phase.DECISION, now, rounds=course.round), (Effect.REVEAL_UNJUDGED,))
-    if debate.awaited_sides:
-        return Step(course)
-    last = course.round >= course.rounds
-    return Step(_to_ruling(course, now) if last else _enter(course, Phase.REVIEW, now), (Effect.REVEAL,))
-
-
-def _end_ruling(debate: Debate, now: datetime) -> Step:
-    course = debate.course
-    if debate.ballot:
-        stalemate = debate.ruling is not None and debate.ruling.winner is None
-        return Step(_enter(course, Phase.STALEMATE if stalemate else Phase.VOTE, now))
-    if not debate.turns:
-        return Step(_enter(course, Phase.DECISION, now))
-    if debate.judge.holder is None:
-        return Step(course, (Effect.OPEN_VOTE,))
-    if debate.judge.by_persona and debate.unjudged_views is None:
-        return Step(course, (Effect.FREEZE_VIEWS,))
-    if debate.judge.by_persona and not debate.unjudged_views and debate.reviewed:
-        return Step(course, (Effect.RULE,))
-    return Step(course)
 
 
 def _release(debate: Debate) -> Step:
@@ -212,36 +189,16 @@ def _release(debate: Debate) -> Step:
     if debate.phase is Phase.SETUP and debate.course.framed and empty:
         message = f"{debate.id} cannot start: nobody holds {listed(empty)}."
         raise Refusal("empty_seat", message, hint=f"role join {debate.id} {empty[0]}")
-    return Step(_with(debate.course, released=True, held=False))
+    return Step(altered(debate.course, released=True, held=False))
 
 
 def _hold(debate: Debate) -> Step:
     course = debate.course
     if debate.phase is Phase.SETUP:
-        return Step(_with(course, released=False))
+        return Step(altered(course, released=False))
     if debate.phase in FROZEN_PHASES or course.round >= course.rounds:
         raise not_now(debate, "No pause is left to hold")
-    return Step(_with(course, held=True, released=False))
-
-
-def _jump(debate: Debate, now: datetime) -> Step:
-    if debate.phase in FROZEN_PHASES:
-        raise not_now(debate, "It is too late to jump to the ruling")
-    if not debate.turns:
-        raise not_now(debate, "No round is complete, so there is nothing to rule on")
-    return Step(_to_ruling(debate.course, now), (Effect.REVEAL_UNJUDGED,))
-
-
-def _add_rounds(debate: Debate, count: int, now: datetime) -> Step:
-    course, rounds = debate.course, debate.course.rounds + count
-    if rounds > MAX_ROUNDS:
-        raise Refusal(
-            "too_many_rounds", f"A debate has at most {MAX_ROUNDS} rounds; {debate.id} has {course.rounds}."
-        )
-    if debate.phase in FROZEN_PHASES:
-        return Step(_enter(course, Phase.REVIEW, now, rounds=rounds, closing_round=0, released=True))
-    closed = course.sitting or 0 < course.closing_round <= course.round
-    return Step(_with(course, rounds=rounds, closing_round=course.closing_round if closed else rounds))
+    return Step(altered(course, held=True, released=False))
 
 
 def _resolve(debate: Debate, now: datetime) -> Step:
@@ -251,10 +208,10 @@ def _resolve(debate: Debate, now: datetime) -> Step:
             f"{debate.id} cannot close while {names} lacks an answer. Answer, or add --defer to defer all."
         )
         raise Refusal("open_questions", message, field="defer")
-    return Step(_enter(debate.course, Phase.CLOSED, now, state=State.RESOLVED), (Effect.REVEAL_UNJUDGED,))
+    return Step(enter(debate.course, Phase.CLOSED, now, state=State.RESOLVED), (Effect.REVEAL_UNJUDGED,))
 
 
 def _archive(debate: Debate) -> Step:
     if debate.course.state is not State.RESOLVED:
         raise not_now(debate, "Only a resolved debate can be archived")
-    return Step(_with(debate.course, state=State.ARCHIVED))
+    return Step(altered(debate.course, state=State.ARCHIVED))

@@ -26,6 +26,7 @@ from bot.rules.transcript import (
     Move,
     MoveKind,
     Point,
+    Precedent,
     Question,
     Resolved,
     Review,
@@ -301,9 +302,29 @@ class Debate:
         return {key: item for key, item in self.evidence.items() if key not in self.discredited}
 
     @property
+    def precedents(self) -> tuple[Precedent, ...]:
+        return tuple(item.precedent for item in self.usable_evidence.values() if item.precedent)
+
+    @property
     def open_challenges(self) -> tuple[Challenge, ...]:
         decided = {decision.challenge for _, decision in self.said(ChallengeDecided)}
         return tuple(challenge for _, challenge in self.said(Challenge) if challenge.id not in decided)
+
+    @property
+    def challenges_for_judge(self) -> tuple[Challenge, ...]:
+        """Those that a model decides. A small one cannot, so it leaves them to the conductor."""
+        able = self.judge.by_persona and self.course.framed and not self.plan.preview
+        return self.open_challenges if able and self.mode is Mode.DEBATE else ()
+
+    @property
+    def unresearched(self) -> tuple[Role, ...]:
+        """The sides whose web research the personas' openings still wait for."""
+        if not (
+            self.plan.web and self.phase is Phase.OPENING and any(s.by_persona for s in self.awaited_sides)
+        ):
+            return ()
+        done = {entry.role for entry, added in self.said(EvidenceAdded) if added.researched}
+        return tuple(side for side in self.sides if side.name not in done)
 
     def status(self, claim: str) -> ClaimStatus:
         return self.ledger[claim][-1][1]

@@ -2,7 +2,9 @@
 
 from bot.rules.debate import Debate
 from bot.rules.identity import Identity
+from bot.rules.policy import Mode
 from bot.rules.refusal import Refusal
+from bot.rules.transcript import Grade
 from bot.rules.values import Value
 from bot.rules.votes import ACCEPT, REJECT, leader
 from storage.vocabulary import RecordStatus
@@ -22,10 +24,26 @@ def favoured(debate: Debate) -> str | None:
     """The side that "accept" means: the judge's winner, or else the vote's."""
     if debate.ruling and debate.ruling.winner:
         return debate.ruling.winner
-    return leader(debate.tally) if debate.tally else None
+    return leader(debate.tally) if debate.tally and not debate.synthesis else None
 
 
 def make_decision(debate: Debate, typed: str, reason: str, by: Identity | None) -> Decision:
+    if debate.mode is Mode.DISCUSSION:
+        message = f"{debate.id} is a discussion, which decides nothing. To decide, hold a debate."
+        raise Refusal("wrong_mode", message, hint=f"start QUESTION --follows {debate.id}")
+    if typed.casefold() == ACCEPT and (fact := debate.settled_fact):
+        return Decision(text=fact.text, option=None, status=RecordStatus.NOTED, reason=reason, by=by)
+    if typed.casefold() == ACCEPT and (agreed := debate.synthesis):
+        rejected = debate.tally is not None and leader(debate.tally) == REJECT
+        _need_reason(
+            "Going against the vote"
+            if rejected
+            else "Accepting what no majority endorsed"
+            if agreed.grade is Grade.NONE
+            else "",
+            reason,
+        )
+        return Decision(text=agreed.text, option=None, status=RecordStatus.ACCEPTED, reason=reason, by=by)
     winner = debate.ruling.winner if debate.ruling else None
     side = next((side for side in debate.sides if side is debate.find_role(typed) and side.option), None)
     if typed.casefold() == ACCEPT:
@@ -47,7 +65,11 @@ def make_decision(debate: Debate, typed: str, reason: str, by: Identity | None) 
         status = RecordStatus.ACCEPTED if winner else RecordStatus.DECIDED
         voted = leader(debate.tally) if debate.tally else None
         departure = "" if voted in (None, ACCEPT, side.name) else "Going against the vote"
-    if departure and not reason:
-        raise Refusal("reason_needed", f"{departure} needs a reason. Add --reason.", field="reason")
+    _need_reason(departure, reason)
     option = side.name if side else None
     return Decision(text=side.option if side else typed, option=option, status=status, reason=reason, by=by)
+
+
+def _need_reason(departure: str, reason: str) -> None:
+    if departure and not reason:
+        raise Refusal("reason_needed", f"{departure} needs a reason. Add --reason.", field="reason")

@@ -1,17 +1,21 @@
 """Admitting documents as evidence."""
 
 import hashlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, datetime
 from functools import cached_property
+from itertools import combinations
 from urllib.parse import urlsplit
 
+from bot.rules.debate import Debate
+from bot.rules.identity import Identity
 from bot.rules.policy import MAX_EVIDENCE_BYTES, MAX_EVIDENCE_ITEMS
 from bot.rules.refusal import Refusal
-from bot.rules.transcript import Evidence
+from bot.rules.transcript import Evidence, Precedent, SourceLapsed
 
 MAX_DOCUMENT_CHARS = 5_000_000
+PRIMARY_TIER, SOCIAL_TIER = 1, 4
 
 # Each name covers its subdomains, and the longest name that fits decides.
 _SITES = {
@@ -46,6 +50,7 @@ class Document:
     tier: int = 1
     published: date | None = None
     paged: bool = False
+    precedent: Precedent | None = None
 
     @cached_property
     def sha256(self) -> str:
@@ -80,24 +85,34 @@ def check_count(items: int) -> None:
         raise Refusal("too_much_evidence", f"A debate takes at most {MAX_EVIDENCE_ITEMS} pieces of evidence.")
 
 
+def describe(document: Document, by: Identity | None, at: datetime | None) -> Evidence:
+    """A document as evidence, without an id until it is admitted."""
+    parts = {
+        part: getattr(document, part)
+        for part in ("title", "locator", "sha256", "tier", "paged", "published", "precedent")
+    }
+    return Evidence(id="", characters=len(document.text), added_by=by, added_at=at, **parts)
+
+
 def admit(documents: Sequence[Document], held: Mapping[str, Evidence]) -> list[tuple[Evidence, Document]]:
-    """Number the documents whose content the topic does not have yet."""
-    known = {item.sha256 for item in held.values()}
-    admitted: list[tuple[Evidence, Document]] = []
-    for document in documents:
-        if document.sha256 not in known:
-            known.add(document.sha256)
-            item = Evidence(
-                id=f"E{len(held) + len(admitted) + 1}",
-                title=document.title,
-                locator=document.locator,
-                sha256=document.sha256,
-                characters=len(document.text),
-                tier=document.tier,
-            )
-            admitted.append((item, document))
-    check_count(len(held) + len(admitted))
-    return admitted
+    """Number documents for a topic that is not stored."""
+    return [
+        (describe(d, None, None).model_copy(update={"id": f"E{n}"}), d)
+        for n, d in enumerate(documents, len(held) + 1)
+    ]
+
+
+def admit_new(items: Iterable[Evidence], debate: Debate) -> tuple[Evidence, ...]:
+    """Number the items whose content the topic lacks. What lost a challenge cannot come back as new."""
+    withdrawn = {
+        key for _, lapsed in debate.said(SourceLapsed) if lapsed.withdrawn for key in lapsed.evidence
+    }
+    known = {item.sha256 for key, item in debate.evidence.items() if key not in withdrawn}
+    new = {item.sha256: item for item in items if item.sha256 not in known}
+    return tuple(
+        item.model_copy(update={"id": f"E{n}"})
+        for n, item in enumerate(new.values(), len(debate.evidence) + 1)
+    )
 
 
 def tier_of(url: str) -> int:
@@ -129,3 +144,11 @@ def _origin(locator: str) -> tuple[str, str]:
         return "site", host
     national = len(labels) > 2 and len(labels[-1]) == 2 and labels[-2] in _REGISTRIES
     return "site", ".".join(labels[-3 if national else -2 :])
+
+
+def can_verify(items: Sequence[Evidence]) -> bool:
+    """Whether these hold one primary source, or two independent ones that are more than social."""
+    solid = [item for item in items if item.tier < SOCIAL_TIER]
+    return any(item.tier == PRIMARY_TIER for item in solid) or any(
+        independent(a.locator, b.locator) for a, b in combinations(solid, 2)
+    )

@@ -3,12 +3,13 @@
 import re
 from collections.abc import Iterable
 
-from bot.rules.debate import CONDUCTOR, JUDGE, OBSERVER, SIDE_NAMES
+from bot.rules.debate import CONDUCTOR, JUDGE, OBSERVER, SIDE_NAMES, VOICE_NAMES
 from bot.rules.policy import MAX_OPTION_CHARS, MAX_SIDES, MIN_SIDES
 from bot.rules.refusal import Refusal
 from bot.rules.turns import Rejected
 from bot.rules.values import shorten
 
+EVERY_SIDE = "all"
 YES_OR_NO = ("Yes", "No")
 TOPIC_ID = re.compile(r"#?d[-–—]?0*(\d{1,9})", re.IGNORECASE)
 RECORD_ID = re.compile(r"(?:dr[-–—]?)?0*(\d{1,9})", re.IGNORECASE)
@@ -16,6 +17,8 @@ RECORD_ID = re.compile(r"(?:dr[-–—]?)?0*(\d{1,9})", re.IGNORECASE)
 _SLUG = re.compile(r"[a-z][a-z0-9_-]{1,23}")
 _RESERVED = {
     *SIDE_NAMES,
+    *VOICE_NAMES,
+    EVERY_SIDE,
     "side1",
     "side2",
     CONDUCTOR,

@@ -18,6 +18,7 @@ MAX_OPTION_CHARS = 200
 MAX_TEXT_CHARS = 6_000
 MAX_EVIDENCE_BYTES = 20 * 1024 * 1024
 MAX_EVIDENCE_ITEMS = 50
+MAX_GRANT = 1_000
 MAX_PAUSE_SECONDS = 7 * 24 * 3600
 
 Hours = Annotated[float, Field(gt=0, le=7 * 24)]
@@ -43,6 +44,8 @@ class Depth(StrEnum):
 
 
 ROUNDS = {Depth.QUICK: 1, Depth.STANDARD: 3, Depth.DEEP: 5}
+RESEARCH_BUDGET = {Depth.QUICK: 1, Depth.STANDARD: 2, Depth.DEEP: 4}
+"""The searches, and also the pages, that each side gets."""
 
 
 class Policy(Value):

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from enum import IntEnum
 
-from bot.rules.agenda import awaited_people, phase_due
+from bot.rules.agenda import awaited_people, facilitator, phase_due
 from bot.rules.debate import CONDUCTOR, JUDGE, PAUSE_PHASES, VOTE_PHASES, Debate
 from bot.rules.identity import Identity
+from bot.rules.policy import Mode
 from storage.vocabulary import Phase
 
 NEARLY_DUE = timedelta(hours=4)
@@ -40,7 +41,9 @@ def awaited_roles(debate: Debate) -> tuple[str, ...]:
     if not debate.is_open or debate.phase in VOTE_PHASES:
         return ()
     if debate.phase in (Phase.REVIEW, Phase.RULING):
-        return (JUDGE,)
+        return (facilitator(debate).name if debate.mode is Mode.CONSENSUS else JUDGE,)
+    if debate.phase is Phase.DISCUSSION:
+        return tuple(dict.fromkeys(question.to for question in debate.open_questions))
     if debate.phase is Phase.SETUP:
         empty = tuple(side.name for side in debate.sides if side.holder is None)
         return (empty or (CONDUCTOR,)) if debate.course.framed else ()

@@ -2,18 +2,18 @@
 
 from collections.abc import Iterator, Sequence
 
+from bot.rules import moderation
 from bot.rules.debate import Debate
 from bot.rules.drafts import Finding, ReviewDraft
+from bot.rules.evidence import can_verify
 from bot.rules.scores import zero_sum
-from bot.rules.transcript import ClaimStatus, Point, Review, Score, StatusChange
+from bot.rules.transcript import ClaimStatus, Evidence, Point, Review, Score, StatusChange
 from bot.rules.turns import Rejected
 from bot.rules.values import listed
 from bot.rules.views import name_sides, order, role_of
 from storage.vocabulary import Phase
 
 MAX_POINTS = 3
-
-_PRIMARY_TIER, _SOCIAL_TIER = 1, 4
 
 
 def review_rotation(debate: Debate) -> int:
@@ -68,6 +68,7 @@ def check_review(draft: ReviewDraft, debate: Debate) -> Review:
     new = {key: given[key].score for key in to_score(debate)}
     changes = zero_sum(new, {key: score.score for key, score in rescored.items()}, debate.scores)
     comments = given | rescored
+    offered = {role_of(hint.side, roles) or "": named(hint.text) for hint in draft.hints}
     return Review(
         round=debate.last_round,
         text=named(draft.summary),
@@ -80,8 +81,16 @@ def check_review(draft: ReviewDraft, debate: Debate) -> Review:
             for flag in draft.flags
             if flag.id.upper() in debate.scorable
         ),
-        conflicts=tuple(c for c in draft.conflicts if len(_known(c.evidence, debate)) > 1),
+        conflicts=tuple(
+            c.model_copy(
+                update={"evidence": tuple(sorted(_known(c.evidence, debate))), "comment": named(c.comment)}
+            )
+            for c in draft.conflicts
+            if len(_known(c.evidence, debate)) > 1
+        ),
         points=points,
+        hints=tuple(moderation.hints(debate, changes, offered)) if wants_points(debate) else (),
+        circular=wants_points(debate) and moderation.is_circular(debate, judged_so=draft.nothing_new),
         last=not wants_points(debate),
     )
 
@@ -96,13 +105,20 @@ def _status_changes(draft: ReviewDraft, debate: Debate) -> Iterator[StatusChange
     disputed = {key for conflict in conflicts if len(conflict) > 1 for key in conflict}
     for key, claim in debate.claims.items():
         cited = {ground.evidence for ground in claim.move.grounds if ground.checked}
-        tiers = [debate.evidence[item].tier for item in cited]
-        well_sourced = _PRIMARY_TIER in tiers or sum(tier < _SOCIAL_TIER for tier in tiers) > 1
+        if key in debate.discredited or cited & debate.discredited:
+            continue  # A review cannot undo a withdrawal or an upheld challenge.
+        items = [debate.evidence[item] for item in cited]
         if cited & disputed or findings.get(key) is Finding.CONTESTED:
             status = ClaimStatus.CONTESTED
-        elif findings.get(key) is Finding.SUPPORTED and well_sourced:
-            status = ClaimStatus.VERIFIED
+        elif findings.get(key) is Finding.SUPPORTED and can_verify(items):
+            current = [item for item in items if not _aged(item, debate)]
+            status = ClaimStatus.VERIFIED if can_verify(current) else ClaimStatus.STALE
         else:
             continue
         if debate.status(key) not in (status, ClaimStatus.CONCEDED):
             yield StatusChange(claim=key, status=status)
+
+
+def _aged(item: Evidence, debate: Debate) -> bool:
+    age = debate.course.since.date() - (item.published or debate.course.since.date())
+    return age.days > 365.25 * debate.plan.policy.stale_years

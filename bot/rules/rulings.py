@@ -5,6 +5,7 @@ from itertools import chain, zip_longest
 
 from bot.rules.debate import Debate
 from bot.rules.drafts import Outcome, Reason, VerdictDraft
+from bot.rules.passages import terms
 from bot.rules.transcript import SCORE_UNIT, Ruling, Verdict
 from bot.rules.turns import Rejected
 from bot.rules.views import View, name_sides, order, role_of
@@ -49,6 +50,7 @@ def check_verdict(draft: VerdictDraft, debate: Debate, view: View, rotation: int
         conditions=tuple(named(condition) for condition in draft.conditions if condition),
         reversal=named(draft.reversal),
         missing_facts=tuple(named(fact) for fact in draft.missing_facts if fact)[:MAX_MISSING_FACTS],
+        goes_against=overturned(debate, winner, draft.goes_against),
     )
 
 
@@ -65,7 +67,7 @@ def combine(verdicts: Sequence[Verdict], debate: Debate) -> Ruling:
         missing_facts=tuple(dict.fromkeys(filter(None, facts)))[:MAX_MISSING_FACTS],
         orders=tuple(verdicts),
         preview=any(verdict.preview for verdict in verdicts),
-        without_evidence=not debate.evidence,
+        without_evidence=not debate.usable_evidence,
     )
     if winner is None:
         return stalemate
@@ -78,7 +80,19 @@ def combine(verdicts: Sequence[Verdict], debate: Debate) -> Ruling:
                 wariest.confidence, _margin(debate, winner), _checked_share(debate, winner)
             ),
             **{part: getattr(wariest, part) for part in ("reasons", "dissent", "conditions", "reversal")},
+            "goes_against": tuple(dict.fromkeys(chain.from_iterable(v.goes_against for v in verdicts))),
         }
+    )
+
+
+def overturned(debate: Debate, winner: str | None, named: Sequence[str] = ()) -> tuple[str, ...]:
+    """The precedents that the judge `named`, and those that decided in the very words of a losing option."""
+    losers = [set(terms(side.option)) for side in debate.sides if side.name != winner]
+    named = [key.upper() for key in named]
+    return tuple(
+        p.record
+        for p in debate.precedents
+        if winner and (p.record in named or set(terms(p.decision)) in losers)
     )
 
 
@@ -104,6 +118,6 @@ def _margin(debate: Debate, winner: str) -> float:
 def _checked_share(debate: Debate, winner: str) -> float:
     """The share of the winner's grounds that were checked. An assumption is an unchecked ground."""
     moves = [played.move for played in debate.played if played.role == winner]
-    checked = sum(ground.checked for move in moves for ground in move.grounds)
+    checked = sum(g.checked and g.evidence not in debate.discredited for move in moves for g in move.grounds)
     offered = sum(max(len(m.grounds) + len(m.assumptions), int(m.id in debate.claims)) for m in moves)
     return checked / offered if offered else 0.0

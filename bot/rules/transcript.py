@@ -101,6 +101,12 @@ class Move(Value):
     overlong_analogy: bool = False
 
 
+class Precedent(Value):
+    record: str
+    question: str
+    decision: str
+
+
 class Evidence(Value):
     id: str
     title: str
@@ -112,6 +118,7 @@ class Evidence(Value):
     published: date | None = None
     added_at: datetime | None = None
     added_by: Identity | None = None
+    precedent: Precedent | None = None
 
 
 class Point(Value):
@@ -317,6 +324,7 @@ class Question(Spoken):
     id: str
     to: str
     text: str
+    to_all: bool = False
 
 
 class Answer(Spoken):

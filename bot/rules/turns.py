@@ -1,14 +1,17 @@
 """What a turn owes, and the one validator that every turn goes through."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
+from bot.rules.advice import Allowance, check_advice, history_allowed, mark_analogies, scenarios_allowed
 from bot.rules.debate import Debate
 from bot.rules.drafts import AnswerDraft, ArgumentDraft, ClaimType, GroundDraft, TurnDraft
 from bot.rules.passages import nearest
-from bot.rules.policy import MAX_TEXT_CHARS, Depth
-from bot.rules.quotes import prepare, unsourced_figures
+from bot.rules.policy import MAX_TEXT_CHARS, Depth, Speculation
+from bot.rules.quotes import Span, prepare, unsourced_figures
 from bot.rules.refusal import Refusal
 from bot.rules.transcript import ID_LETTERS, Ground, Move, MoveKind, Point, Turn
 from bot.rules.values import counted, listed, shorten
@@ -17,6 +20,7 @@ from storage.vocabulary import Phase
 MAX_GROUNDS = 3
 MAX_ATTACKS = 3
 MAX_DEFENCES = 2
+CONTEXT_CHARS = 120
 
 Sources = Mapping[str, str]
 """The text of each piece of evidence, by id."""
@@ -33,6 +37,7 @@ class Duties:
     Attributes:
         short: Only the answers and one argument or attack are owed, and an argument needs only its claim.
         as_typed: A person's words are kept, so a failed quote is shown as unchecked instead of refused.
+        long_shot: One of the scenarios must be of low probability.
     """
 
     phase: Phase
@@ -44,6 +49,9 @@ class Duties:
     acknowledge: bool
     short: bool
     as_typed: bool
+    history: Allowance = (0, 0)
+    scenarios: Allowance = (0, 0)
+    long_shot: bool = False
 
 
 class Rejected(Refusal):
@@ -65,6 +73,7 @@ def duties(debate: Debate, role: str, *, short: bool = False, as_typed: bool = F
         most = 1  # A person's one form serves every round; here its claim becomes their last case.
     targets = tuple(key for key, claim in debate.claims.items() if claim.role != role)
     acknowledged = any(p.role == role and p.move.kind is MoveKind.ACKNOWLEDGEMENT for p in debate.played)
+    advises = phase is Phase.OPENING and not short
     return Duties(
         phase=phase,
         points=debate.points_owed(role),
@@ -75,6 +84,9 @@ def duties(debate: Debate, role: str, *, short: bool = False, as_typed: bool = F
         acknowledge=bool(targets) and course.round >= course.rounds and not acknowledged and not short,
         short=short,
         as_typed=as_typed,
+        history=history_allowed(debate, role, owed=advises),
+        scenarios=scenarios_allowed(debate, role, owed=advises),
+        long_shot=advises and debate.plan.policy.speculation is Speculation.EXPLORATORY,
     )
 
 
@@ -83,6 +95,7 @@ def check_turn(draft: TurnDraft, owed: Duties, sources: Sources, question: str) 
     check = _Check(sources, question, as_typed=owed.as_typed)
     check.problems += _miscounts(draft, owed)
     check.problems += _wrong_targets(draft, owed)
+    check.problems += check_advice(draft, long_shot=owed.long_shot)
     moves = [check.move(MoveKind.ANSWER, a.text, a.grounds, target=a.point.upper()) for a in draft.answers]
     moves += [check.argument(argument, short=owed.short) for argument in draft.arguments]
     if owed.phase is Phase.CLOSING:
@@ -111,7 +124,7 @@ def check_turn(draft: TurnDraft, owed: Duties, sources: Sources, question: str) 
     if draft.last_case and owed.phase is Phase.CLOSING:
         moves.append(check.move(MoveKind.LAST_CASE, draft.last_case, ()))
     check.finish()
-    return tuple(moves)
+    return mark_analogies(moves)
 
 
 def check_statement(
@@ -125,14 +138,22 @@ def check_statement(
 
 
 def numbered(turn: Turn, debate: Debate) -> Turn:
-    """Give a revealed turn's arguments, attacks and defences the topic's next ids."""
+    """Give a revealed turn's moves the topic's next ids, and the evidence that it brought its real ones."""
+    stored = {item.sha256: item for item in debate.evidence.values()}
+    brought = {item.id: stored[item.sha256] for item in turn.evidence}
     used = Counter(move.kind for _, earlier in debate.said(Turn) for move in earlier.moves)
     moves = []
     for move in turn.moves:
         used[move.kind] += 1
         letter = ID_LETTERS.get(move.kind)
-        moves.append(move.model_copy(update={"id": f"{letter}{used[move.kind]}"}) if letter else move)
-    return turn.model_copy(update={"moves": tuple(moves)})
+        grounds = tuple(
+            g.model_copy(update={"evidence": brought[g.evidence].id}) if g.evidence in brought else g
+            for g in move.grounds
+        )
+        moves.append(
+            move.model_copy(update={"id": f"{letter}{used[move.kind]}" if letter else "", "grounds": grounds})
+        )
+    return turn.model_copy(update={"moves": tuple(moves), "evidence": tuple(brought.values())})
 
 
 def _miscounts(draft: TurnDraft, owed: Duties) -> Iterator[tuple[str, str]]:
@@ -141,6 +162,8 @@ def _miscounts(draft: TurnDraft, owed: Duties) -> Iterator[tuple[str, str]]:
         ("attack", len(draft.attacks), owed.attacks),
         ("defence", len(draft.defences), (0, MAX_DEFENCES)),
         ("acknowledgement", len(draft.acknowledgements), (int(owed.acknowledge), 1)),
+        ("historical reference", len(draft.history), owed.history),
+        ("scenario", len(draft.scenarios), owed.scenarios),
     ):
         if not least <= given <= most:
             takes = counted(most, noun) if least == most else f"{least} to {counted(most, noun)}"
@@ -209,6 +232,14 @@ class _Check:
             self.problems.append(
                 ("unchecked_fact", f"{name} is typed as a fact, so it needs a checked quote.")
             )
+        alike, unlike = (len(set(filter(None, part))) for part in (draft.similarities, draft.differences))
+        if draft.type is ClaimType.ANALOGY and (alike < 2 or not unlike):
+            self.problems.append(
+                (
+                    "weak_analogy",
+                    f"{name} is an analogy, so it needs 2 similarities and 1 structural difference.",
+                )
+            )
         if short:
             return move
         required = ("title", "warrant", "implication", "trigger", "falsifier")
@@ -223,7 +254,7 @@ class _Check:
         searched = self.sources if self.as_typed else {k: v for k, v in self.sources.items() if k == cited}
         for key, text in searched.items():
             if span := prepare(text).find(draft.quote):
-                place = {"start": span.start, "end": span.end, "line": span.line}
+                place = _place(text, span)
                 return Ground(
                     evidence=key, quote=draft.quote, relevance=draft.relevance, checked=True, **place
                 )
@@ -242,3 +273,21 @@ class _Check:
         return Ground(
             evidence="", quote=draft.quote, relevance=draft.relevance, checked=False, nearest=closest
         )
+
+
+def _place(text: str, span: Span) -> dict[str, Any]:
+    """Where a quote stands, with the whole words on either side of it."""
+    before, after = (
+        text[max(0, span.start - CONTEXT_CHARS) : span.start],
+        text[span.end : span.end + CONTEXT_CHARS],
+    )
+    before = "…" + before.split(" ", 1)[-1] if span.start > CONTEXT_CHARS else before
+    after = after.rsplit(" ", 1)[0] + "…" if span.end + CONTEXT_CHARS < len(text) else after
+    return {
+        "start": span.start,
+        "end": span.end,
+        "line": span.line,
+        "page": span.page if "\f" in text else None,
+        "before": re.sub(r"\s+", " ", before),
+        "after": re.sub(r"\s+", " ", after),
+    }

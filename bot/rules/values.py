@@ -24,6 +24,11 @@ def shorten(text: str, most: int) -> str:
     return (whole_words if len(whole_words) > most // 2 else cut).rstrip(" ,;:") + "…"
 
 
+def typed_id(typed: str) -> str:
+    """An id within a topic as it is stored: "C3" for "c-3"."""
+    return typed.upper().replace("-", "")
+
+
 def listed(names: list[str], joint: str = "and") -> str:
     """Join names as prose does: "a, b and c"."""
     return f"{', '.join(names[:-1])} {joint} {names[-1]}" if len(names) > 1 else "".join(names)

@@ -3,6 +3,7 @@
 import hashlib
 import re
 from collections.abc import Callable
+from datetime import date
 from string import ascii_uppercase
 
 from bot.rules.debate import Debate
@@ -18,6 +19,7 @@ class SeenQuote(Value):
     evidence: str
     quote: str
     checked: bool
+    discredited: bool = False
 
 
 class SeenMove(Value):
@@ -36,7 +38,11 @@ class SeenMove(Value):
     falsifier: str = ""
     backing: str = ""
     qualifier: str = ""
+    similarities: tuple[str, ...] = ()
+    differences: tuple[str, ...] = ()
     unsourced_figures: tuple[str, ...] = ()
+    overlong_analogy: bool = False
+    discredited: bool = False
 
 
 class SeenSide(Value):
@@ -45,9 +51,23 @@ class SeenSide(Value):
     moves: tuple[SeenMove, ...]
 
 
+class SeenSource(Value):
+    id: str
+    tier: int
+    published: date | None = None
+
+
+class SeenPrecedent(Value):
+    id: str
+    question: str
+    decision: str
+
+
 class View(Value):
     question: str
     sides: tuple[SeenSide, ...]
+    sources: tuple[SeenSource, ...] = ()
+    precedents: tuple[SeenPrecedent, ...] = ()
 
     def serialised(self) -> str:
         return self.model_dump_json(exclude_defaults=True)
@@ -70,19 +90,32 @@ def role_of(letter: str, roles: tuple[str, ...]) -> str | None:
 
 
 def build_view(debate: Debate, rotation: int) -> View:
-    hide = _name_hider(debate)
+    hide = name_hider(debate)
     sides = []
     for letter, role in zip(ascii_uppercase, order(debate, rotation), strict=False):
         moves = [
-            _seen(p.move, p.round, _point_text(debate, p.move), hide) for p in debate.played if p.role == role
+            _seen(p.move, p.round, _point_text(debate, p.move), hide, debate)
+            for p in debate.played
+            if p.role == role
         ]
         for key, answer in debate.answers.items():
             question = debate.questions[key]
             if question.to == role and not answer.deferred:
                 move = Move(kind=MoveKind.ANSWER, text=answer.text, target=key, grounds=answer.grounds)
-                moves.append(_seen(move, debate.last_round, question.text, hide))
+                moves.append(_seen(move, debate.last_round, question.text, hide, debate))
         sides.append(SeenSide(letter=letter, option=debate.role(role).option, moves=tuple(moves)))
-    return View(question=hide(debate.plan.neutral_question or debate.question), sides=tuple(sides))
+    return View(
+        question=hide(debate.plan.neutral_question or debate.question),
+        sides=tuple(sides),
+        sources=tuple(
+            SeenSource(id=key, tier=item.tier, published=item.published)
+            for key, item in debate.usable_evidence.items()
+        ),
+        precedents=tuple(
+            SeenPrecedent(id=p.record, question=hide(p.question), decision=hide(p.decision))
+            for p in debate.precedents
+        ),
+    )
 
 
 def name_sides(text: str, debate: Debate, roles: tuple[str, ...]) -> str:
@@ -99,7 +132,7 @@ def _point_text(debate: Debate, move: Move) -> str:
     return debate.points[move.target].text if move.kind is MoveKind.ANSWER else ""
 
 
-def _seen(move: Move, round_number: int, asked: str, hide: Callable[[str], str]) -> SeenMove:
+def _seen(move: Move, round_number: int, asked: str, hide: Callable[[str], str], debate: Debate) -> SeenMove:
     prose = ("text", "warrant", "implication", "trigger", "falsifier", "backing", "qualifier")
     return SeenMove(
         round=round_number,
@@ -109,16 +142,25 @@ def _seen(move: Move, round_number: int, asked: str, hide: Callable[[str], str])
         how=move.how,
         in_answer_to=hide(asked),
         grounds=tuple(
-            SeenQuote(evidence=g.evidence, quote=g.quote if g.checked else hide(g.quote), checked=g.checked)
+            SeenQuote(
+                evidence=g.evidence,
+                quote=g.quote if g.checked else hide(g.quote),
+                checked=g.checked,
+                discredited=g.evidence in debate.discredited,
+            )
             for g in move.grounds
         ),
         assumptions=tuple(map(hide, move.assumptions)),
+        similarities=tuple(map(hide, move.similarities)),
+        differences=tuple(map(hide, move.differences)),
+        overlong_analogy=move.overlong_analogy,
+        discredited=move.id in debate.discredited,
         unsourced_figures=move.unsourced_figures,
         **{part: hide(getattr(move, part)) for part in prose},
     )
 
 
-def _name_hider(debate: Debate) -> Callable[[str], str]:
+def name_hider(debate: Debate) -> Callable[[str], str]:
     """Blank out participants' names, except any that the options themselves are about."""
     holders = [binding.holder for role in debate.roles for binding in role.bindings]
     holders += [entry.author for entry in debate.entries if entry.author]

@@ -8,7 +8,7 @@ from datetime import datetime
 
 from bot.rules.debate import Debate
 from bot.rules.refusal import Refusal
-from bot.rules.transcript import Ruling, Tally, VoteOpened
+from bot.rules.transcript import Ruling, Synthesis, Tally, VoteOpened
 from bot.rules.values import listed, shorten
 
 ACCEPT, REJECT, ABSTAIN = "accept", "reject", "abstain"
@@ -31,8 +31,8 @@ class Cast:
 
 
 def choices(debate: Debate, ballot: object) -> dict[str, str]:
-    """The emoji for each choice on a ballot, which is a `Ruling` or a `VoteOpened`."""
-    if isinstance(ballot, Ruling) and ballot.winner:
+    """The emoji for each choice on a ballot, if it is one."""
+    if isinstance(ballot, Synthesis) or (isinstance(ballot, Ruling) and ballot.winner):
         return VERDICT_EMOJI
     if not isinstance(ballot, Ruling | VoteOpened):
         return {}
@@ -50,7 +50,7 @@ def typed(text: str, debate: Debate, offered: Mapping[str, str]) -> str:
     word, side = text.casefold(), debate.find_role(text)
     if choice := (word if word in offered else reacted(text, offered)):
         return choice
-    if side in debate.sides and side:
+    if side in debate.sides and side and side.option:
         winner = debate.ruling.winner if debate.ruling else None
         return side.name if winner is None else ACCEPT if side.name == winner else REJECT
     if ACCEPT in offered and word in _SYNONYMS:

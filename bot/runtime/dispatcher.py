@@ -6,12 +6,12 @@ from typing import Any, TypeVar
 from sqlmodel import Session
 
 from bot.commands.catalog.admin import LoadPersonas
-from bot.commands.catalog.debating import AddEvidence, Decide, Start
+from bot.commands.catalog.debating import AddEvidence, Argue, Decide, Start
 from bot.commands.catalog.untyped import ChangeParticipants
 from bot.commands.grammar import Command, Upload, parameters
 from bot.commands.parser import parse
 from bot.commands.words import Word, split_pair
-from bot.operations import dispatch, gate
+from bot.operations import dispatch, gate, settings
 from bot.operations.call import Call
 from bot.results.base import Result
 from bot.rules.evidence import Reading, check_count
@@ -38,7 +38,7 @@ class Dispatcher:
                 self._context, await self.transact(actor, lambda call: gate.read_topic(call, command).row.id)
             )
         fetched = {
-            "reading": await self._read_sources(command),
+            "reading": await self._read_sources(actor, command),
             "manifest": await self._read_manifest(command),
             "people": await self._look_up(actor, command),
         }
@@ -65,16 +65,25 @@ class Dispatcher:
 
         return await (context.database.write if write else context.database.read)(transaction)
 
-    async def _read_sources(self, command: Command) -> Reading:
-        if not isinstance(command, Start | AddEvidence):
+    async def _read_sources(self, actor: Actor, command: Command) -> Reading:
+        if not isinstance(command, Start | AddEvidence | Argue):
             return Reading()
-        typed = command.evidence if isinstance(command, Start) else (command.source,)
+        typed = (command.source,) if isinstance(command, AddEvidence) else command.evidence
         sources: list[Upload | str] = [*command.uploads, *filter(None, typed)]
         check_count(len(sources))
+        if not sources:
+            return Reading()
+
+        def allowed_hosts(call: Call) -> list[str]:
+            if not isinstance(command, Start):  # Nothing is fetched for somebody who will be refused.
+                gate.participant(call, gate.read_topic(call, command))
+            return settings.policy_here(call).private_hosts
+
+        hosts = await self.transact(actor, allowed_hosts)
         documents, unread = [], []
         for source in sources:
             try:
-                documents.append(await self._context.sources.read(source))
+                documents.append(await self._context.sources.read(source, allowed_hosts=hosts))
             except Refusal as refusal:
                 unread.append(refusal.message)
         return Reading(tuple(documents), tuple(unread))

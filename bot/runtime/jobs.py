@@ -4,28 +4,32 @@ import asyncio
 from collections.abc import Awaitable, Callable
 from typing import TypeVar
 
-from bot.agents.small_steps import SmallSteps
-from bot.agents.strategy import Problems, Strategy
-from bot.agents.whole_turn import WholeTurn
-from bot.operations import deciding, escalations, jobs, judging, mailbox, questions, start, turns
+from sqlmodel import Session
+
+from bot.agents.strategy import Problems
+from bot.operations import (
+    deciding,
+    escalations,
+    evidence,
+    jobs,
+    spending,
+)
 from bot.operations.jobs import Assignment
 from bot.operations.scope import Scope
 from bot.operations.settle import settle
 from bot.ports.models import Model, ModelError, SmallModel, Usage
 from bot.rules.agenda import Job
-from bot.rules.briefs import JudgeBrief
-from bot.rules.turns import Rejected, duties
+from bot.rules.evidence import Reading
+from bot.rules.turns import Rejected
 from bot.runtime.context import Context
+from bot.runtime.drafting import Drafting, Store
 from bot.runtime.polling import recount
 from storage import tasks
 from storage.tasks import Lease
 from storage.vocabulary import Cause, TaskState
 
 T = TypeVar("T")
-Store = Callable[[Scope], object]
-
 _TRIES = 3
-_SMALL_MODEL_CHARS = 6_000
 
 
 async def run_job(context: Context, lease: Lease) -> None:
@@ -34,6 +38,12 @@ async def run_job(context: Context, lease: Lease) -> None:
         await job.run()
     except ModelError as error:
         await job.failed(str(error), transient=error.transient)
+    except _OverBudget as error:
+        await job.give_up(Cause.BUDGET_SPENT, str(error))
+
+
+class _OverBudget(Exception):
+    """A cap forbids the next call. The message says which."""
 
 
 class _Job:
@@ -47,12 +57,16 @@ class _Job:
         if self.kind is Job.COUNT:
             reconciled = await recount(self.context, self.lease.topic_id)
             return await self._commit(lambda scope: deciding.close_vote(scope, reconciled=reconciled))
+        if self.kind is Job.RESEARCH:
+            return await self._research()
         model = await self._model()
         problems: Problems = ()
         cause = ""
         for _ in range(_TRIES):
             try:
-                return await self._commit(await self._metered(self._draft(model, problems)))
+                return await self._commit(
+                    await self._metered(self._drafting(model).draft(self.kind, problems))
+                )
             except Rejected as rejection:
                 # The problems quote the blind draft and unread signals, so the thread gets only the rule.
                 problems, cause = rejection.problems, f"The last had: {rejection.code.replace('_', ' ')}."
@@ -68,54 +82,34 @@ class _Job:
             until = context.clock.now() + context.model_retries[lease.failures]
             await context.database.write(lambda session: tasks.postpone(session, lease, until, failed=True))
         else:
-            await self._commit(
-                lambda scope: escalations.report_failure(scope, Cause.MODEL_FAILED, lease.key, cause),
-                TaskState.FAILED,
-            )
+            await self.give_up(Cause.MODEL_FAILED, cause)
+
+    async def give_up(self, cause: Cause, detail: str) -> None:
+        await self._commit(
+            lambda scope: escalations.report_failure(scope, cause, self.lease.key, detail), TaskState.FAILED
+        )
+
+    async def _research(self) -> None:
+        """A debate goes on without research that fails."""
+        try:
+            store = await self._metered(self._drafting(await self._model()).draft(self.kind, ()))
+        except ModelError as error:
+            failed = Reading(unread=(f"Web research failed. {error}",))
+            role = await self._read(lambda assignment: assignment.work.role)
+            return await self._commit(lambda scope: evidence.store_research(scope, role, failed))
+        return await self._commit(store)
+
+    def _drafting(self, model: Model | SmallModel) -> Drafting:
+        return Drafting(model, self.usages.append, self._read)
 
     async def _model(self) -> Model | SmallModel:
         sides, judge = self.context.side_model, self.context.judge_model
-        load = {Job.VERDICT: judge, Job.REVIEW: sides or judge}.get(self.kind, sides)
+        load = {Job.VERDICT: judge, Job.CHALLENGE: judge, Job.REVIEW: sides or judge}.get(self.kind, sides)
         if load is None:
             raise ModelError(
                 "A persona has a seat, but no model is set. Set MOOT_MODEL, or give the seat to a person."
             )
         return await load()
-
-    async def _draft(self, model: Model | SmallModel, problems: Problems) -> Store:
-        """Have the model do the work, and return what stores it."""
-        small = isinstance(model, SmallModel)
-        strategy: Strategy
-        if isinstance(model, SmallModel):
-            strategy, room = SmallSteps(model, self.usages.append), _SMALL_MODEL_CHARS
-        else:
-            strategy, room = WholeTurn(model, self.usages.append), model.evidence_chars
-
-        if self.kind is Job.FRAME:
-            framed = await strategy.frame(await self._read(lambda a: jobs.frame_brief(a.scope)), problems)
-            return lambda scope: start.frame(scope, framed)
-        if self.kind is Job.REVIEW:
-            review = await strategy.review(await self._read(lambda a: jobs.review_brief(a.scope)), problems)
-            return lambda scope: judging.store_review(scope, review)
-        if self.kind is Job.VERDICT:
-            rotation, view = await self._read(_verdict_brief)
-            verdict = await strategy.rule(view, problems)
-            return lambda scope: judging.store_verdict(scope, rotation, verdict, model.name, preview=small)
-
-        work, brief = await self._read(lambda a: (a.work, jobs.side_brief(a.scope, a.work.role)))
-        who = jobs.speaker(brief.debate, work.role)
-        if self.kind is Job.ANSWER:
-            question = brief.debate.questions[work.about]
-            answer = await strategy.answer(brief, question, problems)
-            return lambda scope: questions.store_answer(scope, question, work.role, who, answer)
-        turn = await strategy.argue(brief, duties(brief.debate, work.role, short=small), problems)
-
-        def store(scope: Scope) -> None:
-            mailbox.acknowledge(scope, who, max((signal.number for signal in brief.signals), default=0))
-            jobs.note_excerpting(scope, brief, room)
-            turns.hand_in(scope, work.role, who, turn, short=small)
-
-        return store
 
     async def _metered(self, drafting: Awaitable[Store]) -> Store:
         """A call is paid for whether or not its draft is kept, so its cost has a transaction of its own."""
@@ -129,13 +123,19 @@ class _Job:
             self.usages.clear()
             if usages:
                 await asyncio.shield(
-                    self.context.database.write(lambda s: jobs.meter(s, self.lease, usages, now))
+                    self.context.database.write(lambda s: spending.meter(s, self.lease, usages, now))
                 )
 
     async def _read(self, brief: Callable[[Assignment], T]) -> T:
-        return await self.context.database.read(
-            lambda s: brief(jobs.assignment(s, self.lease, self.context.clock.now()))
-        )
+        """Every call to a model begins with its brief, so this is where the caps are kept."""
+
+        def read(session: Session) -> T:
+            assignment = jobs.assignment(session, self.lease, self.context.clock.now())
+            if why := spending.exhausted(assignment.scope, self.context.policy):
+                raise _OverBudget(why)
+            return brief(assignment)
+
+        return await self.context.database.read(read)
 
     async def _commit(self, store: Store, end: TaskState = TaskState.DONE) -> None:
         def transaction(scope: Scope) -> None:
@@ -146,8 +146,3 @@ class _Job:
         await self.context.database.write(
             lambda s: transaction(jobs.assignment(s, self.lease, now(), end=end).scope)
         )
-
-
-def _verdict_brief(assignment: Assignment) -> tuple[int, JudgeBrief]:
-    scope, rotation = assignment.scope, int(assignment.work.about)
-    return rotation, JudgeBrief(judging.frozen_view(scope, rotation), scope.plan.language)

@@ -8,9 +8,35 @@ from dataclasses import dataclass, field
 from itertools import count, cycle
 
 from bot.ports.models import Answered, Prompt, Usage
-from bot.rules.drafts import AnswerDraft, FrameDraft, ReviewDraft, TurnDraft, VerdictDraft
+from bot.rules.drafts import (
+    AnswerDraft,
+    ChallengeDraft,
+    FrameDraft,
+    ProposalDraft,
+    ReviewDraft,
+    StanceDraft,
+    TurnDraft,
+    VerdictDraft,
+)
 
-SCHEMAS = {s.__name__: s for s in (FrameDraft, TurnDraft, AnswerDraft, ReviewDraft, VerdictDraft)}
+DRAFTS = {
+    FrameDraft: "_frame",
+    TurnDraft: "_turn",
+    AnswerDraft: "_answer",
+    ReviewDraft: "_review",
+    VerdictDraft: "_verdict",
+    ChallengeDraft: "_challenge",
+    StanceDraft: "_stance",
+    ProposalDraft: "_proposal",
+}
+SCHEMAS = {schema.__name__: schema for schema in DRAFTS}
+HISTORY = dict.fromkeys(("event", "era", "parallel", "differences", "lesson", "caveat"), "The gauge war")
+SCENARIO = {
+    **dict.fromkeys(("premise", "impact", "falsifier"), "Traffic triples"),
+    "chain": ["The queue fills", "Invoices are late"],
+    "probability": "low",
+    "warnings": ["A growing backlog"],
+}
 
 FRAME_PROMPT = Prompt(
     "Frame it.",
@@ -68,6 +94,7 @@ class Script:
         favours: The option that the judge picks, or part of it. By default, the first in the alphabet.
         first_position: The judge picks whichever side it is shown first.
         abstains: "too_close" or "evidence_missing" (True is the former): the judge picks nobody.
+        holdouts: The seats that endorse no proposal.
         inject: Text added to every claim.
         tamper: By draft class, a function that takes the draft and returns another, or raises.
     """
@@ -75,18 +102,12 @@ class Script:
     favours: str | None = None
     first_position: bool = False
     abstains: str | bool = False
+    holdouts: tuple = ()
     inject: str = ""
     tamper: dict = field(default_factory=dict)
 
     def draft(self, text, schema):
-        write = {
-            FrameDraft: self._frame,
-            TurnDraft: self._turn,
-            AnswerDraft: self._answer,
-            ReviewDraft: self._review,
-            VerdictDraft: self._verdict,
-        }[schema]
-        data = data_in(text)
+        write, data = getattr(self, DRAFTS[schema]), data_in(text)
         draft = schema.model_validate(write(data, data["assignment"]))
         return self.tamper[schema](draft) if schema in self.tamper else draft
 
@@ -98,7 +119,9 @@ class Script:
         return {
             "question": assignment["question"],
             "options": options,
-            "personas": [persona["key"] for persona in data["personas"][: len(options)]],
+            "personas": [
+                persona["key"] for persona in data["personas"][: assignment.get("voices") or len(options)]
+            ],
             "language": assignment["language"] or "English",
         }
 
@@ -129,6 +152,8 @@ class Script:
                 for target in duties["targets"][: duties["acknowledgements"]["least"]]
             ],
             "last_case": f"{option} is the safer choice." if duties["last_case"] else "",
+            "history": [HISTORY] * duties["history"]["least"],
+            "scenarios": [SCENARIO] * duties["scenarios"]["least"],
             "suggestions_used": [s["id"] for s in assignment["signals"] if s["kind"] == "suggestion"],
         }
 
@@ -148,7 +173,7 @@ class Script:
     def _answer(self, data, assignment):
         return {
             "point": assignment["asked"]["id"],
-            "text": f"{assignment['option']} allows for that.",
+            "text": f"{assignment['option'] or 'The plan'} allows for that.",
             "grounds": next(_grounds(data)),
         }
 
@@ -194,6 +219,27 @@ class Script:
             "reversal": "A trial shows the opposite.",
             "missing_facts": missing,
             "confidence": 0.8,
+        }
+
+    def _challenge(self, data, assignment):
+        return {"upheld": "outdated" in assignment["objection"], "reason": "The source shows as much."}
+
+    def _stance(self, data, assignment):
+        if "review" in data:
+            return {"text": "I have weighed it.", "endorses": assignment["role"] not in self.holdouts}
+        return {
+            "text": f"Put {_WORDS[_seat(data)]} first.",
+            "grounds": next(_grounds(data)),
+            "non_negotiables": ["No lost work."],
+        }
+
+    def _proposal(self, data, assignment):
+        proposal = f"Try plan {data['turn']['round']}."
+        return {
+            "summary": "They are close.",
+            "agreement": ["Act soon."],
+            "tension": ["Cost."],
+            "proposal": proposal,
         }
 
     def _favoured(self, sides):

@@ -2,14 +2,23 @@
 
 import re
 
-from bot.agents.small_steps import judge
+from bot.agents.small_steps import judge, voices
 from bot.agents.small_steps.debater import Debater
 from bot.agents.small_steps.options import distinct, read_options
 from bot.agents.small_steps.steps import Steps, prompt
 from bot.agents.strategy import Meter, Problems
 from bot.ports.models import ModelError, SmallModel
-from bot.rules.briefs import FrameBrief, JudgeBrief, SideBrief
-from bot.rules.drafts import AnswerDraft, FrameDraft, ReviewDraft, TurnDraft, VerdictDraft
+from bot.rules.briefs import FacilitatorBrief, FrameBrief, JudgeBrief, SideBrief
+from bot.rules.drafts import (
+    AnswerDraft,
+    FrameDraft,
+    ProposalDraft,
+    ReviewDraft,
+    StanceDraft,
+    TurnDraft,
+    VerdictDraft,
+)
+from bot.rules.policy import Mode
 from bot.rules.transcript import Question
 from bot.rules.turns import Duties
 
@@ -23,13 +32,23 @@ class SmallSteps:
         self._steps = Steps(model, meter)
 
     async def frame(self, brief: FrameBrief, problems: Problems) -> FrameDraft:
+        if brief.voices:
+            return FrameDraft(question=brief.question, options=(), language=brief.language)
         options = brief.options or read_options(brief.question) or await self._guess_options(brief.question)
         return FrameDraft(question=brief.question, options=options, language=brief.language)
 
     async def argue(self, brief: SideBrief, owed: Duties, problems: Problems) -> TurnDraft:
         return await Debater(self._steps, brief).turn(owed)
 
+    async def take_stance(self, brief: SideBrief, problems: Problems) -> StanceDraft:
+        return await voices.stance(self._steps, brief)
+
+    async def propose(self, brief: FacilitatorBrief, problems: Problems) -> ProposalDraft:
+        return voices.proposal(brief.debate)
+
     async def answer(self, brief: SideBrief, question: Question, problems: Problems) -> AnswerDraft:
+        if brief.debate.mode is not Mode.DEBATE:
+            return await voices.opinion(self._steps, brief, question)
         return await Debater(self._steps, brief).answer(question.id, question.text)
 
     async def review(self, brief: JudgeBrief, problems: Problems) -> ReviewDraft:

@@ -9,10 +9,13 @@ from bot.commands.catalog.shared import WHO_HELP, Count, Defer, OverrideReason, 
 from bot.commands.grammar import Arg, Command, TopicCommand, Upload
 from bot.rules.policy import (
     MAX_EVIDENCE_BYTES,
+    MAX_GRANT,
     MAX_PAUSE_SECONDS,
     MAX_QUESTION_CHARS,
     MAX_ROUNDS,
     Depth,
+    Mode,
+    Speculation,
 )
 from storage.vocabulary import Priority
 
@@ -28,7 +31,7 @@ class Start(Command, words="start", prose=True):
     ] = ()
     evidence: Annotated[
         tuple[str, ...],
-        Arg("Text to argue from; in the terminal, a file.", value="SOURCE", most=MAX_EVIDENCE_BYTES),
+        Arg("Text, a link or DR-007; in the terminal, a file.", value="SOURCE", most=MAX_EVIDENCE_BYTES),
     ] = ()
     pro: Annotated[str, Arg(f"The first side: {WHO_HELP}", value="WHO", person=True)] = ""
     con: Annotated[str, Arg(f"The second side: {WHO_HELP}", value="WHO", person=True)] = ""
@@ -39,6 +42,7 @@ class Start(Command, words="start", prose=True):
     name: Annotated[str, Arg("A short name to use instead of the id.", value="SLUG")] = ""
     rounds: Annotated[Rounds | None, Arg(f"From 1 to {MAX_ROUNDS}.", value="N")] = None
     depth: Annotated[Depth | None, Arg("1, 3 or 5 rounds.", choices=tuple(Depth))] = None
+    mode: Annotated[Mode, Arg("Argue, seek consensus, or only discuss.", choices=tuple(Mode))] = Mode.DEBATE
     pause: Annotated[
         Annotated[int, Field(ge=0, le=MAX_PAUSE_SECONDS)] | Literal["manual"] | None,
         Arg("Seconds between rounds; 0 never waits, “manual” always does.", value="SECONDS"),
@@ -47,6 +51,13 @@ class Start(Command, words="start", prose=True):
         str, Arg("The language to argue in. Default: the question's.", value="TEXT", most=100)
     ] = ""
     personas: Annotated[str, Arg("Off gives every side one neutral voice.", choices=("on", "off"))] = ""
+    speculation: Annotated[
+        Speculation | None, Arg("How many scenarios a side offers.", choices=tuple(Speculation))
+    ] = None
+    web: Annotated[str, Arg("Research on the web first.", choices=("on", "off"))] = ""
+    follows: Annotated[
+        str, Arg("An earlier debate, whose evidence is taken over.", value="D-12", most=80)
+    ] = ""
     sealed: Annotated[bool, Arg("Run by DM among those seated; post nothing in the channel.")] = False
     uploads: tuple[Upload, ...] = ()
 
@@ -90,12 +101,20 @@ class Argue(TopicCommand, words="argue", secret=True):
         tuple[str, ...], Arg("Your answer to one of the judge's points: P1=…", value="P1=TEXT")
     ] = ()
     credit: Annotated[tuple[str, ...], Arg("A suggestion that you used, such as S1.", value="S1")] = ()
+    evidence: Annotated[
+        tuple[str, ...], Arg("New evidence, hidden with your turn.", value="SOURCE", most=MAX_EVIDENCE_BYTES)
+    ] = ()
+    firm: Annotated[tuple[str, ...], Arg("In a consensus: a non-negotiable.", value="TEXT")] = ()
+    endorse: Annotated[
+        str, Arg("In a consensus: whether you accept the proposal.", choices=("yes", "no"))
+    ] = ""
+    uploads: tuple[Upload, ...] = ()
     role: Annotated[str, Arg("The side to argue for, with --override.", value="ROLE", most=200)] = ""
     override: OverrideReason = ""
 
 
 class Ask(TopicCommand, words="ask", prose=True):
-    """Put a question to a side or another role."""
+    """Put a question to a role, or to “all” sides."""
 
     role: RoleName = ""
     text: Said = ""
@@ -113,10 +132,35 @@ class AnswerQuestion(TopicCommand, words="answer", prose=True):
 
 
 class AddEvidence(TopicCommand, words="evidence", prose=True):
-    """Add a file or pasted text as evidence."""
+    """Add or withdraw evidence."""
 
-    source: Annotated[str, Arg("Text; in the terminal, a file.", "rest", most=MAX_EVIDENCE_BYTES)] = ""
+    source: Annotated[
+        str, Arg("Text, a link or DR-007; in the terminal, a file.", "rest", most=MAX_EVIDENCE_BYTES)
+    ] = ""
+    tier: Annotated[
+        Annotated[int, Field(ge=1, le=4)] | None, Arg("From 1 (primary) to 4 (social).", value="N")
+    ] = None
+    withdraw: Annotated[str, Arg("Evidence that you added, to take back.", value="E2", most=20)] = ""
     uploads: tuple[Upload, ...] = ()
+
+
+class RaiseChallenge(TopicCommand, words="challenge", prose=True):
+    """Challenge a claim or evidence; as judge or conductor, decide a challenge."""
+
+    target: Annotated[
+        str,
+        Arg(
+            "A claim, evidence, or a challenge to decide.",
+            "word",
+            "C3|E2|X1",
+            True,
+            shape=r"[cCeExX]-?\d+",
+            most=20,
+        ),
+    ] = ""
+    text: Annotated[str, Arg("What is wrong with it, or why you decide so.", "rest", required=True)] = ""
+    verdict: Annotated[str, Arg("To decide a challenge.", choices=("uphold", "dismiss"))] = ""
+    override: OverrideReason = ""
 
 
 class PostMessage(TopicCommand, words="post", prose=True):
@@ -169,6 +213,10 @@ class Next(TopicCommand, words="next"):
     without: Annotated[
         str, Arg("Go on without this side's turn, or without the judge.", value="ROLE", most=200)
     ] = ""
+    budget: Annotated[
+        Annotated[float, Field(gt=0, le=MAX_GRANT)] | None,
+        Arg("Allow this many more dollars.", value="DOLLARS"),
+    ] = None
     override: OverrideReason = ""
     retry: bool = False
 
@@ -185,6 +233,7 @@ class Judge(TopicCommand, words="judge"):
     option: Annotated[str, Arg("As the judge: the winning option, or too-close.", "rest", most=200)] = ""
     reason: Annotated[str, Arg("Why you rule so.", value="TEXT")] = ""
     summary: Annotated[str, Arg("As the judge: your review of the last round.", value="TEXT")] = ""
+    proposal: Annotated[str, Arg("As a consensus's facilitator: what all might accept.", value="TEXT")] = ""
     point: Annotated[tuple[str, ...], Arg("What a side must answer next: pro=…", value="ROLE=TEXT")] = ()
     override: OverrideReason = ""
 

@@ -1,0 +1,66 @@
+"""A small model in a consensus or a discussion: one sentence a voice, and code as the facilitator."""
+
+import asyncio
+
+from bot.agents.small_steps.facts import shortlist
+from bot.agents.small_steps.steps import Steps, prompt
+from bot.agents.small_steps.wording import invents_figures, joined, whole_sentence
+from bot.rules.briefs import SideBrief
+from bot.rules.debate import Debate
+from bot.rules.drafts import AnswerDraft, GroundDraft, ProposalDraft, StanceDraft
+from bot.rules.passages import relevance
+from bot.rules.transcript import MoveKind, Question, Review
+from bot.rules.values import shorten
+
+_SHOWN_CHARS = 300
+_NO_VIEW = "I have no view that the evidence supports."
+
+
+async def stance(steps: Steps, brief: SideBrief) -> StanceDraft:
+    debate = brief.debate
+    if (review := debate.latest(Review)) is None:
+        text, grounds = await _say(steps, brief, debate.question, "We should")
+        return StanceDraft(text=text, grounds=grounds)
+    own = _positions(debate).get(brief.role, "")
+    task = prompt(
+        "agree",
+        debate.question,
+        first=shorten(own, _SHOWN_CHARS),
+        second=shorten(review.proposal, _SHOWN_CHARS),
+    )
+    if own == review.proposal or await steps.odds(task, "Answer:", "Yes", "No") > 0:
+        return StanceDraft(text="This is close enough to my position.", endorses=True)
+    return StanceDraft(text=f"I hold to my position. {own}")
+
+
+async def opinion(steps: Steps, brief: SideBrief, question: Question) -> AnswerDraft:
+    text, grounds = await _say(steps, brief, question.text, "I think")
+    return AnswerDraft(point=question.id, text=text, grounds=grounds)
+
+
+def proposal(debate: Debate) -> ProposalDraft:
+    """The position closest to the others among those not yet tried. A small model cannot merge them."""
+    positions = [text for text in _positions(debate).values() if text != _NO_VIEW] or [_NO_VIEW]
+    tried = {review.proposal for _, review in debate.said(Review)}
+    closeness = dict(zip(positions, relevance(" ".join(positions), positions), strict=True))
+    best = max(positions, key=lambda text: (text not in tried, closeness[text]))
+    return ProposalDraft(summary="This position is the closest to the others.", proposal=best)
+
+
+def _positions(debate: Debate) -> dict[str, str]:
+    return {
+        played.role: played.move.text for played in debate.played if played.move.kind is MoveKind.POSITION
+    }
+
+
+async def _say(steps: Steps, brief: SideBrief, asked: str, start: str) -> tuple[str, tuple[GroundDraft, ...]]:
+    """Each voice speaks from a different one of the most relevant facts."""
+    sides = brief.debate.sides
+    facts = await asyncio.to_thread(shortlist, asked, (), tuple(brief.sources.items()), len(sides))
+    fact = facts[brief.debate.role(brief.role).position % len(facts)] if facts else None
+    shown = f"Fact: {fact.text}" if fact else ""
+    task = prompt("voice", asked, title=shorten(brief.persona.title, 60), facts=shown)
+    text = whole_sentence(joined(start, await steps.finish(task, start)))
+    if not text or invents_figures(text, f"{asked}\n{shown}"):
+        return _NO_VIEW, ()
+    return f"{text}.", (GroundDraft(evidence=fact.evidence, quote=fact.quote),) if fact else ()

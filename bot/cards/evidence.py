@@ -1,0 +1,89 @@
+"""Evidence as it is added, challenged and withdrawn."""
+
+from collections.abc import Sequence
+
+from bot.cards import phrases
+from bot.cards.blocks import Block, Bold, Span, joined, line, named, small, text
+from bot.cards.turns import ground_block
+from bot.rules.debate import Debate
+from bot.rules.transcript import (
+    Challenge,
+    ChallengeDecided,
+    Entry,
+    Evidence,
+    EvidenceAdded,
+    SettledFact,
+    SourceLapsed,
+)
+from bot.rules.values import counted, listed, shorten
+
+
+def added_blocks(entry: Entry, added: EvidenceAdded) -> list[Block]:
+    who = ("the web",) if added.researched else (named(entry.author),)
+    blocks: list[Block] = (
+        [text("📎 Evidence from ", *who, "\n", *joined(map(_item, added.items), "\n"))] if added.items else []
+    )
+    blocks += [text("⚠️ " if added.researched else "⚠️ Not read: ", why) for why in added.unread]
+    return blocks or [small(f"Web research found nothing new for {entry.role}.")]
+
+
+def all_research(debate: Debate) -> EvidenceAdded:
+    """Every side's research as one message."""
+    found = [added for _, added in debate.said(EvidenceAdded) if added.researched]
+    unread = tuple(dict.fromkeys(why for added in found for why in added.unread))
+    return EvidenceAdded(
+        items=tuple(item for added in found for item in added.items), unread=unread, researched=True
+    )
+
+
+def doubt_blocks(
+    debate: Debate, entry: Entry, body: Challenge | ChallengeDecided | SourceLapsed
+) -> list[Block]:
+    speaker = phrases.speaker(debate, entry)
+    if isinstance(body, Challenge):
+        return [text(*speaker, " ", Bold(f"challenges {body.target} ({body.id}): "), body.text)]
+    if isinstance(body, ChallengeDecided):
+        target = challenged(debate, body)
+        verb = "upholds" if body.upheld else "dismisses"
+        said = text(*speaker, " ", Bold(f"{verb} {body.challenge}, against {target}: "), body.text)
+        return [said, *_fallout(debate, [target], "contested")] if body.upheld else [said]
+    names = listed(list(body.evidence))
+    news = (
+        text(*speaker, " ", Bold(f"withdraws {names}"))
+        if body.withdrawn
+        else text(Bold(f"The source of {names} has changed or is gone."))
+    )
+    return [news, *_fallout(debate, body.evidence, "stale")]
+
+
+def challenged(debate: Debate, decided: ChallengeDecided) -> str:
+    return next(raised.target for _, raised in debate.said(Challenge) if raised.id == decided.challenge)
+
+
+def settled_blocks(fact: SettledFact) -> list[Block]:
+    cited = [ground_block(ground, ground.quote) for ground in fact.grounds]
+    unchecked = small(f"From the model's memory, unchecked. It cites: {fact.source}")
+    return [text(Bold("A settled fact: "), fact.text), *(cited or [unchecked])]
+
+
+def _fallout(debate: Debate, ids: Sequence[str], status: str) -> list[Block]:
+    hit = [
+        key
+        for key, claim in debate.claims.items()
+        if key in ids or any(g.evidence in ids for g in claim.move.grounds)
+    ]
+    return [small(f"Now {status}: {listed(hit)}")] if hit else []
+
+
+def _item(item: Evidence) -> tuple[Span, ...]:
+    linked = item.locator.startswith("http") and item.locator != item.title
+    facts = [
+        counted(item.characters, "character"),
+        str(item.published or ""),
+        f"tier {item.tier}" if item.tier > 1 else "",
+    ]
+    return line(
+        Bold(item.id),
+        f" {item.title} ({', '.join(filter(None, facts))})",
+        f" {shorten(item.locator, 200)}" if linked else "",
+    )

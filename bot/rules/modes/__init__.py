@@ -1,0 +1,19 @@
+"""Each mode's `advance` is the only thing that changes a state, a phase or the revision."""
+
+from datetime import datetime
+
+from bot.rules.course import Event, Step
+from bot.rules.debate import Debate
+from bot.rules.modes import consensus, contest, discussion
+from bot.rules.policy import Mode
+
+_ADVANCE = {
+    Mode.DEBATE: contest.advance,
+    Mode.CONSENSUS: consensus.advance,
+    Mode.DISCUSSION: discussion.advance,
+}
+
+
+def advance(debate: Debate, event: Event, now: datetime) -> Step:
+    """Apply one event, or refuse it. `WORK_DONE` takes one step that has become possible, if any has."""
+    return _ADVANCE[debate.mode](debate, event, now)
