@@ -73,7 +73,7 @@ def entry_card(debate: Debate, entry: Entry) -> Card:
     )
 
 
-def entry_blocks(debate: Debate, entry: Entry, *, full: bool) -> list[Block]:  # noqa: C901
+def entry_blocks(debate: Debate, entry: Entry, *, full: bool) -> list[Block]:
     body = entry.body
     match body:
         case Turn():

@@ -1,7 +1,20 @@
 """The status card: a topic's one message in its channel, which ends up showing the decision."""
 
 from bot.cards import buttons, phrases
-from bot.cards.blocks import Block, Bold, Button, Card, Span, actions, heading, joined, named, small, text
+from bot.cards.blocks import (
+    Block,
+    Bold,
+    Button,
+    Card,
+    Span,
+    actions,
+    heading,
+    joined,
+    line,
+    named,
+    small,
+    text,
+)
 from bot.cards.evidence import settled_blocks
 from bot.commands.catalog.records import ShowRecord
 from bot.rules.debate import Debate
@@ -41,12 +54,12 @@ def status_card(debate: Debate) -> Card:
 
 def lineup(debate: Debate) -> Block:
     lines = (
-        [
+        line(
             f"{side.marker} ",
-            *([Bold(side.option), " · "] if side.option else []),
+            *(line(Bold(side.option), " · ") if side.option else ()),
             f"{side.name}: ",
-            *(phrases.holder(debate, side.holder) if side.holder else ["free seat"]),
-        ]
+            *(phrases.holder(debate, side.holder) if side.holder else line("free seat")),
+        )
         for side in debate.sides
     )
     return text(*joined(lines, "\n"))

@@ -190,6 +190,9 @@ async def test_a_side_is_told_its_duties_and_what_the_team_said():
     await table.argue()
     data = table.last.data
     assert data["assignment"]["duties"] == {
+        "history": {"least": 0, "most": 3},
+        "scenarios": {"least": 0, "most": 2},
+        "long_shot": False,
         "answers": [{"id": "P1", "text": table.debate.points["P1"].text}],
         "arguments": {"least": 1, "most": 1},
         "attacks": {"least": 1, "most": 3},
