@@ -59,7 +59,7 @@ def crux(report: Report, found: Crux) -> str:
 def turning_point(report: Report, point: TurningPoint) -> str:
     change = phrases.score(point.change)
     if point.new_leader:
-        return f"({change}) did most to put “{option(report, point.new_leader)}” ahead."
+        return f"({change}) did most to put “{option(report, point.new_leader)}” ahead on scores."
     return f"was rescored by {change}."
 
 

@@ -1,16 +1,20 @@
 """The argument map as a PNG."""
 
+import json
+import subprocess
+import sys
 import unicodedata
 from functools import cache
+from typing import Any
 
-import resvg_py
-
+from adapters.formats.report import rasterise
 from adapters.formats.report.layout import Layout
 from adapters.formats.report.lettering import font_file, has_glyph
 from adapters.formats.report.templating import MARKUP
 from bot.rules.analysis.report import Report
 
 _ZOOM = 1.5
+_SECONDS = 120
 _PROBE = '<svg xmlns="http://www.w3.org/2000/svg" width="20" height="20"><text y="16">{}</text></svg>'
 
 
@@ -18,7 +22,10 @@ def png(report: Report) -> bytes:
     letters = _Letters()
     layout = Layout(report, letters.legible)
     svg = MARKUP.get_template("map.svg").render(map=layout, report=report, page=False, lost=letters.lost)
-    return _rendered(svg, system_fonts=letters.borrowed, zoom=_ZOOM)
+    options = json.dumps(_options(svg, system_fonts=letters.borrowed, zoom=_ZOOM)).encode()
+    # resvg keeps Python's lock while it draws, so on a thread it would still stop the event loop.
+    program = [sys.executable, "-P", rasterise.__file__]
+    return subprocess.run(program, input=options, stdout=subprocess.PIPE, check=True, timeout=_SECONDS).stdout  # noqa: S603
 
 
 class _Letters:
@@ -53,11 +60,15 @@ class _Letters:
 @cache
 def _system_has(char: str) -> bool:
     probe = _PROBE.format(char)
-    return _rendered(probe, system_fonts=True) != _rendered(probe, system_fonts=False)
+    with_them, without = (rasterise.rasterise(_options(probe, system_fonts=use)) for use in (True, False))
+    return with_them != without
 
 
-def _rendered(svg: str, *, system_fonts: bool, zoom: float = 1) -> bytes:
-    fonts = [font_file(bold=False), font_file(bold=True)]
-    return resvg_py.svg_to_bytes(
-        svg, font_files=fonts, font_family="Roboto", skip_system_fonts=not system_fonts, zoom=zoom
-    )
+def _options(svg: str, *, system_fonts: bool, zoom: float = 1) -> dict[str, Any]:
+    return {
+        "svg_string": svg,
+        "font_files": [font_file(bold=False), font_file(bold=True)],
+        "font_family": "Roboto",
+        "skip_system_fonts": not system_fonts,
+        "zoom": zoom,
+    }

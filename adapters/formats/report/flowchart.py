@@ -10,7 +10,8 @@ from bot.rules.analysis.weighing import Fate
 from bot.rules.values import shorten
 
 _LABEL_CHARS = 90
-_NOT_PLAIN = re.compile(r"[^\w ,?]|_")
+# Mermaid takes any line that has "direction TB" in it for a statement, even inside quotes.
+_NOT_PLAIN = re.compile(r"[^\w ,.?]|_|\.(?=\S)|(?<=direction) ")
 
 
 def source(report: Report) -> str:

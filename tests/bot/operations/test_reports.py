@@ -119,3 +119,13 @@ async def test_a_record_is_exported_only_to_those_who_may_read_it(world):
     whole = files((await typed(world, "ana", "record export D-1 --format json", "board")).card)["DR-001.json"]
     assert json.loads(whole.content)["decision"]["text"] == "Postgres"
     assert (await world.refused("ana", "record export DR-001")).code == "not_found"
+
+
+async def test_a_report_that_cannot_be_posted_is_told_to_the_conductor_and_can_be_asked_for_again(world):
+    await world.open("--pause 0 --rounds 1")
+    await world.do("ana", "decide accept")
+    world.chat.troubles["send"].append(ChatError("The thread is locked.", permanent=True))
+    await typed(world, "ben", "report D-1")
+    assert "The thread is locked." in world.dms("ana")[-1].text
+    await typed(world, "ben", "report D-1")
+    assert len(reports(world.thread())) == 1

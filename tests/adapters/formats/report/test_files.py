@@ -18,7 +18,7 @@ from tests.argued import Argued, at_random
 MARKUP = [
     *"<>\"'`*_|#&\\[]{}()~$%;:!-+= \n\ufffe",
     *("<script>", "</style>", "</text>", "<img src=x onerror=alert(1)>", "]]>", "<!--", "&amp;", "#35;"),
-    *("[a](b)", "```", "1. ", "\n\n# ", "{{ 7 }}", "%%{init}%%", '"] --> x["', "end", "click n1", "é", "Я"),
+    *("[a](b)", "```", "1. ", "\n\n# ", "{{ 7 }}", "%%{init}%%", '"] --> x["', "end", "direction TB", "click n1", "é", "Я"),
 ]
 TEXTS = st.lists(st.sampled_from(MARKUP), min_size=1, max_size=6).map(
     lambda parts: clean("".join(parts)).strip() + "x"
@@ -71,8 +71,9 @@ def test_markup_stays_text_in_markdown(words):
 @given(TEXTS)
 @example('"]\nclick n1 "javascript:alert(1)"')
 def test_markup_stays_text_in_mermaid(words):
-    source, label = mermaid(saying(words).debate), r'"(?:[^\W_]|[ ,?:]|#\d+;|<br/>)*"'
+    source, label = mermaid(saying(words).debate), r'"(?:[^\W_]|[ ,.?:]|#\d+;|<br/>)*"'
     assert re.sub(label, "", source) == re.sub(label, "", mermaid(saying("x").debate))
+    assert "direction " not in source
     written = re.search(r'C1 stood<br/>(.*)"\]', source)[1]
     assert " ".join(words.split()).startswith(
         re.sub(r"#(\d+);", lambda m: chr(int(m[1])), written).rstrip("…")
