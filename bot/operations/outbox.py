@@ -77,9 +77,8 @@ def note_thread(scope: Scope, thread: Thread) -> None:
 def _report(scope: Scope, subject: Subject, recipient: str) -> Parcel | None:
     """It shows the transcript as it was when it was asked for, so asking again changes no post."""
     debate = replace(scope.debate, entries=scope.debate.entries[: subject.number])
-    report = analyse(
-        debate, sources={key: text for key, text in scope.sources().items() if key in debate.evidence}
-    )
+    shown = debate.evidence.keys() - scope.debate.discredited
+    report = analyse(debate, sources={key: text for key, text in scope.sources().items() if key in shown})
     parcel = _parcel(scope, subject, recipient, report_card(report))
     return parcel and replace(parcel, report=report)
 

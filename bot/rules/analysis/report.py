@@ -11,6 +11,7 @@ from bot.rules.analysis.graph import Node, argument_graph
 from bot.rules.analysis.history import History, score_history
 from bot.rules.analysis.weighing import Weighing
 from bot.rules.debate import Debate
+from bot.rules.policy import Mode
 from bot.rules.records import precedent_number
 from bot.rules.refusal import Refusal
 from bot.rules.values import listed, shorten
@@ -83,12 +84,14 @@ def analyse(debate: Debate, without: Sequence[str] = (), sources: Mapping[str, s
 
 
 def require_claims(debate: Debate) -> None:
-    if not debate.claims:
-        when = (
-            " yet. A report can be made once a round is complete" if debate.is_open and debate.sides else ""
-        )
+    if debate.mode is not Mode.DEBATE:
+        message = f"{debate.id} is a {debate.mode}, which has no claims to map."
+    elif not debate.claims:
+        when = " yet. A report can be made once a round is complete" if debate.is_open else ""
         message = f"{debate.id} has no claims to map{when}."
-        raise Refusal("nothing_to_report", message, hint=f"read {debate.id}")
+    else:
+        return
+    raise Refusal("nothing_to_report", message, hint=f"read {debate.id}")
 
 
 def supposed_wrong(debate: Debate, typed: str) -> tuple[str, ...]:

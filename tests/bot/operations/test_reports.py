@@ -129,3 +129,10 @@ async def test_a_report_that_cannot_be_posted_is_told_to_the_conductor_and_can_b
     assert "The thread is locked." in world.dms("ana")[-1].text
     await typed(world, "ben", "report D-1")
     assert len(reports(world.thread())) == 1
+
+
+@pytest.mark.parametrize("mode", ["consensus", "discussion"])
+async def test_a_topic_without_claims_has_no_report(world, mode):
+    await world.open(f"--mode {mode} --pause 0")
+    refusal = await world.refused("ana", "report D-1")
+    assert (refusal.message, refusal.hint) == (f"D-1 is a {mode}, which has no claims to map.", "read D-1")

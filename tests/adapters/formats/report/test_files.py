@@ -18,7 +18,20 @@ from tests.argued import Argued, at_random
 MARKUP = [
     *"<>\"'`*_|#&\\[]{}()~$%;:!-+= \n\ufffe",
     *("<script>", "</style>", "</text>", "<img src=x onerror=alert(1)>", "]]>", "<!--", "&amp;", "#35;"),
-    *("[a](b)", "```", "1. ", "\n\n# ", "{{ 7 }}", "%%{init}%%", '"] --> x["', "end", "direction TB", "click n1", "é", "Я"),
+    *(
+        "[a](b)",
+        "```",
+        "1. ",
+        "\n\n# ",
+        "{{ 7 }}",
+        "%%{init}%%",
+        '"] --> x["',
+        "end",
+        "direction TB",
+        "click n1",
+        "é",
+        "Я",
+    ),
 ]
 TEXTS = st.lists(st.sampled_from(MARKUP), min_size=1, max_size=6).map(
     lambda parts: clean("".join(parts)).strip() + "x"
