@@ -43,7 +43,8 @@ ZIPF = list(accumulate(1 / rank for rank in range(20, 20 + len(WORDS))))
 """As in prose without its twenty most frequent words."""
 
 COMMANDS = {
-    "status": ("status D-2", EVERYDAY),
+    "status": ("status D-3", EVERYDAY),
+    "status, without an id": ("status", EVERYDAY),
     "inbox": ("inbox", EVERYDAY),
     "list": ("list", EVERYDAY),
     "record list": ("record list", EVERYDAY),
@@ -122,7 +123,8 @@ async def populated(url: str, size: int) -> World:
     for line in ("inbox --ack", "decide D-1 pro"):
         await world.do("ana", line)
     for number in range(OPEN):
-        await world.do("ana", f"start Open question {number}? --pro <@ben> --con <@cy>")
+        channel = "random" if number else "general"
+        await world.do("ana", f"start Open question {number}? --pro <@ben> --con <@cy>", channel=channel)
     await world.context.database.write(partial(copy_history, size=size))
     if world.context.database.engine.dialect.name == "postgresql":  # As autovacuum soon would.
         with world.context.database.engine.execution_options(isolation_level="AUTOCOMMIT").connect() as link:

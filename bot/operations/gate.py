@@ -5,8 +5,9 @@ from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import ColumnElement, and_, case, exists, false, or_, true
+from sqlalchemy import ColumnElement, SelectBase, and_, case, exists, false, or_, true
 from sqlmodel import Session, col, select
+from sqlmodel.sql.expression import SelectOfScalar
 
 from bot.commands.grammar import TopicCommand
 from bot.operations.call import Call
@@ -18,6 +19,7 @@ from bot.rules.identity import Actor, Workspace
 from bot.rules.refusal import Refusal
 from bot.rules.transcript import Override
 from bot.rules.values import listed, shorten
+from storage.tables.base import Row
 from storage.tables.records import RecordRow
 from storage.tables.topics import BindingRow, EscalationRow, TopicRow
 from storage.tables.workspaces import WorkspaceRow
@@ -33,13 +35,16 @@ def visible(call: Call, actor: Actor | None = None, *, by_id: bool = False) -> C
 
     A sealed topic answers to its id anywhere, but is listed only in a DM or where it was started.
     """
-    actor = actor or call.actor
+    return and_(col(TopicRow.workspace_id) == call.workspace_id, _open_to(actor or call.actor, by_id=by_id))
+
+
+def _open_to(actor: Actor, *, by_id: bool) -> ColumnElement[bool]:
     sealed = and_(col(TopicRow.sealed), holds_a_role(actor))
     if actor.channel is not None and (actor.confined or not by_id):
         sealed = and_(sealed, col(TopicRow.channel) == actor.channel)
     readable = true() if actor.readable is None else col(TopicRow.channel).in_(actor.readable)
     unsealed = and_(~col(TopicRow.sealed), readable if actor.identity.is_person else holds_a_role(actor))
-    return and_(col(TopicRow.workspace_id) == call.workspace_id, or_(sealed, unsealed))
+    return or_(sealed, unsealed)
 
 
 def visible_records(call: Call, actor: Actor | None = None, *, by_id: bool = False) -> ColumnElement[bool]:
@@ -48,12 +53,14 @@ def visible_records(call: Call, actor: Actor | None = None, *, by_id: bool = Fal
     A record is visible wherever its topic is. One without a topic is its channel's, or the whole workspace's.
     """
     actor = actor or call.actor
-    with_topic = exists().where(col(TopicRow.id) == RecordRow.topic_id, visible(call, actor, by_id=by_id))
+    with_topic = _for_each_row(
+        RecordRow, col(TopicRow.id) == RecordRow.topic_id, visible(call, actor, by_id=by_id)
+    )
     everybodys = set() if actor.confined else {""}
     readable = true() if actor.readable is None else col(RecordRow.channel).in_(actor.readable | everybodys)
     alone = and_(col(RecordRow.topic_id).is_(None), readable if actor.identity.is_person else false())
     mine = col(RecordRow.workspace_id) == call.workspace_id
-    return and_(mine, or_(alone, with_topic.correlate(RecordRow)))
+    return and_(mine, or_(alone, with_topic))
 
 
 def shareable_records(call: Call, *, sealed: bool) -> ColumnElement[bool]:
@@ -66,8 +73,8 @@ def shareable_records(call: Call, *, sealed: bool) -> ColumnElement[bool]:
         if actor.confined or any(person and person.confined for person in call.people.values()):
             return false()
         actor = replace(actor, channel=None)
-    secret = exists().where(col(TopicRow.id) == RecordRow.topic_id, col(TopicRow.sealed))
-    return and_(visible_records(call, replace(actor, member_of=frozenset())), ~secret.correlate(RecordRow))
+    secret = _for_each_row(RecordRow, col(TopicRow.id) == RecordRow.topic_id, col(TopicRow.sealed).is_(True))
+    return and_(visible_records(call, replace(actor, member_of=frozenset())), ~secret)
 
 
 def home(call: Call, row: RecordRow) -> tuple[str, bool]:
@@ -92,7 +99,8 @@ def reaches_readers_of(call: Call, row: RecordRow, other: RecordRow) -> bool:
 
 
 def holds_a_role(actor: Actor) -> ColumnElement[bool]:
-    return exists().where(
+    return _for_each_row(
+        TopicRow,
         col(BindingRow.topic_id) == TopicRow.id,
         col(BindingRow.holder_kind) == actor.identity.kind,
         col(BindingRow.holder_key) == actor.identity.key,
@@ -105,9 +113,21 @@ def read_topic(call: Call, command: TopicCommand) -> Scope:
     return _scope(call, _find(call, command.topic, lock=False))
 
 
-def read_topics(call: Call, *conditions: Any, most: int, lock: bool = False) -> list[Scope]:
-    """Open the topics that meet `conditions`: open ones with a priority first, and then the newest."""
-    query = select(TopicRow).where(visible(call), *conditions)
+def open_topics(call: Call) -> SelectOfScalar[int]:
+    """A query for the keys of the workspace's open topics, visible or not."""
+    return select(TopicRow.id).where(TopicRow.workspace_id == call.workspace_id, IS_OPEN).correlate(None)
+
+
+def read_topics(
+    call: Call, *conditions: Any, most: int, lock: bool = False, among: SelectBase | None = None
+) -> list[Scope]:
+    """Open the topics that meet `conditions`: open ones with a priority first, and then the newest.
+
+    With `among`, a query for keys, only those topics are looked at.
+    """
+    query = select(TopicRow).where(
+        visible(call) if among is None else _visible_among(call, among), *conditions
+    )
     query = query.order_by(case((IS_OPEN, col(TopicRow.lane))).nulls_last(), col(TopicRow.number).desc())
     query = query.with_for_update(key_share=True) if lock else query
     return [_scope(call, row) for row in call.session.exec(query.limit(most))]
@@ -211,6 +231,17 @@ def not_found(reference: str) -> Refusal:
     return Refusal("not_found", f"There is no {shorten(reference, 40)} here.", hint="list")
 
 
+def _visible_among(call: Call, keys: SelectBase) -> ColumnElement[bool]:
+    """As `visible`, but the query starts from a few keys, however many topics the workspace has."""
+    mine = col(TopicRow.workspace_id) + 0 == call.workspace_id  # The sum keeps SQLite off the column's index.
+    return and_(col(TopicRow.id).in_(keys), mine, _open_to(call.actor, by_id=False))
+
+
+def _for_each_row(outer: type[Row], *conditions: ColumnElement[bool]) -> ColumnElement[bool]:
+    """EXISTS. Without the offset, PostgreSQL may answer it by hashing a whole table."""
+    return select(1).where(*conditions).correlate(outer).offset(0).exists()
+
+
 def _members(call: Call, row: RecordRow) -> set[str]:
     people = select(BindingRow.holder_key).filter_by(
         topic_id=row.topic_id, holder_kind=IdentityKind.PERSON, retired_at=None
@@ -245,13 +276,13 @@ def _implied(call: Call) -> str:
     here = col(TopicRow.channel) == actor.channel if actor.channel else holds_a_role(actor)
     in_thread = and_(here, col(TopicRow.thread) == actor.thread) if actor.thread else false()
     newest = select(TopicRow.number, TopicRow.question).order_by(col(TopicRow.number).desc())
-    newest = newest.where(visible(call))
+    seen, still_open = visible(call), _visible_among(call, open_topics(call))
     for conditions, most in (
-        ([in_thread, IS_OPEN], _CHOICES_NAMED),
-        ([in_thread], 1),
-        ([here, IS_OPEN], _CHOICES_NAMED),
-        ([IS_OPEN], _CHOICES_NAMED),
-        ([here], 1),
+        ([in_thread, still_open], _CHOICES_NAMED),
+        ([in_thread, seen], 1),
+        ([here, still_open], _CHOICES_NAMED),
+        ([still_open], _CHOICES_NAMED),
+        ([here, seen], 1),
     ):
         found = call.session.exec(newest.where(*conditions).limit(most)).all()
         if len(found) == 1:

@@ -1,16 +1,18 @@
 """Storing signals, and the cursors over them.
 
 Signals are numbered within their topic, under its lock, so a cursor can never pass one that commits late.
+The `unread` columns repeat what the cursors say, so that an inbox need not look through a whole history.
 """
 
-from sqlalchemy import ColumnElement, and_, exists, false, func, or_
+from sqlalchemy import ColumnElement, Connection, and_, event, false, func, or_, true
 from sqlmodel import col, select
+from sqlmodel.sql.expression import SelectOfScalar
 
 from bot.operations.scope import Scope, holder
 from bot.rules.briefs import Signal
 from bot.rules.identity import Identity
 from bot.rules.subjects import About, Subject
-from storage.tables.topics import BindingRow, CursorRow, SignalRow, TopicRow
+from storage.tables.topics import BindingRow, CursorRow, SignalRow
 from storage.vocabulary import Priority, SignalKind
 
 
@@ -36,9 +38,12 @@ def deliver(
         sender=sender.model_dump(mode="json"),
         priority=priority,
         text=text,
+        unread=bool(person),
         at=scope.now,
     )
     scope.session.add(row)
+    for binding in scope.active_bindings:
+        binding.unread |= binding.role == role
     scope.tell([person] if person else scope.people(role), Subject(About.SIGNAL, row.number))
 
 
@@ -52,22 +57,14 @@ def unread(scope: Scope, reader: Identity) -> tuple[Signal, ...]:
     return tuple(map(_signal, scope.rows(SignalRow, or_(own, *by_role))))
 
 
-def has_unread(reader: Identity) -> ColumnElement[bool]:
-    """The condition on topics under which `unread` finds something."""
-    passed = exists().where(
-        col(CursorRow.topic_id) == SignalRow.topic_id,
-        col(CursorRow.name) == _inbox(reader),
-        col(CursorRow.position) >= SignalRow.number,
-    )
-    own = select(SignalRow.topic_id).where(SignalRow.to_person == reader.key, ~passed)
-    by_role = select(BindingRow.topic_id).where(
-        BindingRow.holder_key == reader.key,
-        col(BindingRow.retired_at).is_(None),
-        SignalRow.topic_id == BindingRow.topic_id,
-        SignalRow.to_role == BindingRow.role,
-        SignalRow.number > BindingRow.inbox_cursor,
-    )
-    return or_(col(TopicRow.id).in_(own), col(TopicRow.id).in_(by_role))
+def topics_with_unread(reader: Identity) -> list[SelectOfScalar[int]]:
+    """Queries for the topics in which `unread` finds something."""
+    return [
+        select(SignalRow.topic_id).where(_addressed_to(reader), col(SignalRow.unread) == true()),
+        select(BindingRow.topic_id).filter_by(
+            holder_kind=reader.kind, holder_key=reader.key, unread=True, retired_at=None
+        ),
+    ]
 
 
 def received(scope: Scope, reader: Identity) -> tuple[Signal, ...]:
@@ -88,6 +85,9 @@ def acknowledge(scope: Scope, reader: Identity, through: int) -> None:
     move_forward(scope, _inbox(reader), through)
     for binding in _bindings(scope, reader):
         binding.inbox_cursor = max(binding.inbox_cursor, through)
+        binding.unread = _is_behind(scope.session.connection(), binding)
+    for row in scope.rows(SignalRow, _addressed_to(reader), SignalRow.unread, SignalRow.number <= through):
+        row.unread = False
 
 
 def position(scope: Scope, name: str) -> int:
@@ -100,6 +100,17 @@ def move_forward(scope: Scope, name: str, to: int) -> None:
     ]
     rows[0].position = max(rows[0].position, to)
     scope.session.add(rows[0])
+
+
+@event.listens_for(BindingRow, "before_insert")
+def _inherit(_: object, connection: Connection, binding: BindingRow) -> None:
+    """A successor's cursor can start before signals that were sent to the role earlier."""
+    binding.unread = _is_behind(connection, binding)
+
+
+def _is_behind(connection: Connection, binding: BindingRow) -> bool:
+    later = select(SignalRow.id).filter_by(topic_id=binding.topic_id, to_role=binding.role)
+    return connection.scalar(later.where(SignalRow.number > binding.inbox_cursor).limit(1)) is not None
 
 
 def _addressed_to(reader: Identity) -> ColumnElement[bool]:

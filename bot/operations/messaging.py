@@ -1,6 +1,6 @@
 """Posts, signals and the inbox."""
 
-from sqlalchemy import or_
+from sqlalchemy import union
 
 from bot.commands.catalog.debating import Inbox, PostMessage, SendSignal
 from bot.operations import gate, mailbox, seats
@@ -93,8 +93,9 @@ def _with_mail(call: Call, command: Inbox) -> list[Scope]:
     private = call.in_private()
     if command.topic:
         return [gate.lock_topic(private, command) if command.ack else gate.read_topic(private, command)]
-    concerned = or_(gate.holds_a_role(call.actor) & gate.IS_OPEN, mailbox.has_unread(call.actor.identity))
-    return gate.read_topics(private, concerned, most=_MOST_TOPICS, lock=command.ack)
+    seated = gate.open_topics(call).where(gate.holds_a_role(call.actor))
+    concerned = union(seated, *mailbox.topics_with_unread(call.actor.identity))
+    return gate.read_topics(private, among=concerned, most=_MOST_TOPICS, lock=command.ack)
 
 
 def _recipient(call: Call, scope: Scope, typed: str) -> str | Identity:

@@ -67,7 +67,9 @@ def read(call: Call, command: Read) -> Result:
 
 @operation(ListTopics, writes=False)
 def list_topics(call: Call, command: ListTopics) -> WorkQueue:
-    scopes = gate.read_topics(call, *([] if command.all else [gate.IS_OPEN]), most=MAX_LISTED + 1)
+    scopes = gate.read_topics(
+        call, among=None if command.all else gate.open_topics(call), most=MAX_LISTED + 1
+    )
     return WorkQueue(
         work_queue((scope.debate for scope in scopes[:MAX_LISTED]), call.now), len(scopes) > MAX_LISTED
     )

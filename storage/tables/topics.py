@@ -66,7 +66,7 @@ class BindingRow(TopicPart, table=True):
     __tablename__ = "binding"
     __table_args__ = (
         Index(None, "topic_id"),
-        Index(None, "holder_key"),
+        Index(None, "holder_key", "unread"),
         Index(
             "ix_binding_one_holder",
             "topic_id",
@@ -83,6 +83,7 @@ class BindingRow(TopicPart, table=True):
     holder_name: str
     inbox_start: int = Field(description="Signals to the role up to this number are not for this holder.")
     inbox_cursor: int
+    unread: bool = Field(default=False, description="A signal to the role is past the cursor.")
     bound_at: datetime
     retired_at: datetime | None = None
 
@@ -147,7 +148,7 @@ class SignalRow(TopicPart, table=True):
     """An inbox item for a role or for a person; the other of the two columns is empty."""
 
     __tablename__ = "signal"
-    __table_args__ = (UniqueConstraint("topic_id", "number"), Index(None, "to_person"))
+    __table_args__ = (UniqueConstraint("topic_id", "number"), Index(None, "to_person", "unread"))
 
     number: int
     kind: SignalKind = word_column(SignalKind)
@@ -156,6 +157,7 @@ class SignalRow(TopicPart, table=True):
     sender: Json = json_column()
     priority: Priority = word_column(Priority)
     text: str
+    unread: bool = Field(default=False, description="It is to a person, and past their cursor.")
     at: datetime
 
 
