@@ -120,12 +120,13 @@ def upgrade() -> None:
         sa.Column("holder_name", sa.String(), nullable=False),
         sa.Column("inbox_start", sa.Integer(), nullable=False),
         sa.Column("inbox_cursor", sa.Integer(), nullable=False),
+        sa.Column("unread", sa.Boolean(), nullable=False),
         sa.Column("bound_at", sa.DateTime(timezone=True), nullable=False),
         sa.Column("retired_at", sa.DateTime(timezone=True), nullable=True),
         sa.ForeignKeyConstraint(["topic_id"], ["topic.id"], name="fk_binding_topic_id"),
         sa.PrimaryKeyConstraint("id", name="pk_binding"),
     )
-    op.create_index("ix_binding_holder_key", "binding", ["holder_key"])
+    op.create_index("ix_binding_holder_key_unread", "binding", ["holder_key", "unread"])
     op.create_index(
         "ix_binding_one_holder",
         "binding",
@@ -309,12 +310,13 @@ def upgrade() -> None:
         sa.Column("sender", sa.JSON(), nullable=False),
         sa.Column("priority", sa.String(32), nullable=False),
         sa.Column("text", sa.String(), nullable=False),
+        sa.Column("unread", sa.Boolean(), nullable=False),
         sa.Column("at", sa.DateTime(timezone=True), nullable=False),
         sa.ForeignKeyConstraint(["topic_id"], ["topic.id"], name="fk_signal_topic_id"),
         sa.PrimaryKeyConstraint("id", name="pk_signal"),
         sa.UniqueConstraint("topic_id", "number", name="uq_signal_topic_id_number"),
     )
-    op.create_index("ix_signal_to_person", "signal", ["to_person"])
+    op.create_index("ix_signal_to_person_unread", "signal", ["to_person", "unread"])
     op.create_table(
         "task",
         sa.Column("id", sa.Integer(), nullable=False),
