@@ -1,9 +1,9 @@
 """The one place that wires adapters together. Chat and model SDKs are imported only when they are used."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable
+import logging
+from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
-from datetime import UTC, datetime
 from typing import Protocol
 
 from adapters.findings import Finding
@@ -11,13 +11,21 @@ from adapters.formats.exporter import FileExporter
 from adapters.models.choice import choose_models
 from adapters.settings import Settings, SettingsError
 from adapters.sources.reader import SourceReader
+from bot.rules.agenda import Job
 from bot.rules.policy import Policy
 from bot.runtime.context import Context
-from bot.runtime.scheduler import scheduled
-from bot.runtime.worker import Worker
+from bot.runtime.scheduler import Chore, scheduled
+from bot.runtime.worker import SLOTS, Worker
+from storage.clock import SYNC_SECONDS, DatabaseClock
 from storage.database import Database, StorageError
 from storage.migrate import migrate
 from storage.tasks import Beat
+from storage.vocabulary import Lane, Platform
+
+log = logging.getLogger(__name__)
+
+# Counting a vote reads its reactions, so like posting it is left to a process with the platform's token.
+OFFSTAGE = Beat((Platform.SLACK, Platform.DISCORD), (Lane.JOB, Lane.DEADLINE), except_kinds=(Job.COUNT,))
 
 
 class Connection(Protocol):
@@ -28,47 +36,74 @@ class Connection(Protocol):
     async def wait(self) -> None:
         """Return or raise once the connection is lost for good."""
 
+    async def is_connected(self) -> bool: ...
+
     async def close(self) -> None: ...
-
-
-class SystemClock:
-    def now(self) -> datetime:
-        return datetime.now(UTC)
 
 
 @asynccontextmanager
 async def assembled(settings: Settings, policy: Policy) -> AsyncIterator[Context]:
     """Moot on an up-to-date database, with no platform attached yet."""
-    sides, judge = choose_models(settings)
+    sources = SourceReader()
+    sides, judge = choose_models(settings, sources)
     async with AsyncExitStack() as stack:
         database = Database(settings.database_url)
         stack.callback(database.close)
         migrate(database.engine)
         for model in filter(None, [sides] if judge is sides else [sides, judge]):
             stack.push_async_callback(model.close)
-        yield Context(database, SystemClock(), SourceReader(), FileExporter(), sides, judge, policy)
+        clock = DatabaseClock(database)
+        await clock.synchronise()
+        yield Context(database, clock, sources, FileExporter(), sides, judge, policy)
 
 
-async def serve(settings: Settings, policy: Policy, stop: asyncio.Event, say: Callable[[str], None]) -> None:
-    """Run on every platform that has tokens, until `stop` is set or a connection is lost for good."""
+async def serve(settings: Settings, policy: Policy, *, platforms: bool) -> None:
+    """Work until cancelled, or until a connection is lost for good.
+
+    With `platforms`, connect to each that has tokens. Without, run only what needs none.
+    """
+    from adapters.monitor import Monitor
+
     async with assembled(settings, policy) as context, AsyncExitStack() as stack:
+        connections = dict(_connections(settings, context) if platforms else ())
+        monitor = Monitor(context, {name: each.is_connected for name, each in connections.items()})
+        if settings.monitor_address:
+            await stack.enter_async_context(monitor.serving(*settings.monitor_address))
         # Before connecting, since a slow import would hold up the first commands past their deadline.
         for load in filter(None, (context.side_model, context.judge_model)):
             await load()
-        connections: list[Connection] = []
-        for name, connection in _connections(settings, context):
+        for name, connection in connections.items():
             stack.push_async_callback(connection.close)
             await connection.start()
-            connections.append(connection)
             invite = getattr(connection, "invite_link", None)
-            say(f"Connected to {name}." + (f" To add Moot to a server: {invite}" if invite else ""))
-        await stack.enter_async_context(scheduled(context, Worker(context, Beat(list(context.chats)))))
-        waits = [asyncio.create_task(wait) for wait in (stop.wait(), *(c.wait() for c in connections))]
-        ended, others = await asyncio.wait(waits, return_when=asyncio.FIRST_COMPLETED)
-        for wait in others:
+            log.info("Connected to %s.%s", name, f" To add Moot to a server: {invite}" if invite else "")
+        if context.database.is_server:
+            from storage.notifications import listening
+
+            await stack.enter_async_context(listening(context.database))
+        beat = Beat(list(context.chats)) if platforms else OFFSTAGE
+        worker = Worker(context, beat, {**SLOTS, Lane.JOB: settings.moot_model_slots})
+        worker.on_task_end.append(monitor.count)
+        await stack.enter_async_context(scheduled(context, worker, _chores(context)))
+        stack.enter_context(monitor.working())
+        log.info("Working on %s, with %s model slots.", context.database.address, settings.moot_model_slots)
+        await _first_loss(list(connections.values()))
+
+
+def _chores(context: Context) -> dict[Chore, float]:
+    chores: dict[Chore, float] = {}
+    if isinstance(context.clock, DatabaseClock):
+        chores[context.clock.synchronise] = SYNC_SECONDS
+    return chores
+
+
+async def _first_loss(connections: list[Connection]) -> None:
+    waits = [asyncio.create_task(wait) for wait in (asyncio.Event().wait(), *(c.wait() for c in connections))]
+    try:
+        await next(asyncio.as_completed(waits))
+    finally:
+        for wait in waits:
             wait.cancel()
-        for wait in ended:
-            wait.result()
 
 
 async def examine(settings: Settings) -> AsyncIterator[tuple[str, Finding]]:
@@ -100,11 +135,13 @@ def _connections(settings: Settings, context: Context) -> list[tuple[str, Connec
     connections: list[tuple[str, Connection]] = []
     if settings.uses_slack:
         from adapters.slack.adapter import SlackAdapter
+        from adapters.slack.pace import Pace
 
         bot, app = settings.slack_bot_token.get_secret_value(), settings.slack_app_token.get_secret_value()
-        connections.append(
-            ("Slack", SlackAdapter(context, bot_token=bot, app_token=app, api_url=settings.slack_api_url))
+        slack = SlackAdapter(
+            context, bot_token=bot, app_token=app, api_url=settings.slack_api_url, pace=Pace()
         )
+        connections.append(("Slack", slack))
     if token := settings.discord_token.get_secret_value():
         from adapters.discord.adapter import DiscordAdapter
 
@@ -121,4 +158,4 @@ def _examine_database(url: str) -> Finding:
             database.close()
     except StorageError as error:
         return Finding(str(error), "Check MOOT_DATABASE_URL.")
-    return Finding(f"{database.engine.url.render_as_string(hide_password=True)} is up to date.")
+    return Finding(f"{database.address} is up to date.")

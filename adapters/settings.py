@@ -1,9 +1,12 @@
 """The operator's settings, from the environment or `.env`."""
 
+import re
 from pathlib import Path
+from typing import Literal
 
 from platformdirs import user_cache_path, user_data_path
-from pydantic import Field, SecretStr, ValidationError
+from pydantic import Field, SecretStr, ValidationError, field_validator
+from pydantic_core import PydanticCustomError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from bot.rules.policy import Policy
@@ -15,6 +18,7 @@ _SOURCES = SettingsConfigDict(
     extra="ignore",
     str_strip_whitespace=True,
 )
+_ADDRESS = re.compile(r"(?:(?P<host>[\w.-]*|\[[0-9a-fA-F:]+\]):)?(?P<port>[0-9]{1,5})")
 
 
 class SettingsError(Exception):
@@ -52,6 +56,38 @@ class Settings(BaseSettings):
     )
     slack_api_url: str = Field("https://slack.com/api/", description="For GovSlack and tests.")
     discord_token: SecretStr = Field(SecretStr(""), description="The Discord bot's token.")
+    moot_model_slots: int = Field(32, ge=1, le=2000, description="Model jobs that one process runs at once.")
+    moot_monitor_address: str = Field(
+        "", description="PORT (on loopback) or HOST:PORT for /healthz, /readyz and /metrics. Default: off."
+    )
+    moot_log_level: Literal["debug", "info", "warning", "error"] = Field(
+        "info", description="debug, info, warning or error."
+    )
+    moot_log_format: Literal["text", "json"] = Field(
+        "text", description="text, or json for one object a line."
+    )
+
+    @field_validator("moot_log_level", "moot_log_format", mode="before")
+    @classmethod
+    def _in_any_case(cls, word: str) -> str:
+        return word.strip().lower()
+
+    @field_validator("moot_monitor_address")
+    @classmethod
+    def _is_an_address(cls, address: str) -> str:
+        found = _ADDRESS.fullmatch(address)
+        if address and not (found and int(found["port"]) < 2**16):
+            raise PydanticCustomError("address", "Give a port, such as 9464, or HOST:PORT")
+        return address
+
+    @property
+    def monitor_address(self) -> tuple[str, int] | None:
+        found = _ADDRESS.fullmatch(self.moot_monitor_address)
+        return ((found["host"] or "127.0.0.1").strip("[]"), int(found["port"])) if found else None
+
+    @property
+    def secrets(self) -> list[str]:
+        return [value.get_secret_value() for _, value in self if isinstance(value, SecretStr) and value]
 
     @property
     def uses_slack(self) -> bool:
@@ -75,6 +111,7 @@ def load() -> tuple[Settings, Policy]:
         return Settings(), Policy.model_validate(_PolicySettings().model_dump())
     except ValidationError as error:
         fault = error.errors()[0]
-        raise SettingsError(f"MOOT_{str(fault['loc'][0]).upper()} is wrong. {fault['msg']}.") from None
+        name = str(fault["loc"][0]).upper().removeprefix("MOOT_")
+        raise SettingsError(f"MOOT_{name} is wrong. {fault['msg']}.") from None
     except UnicodeDecodeError:
         raise SettingsError("The .env file is not UTF-8. Save it again as UTF-8.") from None

@@ -4,14 +4,15 @@ A transaction is a plain function, so it cannot wait for the network while it ho
 """
 
 import asyncio
+import uuid
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any, TypeVar
 
-from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url
+from sqlalchemy import URL, Connection, Engine, create_engine, event, func, make_url, select
 from sqlalchemy.dialects import postgresql, sqlite
-from sqlalchemy.exc import ArgumentError, DBAPIError
+from sqlalchemy.exc import ArgumentError, DBAPIError, OperationalError
 from sqlmodel import Session, SQLModel
 
 T = TypeVar("T")
@@ -21,17 +22,38 @@ _POSTGRES_THREADS = 4
 _CONFLICTS = {"40001", "40P01"}  # Serialisation failure and deadlock: PostgreSQL asks for another try.
 _TRIES = 3
 _WAKE = "wake"
+_PATIENCE_SECONDS = 20  # Long enough for a restart or a failover.
+_LONGEST_WAIT_SECONDS = 1.0
+# Without these, a server that vanishes holds a connection's thread for a quarter of an hour or more.
+_POSTGRES_DEFAULTS = {
+    "application_name": "moot",
+    "connect_timeout": "10",
+    "keepalives_idle": "10",
+    "keepalives_interval": "5",
+    "keepalives_count": "3",
+    "tcp_user_timeout": "25000",
+}
+
+WORK_CHANNEL = "moot_work"
 
 
 class StorageError(Exception):
     """The database cannot be used; the message says why."""
 
 
+class Unreachable(StorageError):
+    """The server is away. If it went during a commit, the transaction may have taken effect."""
+
+
 class Database:
+    """One process's connections. `origin` marks its notifications, so that it can pass over its own."""
+
     def __init__(self, url: str) -> None:
         self.engine = _engine(url)
+        self.origin = uuid.uuid4().hex
+        self.is_server = self.engine.dialect.name != "sqlite"
         self.on_new_work: list[Callable[[], None]] = []
-        if self.engine.dialect.name == "sqlite":
+        if not self.is_server:
             self._snapshots = self.engine.execution_options(read_only=True)
             self._writers = ThreadPoolExecutor(1, "database-write")
             self._readers = ThreadPoolExecutor(_SQLITE_READERS, "database-read")
@@ -42,33 +64,71 @@ class Database:
 
     async def write(self, work: Callable[[Session], T]) -> T:
         """Run `work` in one transaction, which commits unless it raises."""
-        result, wake = await asyncio.get_running_loop().run_in_executor(self._writers, self._commit, work)
+        result, wake = await self._patiently(self._writers, lambda: self._commit(work))
         if wake:
-            for listener in self.on_new_work:
-                listener()
+            self.wake()
         return result
 
     async def read(self, work: Callable[[Session], T]) -> T:
         """Run `work` on one consistent snapshot, without waiting for writers."""
-        return await asyncio.get_running_loop().run_in_executor(self._readers, self._look, work)
+        return await self._patiently(self._readers, lambda: self._look(work))
+
+    @property
+    def address(self) -> str:
+        return shown(self.engine.url)
+
+    def wake(self) -> None:
+        for listener in self.on_new_work:
+            listener()
 
     def close(self) -> None:
         self._writers.shutdown()
         self._readers.shutdown()
         self.engine.dispose()
 
+    async def _patiently(self, threads: ThreadPoolExecutor, transaction: Callable[[], T]) -> T:
+        """Wait for a server that is restarting. What it cut off before the commit has had no effect."""
+        loop, wait = asyncio.get_running_loop(), 0.05
+        give_up = loop.time() + _PATIENCE_SECONDS
+        while True:
+            try:
+                return await loop.run_in_executor(threads, transaction)
+            except DBAPIError as error:
+                if not self._is_outage(error):
+                    raise
+                if loop.time() >= give_up:
+                    raise Unreachable("The database cannot be reached.") from error
+            await asyncio.sleep(wait := min(2 * wait, _LONGEST_WAIT_SECONDS))
+
     def _commit(self, work: Callable[[Session], T], tries: int = _TRIES) -> tuple[T, bool]:
+        committing = False
         try:
             with Session(self.engine, expire_on_commit=False) as session, session.begin():
-                return work(session), _WAKE in session.info
+                result, wake = work(session), _WAKE in session.info
+                session.flush()
+                if wake and self.is_server:
+                    session.connection().execute(select(func.pg_notify(WORK_CHANNEL, self.origin)))
+                committing = True
         except DBAPIError as error:
             if tries > 1 and getattr(error.orig, "sqlstate", None) in _CONFLICTS:
                 return self._commit(work, tries - 1)
+            if committing and self._is_outage(error):
+                raise Unreachable("The database went away during a commit.") from error
             raise
+        return result, wake
 
     def _look(self, work: Callable[[Session], T]) -> T:
         with Session(self._snapshots) as session:
             return work(session)
+
+    def _is_outage(self, error: DBAPIError) -> bool:
+        unanswered = isinstance(error, OperationalError) and not getattr(error.orig, "sqlstate", None)
+        return self.is_server and (error.connection_invalidated or unanswered)
+
+
+def shown(url: URL) -> str:
+    """A database's address without its password, which may also be among the options."""
+    return url.set(drivername=url.get_backend_name(), query={}).render_as_string(hide_password=True)
 
 
 def wake_after_commit(session: Session) -> None:
@@ -94,7 +154,7 @@ def _engine(address: str) -> Engine:
         raise StorageError("MOOT_DATABASE_URL must begin with sqlite:/// or postgresql://.")
     try:
         return create_engine(
-            url.set(drivername="postgresql+psycopg"),
+            url.set(drivername="postgresql+psycopg", query={**_POSTGRES_DEFAULTS, **url.query}),
             pool_size=2 * _POSTGRES_THREADS,
             pool_pre_ping=True,
             hide_parameters=True,
@@ -116,7 +176,7 @@ def _sqlite_engine(url: URL) -> Engine:
     @event.listens_for(engine, "connect")
     def configure(connection: Any, _: object) -> None:
         connection.isolation_level = None  # The driver would otherwise begin nothing for a SELECT.
-        for pragma in ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON"):
+        for pragma in ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_delete=ON"):
             connection.execute(f"PRAGMA {pragma}")
 
     @event.listens_for(engine, "begin")

@@ -5,7 +5,7 @@ from pathlib import Path
 from sqlalchemy import Connection, Engine, inspect
 from sqlalchemy.exc import DBAPIError
 
-from storage.database import StorageError
+from storage.database import StorageError, shown
 
 MIGRATIONS = Path(__file__).with_name("migrations")
 
@@ -20,15 +20,26 @@ def revisions() -> list[str]:
 def migrate(engine: Engine) -> None:
     """Upgrade to the newest schema. Several processes may call this at once."""
     try:
-        with engine.execution_options(read_only=True).connect() as connection:
-            found = _revision(connection)
-        if found is not None and found not in revisions():
-            raise StorageError(f"This database was written by a newer Moot (schema {found}). Upgrade Moot.")
-        if found != revisions()[-1]:
+        if revision(engine) != revisions()[-1]:
             _upgrade(engine)
     except DBAPIError as error:
-        where = engine.url.render_as_string(hide_password=True)
-        raise StorageError(f"The database at {where} cannot be opened: {error.orig}") from error
+        raise _unopened(engine, error) from error
+
+
+def revision(engine: Engine) -> str | None:
+    """The database's schema, or None if it has none yet. One from a newer Moot is refused."""
+    try:
+        with engine.execution_options(read_only=True).connect() as connection:
+            found = _revision(connection)
+    except DBAPIError as error:
+        raise _unopened(engine, error) from error
+    if found is not None and found not in revisions():
+        raise StorageError(f"This database was written by a newer Moot (schema {found}). Upgrade Moot.")
+    return found
+
+
+def _unopened(engine: Engine, error: DBAPIError) -> StorageError:
+    return StorageError(f"The database at {shown(engine.url)} cannot be opened: {error.orig}")
 
 
 def _revision(connection: Connection) -> str | None:

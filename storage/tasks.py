@@ -6,12 +6,25 @@ from datetime import datetime, timedelta
 from functools import lru_cache
 from typing import Any
 
-from sqlalchemy import ColumnElement, Executable, Integer, bindparam, delete, exists, or_, update
+from sqlalchemy import (
+    ColumnElement,
+    Executable,
+    Integer,
+    and_,
+    bindparam,
+    case,
+    delete,
+    exists,
+    func,
+    or_,
+    update,
+)
 from sqlalchemy.orm import aliased
 from sqlmodel import Session, col, select
 
 from storage.database import wake_after_commit
 from storage.tables.base import Json
+from storage.tables.topics import TopicRow
 from storage.tables.work import TaskRow
 from storage.vocabulary import Lane, Platform, TaskState
 
@@ -33,6 +46,7 @@ class Lease:
     kind: str
     key: str | None
     payload: Json
+    taken_over: bool = False
 
 
 @dataclass(frozen=True)
@@ -42,9 +56,11 @@ class Beat:
     platforms: Collection[Platform]
     lanes: Collection[Lane] = tuple(Lane)
     topic_id: int | None = None
+    except_kinds: tuple[str, ...] = ()
 
     def conditions(self) -> list[ColumnElement[bool]]:
         mine = [_PENDING, col(TaskRow.platform).in_(self.platforms), col(TaskRow.lane).in_(self.lanes)]
+        mine += [col(TaskRow.kind).not_in(self.except_kinds)] if self.except_kinds else []
         return mine if self.topic_id is None else [*mine, col(TaskRow.topic_id) == self.topic_id]
 
 
@@ -68,12 +84,26 @@ def enqueue_once(session: Session, task: TaskRow) -> None:
 
 
 def claim(session: Session, beat: Beat, lane: Lane, owner: str, now: datetime, most: int) -> list[Lease]:
-    """Lease up to `most` due tasks, including those whose last lease ran out."""
-    taking = _claiming(tuple(beat.platforms), lane, beat.topic_id)
+    """Lease up to `most` due tasks, including those whose last lease ran out.
+
+    Workspaces take turns: the one with the fewest running tasks, in any process, is served first.
+    """
+    taking = _claiming(Beat(tuple(beat.platforms), (lane,), beat.topic_id, beat.except_kinds))
     values = {"claimant": owner, "now": now, "until": now + LEASE, "most": most}
     rows = sorted(session.connection().execute(taking, values), key=lambda row: (row.due_at, row.id))
     return [
-        Lease(r.id, r.attempt, r.failures, r.topic_id, r.platform, r.lane, r.kind, r.key, r.payload)
+        Lease(
+            r.id,
+            r.attempt,
+            r.failures,
+            r.topic_id,
+            r.platform,
+            r.lane,
+            r.kind,
+            r.key,
+            r.payload,
+            bool(r.taken_from),
+        )
         for r in rows
     ]
 
@@ -109,6 +139,18 @@ def release(session: Session, owner: str) -> None:
     session.exec(
         update(TaskRow).where(_PENDING, col(TaskRow.owner) == owner).values(owner=None, leased_until=None)
     )
+    wake_after_commit(session)
+
+
+def reclaim(session: Session, workspace: int, now: datetime) -> int:
+    """Free a workspace's tasks whose leases have run out. Their last owners can no longer finish them."""
+    stale = update(TaskRow).where(_PENDING, col(TaskRow.leased_until) <= now, of_workspace(workspace))
+    wake_after_commit(session)
+    return session.exec(stale.values(owner=None, leased_until=None, attempt=TaskRow.attempt + 1)).rowcount
+
+
+def of_workspace(workspace: int) -> ColumnElement[bool]:
+    return exists().where(col(TopicRow.id) == TaskRow.topic_id, col(TopicRow.workspace_id) == workspace)
 
 
 def withdraw(session: Session, task: TaskRow) -> None:
@@ -116,10 +158,10 @@ def withdraw(session: Session, task: TaskRow) -> None:
     session.exec(delete(TaskRow).where(col(TaskRow.id) == task.id))
 
 
-def reap(session: Session, before: datetime) -> None:
+def reap(session: Session, workspace: int, before: datetime) -> int:
     """Delete finished tasks. One with a key stays as proof of its work, and a failed one for a retry."""
-    done = col(TaskRow.state) == TaskState.DONE
-    session.exec(delete(TaskRow).where(done, col(TaskRow.key).is_(None), col(TaskRow.due_at) < before))
+    spent = delete(TaskRow).where(col(TaskRow.state) == TaskState.DONE, col(TaskRow.key).is_(None))
+    return session.exec(spent.where(col(TaskRow.due_at) <= before, of_workspace(workspace))).rowcount
 
 
 def any_due(session: Session, beat: Beat, by: datetime | None) -> bool:
@@ -129,7 +171,7 @@ def any_due(session: Session, beat: Beat, by: datetime | None) -> bool:
 
 
 @lru_cache(maxsize=64)
-def _claiming(platforms: tuple[Platform, ...], lane: Lane, topic_id: int | None) -> Executable:
+def _claiming(beat: Beat) -> Executable:
     """Every commit leads to a claim, and building this statement takes longer than running it."""
     earlier = aliased(TaskRow)
     blocked = exists().where(
@@ -137,20 +179,29 @@ def _claiming(platforms: tuple[Platform, ...], lane: Lane, topic_id: int | None)
         col(earlier.state) == TaskState.PENDING,
         col(earlier.id) < TaskRow.id,
     )
-    due = (
+    due = and_(*beat.conditions(), col(TaskRow.due_at) <= bindparam("now"))
+    free = or_(col(TaskRow.leased_until).is_(None), col(TaskRow.leased_until) <= bindparam("now"))
+    oldest = col(TaskRow.due_at), col(TaskRow.id)
+    # Running tasks take the first places in their workspace's line, and so push its waiting ones back.
+    place = func.row_number().over(
+        partition_by=col(TopicRow.workspace_id), order_by=(case((free, 1), else_=0), *oldest)
+    )
+    lines = select(TaskRow.id, place.label("place")).join(TopicRow).where(due, ~blocked).subquery()
+    chosen = (
         select(TaskRow.id)
-        .where(
-            *Beat(platforms, [lane], topic_id).conditions(), col(TaskRow.due_at) <= bindparam("now"), ~blocked
-        )
-        .where(or_(col(TaskRow.leased_until).is_(None), col(TaskRow.leased_until) <= bindparam("now")))
-        .order_by(col(TaskRow.due_at), col(TaskRow.id))
+        .join(lines, lines.c.id == TaskRow.id)
+        .where(due, free)  # PostgreSQL checks these again on a row that another claim has just changed.
+        .order_by(lines.c.place, *oldest)
         .limit(bindparam("most", type_=Integer))
-        .with_for_update(skip_locked=True)
+        .with_for_update(of=TaskRow, skip_locked=True)
+        .cte("chosen")
+        .prefix_with("MATERIALIZED", dialect="postgresql")
     )
     return (
         update(TaskRow)
-        .where(col(TaskRow.id).in_(due))
-        .values(attempt=TaskRow.attempt + 1, owner=bindparam("claimant"), leased_until=bindparam("until"))
+        .where(col(TaskRow.id).in_(select(chosen.c.id)))
+        .values(attempt=TaskRow.attempt + 1, taken_from=TaskRow.owner)
+        .values(owner=bindparam("claimant"), leased_until=bindparam("until"))
         .returning(TaskRow)
     )
 

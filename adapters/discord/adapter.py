@@ -74,6 +74,7 @@ class DiscordAdapter:
         for listener in (
             self.on_ready,
             self.on_resumed,
+            self.on_disconnect,
             self.on_interaction,
             self.on_message,
             self.on_raw_reaction_add,
@@ -104,6 +105,9 @@ class DiscordAdapter:
         if self._connection:
             await asyncio.shield(self._connection)
 
+    async def is_connected(self) -> bool:
+        return self._ready.is_set()
+
     async def close(self) -> None:
         await self.client.close()
         if self._connection:
@@ -115,7 +119,10 @@ class DiscordAdapter:
         await self._desk.connected(Platform.DISCORD)
 
     async def on_resumed(self) -> None:
-        await self._desk.connected(Platform.DISCORD)
+        await self.on_ready()
+
+    async def on_disconnect(self) -> None:
+        self._ready.clear()
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
         await self._interactions.handle(interaction)
@@ -143,9 +150,9 @@ class DiscordAdapter:
             )
 
         server, reply = await self._reception.answer(message.author, message.channel, request)
-        if reply.card and not await _tell(message.author, reply.card, server) and not in_dm:
+        if reply.card and not await _answer(message, reply.card, server) and not in_dm:
             with suppress(ChatError), explained():
-                await message.reply(_DMS_CLOSED, mention_author=False)
+                await message.reply(_DMS_CLOSED, mention_author=False, nonce=f"{message.id}/dm")
 
     async def on_raw_reaction_add(self, event: discord.RawReactionActionEvent) -> None:
         await self._reacted(event, added=True)
@@ -172,12 +179,18 @@ class DiscordAdapter:
             await self.client.connect()
 
 
-async def _tell(person: discord.User | discord.Member, card: Card, server: str) -> bool:
+async def _answer(message: discord.Message, card: Card, server: str) -> bool:
+    """Every running Moot hears the message. They all use one nonce, so Discord keeps one answer."""
     try:
         with explained():
-            for part in split(card, messages.fits):
+            for number, part in enumerate(split(card, messages.fits)):
                 drawn = messages.render(part, server)
-                await person.send(view=drawn.view, files=drawn.files, allowed_mentions=drawn.mentions)
+                await message.author.send(
+                    view=drawn.view,
+                    files=drawn.files,
+                    allowed_mentions=drawn.mentions,
+                    nonce=f"{message.id}/{number}",
+                )
     except ChatError as error:
         log.info("An answer could not be sent by DM: %s", error)
         return False

@@ -21,6 +21,7 @@ from adapters.slack.blocks import COMMAND
 from adapters.slack.chat import SlackChat
 from adapters.slack.directory import Directory
 from adapters.slack.incoming import Incoming
+from adapters.slack.pace import Pace
 from adapters.slack.replies import Replies
 from adapters.slack.socket_mode import Socket
 from bot.ports.chat import ChatError
@@ -40,8 +41,12 @@ Work = Coroutine[Any, Any, None]
 
 
 class SlackAdapter:
-    def __init__(self, context: Context, *, bot_token: str, app_token: str, api_url: str) -> None:
+    def __init__(
+        self, context: Context, *, bot_token: str, app_token: str, api_url: str, pace: Pace | None = None
+    ) -> None:
         self._context = context
+        self._pace = pace
+        self._socket: Socket | None = None
         self._bot_token, self._app_token, self._api_url = bot_token, app_token, api_url
         self._desk = Desk(context, modals.PAGE)
         self._opened = AsyncExitStack()
@@ -66,6 +71,9 @@ class SlackAdapter:
         if self._loss:
             raise self._loss
 
+    async def is_connected(self) -> bool:
+        return self._socket is not None and await self._socket.is_connected()
+
     async def idle(self) -> None:
         """Wait until everything that has been acknowledged has been handled."""
         while self._working:
@@ -76,7 +84,8 @@ class SlackAdapter:
         self._ended.set()
 
     async def _connect(self) -> None:
-        api = Api(self._bot_token, self._api_url, await self._opened.enter_async_context(new_session()))
+        session = await self._opened.enter_async_context(new_session())
+        api = Api(self._bot_token, self._api_url, session, self._pace)
         self._opened.push_async_callback(self._finish_work)
         try:
             auth = await api.call("auth.test")
@@ -96,7 +105,7 @@ class SlackAdapter:
             began = time()
             await send_async_response(client, request, await run_async_bolt_app(app, request), began)
 
-        socket = Socket(api, self._app_token, on_hello, self._lose)
+        socket = self._socket = Socket(api, self._app_token, on_hello, self._lose)
         self._opened.push_async_callback(socket.close)
         socket.socket_mode_request_listeners.append(on_request)
         try:

@@ -10,6 +10,7 @@ from slack_sdk.errors import SlackApiError, SlackRequestError
 from slack_sdk.web.async_client import AsyncWebClient
 from slack_sdk.web.async_slack_response import AsyncSlackResponse
 
+from adapters.slack.pace import Pace
 from bot.ports.chat import ChatError
 
 Json = dict[str, Any]
@@ -20,6 +21,7 @@ REINSTALL = "Paste docs/slack-manifest.yml under App Manifest, then reinstall th
 DEAD_TOKEN = ("invalid_auth", "not_authed", "token_revoked", "token_expired", "account_inactive")
 
 _TIMEOUT_SECONDS = 15  # Well below the outbox's lease, so that a stalled post cannot outlive it.
+_THREAD_GONE = "The debate's thread has been deleted. End the debate, and start another."
 _PAGE = 200
 _PASSING = ("internal_error", "fatal_error", "service_unavailable", "request_timeout", "team_added_to_org")
 _ADVICE = {
@@ -27,6 +29,7 @@ _ADVICE = {
     "channel_not_found": INVITE,
     "is_archived": ARCHIVED,
     "message_not_found": "Moot's message has been deleted.",
+    **dict.fromkeys(("thread_not_found", "cannot_reply_to_message"), _THREAD_GONE),
     "restricted_action": "The workspace does not let Moot post here. Ask an admin to allow it.",
     "messages_tab_disabled": f"The app's Messages tab is off. {REINSTALL}",
     **dict.fromkeys(DEAD_TOKEN, "Slack does not accept Moot's token. Its operator should run moot doctor."),
@@ -46,19 +49,20 @@ class SlackError(ChatError):
 class Api:
     """One token's calls. Nothing is retried: the SDK's own retry would post twice after a dropped reply."""
 
-    def __init__(self, token: str, url: str, session: aiohttp.ClientSession) -> None:
+    def __init__(
+        self, token: str, url: str, session: aiohttp.ClientSession, pace: Pace | None = None
+    ) -> None:
+        self._pace = pace
         self.session = session
         self.client = AsyncWebClient(token, url.rstrip("/") + "/", session=session, retry_handlers=[])
 
     async def call(self, method: str, **arguments: str | int | None) -> Json:
         """Send the arguments as a form, which is all that Slack's reading methods take."""
-        with translated():
-            return _body(await self.client.api_call(method, data=_given(arguments)))
+        return await self._send(method, arguments.get("channel"), data=_given(arguments))
 
     async def post(self, method: str, **arguments: Any) -> Json:
         """Send the arguments as JSON."""
-        with translated():
-            return _body(await self.client.api_call(method, json=_given(arguments)))
+        return await self._send(method, arguments.get("channel"), json=_given(arguments))
 
     async def each(self, method: str, key: str, **arguments: str | int) -> AsyncIterator[Json]:
         """The items under `key`, through every page."""
@@ -69,6 +73,17 @@ class Api:
                 yield item
             if not (cursor := page.get("response_metadata", {}).get("next_cursor")):
                 return
+
+    async def _send(self, method: str, channel: object, **content: Any) -> Json:
+        if self._pace:
+            await self._pace.wait(method, channel)
+        try:
+            with translated():
+                return _body(await self.client.api_call(method, **content))
+        except SlackError as error:
+            if self._pace and error.retry_after:
+                self._pace.hold(method, channel, error.retry_after)
+            raise
 
 
 def new_session() -> aiohttp.ClientSession:

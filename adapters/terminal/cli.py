@@ -1,11 +1,11 @@
 """The `moot` command. The words after `debate` go to the shared parser; Typer owns the rest."""
 
 import io
-import logging
 import sys
 
 import typer
 
+from adapters import logs
 from adapters.terminal.commands import agents, evaluation, exchange, hosting
 
 cli = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
@@ -34,5 +34,5 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # A pipe on Windows would otherwise fail at the first emoji.
             stream.reconfigure(encoding="utf-8", errors="replace")
-    logging.basicConfig(level=logging.WARNING, format="%(asctime)s %(levelname)s %(name)s: %(message)s")
+    logs.configure("warning")
     cli(prog_name="moot")

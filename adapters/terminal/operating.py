@@ -1,36 +1,60 @@
-"""The operator's commands: `moot run` and `moot doctor`."""
+"""The operator's commands: `moot run`, `worker`, `doctor`, `backup` and `restore`."""
 
 import asyncio
+import logging
 import signal
 from contextlib import suppress
+from pathlib import Path
 
 from rich.console import Console
 
-from adapters import app, settings
+from adapters import app, logs, settings
 from adapters.settings import Settings, SettingsError
 from adapters.terminal.screen import program
 from bot.ports.chat import ChatError
 from bot.ports.models import ModelError
 from bot.rules.policy import Policy
+from bot.rules.values import counted
+from storage import backup
 from storage.database import StorageError
+
+log = logging.getLogger(__name__)
 
 _out = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
 _err = Console(markup=False, highlight=False, emoji=False, soft_wrap=True, stderr=True)
 
 
-def run_bot() -> int:
+def serve(*, platforms: bool) -> int:
     try:
         chosen, policy = settings.load()
-        if missing := _missing_tokens(chosen):
+        if platforms and (missing := _missing_tokens(chosen)):
             raise SettingsError(missing)
-        return asyncio.run(_serve(chosen, policy))
+    except SettingsError as error:
+        _err.print(str(error))
+        return 1
+    logs.configure(chosen.moot_log_level, as_json=chosen.moot_log_format == "json", secrets=chosen.secrets)
+    try:
+        asyncio.run(_serve(chosen, policy, platforms=platforms))
+    except (SettingsError, StorageError, ChatError, ModelError) as error:
+        log.error("%s For a full check: %s doctor", str(error), program())
+    except (KeyboardInterrupt, asyncio.CancelledError):
+        log.info("Stopped.")
+        return 0
+    except Exception:
+        log.exception("Moot itself failed.")
+    return 1
+
+
+def back_up(path: Path, *, restore: bool) -> int:
+    try:
+        url = settings.load()[0].database_url
+        debates = backup.restore(path, url) if restore else backup.write(url, path)
     except (SettingsError, StorageError) as error:
         _err.print(str(error))
-    except (ChatError, ModelError) as error:
-        _err.print(f"{error}\nFor a full check: {program()} doctor")
-    except KeyboardInterrupt:
-        return 0
-    return 1
+        return 1
+    held = counted(debates, "debate")
+    _out.print(f"Restored {held} from {path}." if restore else f"Wrote {held} to {path}.")
+    return 0
 
 
 def examine() -> int:
@@ -49,14 +73,17 @@ def examine() -> int:
     return 1 if faults else 0
 
 
-async def _serve(chosen: Settings, policy: Policy) -> int:
-    stop = asyncio.Event()
+async def _serve(chosen: Settings, policy: Policy, *, platforms: bool) -> None:
+    serving = asyncio.create_task(app.serve(chosen, policy, platforms=platforms))
+
+    def stop() -> None:
+        if not serving.cancelling():  # A second signal must not cut short the handing back of work.
+            serving.cancel()
+
     with suppress(NotImplementedError):  # Windows has no such handlers.
-        asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, stop.set)
-    await app.serve(chosen, policy, stop, _err.print)
-    if not stop.is_set():
-        raise ChatError("The connection to a platform was lost, and cannot be made again.")
-    return 0
+        asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, stop)
+    await serving
+    raise ChatError("The connection to a platform was lost, and cannot be made again.")
 
 
 async def _report(chosen: Settings) -> int:

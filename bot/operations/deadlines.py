@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from sqlalchemy import delete
 from sqlmodel import Session, col
 
-from bot.operations import deciding, escalations, jobs
+from bot.operations import deciding, escalations, jobs, upkeep
 from bot.operations.scope import Scope
 from bot.operations.settle import apply, settle
 from bot.rules.agenda import Deadline, Work
@@ -32,7 +32,8 @@ def fire(session: Session, lease: Lease, now: datetime) -> None:
 
 def sweep(session: Session, now: datetime) -> None:
     """Delete bookkeeping that has served its purpose."""
-    tasks.reap(session, now - _TASKS_KEPT)
+    # Whole days at a time, so that an hourly sweep leaves one audit row a day.
+    upkeep.reap_everywhere(session, now.replace(hour=0, minute=0, second=0, microsecond=0) - _TASKS_KEPT, now)
     session.exec(delete(EventRow).where(col(EventRow.at) < now - _EVENTS_KEPT))
     session.exec(delete(FormDraftRow).where(col(FormDraftRow.at) < now - _DRAFTS_KEPT))
 

@@ -10,8 +10,12 @@ from bot.rules.debate import CONDUCTOR, HANDED_TO_ADMINS
 from bot.rules.refusal import Refusal
 from bot.rules.subjects import ADMINS, About, Subject
 from bot.rules.transcript import Notice
+from storage import tasks
 from storage.tables.topics import EscalationRow
-from storage.vocabulary import Cause
+from storage.tables.work import TaskRow
+from storage.vocabulary import Cause, TaskState
+
+_RETRIED = (Cause.MODEL_FAILED, Cause.BUDGET_SPENT, Cause.UNDELIVERED)
 
 
 def raise_escalation(
@@ -47,6 +51,18 @@ def report_undelivered(scope: Scope, cause: str) -> None:
     if all(escalation.cause is not Cause.UNDELIVERED for escalation in scope.debate.escalations):
         raise_escalation(scope, Cause.UNDELIVERED, detail=f"Moot cannot post this debate. {cause}")
         settle(scope)
+
+
+def retry(scope: Scope) -> int:
+    """Queue again whatever has failed, and return how much that is."""
+    failed = scope.rows(TaskRow, TaskRow.state == TaskState.FAILED)
+    for task in failed:
+        task.state, task.failures, task.due_at = TaskState.PENDING, 0, scope.now
+        tasks.enqueue(scope.session, task)
+    for escalation in scope.debate.escalations:
+        if escalation.cause in _RETRIED:
+            close_escalation(scope, escalation.number)
+    return len(failed)
 
 
 def chase(scope: Scope, number: int) -> None:

@@ -2,37 +2,55 @@
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from contextlib import asynccontextmanager
-from datetime import UTC
+from datetime import UTC, datetime, timedelta
+from functools import partial
 
 from apscheduler.schedulers.asyncio import AsyncIOScheduler
 
 from bot.operations import deadlines
 from bot.runtime.context import Context
 from bot.runtime.worker import Worker
+from storage.database import Unreachable
+
+log = logging.getLogger(__name__)
 
 TICK_SECONDS = 1
 SWEEP_SECONDS = 3600
 
+_FIRST_SWEEP = timedelta(minutes=1)  # A process that is restarted often must still get to it.
+
+Chore = Callable[[], Awaitable[None]]
+
+
+async def _sweep(context: Context) -> None:
+    await context.database.write(lambda session: deadlines.sweep(session, context.clock.now()))
+
 
 @asynccontextmanager
-async def scheduled(context: Context, worker: Worker) -> AsyncIterator[None]:
-    """Run the worker and its tick while the block lasts."""
+async def scheduled(
+    context: Context, worker: Worker, chores: Mapping[Chore, float] | None = None
+) -> AsyncIterator[None]:
+    """Run the worker and its tick while the block lasts. Each chore runs now, and every so many seconds."""
 
-    async def sweep() -> None:
-        await context.database.write(lambda session: deadlines.sweep(session, context.clock.now()))
-
-    async def guarded(chore: Callable[[], Awaitable[None]]) -> None:
+    async def guarded(chore: Chore) -> None:
         try:
             await chore()
         except asyncio.CancelledError:
             return  # APScheduler would log the shutdown as a failed job.
+        except Unreachable as error:
+            log.warning("A chore is put off: %s", error)
 
     logging.getLogger("apscheduler").setLevel(logging.ERROR)
     scheduler = AsyncIOScheduler(timezone=UTC, job_defaults={"misfire_grace_time": None, "coalesce": True})
     scheduler.add_job(guarded, "interval", [worker.tick], seconds=TICK_SECONDS)
-    scheduler.add_job(guarded, "interval", [sweep], seconds=SWEEP_SECONDS)
+    sweep = partial(_sweep, context)
+    scheduler.add_job(
+        guarded, "interval", [sweep], seconds=SWEEP_SECONDS, next_run_time=datetime.now(UTC) + _FIRST_SWEEP
+    )
+    for chore, seconds in (chores or {}).items():
+        scheduler.add_job(guarded, "interval", [chore], seconds=seconds, next_run_time=datetime.now(UTC))
     worker.start()
     scheduler.start()
     try:

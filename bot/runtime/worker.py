@@ -2,26 +2,29 @@
 
 import asyncio
 import logging
+import time
 import uuid
 from collections import Counter
-from collections.abc import Mapping
-from datetime import timedelta
+from collections.abc import Callable, Mapping
+from datetime import datetime, timedelta
 
 from sqlmodel import Session
 
-from bot.operations import deadlines, escalations, jobs
+from bot.operations import deadlines, escalations, jobs, upkeep
 from bot.operations.scope import Scope
 from bot.operations.settle import settle
 from bot.runtime.context import Context
 from bot.runtime.delivery import deliver
 from bot.runtime.jobs import run_job
 from storage import tasks
+from storage.database import Unreachable
 from storage.tasks import Beat, Lease
 from storage.vocabulary import Cause, Lane, TaskState
 
 log = logging.getLogger(__name__)
 
-SLOTS: Mapping[Lane, int] = {Lane.JOB: 32, Lane.DEADLINE: 4, Lane.OUTBOX: 32}
+# A post that waits for its channel's rate limit keeps its slot, so there are many.
+SLOTS: Mapping[Lane, int] = {Lane.JOB: 32, Lane.DEADLINE: 4, Lane.OUTBOX: 256}
 
 _CRASH_TRIES = 3
 _CRASH_WAIT = timedelta(seconds=2)
@@ -29,7 +32,10 @@ _GRACE_SECONDS = 5
 
 
 class Worker:
+    """`on_task_end` is told each task's lane, how it ended, and how many seconds it took."""
+
     def __init__(self, context: Context, beat: Beat, slots: Mapping[Lane, int] = SLOTS) -> None:
+        self.on_task_end: list[Callable[[Lane, str, float], None]] = []
         self._context = context
         self._beat = beat
         self._slots = slots
@@ -38,6 +44,7 @@ class Worker:
         self._woken = asyncio.Event()
         self._idle = asyncio.Event()
         self._loop: asyncio.Task[None] | None = None
+        self._renewed_at = context.clock.now()
 
     def start(self) -> None:
         self._context.database.on_new_work.append(self.wake)
@@ -51,10 +58,8 @@ class Worker:
     async def tick(self) -> None:
         """Renew this worker's leases, drop the jobs that are no longer wanted, and look for due work."""
         if running := dict(self._running):
-            ids, now = [lease.id for lease in running.values()], self._context.clock.now()
-            held = await self._context.database.write(
-                lambda session: tasks.renew(session, self._owner, ids, now)
-            )
+            ids = [lease.id for lease in running.values()]
+            held = await self._context.database.write(lambda session: self._renew(session, ids))
             for task, lease in running.items():
                 if lease.lane is Lane.JOB and lease.id not in held:
                     task.cancel()
@@ -89,14 +94,26 @@ class Worker:
                 return
             try:
                 await self._claim()
+            except Unreachable as error:
+                log.warning("No work could be claimed: %s", error)
+                continue
             except Exception:
                 log.exception("No work could be claimed; the next tick tries again")
                 continue
             if not self._running and not self._woken.is_set():
                 self._idle.set()
 
+    def _renew(self, session: Session, ids: list[int]) -> set[int]:
+        self._renewed_at = self._now()
+        return tasks.renew(session, self._owner, ids, self._renewed_at)
+
+    def _now(self) -> datetime:
+        """Read inside a transaction, which may have waited for its turn or for the server."""
+        return self._context.clock.now()
+
     async def _claim(self) -> None:
-        busy, now = Counter(lease.lane for lease in self._running.values()), self._context.clock.now()
+        busy = Counter(lease.lane for lease in self._running.values())
+        ids = [lease.id for lease in self._running.values()]
         free = {
             lane: self._slots[lane] - busy[lane]
             for lane in self._beat.lanes
@@ -104,11 +121,16 @@ class Worker:
         }
 
         def claim(session: Session) -> list[Lease]:
-            return [
+            now = self._now()
+            if ids and now - self._renewed_at > tasks.LEASE / 2:
+                self._renew(session, ids)  # Or after an outage this worker would take over from itself.
+            leases = [
                 t
                 for lane, n in free.items()
                 for t in tasks.claim(session, self._beat, lane, self._owner, now, n)
             ]
+            upkeep.note_takeovers(session, leases, now)
+            return leases
 
         for lease in await self._context.database.write(claim):
             task = asyncio.create_task(self._run(lease))
@@ -122,19 +144,33 @@ class Worker:
         self.wake()
 
     async def _run(self, lease: Lease) -> None:
+        began, outcome = time.monotonic(), "withdrawn"
+        about = {"task": lease.id, "kind": lease.kind, "topic": lease.topic_id, "attempt": lease.attempt}
         try:
-            if lease.lane is Lane.DEADLINE:
-                await self._context.database.write(
-                    lambda s: deadlines.fire(s, lease, self._context.clock.now())
-                )
-            else:
-                await (run_job if lease.lane is Lane.JOB else deliver)(self._context, lease)
+            await self._carry_out(lease)
+            outcome = "ran"
         except jobs.Withdrawn:
-            log.debug("Task %s was withdrawn", lease.id)
+            pass
+        except Unreachable as error:  # No fault of the task's, so it does not count against it.
+            outcome = "interrupted"
+            log.warning("A task is left to its lease: %s", error, extra={"about": about})
         except Exception as error:
-            log.exception("Task %s (%s) of topic %s failed", lease.id, lease.kind, lease.topic_id)
-            name = type(error).__name__
+            outcome, name = "crashed", type(error).__name__
+            log.exception("A task failed", extra={"about": about})
             await self._context.write(lease.topic_id, lambda scope: _crashed(scope, lease, name))
+        finally:
+            seconds = time.monotonic() - began
+            log.debug(
+                "A task ended", extra={"about": about | {"outcome": outcome, "seconds": round(seconds, 3)}}
+            )
+            for listener in self.on_task_end:
+                listener(lease.lane, outcome, seconds)
+
+    async def _carry_out(self, lease: Lease) -> None:
+        if lease.lane is Lane.DEADLINE:
+            await self._context.database.write(lambda session: deadlines.fire(session, lease, self._now()))
+        else:
+            await (run_job if lease.lane is Lane.JOB else deliver)(self._context, lease)
 
 
 def _crashed(scope: Scope, lease: Lease, error: str) -> None:

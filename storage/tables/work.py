@@ -36,6 +36,7 @@ class TaskRow(TopicPart, table=True):
     attempt: int = 0
     failures: int = 0
     owner: str | None = None
+    taken_from: str | None = Field(default=None, description="Whose lease had run out at the last claim.")
     leased_until: datetime | None = None
 
 

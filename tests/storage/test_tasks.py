@@ -77,6 +77,28 @@ async def test_a_renewed_lease_is_kept_and_a_released_one_is_free_at_once(databa
     assert len(await claim(database, "two")) == 1
 
 
+async def test_a_busy_workspace_cannot_starve_another(database):
+    def second_workspace(session):
+        session.add(WorkspaceRow(platform=Platform.SLACK, key="T2"))
+        session.flush()
+        session.add(TopicRow(**session.get(TopicRow, 1).model_dump() | {"id": 2, "workspace_id": 2}))
+        session.flush()
+        session.add_all(task("quiet").sqlmodel_update({"topic_id": 2}) for _ in range(5))
+
+    await add(database, *(task(f"busy {n}") for n in range(20)))
+    await claim(database, "another process", most=2)
+    await database.write(second_workspace)
+    assert [lease.topic_id for lease in await claim(database, most=2)] == [2, 2]
+    assert sorted(lease.topic_id for lease in await claim(database, most=4)) == [1, 1, 2, 2]
+
+
+async def test_a_beat_leaves_the_kinds_that_it_excepts(database):
+    await add(database, task("count"), task("turn"))
+    beat = tasks.Beat([Platform.SLACK], except_kinds=("count",))
+    leases = await database.write(lambda session: tasks.claim(session, beat, Lane.OUTBOX, "one", NOW, 9))
+    assert [lease.kind for lease in leases] == ["turn"]
+
+
 async def test_edits_are_merged_only_until_one_has_begun(database):
     await add(database, task("edit", "a"), task("edit", "a"))
     await claim(database)

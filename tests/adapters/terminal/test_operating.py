@@ -1,0 +1,150 @@
+"""`moot run`, `worker`, `doctor`, `backup` and `restore` as real processes, against the stand-ins."""
+
+import asyncio
+import json
+import os
+import sys
+from contextlib import asynccontextmanager, closing
+
+import aiohttp
+import pytest
+from sqlmodel import select
+
+from storage.database import Database
+from storage.tables.work import TaskRow
+from tests.installation import Clock
+from tests.standins.claude import ClaudeServer
+from tests.standins.slack.server import SlackServer
+from tests.standins.slack.workspace import APP_TOKEN, BOT_TOKEN, TEAM
+
+
+@pytest.fixture
+def claude():
+    with ClaudeServer() as server:
+        yield server
+
+
+@pytest.fixture
+async def slack():
+    async with SlackServer(Clock()) as server:
+        server.add_user("ana")
+        server.add_channel("C1", ["ana", "moot"])
+        yield server
+
+
+def tokens(slack):
+    return {"SLACK_BOT_TOKEN": BOT_TOKEN, "SLACK_APP_TOKEN": APP_TOKEN, "SLACK_API_URL": slack.api_url}
+
+
+@asynccontextmanager
+async def started(*words, **env):
+    pipes = {"stdout": asyncio.subprocess.PIPE, "stderr": asyncio.subprocess.STDOUT}
+    command = [sys.executable, "-m", "adapters.terminal", *words]
+    process = await asyncio.create_subprocess_exec(*command, env=os.environ | env, **pipes)
+    try:
+        async with asyncio.timeout(120):
+            yield process
+    finally:
+        if process.returncode is None:
+            process.kill()
+        await process.wait()
+
+
+async def finished(*words, **env):
+    async with started(*words, **env) as process:
+        output, _ = await process.communicate()
+        return process.returncode, output.decode()
+
+
+async def until(condition):
+    while not condition():
+        await asyncio.sleep(0.02)
+
+
+async def messages_until_working(process):
+    messages = [""]
+    while not messages[-1].startswith("Working on"):
+        messages.append(json.loads(await process.stdout.readline())["message"])
+    return messages
+
+
+async def stopped(process):
+    process.terminate()
+    output, _ = await process.communicate()
+    assert process.returncode == 0
+    return [json.loads(line) for line in output.splitlines()]
+
+
+async def test_run_hands_its_work_back_on_sigterm_and_a_worker_finishes_it(postgres_url, slack, claude):
+    shared = claude.env | {
+        "MOOT_DATABASE_URL": postgres_url,
+        "MOOT_LOG_FORMAT": "json",
+        "MOOT_LOG_LEVEL": "DEBUG",
+    }
+    command = {"command": "/debate", "text": "Buy Hushcorp? --depth quick --pause 0", "team_id": TEAM}
+    command |= {"user_id": "UANA", "channel_id": "C1", "trigger_id": slack.trigger("UANA")}
+    claude.always = "hang"
+
+    async with started("run", **shared, **tokens(slack), MOOT_MONITOR_ADDRESS="0") as bot:
+        said = await messages_until_working(bot)
+        address = next(message for message in said if "metrics" in message).split()[-1].rstrip(".")
+        async with aiohttp.request("GET", f"http://{address}/readyz") as response:
+            assert await response.json() == {"worker": True, "database": True, "slack": True}
+        await slack.deliver("slash_commands", command | {"response_url": slack.response_url("UANA", "C1")})
+        await until(lambda: claude.requests and slack.messages)
+        log = await stopped(bot)
+
+    with closing(Database(postgres_url)) as database:
+        assert await database.read(lambda session: set(session.exec(select(TaskRow.owner)))) == {None}
+        claude.always = None
+        async with started("worker", **shared, MOOT_MODEL_SLOTS="300") as worker:
+            assert "300 model slots" in (await messages_until_working(worker))[-1]
+            while "continue" not in await database.read(
+                lambda session: [
+                    task.kind for task in session.exec(select(TaskRow)) if ":vote:" in (task.key or "")
+                ]
+            ):
+                await asyncio.sleep(0.05)
+            log += await stopped(worker)
+
+    assert {line["level"] for line in log} == {"debug", "info"}
+    assert not [
+        secret for secret in ("Hushcorp", BOT_TOKEN, APP_TOKEN, claude.key) if secret in str([said, log])
+    ]
+
+
+async def test_run_posts_a_whole_debate_and_ends_with_the_cause_when_removed(slack, claude):
+    async with started("run", **claude.env, **tokens(slack), MOOT_LOG_FORMAT="json") as bot:
+        await messages_until_working(bot)
+        mention = slack.write("UANA", "C1", text="<@UMOOT> Tabs or spaces? --depth quick --pause 0")
+        await slack.deliver("events_api", slack.callback(mention | {"type": "app_mention"}))
+        await until(lambda: any(message.get("marks") for message in slack.messages))
+        await slack.deliver("events_api", slack.callback({"type": "app_uninstalled"}))
+        output, _ = await bot.communicate()
+    assert "Ruling" in str(slack.messages)
+    assert bot.returncode == 1
+    assert "removed from the workspace" in json.loads(output.splitlines()[-1])["message"]
+
+
+async def test_doctor_checks_every_part_and_names_the_one_that_is_wrong(slack, claude):
+    well, ill = await asyncio.gather(
+        finished("doctor", **claude.env, **tokens(slack)),
+        finished("doctor", MOOT_MODEL="none", **tokens(slack) | {"SLACK_BOT_TOKEN": "xoxb-revoked"}),
+    )
+    assert well[0] == 0
+    assert all(f"✓ {part}" in well[1] for part in ("Database", "Model", "Slack"))
+    assert (ill[0], "✗ Slack" in ill[1], "xoxb-revoked" in ill[1]) == (1, True, False)
+
+
+async def test_run_without_a_platform_says_how_to_set_one_up():
+    code, output = await finished("run")
+    assert (code, "No chat platform is set up" in output) == (1, True)
+
+
+async def test_a_backup_is_made_and_restored(world):
+    await world.open("")
+    assert await finished("backup", "copy.db", MOOT_DATABASE_URL=world.url) == (
+        0,
+        "Wrote 1 debate to copy.db.\n",
+    )
+    assert await finished("restore", "copy.db") == (0, "Restored 1 debate from copy.db.\n")
