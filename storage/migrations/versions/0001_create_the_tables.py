@@ -333,6 +333,7 @@ def upgrade() -> None:
         sa.Column("attempt", sa.Integer(), nullable=False),
         sa.Column("failures", sa.Integer(), nullable=False),
         sa.Column("owner", sa.String(), nullable=True),
+        sa.Column("taken_from", sa.String(), nullable=True),
         sa.Column("leased_until", sa.DateTime(timezone=True), nullable=True),
         sa.ForeignKeyConstraint(["topic_id"], ["topic.id"], name="fk_task_topic_id"),
         sa.PrimaryKeyConstraint("id", name="pk_task"),
