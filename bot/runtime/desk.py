@@ -8,7 +8,8 @@ from enum import Enum, auto
 from typing import Any
 
 from bot.cards.blocks import Button, Card, Entering, Form, actions, quote, small, text
-from bot.cards.forms import Questionnaire, questionnaire
+from bot.cards.forms import questionnaire
+from bot.cards.questionnaire import Questionnaire
 from bot.cards.rendering import reply_card
 from bot.cards.replies import refusal_card
 from bot.commands.actions import decode, encode
