@@ -1,30 +1,147 @@
-"""A record as MADR."""
+"""Records as MADR."""
 
-from collections.abc import Iterable, Iterator
+import posixpath
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any
 
 import yaml
 
+from adapters.formats.adr.page import Page, is_field, is_field_line
+from adapters.formats.adr.vocabulary import status_named
 from adapters.formats.markdown import escape, line, slug
+from bot.rules.bundle import Bundle
 from bot.rules.records import Record
+from storage.vocabulary import RecordStatus
+
+_IN_MADR = (RecordStatus.PROPOSED, RecordStatus.REJECTED, RecordStatus.DEPRECATED, RecordStatus.SUPERSEDED)
+_LINK_TARGET = re.compile(r"(?<=\]\()[^()#\s]+")
+
+
+def folder(bundle: Bundle) -> dict[str, str]:
+    """A file for each record. The links between imported ones follow their new names."""
+    records = {filed.record.id: filed.record for filed in bundle.records}
+    renamed = {record.origin.name: file_name(record) for record in records.values() if record.origin}
+    return {
+        file_name(filed.record): write(
+            filed.record,
+            filed.status,
+            superseded_by=bundle.successors(filed.record) if filed.status is RecordStatus.SUPERSEDED else (),
+            supersedes=[records[key] for key in filed.supersedes],
+            renamed=renamed,
+        )
+        for filed in bundle.records
+    }
 
 
 def file_name(record: Record) -> str:
-    return f"{int(record.id.removeprefix('DR-')):04}-{slug(record.question) or 'decision'}.md"
+    return f"{_number(record)}-{slug(record.question) or 'decision'}.md"
 
 
-def write(record: Record) -> str:
-    front = {"status": str(record.decision.status), "date": record.decided_at.date()}
-    matter = yaml.safe_dump(front, sort_keys=False, allow_unicode=True)
-    return "\n\n".join([f"---\n{matter}---", f"# {line(record.question)}", *_sections(record)]) + "\n"
+def write(
+    record: Record,
+    status: RecordStatus | None = None,
+    *,
+    superseded_by: Sequence[Record] = (),
+    supersedes: Sequence[Record] = (),
+    renamed: Mapping[str, str] | None = None,
+) -> str:
+    """`status` is the record's present one, which its frozen body cannot know."""
+    status = status or record.decision.status
+    front: dict[str, Any] = {
+        "status": _status(record, status, superseded_by),
+        "date": record.decided_at.date() if record.decided_at else None,
+        "decision-makers": record.decision.by.called if record.decision.by else None,
+        "supersedes": _references(supersedes),
+        "moot-record": record.id,
+        "moot-status": None if status in (*_IN_MADR, RecordStatus.ACCEPTED) else str(status),
+    }
+    matter = yaml.safe_dump(
+        {key: value for key, value in front.items() if value}, sort_keys=False, allow_unicode=True, width=2**20
+    )
+    from_adr = record.origin and record.origin.format == "adr"
+    body = _original(record, renamed or {}) if from_adr else _sections(record)
+    return "\n\n".join(filter(None, [f"---\n{matter}---", f"# {line(record.question)}", *body])) + "\n"
+
+
+def _number(record: Record) -> str:
+    return record.id.removeprefix("DR-").zfill(4)
+
+
+def _references(records: Sequence[Record]) -> str:
+    return ", ".join(f"ADR-{_number(record)}" for record in records)
+
+
+def _status(record: Record, status: RecordStatus, superseded_by: Sequence[Record]) -> str:
+    if superseded_by:
+        return f"superseded by {_references(superseded_by)}"
+    stated = record.origin.status if record.origin else ""
+    # The author's own word is kept, unless it holds a number, which would now mean another record.
+    if stated and (status_named(stated) or RecordStatus.NOTED) is status and not re.search(r"\d", stated):
+        return stated
+    return str(status if status in _IN_MADR else RecordStatus.ACCEPTED)
+
+
+def _original(record: Record, renamed: Mapping[str, str]) -> Iterator[str]:
+    """The author's text, without the title and the fields, which are written afresh."""
+    name, text = (record.origin.name, record.origin.text) if record.origin else ("", "")
+    page = Page(name, text)
+
+    def relink(target: re.Match[str]) -> str:
+        return renamed.get(posixpath.normpath(posixpath.join(posixpath.dirname(name), target[0])), target[0])
+
+    for section in page.sections:
+        if section is page.top or not section.level:
+            kept = "\n".join(each for each in section.text.split("\n") if not is_field_line(each)).strip()
+        elif is_field(section):
+            kept = "\n".join(each for each in section.text.split("\n")[1:] if not status_named(each)).strip()
+        else:
+            kept = section.source
+        yield _LINK_TARGET.sub(relink, kept)
 
 
 def _sections(record: Record) -> Iterator[str]:
-    decision = record.decision
-    yield from ("## Context and Problem Statement", escape(record.question))
-    yield from ("## Considered Options", _bullets(record.options.values()))
+    decision, ruling = record.decision, record.ruling
+    yield from ("## Context and Problem Statement", escape(record.context or record.question))
+    yield from _listed("## Decision Drivers", (reason.text for reason in ruling.reasons) if ruling else ())
+    yield from _listed("## Considered Options", record.options.values())
     because = f", because {line(decision.reason)}" if decision.reason else "."
     yield from ("## Decision Outcome", f'Chosen option: "{line(decision.text)}"{because}')
+    chosen = [claim for claim in record.claims if ruling and _cited(record, claim.id)]
+    yield from _listed("### Consequences", [record.consequences, *(claim.implication for claim in chosen)])
+    if ruling:
+        reversal = f"It would be reversed by: {ruling.reversal}" if ruling.reversal else ""
+        yield from _listed("### Confirmation", [*ruling.conditions, reversal])
+    yield from _listed("## Arguments", (f"{claim.id}: {claim.text}" for claim in record.claims))
+    yield from _listed("## More Information", _circumstances(record))
 
 
-def _bullets(items: Iterable[str]) -> str:
-    return "\n".join(f"* {line(item)}" for item in items)
+def _cited(record: Record, claim: str) -> bool:
+    """Whether the decision follows the ruling, and the ruling rests on this claim."""
+    ruling = record.ruling
+    followed = ruling is not None and ruling.winner is not None and ruling.winner == record.decision.option
+    return bool(ruling and followed and any(claim in reason.claims for reason in ruling.reasons))
+
+
+def _circumstances(record: Record) -> Iterator[str]:
+    if ruling := record.ruling:
+        result = f"for “{record.options.get(ruling.winner, ruling.winner)}”" if ruling.winner else "for no option"
+        confidence = "" if ruling.confidence is None else f", with confidence {ruling.confidence:.2f}"
+        marks = " (preview)" * ruling.preview + " (not blind)" * (not ruling.blind)
+        yield f"The judge ruled {result}{confidence}{marks}."
+        yield f"Strongest dissent: {ruling.dissent}" if ruling.dissent else ""
+    if record.vote and any(record.vote.counts.values()):
+        counts = (f"{record.options.get(choice, choice)} {n}" for choice, n in record.vote.counts.items())
+        yield f"Vote: {', '.join(counts)}."
+    yield from (f"Dissent: {dissent.text}" for dissent in record.dissents)
+    yield from (f"Deferred: {question.text}" for question in record.deferred)
+    yield from (f"Evidence {item.id}: {item.title} ({item.locator})" for item in record.evidence)
+    if record.participants:
+        yield "Participants: " + ", ".join(f"{p.who.called} ({p.role})" for p in record.participants) + "."
+    yield f"Review on {record.review_on}." if record.review_on else ""
+    yield f"Debate: {record.link or record.topic}" if record.topic else ""
+
+
+def _listed(heading: str, items: Iterable[str]) -> tuple[str, ...]:
+    bullets = "\n".join(f"* {line(item)}" for item in items if item)
+    return (heading, bullets) if bullets else ()

@@ -1,0 +1,92 @@
+"""Which ADR supersedes which."""
+
+import posixpath
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from urllib.parse import unquote
+
+from adapters.formats.adr.page import Page
+from adapters.formats.adr.vocabulary import PARTLY, SUPERSEDED_BY, SUPERSEDES, Part, folded
+
+_LONGEST_LINE = 1_000
+_STRUCK = re.compile(r"~~[^~]*~~")
+_REFERENCE = re.compile(
+    r"(?:the |by )?(?:\[[^\[\]]*\] ?\(<?(?P<link>[^()#>]*)[^()]*\)"
+    r"|(?P<file>[\w./-]+\.md|\d{8}-[\w-]+)"
+    r"|\[{0,2}(?:[a-z]{0,3}dr|decision)?[-\s#]{0,3}(?P<number>\d{1,6})(?![-./]?\d)[\w-]*\]{0,2})",
+    re.IGNORECASE,
+)
+_GAP = re.compile(r"(?:[\s:：*_`\"',&>-]|(?:and|et|und)\b)*")
+_THIS_RECORD = re.compile(r"[\W_]*(?:(?:note|warning)\W*)?(?:this \w+ (?:record )?(?:is|was|has been) (?:now )?)?")
+_NOTHING = re.compile(r"[\W_]*(?:(?:none|null|nothing|n/?a|no|tbd|false|aucun|kein\w*|无)\b.*)?", re.IGNORECASE)
+
+
+class Index:
+    """Finds a record by a link to its file, or by its number. One in the same folder is preferred."""
+
+    def __init__(self, records: Mapping[str, tuple[str, int | None]]) -> None:
+        self._names = set(records)
+        self._known: dict[str | int | None, list[str]] = defaultdict(list)
+        for name, (stem, number) in records.items():
+            self._known[stem.casefold()].append(name)
+            self._known[number].append(name)
+
+    def find(self, source: str, reference: re.Match[str]) -> str | None:
+        folder = posixpath.dirname(source)
+        path = unquote(reference["link"] or reference["file"] or "").split(' "')[0].rstrip("/")
+        if (exact := posixpath.normpath(posixpath.join(folder, path))) in self._names:
+            return exact
+        stem = re.sub(r"\.[a-z]+$", "", posixpath.basename(path).casefold())
+        # A link to another site names another project's record, whatever its number.
+        digits = None if "://" in path else re.match(r"\D{0,4}(\d{1,6})(?!\d)", reference["number"] or stem)
+        for key in (stem, int(digits[1]) if digits else ""):
+            found = self._known.get(key, [])
+            found = [name for name in found if posixpath.dirname(name) == folder] or found
+            if len(found) == 1:
+                return found[0]
+        return None
+
+
+def supersessions(name: str, page: Page, index: Index) -> Iterator[tuple[str, str]]:
+    """The pairs of an old record and its successor that this page states."""
+    for part, phrase in ((Part.SUPERSEDED_BY, SUPERSEDED_BY), (Part.SUPERSEDES, SUPERSEDES)):
+        for text in _statements(page, part, phrase):
+            for other in filter(None, (index.find(name, found) for found in _references(text))):
+                if other != name:
+                    yield (name, other) if part is Part.SUPERSEDED_BY else (other, name)
+
+
+def names_a_successor(page: Page) -> bool:
+    """Whether the page names a successor, even one that is not in its folder."""
+    return any(any(_references(text)) for text in _statements(page, Part.SUPERSEDED_BY, SUPERSEDED_BY))
+
+
+def _statements(page: Page, part: Part, phrase: re.Pattern[str]) -> Iterator[str]:
+    """What follows each “superseded by”, or each “supersedes”, that is said of the whole record."""
+    for value in page.fields.get(part, ()):
+        lines = [line for line in value.split("\n") if not _NOTHING.fullmatch(line)]
+        yield from (line for line in lines if not PARTLY.search(folded(line)))
+    in_status = [line for value in page.fields.get(Part.STATUS, ()) for line in value.split("\n")]
+    elsewhere = [] if page.by_moot else "\n".join(s.prose for s in page.head + page.find(Part.LINKS)).split("\n")
+    for lines, anywhere in ((in_status, True), (elsewhere, False)):
+        for line in (_STRUCK.sub("", line[:_LONGEST_LINE]) for line in lines):
+            words = folded(line)
+            for found in phrase.finditer(words):
+                before = words[: found.start()]
+                # "Accepted; its cache is superseded by…" leaves the record in force.
+                whole = _THIS_RECORD.fullmatch(before) or (anywhere and _starts_a_clause(before))
+                if whole and not PARTLY.search(words):
+                    yield line[found.end() :]
+
+
+def _starts_a_clause(before: str) -> bool:
+    return not re.search(r"[^\W\d_]", re.split(r"[,;:(—–]| - |\. ", before)[-1].replace("then", ""))
+
+
+def _references(text: str) -> Iterator[re.Match[str]]:
+    """The references that `text` starts with. Those in the prose after them are about something else."""
+    position = 0
+    while (gap := _GAP.match(text, position)) and (found := _REFERENCE.match(text, gap.end())):
+        yield found
+        position = found.end()

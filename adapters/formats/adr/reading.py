@@ -1,0 +1,164 @@
+"""A folder's ADRs as records."""
+
+import re
+from collections.abc import Sequence
+from datetime import date
+
+from adapters.formats import dates
+from adapters.formats.adr.links import Index, names_a_successor, supersessions
+from adapters.formats.adr.page import Page, is_field, is_field_line
+from adapters.formats.adr.vocabulary import Part, status_named
+from adapters.formats.files import File, Malformed
+from adapters.formats.markdown import Section, plain, unescape
+from bot.rules.bundle import Bundle, Edge, Filed
+from bot.rules.decisions import Decision
+from bot.rules.policy import MAX_OPTION_CHARS, MAX_QUESTION_CHARS, MAX_TEXT_CHARS
+from bot.rules.records import Record
+from bot.rules.values import shorten
+from storage.vocabulary import RecordStatus, Relation
+
+_MOST_OPTIONS, _STATUS_CHARS = 20, 200
+_FRONT_PAGES = ("readme", "index", "_index")
+_TEMPLATE = re.compile(r"(?:[\W\d_]|adr|madr|xxxx?|nnnn?|decision|record)*template(?:[-_.](?:bare|minimal|short|long))*")
+_PLACEHOLDER = re.compile(r"[{\[<].*(?:title|titre|titel).*[}\]>]|(?:short )?title|.*\b(?:NNNN?|NUMBER)\b.*")
+_NUMBERED = re.compile(r"(?:[a-z]{0,3}dr[-_ ]?|decision[-_ ]?)?(\d{1,8})(?![\d])", re.IGNORECASE)
+_SURELY_A_RECORD = re.compile(r"[a-z]{0,3}dr[-_ ]?\d|0\d\d", re.IGNORECASE)
+_DATED_NAME = re.compile(r"(?:19|20)\d\d-?\d\d-?\d\d(?!\d)")
+_CHOSEN = re.compile(
+    r"[*_]{0,2}chosen option[*_]{0,2}:[*_]{0,2}\s*[\"“](.+?)[\"”][*_]{0,2}(?:,?\s+because\b:?(.*)|\.?(?:\n|$))",
+    re.IGNORECASE | re.DOTALL,
+)
+_BULLET = re.compile(r"^(?:[-*+]|\d+[.)]) +(.+)", re.MULTILINE)
+
+
+def read(files: Sequence[File]) -> Bundle:
+    pages: dict[File, Page] = {}
+    skipped, doubts = [], []
+    for file in sorted(files, key=_order):
+        try:
+            pages[file] = _page(file)
+        except Malformed as why:
+            skipped.append(f"{file.name}: {why}.")
+
+    index = Index({file.name: (stem(file), _number(file)) for file in pages})
+    replaced: dict[str, list[str]] = {file.name: [] for file in pages}
+    for file, page in pages.items():
+        for old, new in supersessions(file.name, page, index):
+            replaced[new].append(old)
+    superseded = {old for olds in replaced.values() for old in olds}
+    day_first = dates.day_first([text for page in pages.values() for text in page.fields.get(Part.DATE, [])])
+
+    records = []
+    for file, page in pages.items():
+        day, doubt = _date(file, page, day_first)
+        doubts += [f"{file.name}: {doubt}."] if doubt else []
+        record = _record(file, page, day)
+        status = RecordStatus.SUPERSEDED if file.name in superseded else record.decision.status
+        edges = (Edge(Relation.SUPERSEDES, old) for old in dict.fromkeys(replaced[file.name]))
+        records.append(Filed(record, status, tuple(edges)))
+    return Bundle(records=tuple(records), skipped=tuple(skipped), doubts=tuple(doubts))
+
+
+def stem(file: File) -> str:
+    """Some projects give each record a folder, with the text in its README."""
+    path = file.path
+    in_own_folder = path.stem.casefold() in _FRONT_PAGES and _SURELY_A_RECORD.match(path.parent.name)
+    return path.parent.name if in_own_folder else path.stem
+
+
+def _number(file: File) -> int | None:
+    found = None if _DATED_NAME.match(stem(file)) else _NUMBERED.match(stem(file))
+    return int(found[1]) if found else None
+
+
+def _order(file: File) -> tuple[bool, int, str]:
+    return _number(file) is None, _number(file) or 0, stem(file)
+
+
+def _page(file: File) -> Page:
+    name = stem(file).casefold()
+    if name in _FRONT_PAGES:
+        raise Malformed("it is an index, not a record")
+    page = Page(file.name, file.text)
+    if not page.by_moot and (_TEMPLATE.fullmatch(name) or _PLACEHOLDER.fullmatch(page.title[:200])):
+        raise Malformed("it is a template")
+    if not any(char.isalnum() for char in page.title) and not page.by_moot:
+        raise Malformed("it has no title. Start it with a line such as “# Use Postgres”")
+    parts = sum(map(bool, (page.find(Part.CONTEXT), page.find(Part.DECISION), page.fields.get(Part.STATUS))))
+    numbered = _NUMBERED.match(name)
+    in_own_words = _SURELY_A_RECORD.match(name) and any(section.prose for section in page.sections[1:])
+    if parts < (1 if numbered else 2) and not in_own_words:
+        raise Malformed("it is not a decision record, for it lacks a status, a context or a decision")
+    return page
+
+
+def _record(file: File, page: Page, day: date | None) -> Record:
+    stated = _stated_status(page)
+    status = status_named(stated) or (RecordStatus.NOTED if stated else RecordStatus.ACCEPTED)
+    if (own := page.front.get("moot-status")) in tuple(RecordStatus) and status is RecordStatus.ACCEPTED:
+        status = RecordStatus(own)
+    if names_a_successor(page):
+        status = RecordStatus.SUPERSEDED
+    outcome = _text(page.find(Part.DECISION)[:1]) or _text(page.find(Part.DECISION)) or _opening(page)
+    chosen = _CHOSEN.match(outcome)
+    text, reason = (plain(chosen[1]), unescape(chosen[2] or "").strip()) if chosen else (outcome, "")
+    options = {f"option{number}": option for number, option in enumerate(_options(page), 1)}
+    option = next((key for key, option in options.items() if option == text), None)
+    number = _number(file)
+    return Record(
+        id=file.name,
+        question=shorten(page.title, MAX_QUESTION_CHARS),
+        decided_at=dates.moment(day) if day else None,
+        decision=Decision(text=text or page.title, option=option, status=status, reason=reason),
+        options=options,
+        context=_text(page.find(Part.CONTEXT)),
+        consequences=_text(page.find(Part.CONSEQUENCES)),
+        origin=file.origin("adr", status=stated, number="" if number is None else str(number)),
+    )
+
+
+def _stated_status(page: Page) -> str:
+    """The first line that names a status; of a dated history, the latest."""
+    for value in page.fields.get(Part.STATUS, ()):
+        lines = [plain(line.lstrip("-*+> ") if line[1:2] == " " else line) for line in value.split("\n")[:20]]
+        known = [line for line in lines if status_named(line) and not line.casefold().startswith("amended by")]
+        history = [line for line in known if line[:1].isdigit() and dates.readings(line)]
+        if stated := max(reversed(history), key=dates.readings) if history else next(iter(known or lines)):
+            return shorten(stated, _STATUS_CHARS)
+    return ""
+
+
+def _date(file: File, page: Page, day_first: bool | None) -> tuple[date | None, str]:
+    """The record's date, or else why the one that it gives was not taken."""
+    stated = [value for value in page.fields.get(Part.DATE, []) if any(char.isdigit() for char in value)]
+    named = _DATED_NAME.match(stem(file))
+    beside_status = [plain(value) for value in page.fields.get(Part.STATUS, [])[:1] if not names_a_successor(page)]
+    for text in (*stated, named[0] if named else "", *(() if stated else beside_status)):
+        days = dates.readings(text)
+        if len(days) == 1 or (days and day_first is not None):
+            return days[0 if day_first else -1], ""
+    if not stated:
+        return None, ""
+    fault = "can be read in two ways" if dates.readings(stated[0]) else "cannot be read"
+    return None, f"its date, “{shorten(stated[0], 40)}”, {fault}, so it has none. Write it as YYYY-MM-DD"
+
+
+def _options(page: Page) -> list[str]:
+    sections = page.find(Part.OPTIONS)
+    named = [section.heading for section in sections if section.level == sections[0].level + 1]
+    listed = _BULLET.findall(sections[0].prose) if sections else []
+    return [shorten(plain(option), MAX_OPTION_CHARS) for option in (listed or named)[:_MOST_OPTIONS]]
+
+
+def _opening(page: Page) -> str:
+    """A record without a decision's section says it under its title."""
+    lines = (line for s in page.sections if not is_field(s) for line in s.prose.split("\n"))
+    paragraphs = "\n".join(line for line in lines if not is_field_line(line)).strip().split("\n\n")
+    return "" if page.find(Part.CONTEXT) else paragraphs[0][:MAX_TEXT_CHARS]
+
+
+def _text(sections: list[Section]) -> str:
+    """A section with its subsections. The whole of a long one is in the record's original."""
+    text = "\n\n".join(section.source if number else section.text for number, section in enumerate(sections))
+    text = re.sub(r"<!--[^<>]*-->", "", text).strip()
+    return text if len(text) <= 2 * MAX_TEXT_CHARS else f"{text[: 2 * MAX_TEXT_CHARS]}…"

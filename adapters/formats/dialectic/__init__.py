@@ -1,0 +1,1 @@
+"""Dialectic's debate folders, in and out."""

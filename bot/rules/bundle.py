@@ -1,0 +1,102 @@
+"""Material on its way in or out, in no particular file format. Its ids mean something only inside it."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from bot.rules.debate import Debate
+from bot.rules.identity import Identity
+from bot.rules.records import Record
+from bot.rules.transcript import Body
+from storage.vocabulary import RecordStatus, Relation
+
+Rows = Sequence[Mapping[str, Any]]
+
+_WORDS = frozenset({"text", "quote", "question", "reason", "name", "number"})
+
+
+@dataclass(frozen=True)
+class Edge:
+    """It leads to the record `target`, or else to what `title` and `locator` describe."""
+
+    relation: Relation
+    target: str = ""
+    title: str = ""
+    locator: str = ""
+
+
+@dataclass(frozen=True)
+class Filed:
+    """A record, with what can change after it is made."""
+
+    record: Record
+    status: RecordStatus
+    edges: tuple[Edge, ...] = ()
+
+    @property
+    def supersedes(self) -> list[str]:
+        return [edge.target for edge in self.edges if edge.relation is Relation.SUPERSEDES]
+
+
+@dataclass(frozen=True)
+class Said:
+    body: Body
+    role: str = ""
+    author: Identity | None = None
+
+
+@dataclass(frozen=True)
+class Argued:
+    """An unfinished debate from another tool."""
+
+    name: str
+    question: str
+    options: tuple[str, ...]
+    transcript: tuple[Said, ...]
+
+
+@dataclass(frozen=True)
+class Archive:
+    """Moot's own rows. Each topic and record holds its parts, under the names of their tables."""
+
+    name: str
+    topics: Rows
+    records: Rows
+    documents: Sequence[str]
+
+
+@dataclass(frozen=True)
+class Bundle:
+    """Everything that one import or export carries.
+
+    Attributes:
+        debates: Moot's topics, on their way out.
+        skipped: A sentence for each thing that was left out, which begins with its name.
+        doubts: A sentence for each thing that was taken only in part.
+    """
+
+    records: tuple[Filed, ...] = ()
+    argued: tuple[Argued, ...] = ()
+    archives: tuple[Archive, ...] = ()
+    debates: tuple[Debate, ...] = ()
+    skipped: tuple[str, ...] = ()
+    doubts: tuple[str, ...] = ()
+
+    def __add__(self, other: "Bundle") -> "Bundle":
+        return Bundle(**{part: own + getattr(other, part) for part, own in vars(self).items()})
+
+    @property
+    def is_empty(self) -> bool:
+        return not (self.records or self.argued or self.archives or self.debates)
+
+    def successors(self, record: Record) -> list[Record]:
+        return [filed.record for filed in self.records if record.id in filed.supersedes]
+
+
+def with_ids(stored: Any, rename: Callable[[str], str]) -> Any:
+    """Stored JSON with `rename` applied to whatever may be a reference. People's words stay as they are."""
+    if isinstance(stored, dict):
+        return {key: part if key in _WORDS else with_ids(part, rename) for key, part in stored.items()}
+    if isinstance(stored, list):
+        return [with_ids(part, rename) for part in stored]
+    return rename(stored) if isinstance(stored, str) else stored
