@@ -7,7 +7,8 @@ _YEAR_FIRST = re.compile(r"(?<!\d)(\d{4}) ?[-/.年년] ?(\d\d?) ?[-/.月월] ?(\
 _COMPACT = re.compile(r"(?<!\d)((?:19|20)\d\d)(\d\d)(\d\d)(?!\d)")
 _YEAR_LAST = re.compile(r"(?<![\d.])(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)(?!\d)")
 _IN_WORDS = re.compile(
-    r"(?:(?<!\d)\d\d?(?:st|nd|rd|th|er|\.)?[- ](?:of |de )?[^\W\d]{3,12}\.?|[^\W\d]{3,12}\.? \d\d?(?:st|nd|rd|th)?)"
+    r"(?:(?<!\d)\d\d?(?:st|nd|rd|th|er|\.)?[- ](?:of |de )?[^\W\d]{3,12}\.?"
+    r"|[^\W\d]{3,12}\.? \d\d?(?:st|nd|rd|th)?)"
     r",?[- ](?:de )?\d{4}",
     re.IGNORECASE,
 )
@@ -27,7 +28,7 @@ def readings(stated: str) -> tuple[date, ...]:
         # Nobody who puts the month first writes dots.
         return _real(day_first) if found[2] == "." else _real(day_first, month_first)
     if found := _IN_WORDS.search(text):
-        import dateparser  # It is slow to import, and most records never need it.
+        import dateparser  # type: ignore[import-untyped]  # Slow to import, and seldom needed.
 
         parsed = dateparser.parse(found[0], languages=_LANGUAGES, settings={"STRICT_PARSING": True})
         return (parsed.date(),) if parsed else ()

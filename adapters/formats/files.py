@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import unicodedata
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 from typing import Any
@@ -27,7 +28,9 @@ class File:
 
     def origin(self, kind: str, *, status: str = "", number: str = "") -> Origin:
         sha256 = hashlib.sha256(self.text.encode()).hexdigest()
-        return Origin(format=kind, name=self.name, sha256=sha256, text=self.text, status=status, number=number)
+        return Origin(
+            format=kind, name=self.name, sha256=sha256, text=self.text, status=status, number=number
+        )
 
 
 def leading_json(text: str) -> tuple[Any, str]:
@@ -49,7 +52,10 @@ def whole_json(text: str) -> Any:
 
 
 def as_json(value: Any) -> str:
-    return json.dumps(value, ensure_ascii=False, indent=2) + "\n"
+    """Text that reading would tidy is escaped, so that it comes back exactly as it was."""
+    text = json.dumps(value, ensure_ascii=False, indent=2)
+    tidy = unicodedata.is_normalized("NFC", text) and "\ufeff" not in text
+    return (text if tidy else json.dumps(value, indent=2)) + "\n"
 
 
 def _cleaned(value: Any) -> Any:

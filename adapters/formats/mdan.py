@@ -34,7 +34,11 @@ def read(file: File, content: dict[str, Any]) -> Bundle:
     stated = _words(content.get("date"))
     decided_at = _moment(stated)
     rounds = content.get("rounds")
-    numbers = {str(each.get("round")) for each in rounds if isinstance(each, dict)} if isinstance(rounds, list) else ()
+    numbers = (
+        {str(each.get("round")) for each in rounds if isinstance(each, dict)}
+        if isinstance(rounds, list)
+        else ()
+    )
     status = content.get("status") if content.get("status") in tuple(RecordStatus) else RecordStatus.ACCEPTED
     confidence, dissent = _words(content.get("confidence")), _words(content.get("dissent"))
     record = Record(
@@ -104,7 +108,11 @@ def _decision(filed: Filed, debate: Debate | None) -> dict[str, Any]:
         "topic": record.question,
         "mode": "debate",
         "participants": {
-            _ROLES.get(p.role, p.role): {"name": p.who.key, "displayName": p.who.called, "icon": _ICONS.get(p.role, "💬")}
+            _ROLES.get(p.role, p.role): {
+                "name": p.who.key,
+                "displayName": p.who.called,
+                "icon": _ICONS.get(p.role, "💬"),
+            }
             for p in record.participants
             if p.role in _ROLES or p.role in record.options
         },
@@ -149,9 +157,13 @@ def _graph(bundle: Bundle, now: datetime) -> dict[str, Any]:
     for filed in bundle.records:
         record = filed.record
         at = (record.decided_at or now).isoformat()
-        key = node(record.id.lower(), "decision", _path(record), at, topic=record.question, status=filed.status)
+        key = node(
+            record.id.lower(), "decision", _path(record), at, topic=record.question, status=filed.status
+        )
         if record.topic:
-            debate = node(record.topic.lower(), "debate", record.link or _path(record), at, topic=record.question)
+            debate = node(
+                record.topic.lower(), "debate", record.link or _path(record), at, topic=record.question
+            )
             edges.append({"source": debate, "target": key, "relation": "input_to", "created_at": at})
         for edge in filed.edges:
             target = edge.target.lower()

@@ -30,7 +30,9 @@ def read(path: Path, decode: Decode) -> Bundle:
     paths = list(_walk(path)) if path.is_dir() else [path]
     readable = [each for each in paths if each.suffix.lower() in (*_PROSE, ".json")]
     if sum(each.stat().st_size for each in readable if each.is_file()) > MAX_TOTAL_BYTES:
-        raise Refusal("too_large", f"{path} holds more than {MAX_TOTAL_BYTES // 2**20} MB. Import it in parts.")
+        raise Refusal(
+            "too_large", f"{path} holds more than {MAX_TOTAL_BYTES // 2**20} MB. Import it in parts."
+        )
 
     files, unread = [], {}
     for each in paths:

@@ -1,6 +1,7 @@
 """Material on its way in or out, in no particular file format. Its ids mean something only inside it."""
 
-from collections.abc import Callable, Mapping, Sequence
+import re
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,7 +13,8 @@ from storage.vocabulary import RecordStatus, Relation
 
 Rows = Sequence[Mapping[str, Any]]
 
-_WORDS = frozenset({"text", "quote", "question", "reason", "name", "number"})
+_WORDS = frozenset({"text", "quote", "question", "reason", "name", "options", "origin"})
+_REFERENCE = re.compile(r"^DR-\d{3,}(?=$|[: ])|(?:^|(?<=^next ))D-\d+$")
 
 
 @dataclass(frozen=True)
@@ -35,7 +37,7 @@ class Filed:
 
     @property
     def supersedes(self) -> list[str]:
-        return [edge.target for edge in self.edges if edge.relation is Relation.SUPERSEDES]
+        return [edge.target for edge in self.edges if edge.target and edge.relation is Relation.SUPERSEDES]
 
 
 @dataclass(frozen=True)
@@ -89,14 +91,27 @@ class Bundle:
     def is_empty(self) -> bool:
         return not (self.records or self.argued or self.archives or self.debates)
 
-    def successors(self, record: Record) -> list[Record]:
-        return [filed.record for filed in self.records if record.id in filed.supersedes]
 
-
-def with_ids(stored: Any, rename: Callable[[str], str]) -> Any:
-    """Stored JSON with `rename` applied to whatever may be a reference. People's words stay as they are."""
+def renumbered(stored: Any, ids: Mapping[str, str]) -> Any:
+    """Stored JSON whose references follow `ids`. People's words stay as they were typed."""
     if isinstance(stored, dict):
-        return {key: part if key in _WORDS else with_ids(part, rename) for key, part in stored.items()}
+        return {key: part if key in _WORDS else renumbered(part, ids) for key, part in stored.items()}
     if isinstance(stored, list):
-        return [with_ids(part, rename) for part in stored]
-    return rename(stored) if isinstance(stored, str) else stored
+        return [renumbered(part, ids) for part in stored]
+    if isinstance(stored, str):
+        return _REFERENCE.sub(lambda old: ids.get(old[0]) or elsewhere(old[0]), stored)
+    return stored
+
+
+def elsewhere(key: str) -> str:
+    """How to name what did not come along. Its bare id would now mean something else."""
+    return f"another workspace's {key}"
+
+
+def objects_in(stored: Any) -> Iterator[dict[str, Any]]:
+    """Every object in stored JSON, however deep."""
+    if isinstance(stored, dict):
+        yield stored
+    if isinstance(stored, dict | list):
+        for part in stored.values() if isinstance(stored, dict) else stored:
+            yield from objects_in(part)

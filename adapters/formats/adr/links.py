@@ -18,8 +18,12 @@ _REFERENCE = re.compile(
     re.IGNORECASE,
 )
 _GAP = re.compile(r"(?:[\s:：*_`\"',&>-]|(?:and|et|und)\b)*")
-_THIS_RECORD = re.compile(r"[\W_]*(?:(?:note|warning)\W*)?(?:this \w+ (?:record )?(?:is|was|has been) (?:now )?)?")
-_NOTHING = re.compile(r"[\W_]*(?:(?:none|null|nothing|n/?a|no|tbd|false|aucun|kein\w*|无)\b.*)?", re.IGNORECASE)
+_THIS_RECORD = re.compile(
+    r"[\W_]*(?:(?:note|warning)\W*)?(?:this \w+ (?:record )?(?:is|was|has been) (?:now )?)?"
+)
+_NOTHING = re.compile(
+    r"[\W_]*(?:(?:none|null|nothing|n/?a|no|tbd|false|aucun|kein\w*|无)\b.*)?", re.IGNORECASE
+)
 
 
 class Index:
@@ -68,7 +72,9 @@ def _statements(page: Page, part: Part, phrase: re.Pattern[str]) -> Iterator[str
         lines = [line for line in value.split("\n") if not _NOTHING.fullmatch(line)]
         yield from (line for line in lines if not PARTLY.search(folded(line)))
     in_status = [line for value in page.fields.get(Part.STATUS, ()) for line in value.split("\n")]
-    elsewhere = [] if page.by_moot else "\n".join(s.prose for s in page.head + page.find(Part.LINKS)).split("\n")
+    elsewhere = (
+        [] if page.by_moot else "\n".join(s.prose for s in page.head + page.find(Part.LINKS)).split("\n")
+    )
     for lines, anywhere in ((in_status, True), (elsewhere, False)):
         for line in (_STRUCK.sub("", line[:_LONGEST_LINE]) for line in lines):
             words = folded(line)

@@ -21,7 +21,8 @@ _BETWEEN_FIELDS = re.compile(r"\s[|·•]\s|<br ?/?>|\s(?=\*\*[\w ]{1,20}(?::\*\
 _RULER = re.compile(r"[\s|:-]+")
 _BADGE = re.compile(r"shields\.io/badge/status-([^-)\s]+)", re.IGNORECASE)
 _NUMBER = re.compile(
-    r"\[?(?:(?:[a-z]{0,3}dr|decision(?: record)?|architect\w+ decision record)[-\s#_]{0,3}\d[\d.-]*\]?[\s:：.|–—-]+"
+    r"\[?(?:(?:[a-z]{0,3}dr|decision(?: record)?|architect\w+ decision record)[-\s#_]{0,3}\d[\d.-]*\]?"
+    r"[\s:：.|–—-]+"
     r"|adr\s?[:：]\s*|\d{1,8}(?:[.)\]]\s+|\s?[:：]\s*|\s[|–—-]\s)|0\d+[\s-]+)",
     re.IGNORECASE,
 )
@@ -65,7 +66,9 @@ class Page:
                 if part_named(section.heading) in FIELDS and section is not self.top:
                     pairs += [(section.heading, "\n".join(_unlabelled(section.prose)))]
                 if is_field(section) or section in self.head[:2] or _is_about_the_record(section):
-                    pairs += _pairs(section.prose if section is self.top else f"{section.heading}\n{section.prose}")
+                    pairs += _pairs(
+                        section.prose if section is self.top else f"{section.heading}\n{section.prose}"
+                    )
         found = defaultdict(list)
         for label, value in pairs:
             if (part := part_named(label)) in FIELDS and part and value.strip():

@@ -19,13 +19,14 @@ from storage.vocabulary import RecordStatus, Relation
 
 _MOST_OPTIONS, _STATUS_CHARS = 20, 200
 _FRONT_PAGES = ("readme", "index", "_index")
-_TEMPLATE = re.compile(r"(?:[\W\d_]|adr|madr|xxxx?|nnnn?|decision|record)*template(?:[-_.](?:bare|minimal|short|long))*")
-_PLACEHOLDER = re.compile(r"[{\[<].*(?:title|titre|titel).*[}\]>]|(?:short )?title|.*\b(?:NNNN?|NUMBER)\b.*")
+_TEMPLATE = re.compile(r"(?:[\W\d_xn]|m?adr|decision|record)*template(?:[-_.][a-z]+)?")
+_PLACEHOLDER = re.compile(r"[{\[<].*tit(?:le|re|el).*[}\]>]|(?:short )?title|.*\b(?:NNNN?|NUMBER)\b.*")
 _NUMBERED = re.compile(r"(?:[a-z]{0,3}dr[-_ ]?|decision[-_ ]?)?(\d{1,8})(?![\d])", re.IGNORECASE)
 _SURELY_A_RECORD = re.compile(r"[a-z]{0,3}dr[-_ ]?\d|0\d\d", re.IGNORECASE)
 _DATED_NAME = re.compile(r"(?:19|20)\d\d-?\d\d-?\d\d(?!\d)")
 _CHOSEN = re.compile(
-    r"[*_]{0,2}chosen option[*_]{0,2}:[*_]{0,2}\s*[\"“](.+?)[\"”][*_]{0,2}(?:,?\s+because\b:?(.*)|\.?(?:\n|$))",
+    r"[*_]{0,2}chosen option[*_]{0,2}:[*_]{0,2}\s*[\"“](.+?)[\"”][*_]{0,2}"
+    r"(?:,?\s+because\b:?(.*)|\.?(?:\n|$))",
     re.IGNORECASE | re.DOTALL,
 )
 _BULLET = re.compile(r"^(?:[-*+]|\d+[.)]) +(.+)", re.MULTILINE)
@@ -121,7 +122,9 @@ def _stated_status(page: Page) -> str:
     """The first line that names a status; of a dated history, the latest."""
     for value in page.fields.get(Part.STATUS, ()):
         lines = [plain(line.lstrip("-*+> ") if line[1:2] == " " else line) for line in value.split("\n")[:20]]
-        known = [line for line in lines if status_named(line) and not line.casefold().startswith("amended by")]
+        known = [
+            line for line in lines if status_named(line) and not line.casefold().startswith("amended by")
+        ]
         history = [line for line in known if line[:1].isdigit() and dates.readings(line)]
         if stated := max(reversed(history), key=dates.readings) if history else next(iter(known or lines)):
             return shorten(stated, _STATUS_CHARS)
@@ -132,7 +135,9 @@ def _date(file: File, page: Page, day_first: bool | None) -> tuple[date | None, 
     """The record's date, or else why the one that it gives was not taken."""
     stated = [value for value in page.fields.get(Part.DATE, []) if any(char.isdigit() for char in value)]
     named = _DATED_NAME.match(stem(file))
-    beside_status = [plain(value) for value in page.fields.get(Part.STATUS, [])[:1] if not names_a_successor(page)]
+    beside_status = [
+        plain(value) for value in page.fields.get(Part.STATUS, [])[:1] if not names_a_successor(page)
+    ]
     for text in (*stated, named[0] if named else "", *(() if stated else beside_status)):
         days = dates.readings(text)
         if len(days) == 1 or (days and day_first is not None):

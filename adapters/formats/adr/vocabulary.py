@@ -26,8 +26,8 @@ _SUPERSEDED = (
 _PARTS = {
     Part.STATUS: r"(?:current |adr |decision )?status|state|statut|etat|estado|stato|статус"
     r"|状态|状態|狀態|ステータス|상태",
-    Part.DATE: r"(?:decision )?date|date (?:of decision|decided|accepted|created)|(?:decided|created)(?: on| at)?"
-    r"|datum|fecha|data|дата|日期|日付|날짜",
+    Part.DATE: r"(?:decision )?date|date (?:of decision|decided|accepted|created)"
+    r"|(?:decided|created)(?: on| at)?|datum|fecha|data|дата|日期|日付|날짜",
     Part.SUPERSEDED_BY: rf"(?:{_SUPERSEDED}) ?(?:by|par|durch|por|da|door)",
     Part.SUPERSEDES: r"super[sc]ee?des|replaces|obsoletes|remplace|ersetzt|reemplaza(?: a)?|sustituye(?: a)?"
     r"|substitui|sostituisce|vervangt|заменяет",
@@ -38,8 +38,8 @@ _PARTS = {
     r"|betrachtete (?:optionen|varianten)|(?:opciones|opcoes) consideradas",
     Part.DECISION: r"(?:the |final |proposed )?decisions?(?: outcome| made| retenue)?|outcome|resolution"
     r"|entscheidung(?:sergebnis)?|decisao|decisione|besluit|beslissing|решение|决策|决定|決定|결정",
-    Part.CONSEQUENCES: r"consequences|implications|konsequenzen|consecuencias|consequencias|conseguenze|gevolgen"
-    r"|последствия|后果|影响|影響",
+    Part.CONSEQUENCES: r"consequences|implications|konsequenzen|consecuencias|consequencias"
+    r"|conseguenze|gevolgen|последствия|后果|影响|影響",
 }
 _STATUSES = {
     RecordStatus.SUPERSEDED: rf"{_SUPERSEDED}|已取代|已被.*取代",

@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
@@ -22,11 +23,15 @@ def folder(bundle: Bundle) -> dict[str, str]:
     """A file for each record. The links between imported ones follow their new names."""
     records = {filed.record.id: filed.record for filed in bundle.records}
     renamed = {record.origin.name: file_name(record) for record in records.values() if record.origin}
+    successors = defaultdict(list)
+    for filed in bundle.records:
+        for key in filed.supersedes:
+            successors[key].append(filed.record)
     return {
         file_name(filed.record): write(
             filed.record,
             filed.status,
-            superseded_by=bundle.successors(filed.record) if filed.status is RecordStatus.SUPERSEDED else (),
+            superseded_by=successors[filed.record.id],
             supersedes=[records[key] for key in filed.supersedes],
             renamed=renamed,
         )
@@ -57,7 +62,10 @@ def write(
         "moot-status": None if status in (*_IN_MADR, RecordStatus.ACCEPTED) else str(status),
     }
     matter = yaml.safe_dump(
-        {key: value for key, value in front.items() if value}, sort_keys=False, allow_unicode=True, width=2**20
+        {key: value for key, value in front.items() if value},
+        sort_keys=False,
+        allow_unicode=True,
+        width=2**20,
     )
     from_adr = record.origin and record.origin.format == "adr"
     body = _original(record, renamed or {}) if from_adr else _sections(record)
@@ -125,7 +133,9 @@ def _cited(record: Record, claim: str) -> bool:
 
 def _circumstances(record: Record) -> Iterator[str]:
     if ruling := record.ruling:
-        result = f"for “{record.options.get(ruling.winner, ruling.winner)}”" if ruling.winner else "for no option"
+        result = (
+            f"for “{record.options.get(ruling.winner, ruling.winner)}”" if ruling.winner else "for no option"
+        )
         confidence = "" if ruling.confidence is None else f", with confidence {ruling.confidence:.2f}"
         marks = " (preview)" * ruling.preview + " (not blind)" * (not ruling.blind)
         yield f"The judge ruled {result}{confidence}{marks}."

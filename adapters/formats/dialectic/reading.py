@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 from typing import Any, Literal, TypeVar
@@ -14,9 +15,22 @@ from adapters.formats.markdown import Section, beneath, outline, plain, unescape
 from bot.rules.bundle import Argued, Bundle, Said
 from bot.rules.debate import CONDUCTOR, JUDGE, SIDE_NAMES
 from bot.rules.drafts import AttackType, ClaimType, DefenceType
+from bot.rules.framing import check_options
 from bot.rules.identity import Identity
 from bot.rules.policy import MAX_QUESTION_CHARS
-from bot.rules.transcript import ID_LETTERS, SCORE_UNIT, Ground, Move, MoveKind, Notice, Redirect, Review, Score, Turn
+from bot.rules.refusal import Refusal
+from bot.rules.transcript import (
+    ID_LETTERS,
+    SCORE_UNIT,
+    Ground,
+    Move,
+    MoveKind,
+    Notice,
+    Redirect,
+    Review,
+    Score,
+    Turn,
+)
 from bot.rules.values import shorten
 from storage.vocabulary import IdentityKind, Phase
 
@@ -28,6 +42,7 @@ PARTS = ("warrant", "backing", "qualifier", "implication", "trigger", "falsifier
 SOURCE = "\nSource: "
 """An imported quote has no stored evidence, so where it is said to come from follows its relevance."""
 
+_SUMMARY_CHARS = 20_000
 _OPTIONS = ("For the motion", "Against the motion")
 _SPEAKERS = {"prop": "Proposition", "opp": "Opposition"}
 _AIMS = (
@@ -111,8 +126,18 @@ class _Reading:
             if scores[number]:
                 review = Review(round=number, text="Scored in Dialectic.", scores=tuple(scores[number]))
                 said.append(Said(review, JUDGE))
-        argued = Argued(self.debate.name, shorten(motion, MAX_QUESTION_CHARS), _OPTIONS, tuple(said))
+        if summary := self.files.get(PurePosixPath("README.md")):  # No judge reads a notice.
+            said.append(Said(Notice(text=f"The folder's README:\n\n{summary.text[:_SUMMARY_CHARS]}")))
+        argued = Argued(self.debate.name, shorten(motion, MAX_QUESTION_CHARS), self._options(), tuple(said))
         return Bundle(argued=(argued,), skipped=tuple(self.skipped), doubts=tuple(self.doubts))
+
+    def _options(self) -> tuple[str, ...]:
+        """Only a folder that Moot wrote names them."""
+        named = self.head.get("options")
+        with suppress(Refusal):
+            if isinstance(named, dict) and len(named) == len(ROLES):
+                return check_options(map(str, named.values()))
+        return _OPTIONS
 
     def _arguments(self) -> list[_Argument]:
         files = [file for path, file in sorted(self.files.items()) if path.parent.name == "arguments"]
@@ -136,8 +161,14 @@ class _Reading:
             own = [a for a in self.arguments if a.head.side == side and self.rounds[a.head.id] == number]
             moves = [*map(self._claim, own), *(move for argument in own for move in self._aims(argument))]
             if moves:
-                turn = Turn(round=number, phase=Phase.REBUTTAL if number > 1 else Phase.OPENING, moves=tuple(moves))
-                yield Said(turn, role, Identity(kind=IdentityKind.AGENT, key=f"dialectic-{side}", name=_SPEAKERS[side]))
+                turn = Turn(
+                    round=number, phase=Phase.REBUTTAL if number > 1 else Phase.OPENING, moves=tuple(moves)
+                )
+                yield Said(
+                    turn,
+                    role,
+                    Identity(kind=IdentityKind.AGENT, key=f"dialectic-{side}", name=_SPEAKERS[side]),
+                )
 
     def _claim(self, argument: _Argument) -> Move:
         head = argument.head
@@ -162,7 +193,9 @@ class _Reading:
             for aim in getattr(argument.head, heading):
                 if aim.target_id not in self.claims:
                     missing = shorten(aim.target_id, 40)
-                    self.doubts.append(f"{argument.name}: its {kind} on {missing}, which is not there, is left out.")
+                    self.doubts.append(
+                        f"{argument.name}: its {kind} on {missing}, which is not there, is left out."
+                    )
                     continue
                 self.used[kind] += 1
                 said = texts[aim.target_id].pop(0) if texts[aim.target_id] else ""
@@ -207,7 +240,9 @@ class _Reading:
 
 
 def _valid(model: type[M], stated: Any) -> M:
-    given = {key: value for key, value in stated.items() if value is not None} if isinstance(stated, dict) else {}
+    given = (
+        {key: value for key, value in stated.items() if value is not None} if isinstance(stated, dict) else {}
+    )
     try:
         return model.model_validate(given)
     except ValidationError as error:

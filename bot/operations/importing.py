@@ -1,0 +1,120 @@
+"""Taking a bundle into a workspace. No work is queued, so nothing runs until somebody continues it."""
+
+from bot.operations import gate, register, restoring, seats, settings
+from bot.operations.call import Call, workspace_id
+from bot.operations.intake import Intake
+from bot.operations.twins import same_file
+from bot.results.exchange import Arrival, Imported
+from bot.rules.bundle import Argued, Bundle, Filed
+from bot.rules.debate import CONDUCTOR, JUDGE, OBSERVER, Course
+from bot.rules.framing import topic_id
+from bot.rules.policy import ROUNDS, make_plan
+from bot.rules.records import Record, record_id
+from bot.rules.refusal import Refusal
+from bot.rules.transcript import Turn
+from storage.tables.records import RecordRow
+from storage.tables.topics import TopicRow
+from storage.vocabulary import Phase, Platform, RecordStatus, RoleKind, State
+
+_REASONS_SHOWN = 3
+
+
+def take_in(call: Call, bundle: Bundle, channel: str = "") -> Imported:
+    """Without `channel`, debates go to the actor's, and records are the whole workspace's."""
+    if not call.actor.admin or call.actor.workspace.platform is not Platform.LOCAL:
+        raise Refusal("not_admin", "Only the operator can import, in the terminal.")
+    workspace_id(call.session, call.actor.workspace, create=True)
+    intake = Intake(call, bundle, channel)
+    for archive in bundle.archives:
+        restoring.restore(intake, archive)
+    for argued in bundle.argued:
+        _open(intake, argued)
+    rows = {filed.record.id: _keep(intake, filed) for filed in bundle.records}
+    for filed in bundle.records:
+        for old in filed.supersedes:
+            intake.supersede(filed.record.id, rows[old], rows[filed.record.id])
+
+    result = intake.result()
+    if result.topics or result.records:
+        call.audit("import", f"{len(result.topics)} topics, {len(result.records)} records")
+    elif not result.known:
+        why = " ".join(result.skipped[:_REASONS_SHOWN]) + " …" * (len(result.skipped) > _REASONS_SHOWN)
+        formats = "ADRs, MDAN records, Dialectic folders, its own JSON and persona manifests"
+        raise Refusal("nothing_to_import", f"Nothing could be imported. {why} Moot reads {formats}.")
+    return result
+
+
+def _keep(intake: Intake, filed: Filed) -> RecordRow:
+    record, name = filed.record, filed.record.id
+    if row := intake.twins.of_record(record):
+        intake.has_already(name, record_id(row.number), _catch_up(row, filed))
+        return row
+    row = register.keep(
+        intake.call.session,
+        intake.workspace.id,
+        lambda key: record.model_copy(update={"id": key}),
+        channel=intake.channel,
+    )
+    intake.records.append(Arrival(record_id(row.number), name, record.question))
+    return row
+
+
+def _catch_up(row: RecordRow, filed: Filed) -> str:
+    """A record is never edited, but its status follows its file's. Return what to say about it."""
+    kept, offered = Record.model_validate(row.body), filed.record
+    if not same_file(kept, offered) or (offered.origin and offered.origin.sha256 == row.origin_sha256):
+        return ""
+    if row.status in (filed.status, RecordStatus.SUPERSEDED):
+        return ", which keeps the text that was first imported"
+    row.status = filed.status
+    return f", which is now {filed.status}"
+
+
+def _open(intake: Intake, argued: Argued) -> None:
+    """Open a debate that is held before its closing, or before its opening if nothing was argued."""
+    call, bodies = intake.call, [said.body for said in argued.transcript]
+    if twin := intake.twins.of_transcript(argued.question, bodies):
+        intake.has_already(argued.name, topic_id(twin.number))
+        return
+    policy = settings.policy_here(call)
+    argued_rounds = max((body.round for body in bodies if isinstance(body, Turn)), default=0)
+    rounds = max(argued_rounds + 1, ROUNDS[policy.depth])
+    course = Course(
+        state=State.ACTIVE,
+        phase=Phase.CROSS_EXAMINATION if argued_rounds and rounds == argued_rounds + 1 else Phase.PAUSE,
+        round=argued_rounds,
+        rounds=rounds,
+        closing_round=rounds if rounds > 1 else 0,
+        since=call.now,
+        framed=True,
+        held=True,
+    )
+    plan = make_plan(policy, None, live=True, models=call.house.persona_sides)
+    intake.workspace.topics += 1
+    row = TopicRow(
+        workspace_id=intake.workspace.id,
+        number=intake.workspace.topics,
+        channel=intake.channel or call.actor.channel or "",
+        thread=topic_id(intake.workspace.topics),
+        sealed=False,
+        question=argued.question,
+        folded=argued.question.casefold(),
+        state=course.state,
+        plan=plan.model_dump(mode="json"),
+        course=course.model_dump(mode="json"),
+        created_at=call.now,
+        active_at=call.now,
+    )
+    call.session.add(row)
+    call.session.flush()
+    scope = gate.system_scope(call.session, row.id, call.now, lock=False)
+    for name in (CONDUCTOR, JUDGE, OBSERVER):
+        seats.declare(scope, name, RoleKind(name))
+    seats.set_options(scope, argued.options)
+    seats.seat(scope, scope.debate.role(CONDUCTOR), call.actor.identity)
+    seats.fill_with_personas(scope)
+    if call.house.persona_judge:
+        seats.seat(scope, scope.debate.judge, seats.persona_for(scope, scope.debate.judge))
+    for said in argued.transcript:
+        scope.append(said.body, said.role, said.author, quiet=True)
+    intake.topics.append(Arrival(scope.debate.id, argued.name, argued.question))

@@ -1,0 +1,163 @@
+"""Moving the terminal's topics and records into a chat workspace. They leave, so it happens once."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from sqlalchemy import delete, update
+from sqlmodel import Session, SQLModel, col, select
+
+from bot.operations import exporting, gate, register, rehoming
+from bot.operations.call import Call, lock_workspace, workspace_id
+from bot.operations.scope import Scope
+from bot.operations.settle import settle
+from bot.operations.twins import Twins
+from bot.results.exchange import Arrival, Reconciled
+from bot.rules.bundle import elsewhere, renumbered
+from bot.rules.framing import topic_id
+from bot.rules.identity import Identity, Workspace
+from bot.rules.policy import make_plan
+from bot.rules.records import Record, record_id
+from bot.rules.refusal import Refusal
+from bot.rules.subjects import STATUS, About, Subject
+from storage.database import insert_new
+from storage.tables.records import EdgeRow, RecordRow
+from storage.tables.topics import MessageRow, TopicRow
+from storage.tables.work import PostRow, TaskRow
+from storage.tables.workspaces import DocumentRow, WorkspaceRow
+from storage.vocabulary import Platform
+
+
+@dataclass(frozen=True)
+class Destination:
+    """Who may read `channel` may read what is moved. `conductor` is needed if any topic is open."""
+
+    workspace: Workspace
+    channel: str
+    conductor: Identity | None = None
+
+
+def chat_workspaces(session: Session) -> list[Workspace]:
+    rows = session.exec(select(WorkspaceRow).where(WorkspaceRow.platform != Platform.LOCAL))
+    return [Workspace(row.platform, row.key) for row in rows]
+
+
+def reconcile(call: Call, to: Destination, named: Sequence[str] = ()) -> Reconciled:
+    """The actor is the terminal's operator. With nothing `named`, all that is not sealed moves."""
+    if call.actor.workspace.platform is not Platform.LOCAL or to.workspace.platform is Platform.LOCAL:
+        raise Refusal("bad_value", "Material is reconciled from the terminal into Slack or Discord.")
+    session = call.session
+    for row in exporting.choose(call, named).topics:
+        gate.system_scope(session, row.id, call.now, lock=True)
+    if call.workspace_id:
+        lock_workspace(session, call.workspace_id)
+    session.expire_all()  # Whoever held those locks may have moved or changed what was read.
+    there = lock_workspace(session, workspace_id(session, to.workspace, create=True))
+    topics, records, skipped = _movable(call, exporting.choose(call, named), Twins(session, there))
+    if to.conductor is None and (waiting := [row for row in topics if _scope(call, row).debate.is_open]):
+        message = f"{topic_id(waiting[0].number)} is open, so it needs a conductor there. Add --conductor."
+        raise Refusal("missing_value", message, field="conductor")
+
+    moved = Reconciled(
+        tuple(_move_topic(call, row, there, to.channel) for row in topics),
+        tuple(_move_record(row, there, to.channel) for row in records),
+        tuple(skipped),
+    )
+    rehoming.follow_references(session, topics, records, moved.ids)
+    _follow_edges(
+        session, {row.id: arrival.was for row, arrival in zip(records, moved.records, strict=True)}, moved.ids
+    )
+    for row in topics:
+        _settle_in(_scope(call, row), to.conductor)
+    arrived = replace(call, actor=replace(call.actor, workspace=to.workspace))
+    for old, new in moved.ids.items():
+        call.audit("reconcile", f"{old} to {to.workspace.platform}:{to.workspace.key} {new}")
+        arrived.audit("reconcile", new)
+    return moved
+
+
+def _scope(call: Call, row: TopicRow) -> Scope:
+    return gate.system_scope(call.session, row.id, call.now, lock=False)
+
+
+def _movable(
+    call: Call, chosen: exporting.Selection, twins: Twins
+) -> tuple[list[TopicRow], list[RecordRow], list[str]]:
+    topics, records, skipped = [], [], []
+    for row in chosen.topics:
+        if row.sealed:
+            raise Refusal(
+                "sealed", f"{topic_id(row.number)} is sealed, and its members exist only in the terminal."
+            )
+        debate = _scope(call, row).debate
+        twin = twins.of_topic(row.question, row.created_at)
+        if debate.turns and not twin:
+            twin = twins.of_transcript(row.question, (entry.body for entry in debate.entries))
+        if twin:
+            skipped.append(f"{debate.id}: it is there already, as {topic_id(twin.number)}.")
+        else:
+            topics.append(row)
+    keys = {row.id for row in topics}
+    for record in chosen.records:
+        if record.topic_id is None and (same := twins.of_record(Record.model_validate(record.body))):
+            skipped.append(f"{record_id(record.number)}: it is there already, as {record_id(same.number)}.")
+        elif record.topic_id is None or record.topic_id in keys:
+            records.append(record)
+    if not (topics or records or skipped):
+        raise Refusal("not_found", "The terminal has no debate or record left to reconcile.")
+    return topics, records, skipped
+
+
+def _move_topic(call: Call, row: TopicRow, there: WorkspaceRow, channel: str) -> Arrival:
+    session, was = call.session, topic_id(row.number)
+    for sha256 in exporting.cited(list(session.exec(select(MessageRow.body).filter_by(topic_id=row.id)))):
+        for text in session.exec(
+            select(DocumentRow.text).filter_by(workspace_id=row.workspace_id, sha256=sha256)
+        ).all():
+            insert_new(session, DocumentRow(workspace_id=there.id, sha256=sha256, text=text))
+    for made_for_the_terminal in (TaskRow, PostRow):
+        session.exec(delete(made_for_the_terminal).filter_by(topic_id=row.id))
+    for table in SQLModel.metadata.sorted_tables:
+        if {"topic_id", "workspace_id"} <= set(table.c.keys()) and table.name != RecordRow.__tablename__:
+            session.exec(update(table).where(table.c.topic_id == row.id).values(workspace_id=there.id))
+    row.alias = rehoming.free_alias(session, there.id, row.alias)
+    there.topics += 1
+    row.sqlmodel_update(
+        {"workspace_id": there.id, "number": there.topics, "channel": channel, "thread": None}
+    )
+    return Arrival(topic_id(row.number), was, row.question)
+
+
+def _move_record(row: RecordRow, there: WorkspaceRow, channel: str) -> Arrival:
+    was = record_id(row.number)
+    there.records += 1
+    row.sqlmodel_update({"workspace_id": there.id, "number": there.records, "channel": channel})
+    return Arrival(record_id(row.number), was, row.title)
+
+
+def _follow_edges(session: Session, moved: Mapping[int, str], ids: Mapping[str, str]) -> None:
+    """No edge may cross workspaces, so one that would is kept as words."""
+    touching = col(EdgeRow.record_id).in_(moved) | col(EdgeRow.target_id).in_(moved)
+    for edge in session.exec(select(EdgeRow).where(touching)).all():
+        if edge.target_id is None:
+            edge.title, edge.locator = renumbered([edge.title, edge.locator], ids)
+        elif (edge.record_id in moved) != (edge.target_id in moved):
+            target = moved.get(edge.target_id) or record_id(session.get_one(RecordRow, edge.target_id).number)
+            register.relate(
+                session, session.get_one(RecordRow, edge.record_id), edge.relation, elsewhere(target)
+            )
+            session.delete(edge)
+
+
+def _settle_in(scope: Scope, conductor: Identity | None) -> None:
+    rehoming.restart_clock(scope)
+    if conductor:
+        rehoming.hand_over(scope, conductor)
+    if not scope.debate.is_open:
+        return
+    if scope.plan.pause is not None:  # The terminal's waits leave no time to press a button.
+        waits = make_plan(scope.plan.policy, None, live=False, models=scope.plan.personas_available)
+        scope.set_plan(pause=waits.pause, cross=waits.cross, cross_with_people=waits.cross_with_people)
+    scope.publish(STATUS)  # It opens the thread, so it goes before anything else.
+    if ballot := scope.debate.ballot:
+        scope.publish(Subject(About.MESSAGE, ballot.seq))
+    settle(scope)

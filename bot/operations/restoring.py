@@ -1,0 +1,189 @@
+"""Putting Moot's own export back. It is a file from outside, so nothing in it is taken on trust."""
+
+import hashlib
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from pydantic import ValidationError
+from sqlalchemy.exc import StatementError
+
+from bot.cards.entries import entry_card
+from bot.cards.rendering import document
+from bot.operations import gate, register, rehoming
+from bot.operations.exporting import TOPIC_PARTS, cited
+from bot.operations.intake import Intake
+from bot.operations.scope import Scope
+from bot.results.debates import Standing
+from bot.results.exchange import Arrival
+from bot.rules.agenda import agenda
+from bot.rules.bundle import Archive, Rows, objects_in, renumbered
+from bot.rules.framing import topic_id
+from bot.rules.identity import Identity
+from bot.rules.quotes import prepare
+from bot.rules.records import Record, record_id
+from bot.rules.refusal import Refusal
+from bot.rules.values import shorten
+from storage.database import insert_new
+from storage.tables.records import EdgeRow, RecordRow
+from storage.tables.topics import TopicRow
+from storage.tables.workspaces import DocumentRow
+from storage.vocabulary import Relation
+
+Stored = Mapping[str, Any]
+
+_DAMAGE = (ValueError, LookupError, TypeError, AttributeError, ArithmeticError, StatementError, Refusal)
+
+
+def restore(intake: Intake, archive: Archive) -> None:
+    _Restoration(intake, archive).run()
+
+
+class _Restoration:
+    def __init__(self, intake: Intake, archive: Archive) -> None:
+        self.intake, self.archive = intake, archive
+        self.call, self.session = intake.call, intake.call.session
+        self.documents = {hashlib.sha256(text.encode()).hexdigest(): text for text in archive.documents}
+        self.topics: dict[str, TopicRow] = {}
+        self.records: dict[str, RecordRow] = {}
+        self.edges: dict[str, Rows] = {}
+        self.new: set[str] = set()
+
+    def run(self) -> None:
+        self._each(self.archive.topics, self._topic)
+        self._each(self.archive.records, self._record)
+        ids = {old: topic_id(row.number) for old, row in self.topics.items()}
+        ids |= {old: record_id(row.number) for old, row in self.records.items()}
+        topics = {old: row for old, row in self.topics.items() if old in self.new}
+        records = {old: row for old, row in self.records.items() if old in self.new}
+        rehoming.follow_references(self.session, topics.values(), records.values(), ids)
+        for old in records:
+            self._edges(old, ids)
+        self.intake.topics += (Arrival(ids[old], old, row.question) for old, row in topics.items())
+        self.intake.records += (Arrival(ids[old], old, row.title) for old, row in records.items())
+
+    def _each(self, rows: Rows, restore_one: Callable[[str, Stored], None]) -> None:
+        for stored in rows:
+            old = shorten(str(stored.get("id")), 20)
+            try:
+                if old in self.topics or old in self.records:
+                    raise ValueError("Its id is used twice.")
+                with self.session.begin_nested():
+                    restore_one(old, stored)
+            except _DAMAGE as error:
+                self.intake.skipped.append(f"{self._name(old)}: it is damaged{_where(error)}.")
+
+    def _name(self, old: str) -> str:
+        return f"{self.archive.name}, {old}"
+
+    def _topic(self, old: str, stored: Stored) -> None:
+        workspace = self.intake.workspace
+        row = TopicRow.model_validate({**stored, "id": 0, "workspace_id": workspace.id})
+        if twin := self.intake.twins.of_topic(row.question, row.created_at):
+            self.topics[old] = twin
+            self.intake.has_already(self._name(old), topic_id(twin.number))
+            return
+        workspace.topics += 1
+        row = TopicRow(**row.model_dump(exclude={"id"}))
+        row.number, row.thread = workspace.topics, topic_id(workspace.topics)
+        row.channel = self.intake.channel or row.channel.casefold()
+        row.alias = rehoming.free_alias(self.session, workspace.id, row.alias)
+        self.session.add(row)
+        self.session.flush()
+        for sha256 in cited(stored["message"]) & self.documents.keys():
+            insert_new(
+                self.session,
+                DocumentRow(workspace_id=workspace.id, sha256=sha256, text=self.documents[sha256]),
+            )
+        self._check_quotes(old, stored["message"])
+        own = {"id": 0, "topic_id": row.id, "workspace_id": workspace.id, "inbox_start": 0, "inbox_cursor": 0}
+        for table in TOPIC_PARTS:
+            parts = (table.model_validate(part | own) for part in stored.get(str(table.__tablename__), ()))
+            self.session.add_all(table(**part.model_dump(exclude={"id"})) for part in parts)
+        self.session.flush()
+
+        scope = gate.system_scope(self.session, row.id, self.call.now, lock=False)
+        row.state = scope.course.state
+        rehoming.restart_clock(scope)
+        if stored.get("platform") != scope.workspace.platform and (scope.debate.is_open or row.sealed):
+            rehoming.hand_over(scope, self.call.actor.identity)
+        _prove_usable(scope)
+        self.session.flush()
+        self.topics[old] = row
+        self.new.add(old)
+
+    def _record(self, old: str, stored: Stored) -> None:
+        workspace, record = self.intake.workspace, Record.model_validate(stored["body"])
+        if twin := self.intake.twins.of_record(record):
+            self.records[old] = twin
+            self.intake.has_already(self._name(old), record_id(twin.number))
+            return
+        if record.topic and record.topic not in self.new:
+            # Without its topic, it would lose what decides who may read it.
+            self.intake.skipped.append(f"{self._name(old)}: its debate was not imported with it.")
+            return
+        for edge in stored["edge"]:
+            _edge(edge)
+        self._check_quotes(old, stored["body"])
+        workspace.records += 1
+        place = {
+            "workspace_id": workspace.id,
+            "topic_id": self.topics[record.topic].id if record.topic else None,
+        }
+        valid = RecordRow.model_validate({**stored, **place, "id": 0, "body": stored["body"] | {"id": old}})
+        row = RecordRow(**valid.model_dump(exclude={"id"}))
+        row.number, row.channel = workspace.records, self.intake.channel or row.channel.casefold()
+        self.session.add(row)
+        self.session.flush()
+        self.records[old], self.edges[old] = row, stored["edge"]
+        self.new.add(old)
+
+    def _edges(self, old: str, ids: Mapping[str, str]) -> None:
+        row = self.records[old]
+        for stored in self.edges[old]:
+            edge, target = _edge(stored), self.records.get(str(stored.get("target")))
+            by = Identity.model_validate(edge.author) if edge.author else None
+            if target and edge.relation is Relation.SUPERSEDES:
+                self.intake.supersede(self._name(old), target, row, by)
+            elif target or not stored.get("target"):
+                title, locator = renumbered([edge.title, edge.locator], ids)
+                register.relate(self.session, row, edge.relation, target or title, locator=locator, by=by)
+
+    def _check_quotes(self, old: str, stored: Any) -> None:
+        """A quote stays checked only if the text that came with it says so."""
+        sources = {
+            each.get("id"): self.documents.get(each["sha256"])
+            for each in objects_in(stored)
+            if "sha256" in each
+        }
+        for ground in [each for each in objects_in(stored) if "quote" in each and each.get("checked")]:
+            if not prepare(sources.get(ground["evidence"]) or "").find(ground["quote"]):
+                ground["checked"] = False
+                quote = shorten(ground["quote"], 40)
+                self.intake.doubts.append(
+                    f"{self._name(old)}: “{quote}” is not in its source, so it is unchecked."
+                )
+
+
+def _edge(stored: Stored) -> EdgeRow:
+    edge = EdgeRow.model_validate({**stored, "id": 0, "record_id": 0, "target_id": None})
+    if edge.author:
+        Identity.model_validate(edge.author)
+    return edge
+
+
+def _prove_usable(scope: Scope) -> None:
+    """Read the topic as its commands will, so that it fails now and not in every later list."""
+    debate = scope.debate
+    if [entry.seq for entry in debate.entries] != list(range(1, len(debate.entries) + 1)):
+        raise ValueError("Its transcript has a gap.")
+    scope.sources()
+    agenda(debate)
+    document(Standing(debate))
+    for entry in debate.entries:
+        entry_card(debate, entry)
+
+
+def _where(error: Exception) -> str:
+    if isinstance(error, ValidationError):
+        return f" at “{shorten('.'.join(map(str, error.errors()[0]['loc'])), 60)}”"
+    return ""
