@@ -10,7 +10,7 @@ _BLOCKS = MarkdownIt("commonmark").disable("inline")
 _INLINE = MarkdownIt("commonmark").enable("strikethrough")
 _LONGEST_INLINE = 10_000
 _SLUG_CHARS = 60
-_MARKUP = re.compile(r"[\\`*\[\]<|~]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)|(?<![^ ])#|^[>+=-]", re.MULTILINE)
+_MARKUP = re.compile(r"[\\`*\[\]<|~]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)|(?<!\S)#|^[>+=-]", re.MULTILINE)
 _ORDINAL = re.compile(r"^(\d+)([.)])(?= |$)", re.MULTILINE)
 _ESCAPED = re.compile(r"\\([\\`*\[\]<|~_&#>+=.)-])")
 

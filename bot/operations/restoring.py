@@ -17,6 +17,7 @@ from bot.results.debates import Standing
 from bot.results.exchange import Arrival
 from bot.rules.agenda import agenda
 from bot.rules.bundle import Archive, Rows, objects_in, renumbered
+from bot.rules.debate import CONDUCTOR
 from bot.rules.framing import topic_id
 from bot.rules.identity import Identity
 from bot.rules.quotes import prepare
@@ -104,7 +105,7 @@ class _Restoration:
         scope = gate.system_scope(self.session, row.id, self.call.now, lock=False)
         row.state = scope.course.state
         rehoming.restart_clock(scope)
-        if stored.get("platform") != scope.workspace.platform and (scope.debate.is_open or row.sealed):
+        if stored.get("platform") != scope.workspace.platform and scope.debate.is_open:
             rehoming.hand_over(scope, self.call.actor.identity)
         _prove_usable(scope)
         self.session.flush()
@@ -176,6 +177,8 @@ def _prove_usable(scope: Scope) -> None:
     debate = scope.debate
     if [entry.seq for entry in debate.entries] != list(range(1, len(debate.entries) + 1)):
         raise ValueError("Its transcript has a gap.")
+    if not debate.role(CONDUCTOR).holder:
+        raise ValueError("It has no conductor.")
     scope.sources()
     agenda(debate)
     document(Standing(debate))

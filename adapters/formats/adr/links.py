@@ -30,7 +30,7 @@ class Index:
     """Finds a record by a link to its file, or by its number. One in the same folder is preferred."""
 
     def __init__(self, records: Mapping[str, tuple[str, int | None]]) -> None:
-        self._names = set(records)
+        self._homes = {name: _home(name, stem) for name, (stem, _) in records.items()}
         self._known: dict[str | int | None, list[str]] = defaultdict(list)
         for name, (stem, number) in records.items():
             self._known[stem.casefold()].append(name)
@@ -39,17 +39,23 @@ class Index:
     def find(self, source: str, reference: re.Match[str]) -> str | None:
         folder = posixpath.dirname(source)
         path = unquote(reference["link"] or reference["file"] or "").split(' "')[0].rstrip("/")
-        if (exact := posixpath.normpath(posixpath.join(folder, path))) in self._names:
+        if (exact := posixpath.normpath(posixpath.join(folder, path))) in self._homes:
             return exact
         stem = re.sub(r"\.[a-z]+$", "", posixpath.basename(path).casefold())
         # A link to another site names another project's record, whatever its number.
         digits = None if "://" in path else re.match(r"\D{0,4}(\d{1,6})(?!\d)", reference["number"] or stem)
         for key in (stem, int(digits[1]) if digits else ""):
             found = self._known.get(key, [])
-            found = [name for name in found if posixpath.dirname(name) == folder] or found
+            found = [name for name in found if self._homes[name] == self._homes[source]] or found
             if len(found) == 1:
                 return found[0]
         return None
+
+
+def _home(name: str, stem: str) -> str:
+    """The folder of a record's siblings, which is one higher if it has a folder to itself."""
+    folder = posixpath.dirname(name)
+    return posixpath.dirname(folder) if posixpath.basename(folder) == stem else folder
 
 
 def supersessions(name: str, page: Page, index: Index) -> Iterator[tuple[str, str]]:

@@ -1,0 +1,203 @@
+from dataclasses import replace
+from datetime import date
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from markdown_it import MarkdownIt
+
+from adapters.formats import adr
+from adapters.formats.files import File
+from bot.rules.bundle import Bundle, Edge, Filed
+from bot.rules.decisions import Decision
+from bot.rules.records import Record
+from storage.vocabulary import RecordStatus, Relation
+from tests.adapters.formats.folders import ADRS, nygard, read
+
+BODY = "\n\n## Context\n\nJobs pile up.\n\n## Decision\n\nWe do it.\n"
+DAY = date(2021, 3, 14)
+
+
+def facts(filed):
+    return filed.record.question, filed.status, filed.record.decided_at and filed.record.decided_at.date()
+
+
+def one(text, name="0007-queue.md"):
+    (filed,) = adr.read([File(name, text)]).records
+    return filed
+
+
+@pytest.mark.parametrize(
+    "head",
+    [
+        "# 7. Use a queue\n\nDate: 2021-03-14\n\n## Status\n\nRejected",
+        "---\nstatus: rejected\ndate: 2021-03-14\n---\n# Use a queue",
+        "---\ntitle: 'ADR007: Use a queue'\nstatus: rejected\ndate: 2021-03-14T09:00:00Z\n---",
+        "---\ntitle: Broken: YAML\nstatus: rejected\ndate: 2021-03-14\n---\n# Use a queue",
+        '+++\ntitle = "Use a queue"\nstatus = "rejected"\ndate = "2021-03-14"\n+++',
+        "# Use a queue\n\n* Status: rejected <!-- optional -->\n* Deciders: all\n* Date: 14/03/2021",
+        "# ADR-0007: Use a queue\n\n**Status:** ❌ Rejected\n**Date**: March 14th, 2021",
+        "# ADR 7 — Use a queue\n\n> **Status**: Declined · **Date**: 14 Mar 2021",
+        "# [ADR-007] Use a queue\n\n**Date:** 2021/03/14 **Status:** Not accepted",
+        "# 0007 - Use a queue\n\n| | |\n|---|---|\n| **Status** | Rejected |\n| Date | 2021-03-14 |",
+        "# Use a queue\n\n| Status | Rejected |\n|---|---|\n| Date | 2021-03-14 |",
+        "# Use a queue\n## Status\n|Date|Status|\n|-|-|\n|2021-03-01|Draft|\n|2021-03-14|Rejected|",
+        "# Use a queue\n\n## Status\n\n- 2021-03-01: Proposed\n- 2021-03-14: Rejected",
+        "# Use a queue\n\n## Status: Rejected\n\n## Date\n\n03/14/2021",
+        "# Use a queue\n\n## Status\n\n~~Accepted~~ Rejected (2021-03-14)",
+        "Use a queue\n===========\n\n:Status: Rejected\n:Date: 2021-03-14",
+        "# Use a **queue**\n\n![](https://img.shields.io/badge/status-rejected-red)\n\nDate: 2021-03-14",
+        "# ADR-007 : Use a queue\n\n- Statut : **Rejeté**\n- Date : 14 mars 2021",
+        "# Use a queue\n\n* Status: abgelehnt\n* Datum: 14.03.2021",
+        "# Use a queue\n\nFecha: 14 de marzo de 2021\n\n## Estado\n\nRechazada",
+        "# Use a queue\n\n日期：2021年3月14日\n\n## 状态\n\n已拒绝",
+        "# Use a queue\n\nДата: 14 марта 2021\n\n## Статус\n\nОтклонено",
+    ],
+)
+def test_title_status_and_date_are_found_however_they_are_written(head):
+    assert facts(one(head + BODY)) == ("Use a queue", "rejected", DAY)
+
+
+@pytest.mark.parametrize(
+    ("stated", "status"),
+    [
+        ("Approved", "accepted"),
+        ("Pending", "proposed"),
+        ("on hold", "proposed"),
+        ("Partly superseded", "accepted"),
+        ("Superseded in part by ADR-0009", "accepted"),
+        ("Accepted; its cache is superseded by ADR-0009", "accepted"),
+        ("Accepted\n\nAmended by [9. Other](0009-other.md)", "accepted"),
+        ("Accepted\n\nSuperseded by [9. Missing](0009-missing.md)", "superseded"),
+        ("Superceded", "superseded"),
+        ("Simmering", "noted"),
+    ],
+)
+def test_a_status_is_mapped_and_its_own_words_are_kept(stated, status):
+    filed = one(nygard("Use a queue", stated))
+    assert (filed.status, filed.record.origin.status) == (status, stated.split("\n")[0])
+
+
+@pytest.mark.parametrize("title", ["2024 roadmap", "3.11 is the floor", "1. First things", "Status"])
+def test_a_title_that_only_looks_numbered_or_like_a_section_survives_a_round_trip(title):
+    record = Record(
+        id="DR-001", question=title, decision=Decision(text="Yes", option=None, status="accepted")
+    )
+    assert one(adr.write(record)).record.question == title
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("## Status\n\nSuperseded by [New](./0002-new.md#context)", ""),
+        ("## Status\n\nAccepted\n\nSuperceded by [ADR 2](0002-renamed.html)", ""),
+        ("* Status: superseded by ADR-0002 (2021-03-01), see ADR-0003", ""),
+        ("Statut : ~~Accepté~~ **Remplacé par [ADR-2](0002-new.md)**", ""),
+        ("This ADR has been superseded by [ADR002](0002-new.md) and no longer applies.", ""),
+        ("Superseded-by: 0002", ""),
+        ("", "## Status\n\nAccepted\n\nSupersedes [1. Old](0001-old.md)"),
+        ("", "* Supersedes: ADR-1"),
+        ("", "Status: accepted (supersedes ADR 0001)"),
+        ("", "## Links\n\n- Supersedes [old](0001-old.md)"),
+    ],
+)
+def test_supersession_is_read_from_either_end(old, new):
+    texts = {"0001-old.md": old, "0002-new.md": new, "0003-other.md": "* Supersedes: nothing"}
+    records = adr.read([File(name, f"# A title\n\n{head}{BODY}") for name, head in texts.items()]).records
+    assert [(filed.status, filed.supersedes) for filed in records] == [
+        ("superseded", []),
+        ("accepted", ["0001-old.md"]),
+        ("accepted", []),
+    ]
+
+
+def test_a_number_means_the_record_in_the_same_folder(tmp_path):
+    files = {f"{team}/0001-old/README.md": nygard(f"Old {team}") for team in "ab"}
+    bundle = read(tmp_path, files | {"b/0002-new.md": nygard("New", "Supersedes ADR-1")})
+    assert [filed.supersedes for filed in bundle.records] == [[], [], ["b/0001-old/README.md"]]
+    assert bundle.records[2].status == "accepted"
+
+
+def test_what_is_in_a_code_fence_or_the_body_is_not_a_field():
+    text = "# Add a status\n```\n## Status\nRejected\n```\n## Context\nStatus: rejected\n## Decision\nYes."
+    assert facts(one(text)) == ("Add a status", "accepted", None)
+
+
+def test_a_file_named_by_its_date_has_that_date_and_the_chosen_option():
+    text = "# Queue\n\n## Considered Options\n\n* Redis\n* [Postgres](x)\n\n## Decision Outcome\n\n"
+    text += 'Chosen option: "Postgres", because we have it.'
+    record = one(text, "20210314-queue.md").record
+    assert record.decided_at.date() == DAY
+    assert record.options[record.decision.option] == record.decision.text == "Postgres"
+    assert record.decision.reason == "we have it."
+
+
+def test_a_date_with_two_readings_follows_its_folder_or_is_left_out_with_a_reason():
+    unclear = File("0001-a.md", nygard("A", date="01/02/2021"))
+    alone = adr.read([unclear])
+    assert alone.records[0].record.decided_at is None
+    assert "0001-a.md" in alone.doubts[0]
+    for other, month in (("25/02/2021", 2), ("02/25/2021", 1)):
+        together = adr.read([unclear, File("0002-b.md", nygard("B", date=other))])
+        assert together.records[0].record.decided_at.month == month
+
+
+def test_what_is_no_record_is_named_and_the_rest_is_read(tmp_path):
+    others = {
+        "adr-template.md": nygard("Anything"),
+        "0000-start-here.md": nygard("{short title}"),
+        "README.md": nygard("Our decisions"),
+        "CONTRIBUTING.md": "# Contributing\n\nBe kind.",
+        "0005-empty.md": "",
+        "0006-binary.md": bytes(range(256)) * 4,
+        "0007-untitled.md": "Just a thought.",
+        "diagram.png": b"\x89PNG",
+    }
+    bundle = read(
+        tmp_path, ADRS | others | {"0008-use-a-template-engine.md": nygard("Use a template engine")}
+    )
+    assert len(bundle.records) == 4
+    assert sorted(line.split(":")[0] for line in bundle.skipped) == sorted(others)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_a_folder_saved_on_windows_reads_the_same(tmp_path, encoding):
+    windows = {name: text.replace("\n", "\r\n").encode(encoding) for name, text in ADRS.items()}
+    assert read(tmp_path / "windows", windows) == read(tmp_path / "plain", ADRS)
+
+
+def test_exported_records_come_back_the_same_and_their_links_follow(tmp_path):
+    first = read(tmp_path / "in", ADRS)
+    ids = {filed.record.id: f"DR-{number:03}" for number, filed in enumerate(first.records, 4)}
+    numbered = [
+        Filed(
+            filed.record.model_copy(update={"id": ids[filed.record.id]}),
+            filed.status,
+            tuple(replace(edge, target=ids[edge.target]) for edge in filed.edges),
+        )
+        for filed in first.records
+    ]
+    files = adr.folder(Bundle(records=tuple(numbered)))
+    second = read(tmp_path / "out", files)
+    assert list(map(facts, second.records)) == list(map(facts, first.records))
+    assert second.records[2].edges == (Edge(Relation.SUPERSEDES, "0004-queue-jobs-in-redis.md"),)
+    assert "See [1](0004-queue-jobs-in-redis.md)." in files["0005-order-from-the-cafe.md"]
+
+
+MARKUP = st.lists(
+    st.sampled_from([*"#*_`[]()<>&\\\"'|~!-=:./\n a1é", "<b>", "&amp;", "## Status", "1. "]), max_size=12
+)
+
+
+@settings(max_examples=150)
+@given(MARKUP.map("".join), st.sampled_from(RecordStatus))
+def test_anybodys_text_stays_text_and_comes_back(words, status):
+    title, text = " ".join(f"{words}?".split()), f"{words}x"
+    decision = Decision(text=text, option=None, status=status, reason=text)
+    record = Record(id="DR-001", question=title, decision=decision, context=text, options={"pro": text})
+    written = adr.write(record)
+    tokens = MarkdownIt().parse(written.split("---\n", 2)[2])
+    assert sum(token.type == "heading_open" for token in tokens) == 4
+    assert {child.type for token in tokens for child in token.children or ()} <= {"text", "softbreak"}
+    assert facts(one(written, adr.file_name(record))) == (title, status, None)
+    assert "/" not in adr.file_name(record)

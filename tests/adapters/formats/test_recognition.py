@@ -1,0 +1,62 @@
+import json
+
+import pytest
+
+from adapters.formats import recognition
+from bot.rules.refusal import Refusal
+from tests.adapters.formats.folders import ADRS, DIALECTIC, MDAN, nygard, read, saved
+
+
+def test_one_folder_may_hold_every_format(tmp_path):
+    files = ADRS | {f"bread/{name}": text for name, text in DIALECTIC.items()}
+    bundle = read(tmp_path, files | {"decisions/DR-007.json": json.dumps(MDAN), ".git/HEAD": "x"})
+    assert (len(bundle.records), len(bundle.argued), bundle.skipped) == (4, 1, ())
+
+
+def test_an_mdan_record_keeps_its_parts_even_where_a_model_bent_the_format(tmp_path):
+    bent = MDAN | {"rationale": ["Small team.", "One\u0000 deploy."], "participants": ["pm", {"name": "dev"}]}
+    record = read(tmp_path, {"DR-007.json": json.dumps(bent)}).records[0].record
+    assert (record.question, record.decision.text) == ("Monolith or services?", "A monolith")
+    assert record.decision.reason == "Small team.\nOne deploy."
+    assert record.decided_at.isoformat() == "2024-02-03T10:00:00+00:00"
+    assert [participant.who.key for participant in record.participants] == ["pm", "dev"]
+    assert record.dissents[0].text == "Deploys will queue."
+
+
+@pytest.mark.parametrize(
+    ("text", "why"),
+    [
+        ('{"topic": ', "line 1"),
+        ("[" * 100_000, "too deeply"),
+        (json.dumps(MDAN | {"decision": None}), "no decision"),
+        ('{"name": "a package"}', "neither"),
+        ('{"format": "moot", "version": 2}', "Upgrade"),
+        ('{"format": "moot", "version": 1, "topics": [1]}', "topics"),
+    ],
+    ids=lambda value: value[:12],
+)
+def test_unusable_json_is_skipped_with_its_fault(tmp_path, text, why):
+    bundle = read(tmp_path, {"x.json": text})
+    assert bundle.is_empty
+    assert why in bundle.skipped[0]
+
+
+def test_a_link_in_a_folder_is_not_followed(tmp_path):
+    saved(tmp_path, {"private.md": nygard("Private"), "adr/0001-a.md": nygard("A")})
+    (tmp_path / "adr/0002-b.md").symlink_to(tmp_path / "private.md")
+    assert [filed.record.question for filed in read(tmp_path / "adr").records] == ["A"]
+
+
+def test_a_file_past_its_limit_is_skipped(tmp_path):
+    bundle = read(tmp_path, {"0001-a.md": nygard("A", decision="x" * recognition.MAX_RECORD_BYTES)})
+    assert bundle.skipped == ("0001-a.md: it is larger than 1 MB.",)
+
+
+@pytest.mark.parametrize(
+    ("limit", "code"), [("MAX_FILES", "too_many_files"), ("MAX_TOTAL_BYTES", "too_large")]
+)
+def test_a_folder_past_a_limit_is_refused(tmp_path, monkeypatch, limit, code):
+    monkeypatch.setattr(recognition, limit, 2)
+    with pytest.raises(Refusal) as refused:
+        read(tmp_path, ADRS)
+    assert refused.value.code == code

@@ -1,0 +1,196 @@
+"""Importing, exporting and reconciling, on both databases."""
+
+import json
+
+import pytest
+
+from adapters.terminal.chat import local_actor, operator
+from bot.operations import exporting, importing, reconciling
+from bot.rules.bundle import Archive, Bundle, objects_in
+from bot.rules.identity import Actor, Identity
+from bot.rules.records import Record
+from bot.rules.refusal import Refusal
+from storage.tables.records import EdgeRow, RecordRow
+from storage.tables.work import TaskRow
+from storage.tables.workspaces import AuditRow
+from tests.adapters.formats.folders import ADRS, DIALECTIC, nygard, read
+from tests.standins.chat import HOME
+
+OPERATOR = local_actor(operator(), "general")
+TO_GENERAL = reconciling.Destination(HOME, "general", Identity(key="ana"))
+
+
+async def take_in(world, bundle):
+    return await world.dispatcher.transact(OPERATOR, lambda call: importing.take_in(call, bundle), write=True)
+
+
+async def archive(world, *named, channels=("general",), actor=None):
+    actor = actor or Actor(HOME, Identity(key="the operator"), member_of=frozenset(channels), admin=True)
+    made = await world.dispatcher.transact(actor, lambda call: exporting.archive(call, named))
+    return Archive(**json.loads(json.dumps(vars(made))))
+
+
+async def reconcile(world, *named, to=TO_GENERAL):
+    moved = await world.dispatcher.transact(
+        OPERATOR, lambda c: reconciling.reconcile(c, to, named), write=True
+    )
+    await world.settle()
+    return moved
+
+
+async def decided(world, question="Postgres or Redis?", **where):
+    debate = await world.open(question=question, **where)
+    await world.do("ben", f"vote {debate.id} accept", **where)
+    await world.do("ana", f"decide {debate.id} accept", **where)
+
+
+def ids(arrivals):
+    return [arrival.id for arrival in arrivals]
+
+
+async def test_importing_twice_adds_nothing_and_queues_no_work(any_world, tmp_path):
+    bundle = read(tmp_path / "a", ADRS) + read(tmp_path / "b", DIALECTIC)
+    first, second = await take_in(any_world, bundle), await take_in(any_world, bundle)
+    assert (ids(first.topics), ids(first.records)) == (["D-1"], ["DR-001", "DR-002", "DR-003"])
+    assert (second.topics, second.records, len(second.skipped)) == ((), (), 4)
+    assert len(await any_world.rows(EdgeRow)) == 1
+    assert not await any_world.rows(TaskRow)
+
+
+async def test_a_folder_that_has_moved_on_adds_only_its_news(world, tmp_path):
+    await take_in(world, read(tmp_path / "a", ADRS))
+    later = {
+        "0002-café.md": ADRS["0002-café.md"].replace("Pending", "Rejected"),
+        "0005-kafka.md": nygard("5. Queue jobs in Kafka", "Accepted\n\nSupersedes ADR-4"),
+    }
+    result = await take_in(world, read(tmp_path / "a", later))
+    assert ids(result.records) == ["DR-004"]
+    statuses = {row.number: row.status for row in await world.rows(RecordRow)}
+    assert statuses == {1: "superseded", 2: "rejected", 3: "superseded", 4: "accepted"}
+
+
+async def test_two_projects_may_start_with_the_same_file(world, tmp_path):
+    for year in (2020, 2021):
+        bundle = read(tmp_path / str(year), {"0001-keep.md": nygard("Keep records", date=f"{year}-01-01")})
+        assert len((await take_in(world, bundle)).records) == 1
+
+
+async def test_a_circle_of_supersessions_is_reported_and_not_closed(world, tmp_path):
+    files = {f"000{n}-x.md": nygard(f"Way {n}", f"Supersedes ADR-{3 - n}") for n in (1, 2)}
+    result = await take_in(world, read(tmp_path / "a", files))
+    assert (len(result.records), len(result.doubts), len(await world.rows(EdgeRow))) == (2, 1, 1)
+
+
+async def test_an_archive_comes_back_whole_under_new_numbers(any_world, tmp_path):
+    await decided(any_world)
+    original = await archive(any_world)
+    await take_in(any_world, read(tmp_path / "a", ADRS) + read(tmp_path / "b", DIALECTIC))
+    result = await take_in(any_world, Bundle(archives=(original,)))
+    assert (ids(result.topics), ids(result.records), result.doubts) == (["D-2"], ["DR-004"], ())
+
+    copy = await archive(any_world, "D-2", actor=OPERATOR)
+    assert copy.documents == original.documents != []
+    for part, moved in (("topics", {"number", "thread", "platform"}), ("records", {"number"})):
+        before, after = (dict(getattr(each, part)[0]) for each in (original, copy))
+        after = json.loads(json.dumps(after).replace('"D-2"', '"D-1"').replace('"DR-004"', '"DR-001"'))
+        assert {key for key in before if before[key] != after[key]} == moved
+    assert not (await take_in(any_world, Bundle(archives=(original,)))).topics
+
+
+async def test_an_export_holds_no_signal_hidden_turn_sealed_topic_or_other_channel(world):
+    world.chat.private.add("random")
+    await decided(world, "Whom do we let go?", channel="random")
+    await world.open("--sealed --pause 0", question="Sell the firm?")
+    await world.open("--pro <@ben> --con <@cy> --pause 0")
+    await world.do("ben", "argue D-3 A hidden turn --why It is blind")
+    await world.do("ana", "signal D-3 pro A whisper")
+    exported = await archive(world)
+    assert [topic["id"] for topic in exported.topics] == ["D-3"]
+    assert not any(words in repr(exported) for words in ("let go", "Sell the", "hidden turn", "whisper"))
+    for named in ("D-1", "DR-001", "D-2"):
+        with pytest.raises(Refusal, match="There is no"):
+            await archive(world, named)
+
+
+async def test_a_quote_that_its_source_does_not_hold_arrives_unchecked(world):
+    await decided(world)
+    forged = await archive(world)
+    for ground in objects_in([forged.topics, forged.records]):
+        if "quote" in ground:
+            ground["quote"] = "Everybody agrees."
+    assert (await take_in(world, Bundle(archives=(forged,)))).doubts
+    copy = await archive(world, actor=OPERATOR)
+    assert {each["checked"] for each in objects_in([copy.topics, copy.records]) if "quote" in each} == {False}
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda topic: topic.pop("question"),
+        lambda topic: topic["message"].pop(1),
+        lambda topic: topic["message"][2].update(body={"kind": "unheard of"}),
+        lambda topic: topic.update(binding=[]),
+        lambda topic: topic.update(role=topic["role"] * 2),
+    ],
+)
+async def test_a_damaged_topic_is_skipped_with_its_record_and_uses_no_number(any_world, damage):
+    await decided(any_world)
+    await decided(any_world, "Tea or coffee?")
+    exported = await archive(any_world)
+    damage(exported.topics[0])
+    result = await take_in(any_world, Bundle(archives=(exported,)))
+    assert [(a.was, a.id) for a in result.topics + result.records] == [("D-2", "D-1"), ("DR-002", "DR-001")]
+    assert len(result.skipped) == 2
+
+
+async def test_reconciling_renumbers_audits_and_happens_once(any_world, tmp_path):
+    world = any_world
+    await decided(world, "Tea or coffee?")
+    bundle = read(tmp_path / "a", ADRS)
+    await take_in(world, bundle)
+    assert (await reconcile(world)).ids == {"DR-001": "DR-002", "DR-002": "DR-003", "DR-003": "DR-004"}
+    assert (await world.do("ben", "record show DR-004")).record.id == "DR-004"
+    audit = [row.subject for row in await world.rows(AuditRow) if row.action == "reconcile"]
+    assert audit[:2] == ["DR-001 to slack:T1 DR-002", "DR-002"]
+
+    with pytest.raises(Refusal, match="no debate or record left"):
+        await reconcile(world)
+    await take_in(world, bundle)
+    again = await reconcile(world)
+    assert (again.records, len(again.skipped)) == ((), 3)
+
+
+async def test_an_open_topic_gets_a_conductor_and_a_thread_and_goes_on(any_world, tmp_path):
+    world = any_world
+    await take_in(world, read(tmp_path / "a", DIALECTIC))
+    with pytest.raises(Refusal, match="needs a conductor"):
+        await reconcile(world, to=reconciling.Destination(HOME, "general"))
+    await reconcile(world)
+    assert "bake at night" in world.channel()[0].text
+    assert (await world.debate()).last_round == 2
+
+    await world.do("ana", "next D-1")
+    assert (await world.debate()).ruling
+    assert world.ballot() in world.thread()
+
+
+async def test_a_reconciled_debate_keeps_its_evidence_and_its_record(world):
+    await decided(world, channel="random")
+    exported = await archive(world, channels=["random"])
+    exported.topics[0]["question"] = "Postgres, or Redis?"
+    exported.records[0]["body"]["question"] = exported.records[0]["title"] = "Postgres, or Redis?"
+    await take_in(world, Bundle(archives=(exported,)))
+    assert (await reconcile(world, "D-1")).ids == {"D-1": "D-2", "DR-001": "DR-002"}
+    assert (await world.debate("D-2")).resolution.record == "DR-002"
+    assert Record.model_validate((await world.rows(RecordRow))[1].body).topic == "D-2"
+    assert (await archive(world, "D-2")).documents == exported.documents
+
+
+async def test_no_edge_crosses_workspaces_and_a_private_channel_keeps_what_it_gets(world, tmp_path):
+    world.chat.private.add("random")
+    await take_in(world, read(tmp_path / "a", ADRS))
+    await reconcile(world, "DR-003", to=reconciling.Destination(HOME, "random"))
+    (edge,) = await world.rows(EdgeRow)
+    assert (edge.target_id, edge.title) == (None, "another workspace's DR-001")
+    assert (await world.refused("ben", "record show DR-001")).code == "not_found"
+    assert (await world.do("ben", "record show DR-001", channel="random")).record.origin
