@@ -3,8 +3,11 @@
 from datetime import datetime
 from typing import Any
 
+from pydantic import ValidationError
+
 from adapters.formats.files import File, Malformed, as_json
-from bot.rules.bundle import Archive, Bundle
+from bot.rules.bundle import Archive, Bundle, Filed, objects_in, renumbered
+from bot.rules.records import Record
 
 FORMAT, VERSION = "moot", 1
 
@@ -23,6 +26,21 @@ def read(file: File, content: dict[str, Any]) -> Bundle:
         ):
             raise Malformed(f"its “{part}” are missing or damaged")
     return Bundle(archives=(Archive(file.name, *(content[part] for part in parts)),))
+
+
+def recognises_record(content: Any) -> bool:
+    return isinstance(content, dict) and "question" in content and isinstance(content.get("decision"), dict)
+
+
+def read_record(file: File, content: dict[str, Any]) -> Bundle:
+    """The file that `record export` sends. Neither its debate nor its sources come with it."""
+    for ground in objects_in(content):
+        ground.update({"checked": False} if "checked" in ground else {})
+    try:
+        record = Record.model_validate(renumbered(content, {}) | {"id": file.name, "topic": None})
+    except ValidationError as error:
+        raise Malformed(f"it is damaged at “{'.'.join(map(str, error.errors()[0]['loc']))}”") from None
+    return Bundle(records=(Filed(record, record.decision.status),))
 
 
 def write(archive: Archive, now: datetime) -> str:

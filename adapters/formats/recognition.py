@@ -94,6 +94,8 @@ def _read_json(file: File) -> Bundle:
     content = whole_json(file.text)
     if archive.recognises(content):
         return archive.read(file, content)
+    if archive.recognises_record(content):
+        return archive.read_record(file, content)
     if len(file.text) <= MAX_RECORD_BYTES and mdan.recognises(content):
         return mdan.read(file, content)
     raise Malformed("it is neither an export of Moot's nor an MDAN decision record")

@@ -1,7 +1,7 @@
 """Gathering what an export may hold. Signals, hidden turns and undelivered posts never leave."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -17,7 +17,7 @@ from bot.rules.framing import RECORD_ID, topic_id
 from bot.rules.records import Record, record_id
 from bot.rules.refusal import Refusal
 from storage.tables.base import TopicPart
-from storage.tables.records import EdgeRow, RecordRow
+from storage.tables.records import EdgeRow, RecordReviewRow, RecordRow
 from storage.tables.topics import (
     BindingRow,
     EscalationRow,
@@ -40,6 +40,9 @@ TOPIC_PARTS: tuple[type[TopicPart], ...] = (
     ModelCallRow,
 )
 """A table is exported only if it is listed here, but then with every column."""
+
+DERIVED = frozenset({"folded", "subject", "terms", "figures", "origin_sha256"})
+"""The columns of a record that are made from its body."""
 
 _NOT_EXPORTED = {"id", "workspace_id", "topic_id", "record_id", "target_id", "inbox_start", "inbox_cursor"}
 
@@ -107,9 +110,9 @@ def archive(call: Call, named: Sequence[str]) -> Archive:
         for row in chosen.topics
     ]
     records = [
-        _columns(row)
-        | {"id": record_id(row.number)}
-        | {"edge": [_columns(edge) | {"target": target} for edge, target in edges[row.id]]}
+        _columns(row, DERIVED)
+        | {"id": record_id(row.number), "record_review": list(map(_columns, _reviews(call, row)))}
+        | {"edge": [_columns(edge, {"key"}) | {"target": target} for edge, target in edges[row.id]]}
         for row in chosen.records
     ]
     texts = (
@@ -130,9 +133,15 @@ def _scope(call: Call, row: TopicRow) -> Scope:
     return gate.system_scope(call.session, row.id, call.now, lock=False)
 
 
-def _columns(row: SQLModel) -> dict[str, Any]:
+def _reviews(call: Call, row: RecordRow) -> Iterable[RecordReviewRow]:
+    return call.session.exec(
+        select(RecordReviewRow).filter_by(record_id=row.id).order_by(col(RecordReviewRow.id))
+    )
+
+
+def _columns(row: SQLModel, left_out: Collection[str] = ()) -> dict[str, Any]:
     dumped = row.model_dump(mode="json")
-    return {name: dumped[name] for name in type(row).model_fields if name not in _NOT_EXPORTED}
+    return {name: dumped[name] for name in type(row).model_fields if name not in (*_NOT_EXPORTED, *left_out)}
 
 
 def _edges(call: Call, chosen: Selection) -> dict[int, list[tuple[EdgeRow, str]]]:

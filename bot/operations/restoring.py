@@ -2,15 +2,16 @@
 
 import hashlib
 from collections.abc import Callable, Mapping
-from typing import Any
+from typing import Any, TypeVar
 
 from pydantic import ValidationError
+from sqlalchemy import delete
 from sqlalchemy.exc import StatementError
 
 from bot.cards.entries import entry_card
 from bot.cards.rendering import document
 from bot.operations import gate, register, rehoming
-from bot.operations.exporting import TOPIC_PARTS, cited
+from bot.operations.exporting import DERIVED, TOPIC_PARTS, cited
 from bot.operations.intake import Intake
 from bot.operations.scope import Scope
 from bot.results.debates import Standing
@@ -25,11 +26,13 @@ from bot.rules.records import Record, record_id
 from bot.rules.refusal import Refusal
 from bot.rules.values import shorten
 from storage.database import insert_new
-from storage.tables.records import EdgeRow, RecordRow
+from storage.tables.base import Row
+from storage.tables.records import EdgeRow, RecordReviewRow, RecordRow
 from storage.tables.topics import TopicRow
 from storage.tables.workspaces import DocumentRow
 from storage.vocabulary import Relation
 
+R = TypeVar("R", bound=Row)
 Stored = Mapping[str, Any]
 
 _DAMAGE = (ValueError, LookupError, TypeError, AttributeError, ArithmeticError, StatementError, Refusal)
@@ -78,13 +81,12 @@ class _Restoration:
 
     def _topic(self, old: str, stored: Stored) -> None:
         workspace = self.intake.workspace
-        row = TopicRow.model_validate({**stored, "id": 0, "workspace_id": workspace.id})
+        row = _row(TopicRow, stored, workspace_id=workspace.id)
         if twin := self.intake.twins.of_topic(row.question, row.created_at):
             self.topics[old] = twin
             self.intake.has_already(self._name(old), topic_id(twin.number))
             return
         workspace.topics += 1
-        row = TopicRow(**row.model_dump(exclude={"id"}))
         row.number, row.thread = workspace.topics, topic_id(workspace.topics)
         row.channel = self.intake.channel or row.channel.casefold()
         row.alias = rehoming.free_alias(self.session, workspace.id, row.alias)
@@ -96,10 +98,11 @@ class _Restoration:
                 DocumentRow(workspace_id=workspace.id, sha256=sha256, text=self.documents[sha256]),
             )
         self._check_quotes(old, stored["message"])
-        own = {"id": 0, "topic_id": row.id, "workspace_id": workspace.id, "inbox_start": 0, "inbox_cursor": 0}
+        own = {"topic_id": row.id, "workspace_id": workspace.id, "inbox_start": 0, "inbox_cursor": 0}
         for table in TOPIC_PARTS:
-            parts = (table.model_validate(part | own) for part in stored.get(str(table.__tablename__), ()))
-            self.session.add_all(table(**part.model_dump(exclude={"id"})) for part in parts)
+            self.session.add_all(
+                _row(table, part, **own) for part in stored.get(str(table.__tablename__), ())
+            )
         self.session.flush()
 
         scope = gate.system_scope(self.session, row.id, self.call.now, lock=False)
@@ -125,15 +128,16 @@ class _Restoration:
         for edge in stored["edge"]:
             _edge(edge)
         self._check_quotes(old, stored["body"])
-        workspace.records += 1
-        place = {
-            "workspace_id": workspace.id,
-            "topic_id": self.topics[record.topic].id if record.topic else None,
-        }
-        valid = RecordRow.model_validate({**stored, **place, "id": 0, "body": stored["body"] | {"id": old}})
-        row = RecordRow(**valid.model_dump(exclude={"id"}))
-        row.number, row.channel = workspace.records, self.intake.channel or row.channel.casefold()
-        self.session.add(row)
+        record = Record.model_validate(stored["body"] | {"id": old})
+        topic = self.topics[record.topic].id if record.topic else None
+        row = register.keep(self.session, workspace.id, lambda _: record, topic_id=topic)
+        # Those edges were made from the old numbers. The archive's own follow, once every record is in.
+        self.session.exec(delete(EdgeRow).filter_by(record_id=row.id))
+        made = row.model_dump(include={"id", "workspace_id", "topic_id", "number", "body", *DERIVED})
+        row.sqlmodel_update(RecordRow.model_validate({**stored, **made}).model_dump())
+        row.channel = self.intake.channel or row.channel.casefold()
+        for review in stored["record_review"]:
+            self.session.add(_row(RecordReviewRow, review, record_id=row.id))
         self.session.flush()
         self.records[old], self.edges[old] = row, stored["edge"]
         self.new.add(old)
@@ -165,11 +169,15 @@ class _Restoration:
                 )
 
 
+def _row(table: type[R], stored: Stored, **own: Any) -> R:
+    """A new row with every column of `stored` that the table has, each checked against its type."""
+    if stored.get("author"):
+        Identity.model_validate(stored["author"])
+    return table(**table.model_validate({**stored, **own, "id": 0}).model_dump(exclude={"id"}))
+
+
 def _edge(stored: Stored) -> EdgeRow:
-    edge = EdgeRow.model_validate({**stored, "id": 0, "record_id": 0, "target_id": None})
-    if edge.author:
-        Identity.model_validate(edge.author)
-    return edge
+    return _row(EdgeRow, stored, record_id=0, target_id=None, key="")
 
 
 def _prove_usable(scope: Scope) -> None:

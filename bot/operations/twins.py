@@ -1,5 +1,6 @@
 """Recognising what a workspace has already, so that nothing arrives in it twice."""
 
+import re
 from collections.abc import Iterable
 from datetime import datetime
 
@@ -57,12 +58,17 @@ def _same(kept: Record, offered: Record) -> bool:
     if kept.topic and offered.topic:
         return kept.decided_at == offered.decided_at
     days = [record.decided_at and record.decided_at.date() for record in (kept, offered)]
-    same_day, same_words = days[0] == days[1], kept.decision.text.split() == offered.decision.text.split()
+    same_day, same_words = days[0] == days[1], _words(kept) == _words(offered)
     if same_day and same_words:
         return True
     # Many projects start with the same file, so its name alone proves nothing.
     restated = same_words and kept.decision.status is not offered.decision.status
     return same_file(kept, offered) and (restated or (same_day and days[0] is not None))
+
+
+def _words(record: Record) -> list[str]:
+    """Without the targets of its links, which an export renames."""
+    return re.sub(r"\]\([^()]*\)", "", record.decision.text).split()
 
 
 def _opening(turns: Iterable[Turn]) -> set[str]:

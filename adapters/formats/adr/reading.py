@@ -7,7 +7,7 @@ from datetime import date
 from adapters.formats import dates
 from adapters.formats.adr.links import Index, names_a_successor, supersessions
 from adapters.formats.adr.page import Page, is_field, is_field_line
-from adapters.formats.adr.vocabulary import Part, status_named
+from adapters.formats.adr.vocabulary import LINK_LINE, Part, folded, status_named
 from adapters.formats.files import File, Malformed
 from adapters.formats.markdown import Section, plain, unescape
 from bot.rules.bundle import Bundle, Edge, Filed
@@ -122,11 +122,11 @@ def _stated_status(page: Page) -> str:
     """The first line that names a status; of a dated history, the latest."""
     for value in page.fields.get(Part.STATUS, ()):
         lines = [plain(line.lstrip("-*+> ") if line[1:2] == " " else line) for line in value.split("\n")[:20]]
-        known = [
-            line for line in lines if status_named(line) and not line.casefold().startswith("amended by")
-        ]
-        history = [line for line in known if line[:1].isdigit() and dates.readings(line)]
-        if stated := max(reversed(history), key=dates.readings) if history else next(iter(known or lines)):
+        lines = [line for line in lines if line and not LINK_LINE.match(folded(line))]
+        known = [line for line in lines if status_named(line)]
+        history = [line for line in known if line[0].isdigit() and dates.readings(line)]
+        if lines:
+            stated = max(reversed(history), key=dates.readings) if history else (known or lines)[0]
             return shorten(stated, _STATUS_CHARS)
     return ""
 
@@ -135,9 +135,7 @@ def _date(file: File, page: Page, day_first: bool | None) -> tuple[date | None, 
     """The record's date, or else why the one that it gives was not taken."""
     stated = [value for value in page.fields.get(Part.DATE, []) if any(char.isdigit() for char in value)]
     named = _DATED_NAME.match(stem(file))
-    beside_status = [
-        plain(value) for value in page.fields.get(Part.STATUS, [])[:1] if not names_a_successor(page)
-    ]
+    beside_status = [] if names_a_successor(page) else [_stated_status(page)]
     for text in (*stated, named[0] if named else "", *(() if stated else beside_status)):
         days = dates.readings(text)
         if len(days) == 1 or (days and day_first is not None):

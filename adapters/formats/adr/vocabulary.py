@@ -61,6 +61,8 @@ _NUMBERING = re.compile(r"^[\W\d]+|[\W]+$")
 PARTLY = re.compile(r"\b(?:part(?:ly|ial(?:ly)?|s? of|iellement)|in part|teilweise|only|parcialmente)\b")
 SUPERSEDED_BY = re.compile(rf"\b(?:{_SUPERSEDED})\b[^.\n]{{0,30}}?\b(?:by|par|durch|por|da|door)\b")
 SUPERSEDES = re.compile(rf"\b(?:{_PARTS[Part.SUPERSEDES]})\b")
+LINK_LINE = re.compile(rf"(?:{_PARTS[Part.SUPERSEDES]}|amends|amended by|clarifie[sd]|extends|relate[sd])\b")
+"""adr-tools writes a record's links in its Status section."""
 
 
 def folded(text: str) -> str:

@@ -27,11 +27,15 @@ def obstacle(debate: Debate) -> str:
 
 
 def folder(debate: Debate) -> dict[str, str | bytes]:
+    from adapters.formats import report  # Its drawing libraries are slow to import.
+
     writing = _Writing(debate)
     files: dict[str, str | bytes] = {
         "debate.md": writing.motion(),
         "scores.json": as_json(writing.scores()),
         "README.md": "\n\n".join(writing.summary()) + "\n",
+        "argument-graph.mmd": report.mermaid(debate),
+        "argument-graph.png": report.picture(debate),
         **{f"arguments/{writing.ids[key]}.md": writing.argument(key) for key in debate.claims},
     }
     return {f"{writing.name}/{path}": content for path, content in files.items()}

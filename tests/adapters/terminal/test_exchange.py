@@ -98,6 +98,19 @@ def test_mdan_gets_the_rounds_and_a_graph_whose_edges_all_lead_somewhere():
     assert all({edge["source"], edge["target"]} <= set(graph["nodes"]) for edge in graph["edges"])
 
 
+def test_a_record_that_was_sent_as_a_file_comes_back_with_its_quotes_unchecked(start_afresh):
+    decide()
+    before = listed()
+    moot("debate record export DR-001 --format json")
+    assert moot("import DR-001.json --json")["records"] == []
+    start_afresh()
+    moot("import DR-001.json")
+    assert listed() == before
+    shown = json.dumps(moot("debate record show DR-001 --json"))
+    assert '"checked": false' in shown
+    assert '"checked": true' not in shown
+
+
 def test_an_export_replaces_nothing_unless_forced():
     moot("import adr")
     mine = saved(Path("out"), {"0003-queue-jobs-in-postgres.md": "Mine"}) / "0003-queue-jobs-in-postgres.md"

@@ -83,12 +83,15 @@ async def test_a_circle_of_supersessions_is_reported_and_not_closed(world, tmp_p
 
 async def test_an_archive_comes_back_whole_under_new_numbers(any_world, tmp_path):
     await decided(any_world)
+    await any_world.do("ana", "record link DR-001 https://example.org/runbook")
+    await any_world.do("ana", "record review DR-001 held")
     original = await archive(any_world)
     await take_in(any_world, read(tmp_path / "a", ADRS) + read(tmp_path / "b", DIALECTIC))
     result = await take_in(any_world, Bundle(archives=(original,)))
     assert (ids(result.topics), ids(result.records), result.doubts) == (["D-2"], ["DR-004"], ())
 
     copy = await archive(any_world, "D-2", actor=OPERATOR)
+    assert (len(copy.records[0]["edge"]), len(copy.records[0]["record_review"])) == (2, 1)
     assert copy.documents == original.documents != []
     for part, moved in (("topics", {"number", "thread", "platform"}), ("records", {"number"})):
         before, after = (dict(getattr(each, part)[0]) for each in (original, copy))
