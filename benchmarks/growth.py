@@ -114,7 +114,7 @@ async def populated(url: str, size: int) -> World:
     database = Database(url)
     migrate(database.engine)
     database.close()
-    world = World(url)
+    world = World(url, starts_per_hour=OPEN + 1)
     world.model = None
     await world.start()
     await world.do("ana", "start The first question? --pro <@ben> --con <@cy>")

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
+from itertools import groupby
 
 from bot.cards import phrases
 from bot.cards.blocks import (
@@ -40,8 +41,8 @@ _PASSAGE_CHARS = 600
 _SIGNS = {
     Sign.REVERSAL: "Reverse if",
     Sign.CONDITION: "Only if",
-    Sign.TRIGGER: "is set off by",
-    Sign.FALSIFIER: "is wrong if",
+    Sign.TRIGGER: "When",
+    Sign.FALSIFIER: "Wrong if",
 }
 
 
@@ -58,7 +59,7 @@ def _asking(record: Record) -> list[Block]:
         heading(f"Did {record.id} hold?"),
         text(record.question),
         *labelled([(decided, shorten(record.decision.text, _PASSAGE_CHARS))]),
-        *_watch_blocks(watchlist(record), None),
+        *_watch_blocks(record, watchlist(record), None),
     ]
 
 
@@ -73,8 +74,12 @@ def _answers(key: str) -> list[Block]:
     return [*actions(*buttons), small("With a note: ", Typed(f"record review {key} mixed --note TEXT"))]
 
 
-def _watch_blocks(watched: Sequence[Watch], most: int | None) -> list[Block]:
-    lines = [[f"{watch.claim} {_SIGNS[watch.kind]}: ".lstrip(), watch.text] for watch in watched]
+def _watch_blocks(record: Record, watched: Sequence[Watch], most: int | None) -> list[Block]:
+    lines: list[list[Span]] = [[f"{_SIGNS[w.kind]}: {w.text}"] for w in watched if not w.claim]
+    claims = {claim.id: claim for claim in record.claims}
+    for key, signs in groupby((watch for watch in watched if watch.claim), lambda watch: watch.claim):
+        name = Bold(f"{key} {shorten(claims[key].title or claims[key].text, 80)}")
+        lines.append([name, *(f" · {_SIGNS[watch.kind]}: {watch.text}" for watch in signs)])
     return _section("Watchlist", lines, most)
 
 
@@ -111,10 +116,10 @@ def _record_blocks(shown: RecordShown, *, roomy: bool) -> list[Block]:
     record, decision, most = shown.record, shown.record.decision, None if roomy else _GLANCE
     title = record.question if record.origin else decision.text
     blocks: list[Block] = [heading(f"{record.id} · {shorten(title, 110)}")]
+    blocks += [] if record.question == shorten(title, 110) else [text(record.question)]
     blocks += _walk_blocks("⚠️ Superseded by", shown.superseded_by.nodes, most)
     if shown.status is not decision.status and not shown.superseded_by.nodes:
         blocks.append(text(Bold(f"⚠️ Now {shown.status}")))
-    blocks += [] if record.question == shorten(title, 110) else [text(record.question)]
 
     def fit(passage: str) -> str:
         return passage if roomy or len(passage) <= _PASSAGE_CHARS else shorten(passage, _PASSAGE_CHARS)
@@ -123,7 +128,7 @@ def _record_blocks(shown: RecordShown, *, roomy: bool) -> list[Block]:
     blocks += labelled([*told, ("Consequences", fit(record.consequences))])
     blocks.append(Fields(tuple(_facts(record, shown.review_on))))
     blocks += _debate_blocks(record)
-    blocks += _watch_blocks([watch for watch in watchlist(record) if watch.claim], most)
+    blocks += _watch_blocks(record, [watch for watch in watchlist(record) if watch.claim], most)
     blocks += _review_blocks(shown.reviews, most)
     blocks += _walk_blocks("Supersedes", shown.supersedes.nodes, most)
     blocks += _walk_blocks("Rests on", (node for node in shown.rests_on.nodes if node.id), most)

@@ -38,7 +38,7 @@ def _stats_card(stats: Stats, **_: bool) -> Card:
     blocks: list[Block] = [heading(f"How {counted(stats.records, 'decision')} turned out")]
     blocks += labelled((_BASES[count.basis], _outcome_line(count)) for count in stats.outcomes)
     if any(count.unreviewed for count in stats.outcomes):
-        blocks.append(small("Say how one went: ", Typed("record review DR-001")))
+        blocks.append(small("Say how one went: ", Typed("record review ID")))
     if stats.clashes:
         attacks = groupby(stats.clashes, lambda count: count.attack)
         blocks.append(text(Bold("Attacks that succeeded")))

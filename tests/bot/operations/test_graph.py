@@ -28,7 +28,8 @@ async def test_a_debates_record_rests_on_its_evidence_and_shows_what_to_watch(wo
     key = await decide(world, "Postgres or Redis?", "--rounds 1 --pause 0", choice="accept")
     assert await graph(world, key, "rests_on") == [("notes.md", 1)]
     claim = (await world.do("ben", "record show D-1")).record.claims[0]
-    assert f"C1 is wrong if: {claim.falsifier}" in await shown(world, "record show D-1")
+    watched = f"C1 {claim.title} · When: {claim.trigger} · Wrong if: {claim.falsifier}"
+    assert watched in await shown(world, "record show D-1")
 
 
 async def test_a_link_is_made_once_by_the_channel_and_removed_by_its_author(world, monkeypatch):
