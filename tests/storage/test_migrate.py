@@ -1,6 +1,7 @@
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
+from sqlalchemy import create_engine, make_url
 
 from storage.database import Database, StorageError
 from storage.migrate import migrate
@@ -31,3 +32,23 @@ def test_an_unusable_address_is_named(url, tmp_path):
     (tmp_path / "junk.db").write_text("This is not a database, however long it goes on. " * 9)
     with pytest.raises(StorageError, match=r"MOOT_DATABASE_URL|junk\.db"):
         migrated(url)
+
+
+@pytest.mark.parametrize(("granted", "trigram_indexes"), [("CREATE", 3), ("CONNECT", 0)])
+def test_postgresql_needs_no_superuser_and_goes_without_an_extension_that_it_may_not_add(
+    new_postgres, granted, trigram_indexes
+):
+    url = make_url(new_postgres())
+    engine = create_engine(url, isolation_level="AUTOCOMMIT")
+    with engine.connect() as connection:
+        run, role = connection.exec_driver_sql, url.database
+        run(f"CREATE ROLE {role}; GRANT ALL ON SCHEMA public TO {role}")
+        run(f"GRANT {granted} ON DATABASE {url.database} TO {role}")
+        migrated(url.update_query_dict({"options": f"-c role={role}"}).render_as_string(hide_password=False))
+        indexes = (
+            run("SELECT indexname FROM pg_indexes WHERE starts_with(indexname, 'search_')").scalars().all()
+        )
+        run(f"DROP OWNED BY {role} CASCADE; DROP ROLE {role}")
+    engine.dispose()
+    assert sum(name.endswith("_folded") for name in indexes) == trigram_indexes
+    assert "search_record_terms" in indexes
