@@ -1,7 +1,11 @@
 """Which buttons a topic offers. Each is an ordinary command; one that steers carries the revision."""
 
+from collections.abc import Iterable
+
 from bot.cards.blocks import Button
 from bot.commands.catalog.debating import Decide, End, Escalate, Judge, Next, Pause, Read
+from bot.commands.catalog.records import ShowRecord
+from bot.commands.catalog.reports import MakeReport
 from bot.commands.catalog.roles import JoinRole, LeaveRole, RotateRole
 from bot.commands.catalog.untyped import Details, More, OpenForm
 from bot.rules import caps
@@ -26,6 +30,20 @@ def details(debate: Debate, entry: Entry) -> Button:
     return Button("Details", Details(topic=debate.id, seq=entry.seq))
 
 
+def report(debate: Debate) -> list[Button]:
+    return [Button("Argument map", MakeReport(topic=debate.id))] if debate.claims else []
+
+
+def what_if(debate: Debate, ids: Iterable[str]) -> list[Button]:
+    """For the evidence and claims that there is, or will be, a debate about."""
+    arguable = debate.mode is Mode.DEBATE and not debate.settled_fact
+    return [
+        Button(f"What if {key} is wrong?", MakeReport(topic=debate.id, without=key))
+        for key in ids
+        if arguable
+    ]
+
+
 def go_on(label: str, debate: Debate, *, primary: bool = False, **flags: object) -> Button:
     command = Next.model_validate({"topic": debate.id, "revision": debate.course.revision, **flags})
     return Button(label, command, primary)
@@ -34,7 +52,8 @@ def go_on(label: str, debate: Debate, *, primary: bool = False, **flags: object)
 def accept(label: str, debate: Debate) -> Button:
     """Pinned to the option that it names, in case the vote moves on before it is pressed."""
     ruled = debate.ruling is not None and debate.ruling.winner is not None
-    decision = ACCEPT if ruled else favoured(debate) or ACCEPT
+    chosen = favoured(debate)
+    decision = ACCEPT if ruled or not chosen else debate.handle(chosen)
     return Button(
         label, Decide(topic=debate.id, revision=debate.course.revision, decision=decision), primary=True
     )
@@ -67,7 +86,8 @@ def for_phase(debate: Debate) -> list[Button]:
         return _deciding(debate)
     if awaited_people(debate):
         duties = {Phase.RULING: ("Give my ruling", "rule"), Phase.REVIEW: ("Make my proposal", "propose")}
-        return [form(*duties.get(debate.phase, ("Take my turn", "argue")), debate, primary=True)]
+        label, name = duties.get(debate.phase, ("Take my turn", "argue"))
+        return [form(label, name, debate, str(debate.course.round), primary=True)]
     return []
 
 
@@ -85,6 +105,8 @@ def for_status(debate: Debate) -> list[Button]:
             )
             for s in free
         ]
+    if debate.phase is Phase.SETUP:
+        buttons += [Button(f"Read {p.record}", ShowRecord(record=p.record)) for p in debate.precedents[:3]]
     if debate.phase in TURN_PHASES:
         buttons += [form("Ask", "ask", debate), form("Add evidence", "evidence", debate)]
     return [*buttons, Button("More…", More(topic=debate.id))]
@@ -106,6 +128,7 @@ def for_more(debate: Debate) -> list[Button]:
         *(form(f"Answer {q.id}", "answer", debate, q.id) for q in debate.open_questions[:3]),
         *([form("Vote", "vote", debate)] if debate.phase in VOTE_PHASES else []),
         Button("Read", Read(topic=debate.id)),
+        *report(debate),
         Button("Leave my seat", LeaveRole(topic=debate.id)),
         form("Change participants", "participants", debate),
         form("Redirect or add rounds", "round", debate),

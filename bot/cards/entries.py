@@ -20,6 +20,7 @@ from bot.cards.blocks import (
     text,
 )
 from bot.cards.status import lineup, outcome
+from bot.commands.catalog.records import Supersede
 from bot.rules import caps, votes
 from bot.rules.debate import PAUSE_PHASES, VOTE_PHASES, Debate
 from bot.rules.policy import Mode
@@ -112,17 +113,20 @@ def entry_blocks(debate: Debate, entry: Entry, *, full: bool) -> list[Block]:
             blocks = evidence.added_blocks(entry, body)
         case Resolved():
             blocks = outcome(debate, body)
+            blocks += [
+                text(
+                    f"⚠️ This goes against {old}. To replace it: ",
+                    Typed(f"record supersede {old} {body.record}"),
+                )
+                for old in body.goes_against
+            ]
         case Notice():
             capped = body.text == caps.debate_cap_reached(debate)
             hint = f"{body.hint} --budget DOLLARS" if capped else body.hint
             blocks = [text(body.text, *(line(" To try again: ", Typed(hint)) if hint else ()))]
         case _:
             blocks = _spoken(debate, entry, body, full=full)
-    return (
-        blocks
-        if entry.judged
-        else [*blocks, small("Not judged: this came after the debate was closed to the judge.")]
-    )
+    return blocks if entry.judged else [*blocks, small("Not judged: this came after the last round.")]
 
 
 def _spoken(
@@ -197,5 +201,13 @@ def _buttons(debate: Debate, entry: Entry) -> list[Button]:
             else [buttons.form("Uphold or dismiss…", "uphold", debate, body.id)]
         )
     if isinstance(body, Resolved):
-        return buttons.follow_ups(debate)
+        superseding = (
+            Button(f"Supersede {old}", Supersede(old=old, new=body.record or ""), primary=True)
+            for old in body.goes_against
+        )
+        return [*superseding, *buttons.follow_ups(debate)]
+    if isinstance(body, EvidenceAdded):
+        return buttons.what_if(debate, (item.id for item in body.items))
+    if isinstance(body, ChallengeDecided) and body.upheld:
+        return buttons.what_if(debate, [evidence.challenged(debate, body)])
     return [buttons.way_on(debate)] if isinstance(body, Notice) and body.hint else offered

@@ -1,6 +1,6 @@
 """Evidence as it is added, challenged and withdrawn."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from bot.cards import phrases
 from bot.cards.blocks import Block, Bold, Span, joined, line, named, small, text
@@ -12,6 +12,7 @@ from bot.rules.transcript import (
     Entry,
     Evidence,
     EvidenceAdded,
+    Precedent,
     SettledFact,
     SourceLapsed,
 )
@@ -24,7 +25,19 @@ def added_blocks(entry: Entry, added: EvidenceAdded) -> list[Block]:
         [text("📎 Evidence from ", *who, "\n", *joined(map(_item, added.items), "\n"))] if added.items else []
     )
     blocks += [text("⚠️ " if added.researched else "⚠️ Not read: ", why) for why in added.unread]
+    blocks += precedent_blocks(item.precedent for item in added.items if item.precedent)
     return blocks or [small(f"Web research found nothing new for {entry.role}.")]
+
+
+def precedent_blocks(precedents: Iterable[Precedent]) -> list[Block]:
+    lines = joined(
+        (
+            line(Bold(p.record), f" {shorten(p.question, 100)} → ", Bold(shorten(p.decision, 100)))
+            for p in precedents
+        ),
+        "\n",
+    )
+    return [text("📌 You decided this before:\n", *lines)] if lines else []
 
 
 def all_research(debate: Debate) -> EvidenceAdded:

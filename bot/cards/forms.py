@@ -1,6 +1,7 @@
 """The forms of a topic."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from bot.cards.blocks import Blank, Entering
 from bot.cards.questionnaire import Questionnaire, choice
@@ -25,11 +26,21 @@ def questionnaire(wanted: FormWanted) -> Questionnaire:
         return _start()
     if wanted.name not in _FORMS:
         raise Refusal("unknown_button", "That form is from another version of Moot.", hint="status")
-    return _FORMS[wanted.name](wanted.debate, wanted)
+    asked = _FORMS[wanted.name](wanted.debate, wanted)
+    if wanted.overriding and "override" in asked.command.model_fields:
+        why = Blank(
+            "override", "Why do you act for the conductor?", required=True, hint="The thread shows it."
+        )
+        return replace(asked, blanks=[why, *asked.blanks])
+    return asked
 
 
 def _sides(debate: Debate) -> list[tuple[str, str]]:
     return [(side.name, f"{side.marker} {side.option or side.name}") for side in debate.sides]
+
+
+def _options_to_choose(debate: Debate) -> list[tuple[str, str]]:
+    return [(debate.handle(name), label) for name, label in _sides(debate)]
 
 
 def _reachable(debate: Debate, *, judge: bool) -> list[tuple[str, str]]:
@@ -274,7 +285,7 @@ def _round(debate: Debate, _: FormWanted) -> Questionnaire:
 
 def _rule(debate: Debate, _: FormWanted) -> Questionnaire:
     outcomes = [
-        *_sides(debate),
+        *_options_to_choose(debate),
         ("too-close", "Too close to call"),
         ("evidence-missing", "Evidence is missing"),
     ]
@@ -295,12 +306,14 @@ def _vote(debate: Debate, _: FormWanted) -> Questionnaire:
         debating.Vote,
         "Vote",
         "Vote",
-        [choice("choice", "Your vote", [(c, labels.get(c, c)) for c in offered])],
+        [choice("choice", "Your vote", [(debate.handle(c), labels.get(c, c)) for c in offered])],
     )
 
 
 def _decide(debate: Debate, _: FormWanted) -> Questionnaire:
-    by_option = choice("decision", "The decision", _sides(debate), favoured(debate) or "")
+    by_option = choice(
+        "decision", "The decision", _options_to_choose(debate), debate.handle(favoured(debate) or "")
+    )
     synthesis = choice("decision", "The decision", [(votes.ACCEPT, "The synthesis")], votes.ACCEPT)
     blanks = [
         by_option if debate.mode is Mode.DEBATE else synthesis,

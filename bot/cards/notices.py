@@ -139,7 +139,10 @@ def _trouble(debate: Debate, escalation: Escalation) -> tuple[Span, ...]:
             return (f"The judge made no ruling: {why}. The team is voting by option.",)
         case Cause.FAILED_VOTE:
             counts = phrases.tally_line(debate.tally, phrases.option_labels(debate)) if debate.tally else ""
-            return (f"The vote carried nothing ({counts}).",)
+            voted = debate.tally and any(debate.tally.counts.values())
+            winner = debate.ruling and debate.ruling.winner
+            ruled = f" The judge ruled for “{debate.role(winner).option}”." if winner else ""
+            return (f"The vote carried nothing ({counts})." if voted else "Nobody voted.", ruled)
         case Cause.WAITING:
             empty = listed([side.name for side in debate.sides if side.holder is None])
             return (

@@ -63,7 +63,8 @@ def stage(debate: Debate) -> str:
     if debate.unresearched:
         return "Researching on the web"
     if debate.phase is Phase.SETUP:
-        return "Ready to start" if course.framed else "Framing the question"
+        seated = all(side.holder for side in debate.sides)
+        return ("Ready to start" if seated else "Setting up") if course.framed else "Framing the question"
     if debate.phase in {Phase.REVIEW, *TURN_PHASES, *PAUSE_PHASES}:
         return f"Round {course.round} of {course.rounds}: {debate.phase}"
     if debate.phase in VOTE_PHASES and course.released:

@@ -6,6 +6,7 @@ from bot.cards import phrases
 from bot.cards.blocks import (
     Block,
     Bold,
+    Moment,
     heading,
     joined,
     line,
@@ -13,10 +14,12 @@ from bot.cards.blocks import (
     text,
 )
 from bot.rules import votes
+from bot.rules.agenda import phase_due
 from bot.rules.debate import JUDGE_MARKER, VOTE_PHASES, Debate
 from bot.rules.rulings import confidence_word
 from bot.rules.transcript import Entry, Review, Ruling, Synthesis
 from bot.rules.values import listed, shorten
+from storage.vocabulary import Platform
 
 _GLANCE_CHARS = 220
 _PREVIEW = "Preview: a small local model made this ruling. Weigh the quotes yourself."
@@ -105,7 +108,13 @@ def ballot_blocks(debate: Debate, entry: Entry) -> list[Block]:
         line(f"{emoji} {labels.get(choice, choice)} ", Bold(str(debate.tally.counts[choice])))
         for choice, emoji in offered
     )
-    return [text(Bold("Vote: "), *joined(choices, " · "))]
+    due = phase_due(debate)
+    how = (
+        [small("React to vote, until ", Moment(due), ".")]
+        if due and debate.workspace.platform is not Platform.LOCAL
+        else []
+    )
+    return [text(Bold("Vote: "), *joined(choices, " · ")), *how]
 
 
 def _proposal_blocks(review: Review) -> list[Block]:
@@ -128,11 +137,13 @@ def _credentials(ruling: Ruling) -> Sequence[str]:
     facts = []
     if ruling.confidence is not None:
         facts.append(f"{confidence_word(ruling.confidence)} confidence ({ruling.confidence:.2f})")
-    orders = "both orders" if len(ruling.orders) == 2 else f"all {len(ruling.orders)} orders"
+    orders = "both reading orders" if len(ruling.orders) == 2 else f"all {len(ruling.orders)} reading orders"
     if not ruling.blind:
         facts.append("Ruled by a person, not blind")
     else:
-        facts.append(f"Won blind in {orders}" if ruling.winner else f"No option won blind in {orders}")
+        facts.append(
+            f"Judged without names; {'same result' if ruling.winner else 'no one winner'} in {orders}"
+        )
     return [*facts, "argued without evidence"] if ruling.without_evidence else facts
 
 

@@ -15,7 +15,7 @@ from bot.cards.blocks import (
     small,
     text,
 )
-from bot.cards.evidence import settled_blocks
+from bot.cards.evidence import precedent_blocks, settled_blocks
 from bot.commands.catalog.records import ShowRecord
 from bot.rules.debate import Debate
 from bot.rules.policy import Mode
@@ -31,6 +31,7 @@ def status_card(debate: Debate) -> Card:
         blocks = [heading(debate.id), text(debate.question)]
     if debate.resolution:
         return Card(f"{title} {debate.resolution.text}", (*blocks, *outcome(debate, debate.resolution)))
+    blocks += precedent_blocks(debate.precedents) if debate.phase is Phase.SETUP else []
     if debate.settled_fact:
         blocks += settled_blocks(debate.settled_fact)
     elif debate.sides[0].option or debate.mode is not Mode.DEBATE:
@@ -59,6 +60,7 @@ def lineup(debate: Debate) -> Block:
             *(line(Bold(side.option), " · ") if side.option else ()),
             f"{side.name}: ",
             *(phrases.holder(debate, side.holder) if side.holder else line("free seat")),
+            " (AI)" if side.by_persona else "",
         )
         for side in debate.sides
     )
@@ -82,7 +84,7 @@ def outcome(debate: Debate, resolved: Resolved) -> list[Block]:
         text("✅ ", Bold(f"{'Noted' if debate.settled_fact else 'Decided'}: {shorten(resolved.text, 300)}")),
         *because,
         small(*joined(facts, " · ")),
-        *actions(Button("Record", ShowRecord(record=resolved.record))),
+        *actions(Button("Record", ShowRecord(record=resolved.record)), *buttons.report(debate)),
     ]
 
 

@@ -16,6 +16,7 @@ from bot.rules.decisions import Decision, make_decision
 from bot.rules.identity import Identity
 from bot.rules.policy import Mode
 from bot.rules.refusal import Refusal
+from bot.rules.rulings import overturned
 from bot.rules.transcript import DEFERRED, Answer, Entry, Grade, Resolved, VoteClosed
 
 
@@ -90,6 +91,15 @@ def _defer(scope: Scope, by: Identity | None, why: str) -> None:
 
 def _keep(scope: Scope, decision: Decision, review: date | None) -> tuple[Entry, str]:
     record = register.keep_decision(scope, decision, review)
+    ruling = scope.debate.ruling
+    named = ruling.goes_against if ruling and ruling.winner == decision.option else ()
+    against = overturned(scope.debate, decision.option, named)
     apply(scope, Happened.RESOLVE)
-    resolved = Resolved(text=decision.text, reason=decision.reason, record=record.id)
+    resolved = Resolved(
+        text=decision.text,
+        reason=decision.reason,
+        record=record.id,
+        review_on=record.review_on,
+        goes_against=against,
+    )
     return scope.append(resolved, CONDUCTOR if decision.by else "", decision.by), record.id

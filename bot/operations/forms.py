@@ -43,12 +43,18 @@ def open_form(call: Call, command: OpenForm) -> Result:
         side = turns.own_side(debate, who)
         if debate.phase is not Phase.STALEMATE:
             turns.check_turn_is_due(debate, side.name)
+        if command.about not in ("", str(debate.course.round)):
+            message = (
+                f"That was for round {command.about}, and {debate.id} has moved on, so nothing was sent."
+            )
+            raise Refusal("stale", message, hint=f"status {debate.id}")
         return FormWanted(command.name, debate, side.name, mailbox.received(scope, who))
-    _check_may_open(call, scope, command)
-    return FormWanted(command.name, debate, command.about)
+    overriding = _check_may_open(call, scope, command)
+    return FormWanted(command.name, debate, command.about, overriding=overriding)
 
 
-def _check_may_open(call: Call, scope: Scope, command: OpenForm) -> None:
+def _check_may_open(call: Call, scope: Scope, command: OpenForm) -> bool:
+    """Return whether the actor is an admin who stands in for the conductor."""
     debate, role = scope.debate, _FOR_ONE_ROLE.get(command.name)
     if command.name == "answer":
         role = questions.open_question(debate, command.about).to
@@ -74,6 +80,7 @@ def _check_may_open(call: Call, scope: Scope, command: OpenForm) -> None:
     )
     if debate.phase is not needed:
         raise not_now(debate, "That button is out of date")
+    return role == CONDUCTOR and not call.actor.identity.same(debate.conductor) and not debate.handed_over
 
 
 @operation(More, writes=False)

@@ -54,7 +54,7 @@ def judge(call: Call, command: Judge) -> Result:
         return _review(call, scope, command)
     gate.conduct(call, scope, "jump to the ruling", command.override)
     apply(scope, Happened.JUMP)
-    return done(scope, f"{scope.debate.id} goes to the ruling.")
+    return done(scope, f"{scope.debate.id} goes to the {'ruling' if scope.debate.judge.holder else 'vote'}.")
 
 
 def check_may_review(debate: Debate) -> None:
@@ -78,12 +78,8 @@ def _rule(call: Call, scope: Scope, command: Judge) -> Result:
     gate.act_as(call, scope, debate.judge, "rule", command.override)
     if debate.phase is not Phase.RULING:
         raise not_now(debate, "No ruling is due")
-    side = debate.find_role(command.option)
-    outcome = (
-        Outcome.WINNER
-        if side in debate.sides
-        else _NO_WINNER.get(command.option.casefold().replace(" ", "-"))
-    )
+    side = debate.chosen_side(command.option)
+    outcome = Outcome.WINNER if side else _NO_WINNER.get(command.option.casefold().replace(" ", "-"))
     if outcome is None:
         valid = listed([*(f"{side.name} ({side.option})" for side in debate.sides), *_NO_WINNER], "or")
         raise Refusal(

@@ -16,7 +16,7 @@ from bot.rules.refusal import Refusal
 from bot.rules.transcript import DEFERRED, Answer, Entry, MoveKind, Question
 from bot.rules.turns import check_statement
 from bot.rules.values import listed, shorten, typed_id
-from storage.vocabulary import Priority, SignalKind
+from storage.vocabulary import Priority, RoleKind, SignalKind
 
 
 @operation(Ask)
@@ -31,6 +31,8 @@ def ask(call: Call, command: Ask) -> Result:
             "The judge sees only the arguments, so it takes no questions. Ask a side.",
             field="role",
         )
+    if any(role.kind is RoleKind.ADDED and role.holder is None for role in roles):
+        raise Refusal("empty_seat", f"Nobody holds {roles[0].name}, so nobody could answer.", field="role")
     questions = [
         Question(id=f"Q{n}", to=role.name, text=words, to_all=len(roles) > 1)
         for n, role in enumerate(roles, len(debate.questions) + 1)

@@ -211,6 +211,10 @@ class Scope:
         )
         return list(dict.fromkeys(binding.holder_key for binding in held))
 
+    def may_vote(self, person: str) -> bool:
+        """Whoever can react in a channel is in it. In a sealed topic an old DM outlives its binding."""
+        return not self.row.sealed or person in self.people()
+
     def _freeze(self) -> Debate:
         row, course = self.row, self.course
         views = self.views() if course.phase is Phase.RULING else []
@@ -255,7 +259,9 @@ class Scope:
         if debate.vote_result:
             return debate.vote_result.tally
         rows = self.rows(ReactionRow, ReactionRow.ballot == debate.ballot.seq, ReactionRow.present)
-        casts = (votes.Cast(r.person, r.choice, r.at, r.change, r.ordered) for r in rows)
+        casts = (
+            votes.Cast(r.person, r.choice, r.at, r.change, r.ordered) for r in rows if self.may_vote(r.person)
+        )
         return votes.count(casts, votes.choices(debate, debate.ballot.body))
 
     def spend(self) -> Spend:

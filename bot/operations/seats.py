@@ -45,6 +45,24 @@ def set_options(scope: Scope, options: Sequence[str]) -> None:
     scope.changed()
 
 
+def change_options(scope: Scope, options: tuple[str, ...]) -> None:
+    """Holders follow their option if it moves, keep their seat if it is reworded, and lose it if it goes."""
+    before = scope.debate.sides
+    old = [side.option for side in before]
+    moving: dict[str, Identity] = {}
+    for at, side in enumerate(before):
+        reworded = at < len(options) and options[at] not in old and side.option not in options
+        if side.holder and not (reworded or options[at : at + 1] == (side.option,)):
+            vacate(scope, side.name)
+            if side.option in options:
+                moving[SIDE_NAMES[options.index(side.option)]] = side.holder
+    set_options(scope, options)
+    for name, who in moving.items():
+        seat(scope, scope.debate.role(name), who, tell=True)
+    for binding in scope.active_bindings:
+        scope.redraw(Subject(About.SEATED, binding.id))
+
+
 def seat(scope: Scope, role: Role, who: Identity, *, cursor: int | None = None, tell: bool = False) -> None:
     """Bind `who` to `role`. Their inbox for it starts after `cursor`, by default with the next signal."""
     debate = scope.debate
@@ -66,6 +84,10 @@ def seat(scope: Scope, role: Role, who: Identity, *, cursor: int | None = None, 
     argued = [entry.role for entry, _ in debate.turns if who.same(entry.author) and entry.role != role.name]
     if who.is_persona and argued:
         raise Refusal("two_seats", f"{who.called} has argued {argued[0]}, and a persona keeps its side.")
+    for turn in [t for t in scope.held_turns if t.role == role.name and Identity(**t.author).is_persona]:
+        if not who.is_persona:  # Whoever takes over from a persona argues this round themselves.
+            scope.held_turns.remove(turn)
+            scope.session.delete(turn)
     cursor = mailbox.head(scope) if cursor is None else cursor
     row = BindingRow(
         topic_id=debate.key,
@@ -85,6 +107,8 @@ def seat(scope: Scope, role: Role, who: Identity, *, cursor: int | None = None, 
     apply(scope, Recall(role.name))
     if tell and who.is_person:
         scope.tell([who.key], Subject(About.SEATED, row.id))
+    if debate.sealed and debate.ballot and who.is_person:
+        scope.tell([who.key], Subject(About.MESSAGE, debate.ballot.seq))
     if role.kind is RoleKind.CONDUCTOR:
         for escalation in debate.escalations:
             scope.tell([who.key], Subject(About.ESCALATION, escalation.number))

@@ -1,11 +1,13 @@
 """Opening a topic, and framing its question into options."""
 
+from dataclasses import replace
+
 from sqlmodel import select
 
 from bot.commands.catalog.debating import Start, Status
 from bot.commands.catalog.untyped import EditOptions
 from bot.commands.words import split_pair
-from bot.operations import evidence, gate, seats, settings, spending
+from bot.operations import evidence, gate, precedents, seats, settings, spending
 from bot.operations.call import Call, lock_workspace, operation
 from bot.operations.scope import Scope
 from bot.operations.settle import apply, done
@@ -16,6 +18,7 @@ from bot.rules.drafts import AnswerDraft, FrameDraft
 from bot.rules.framing import YES_OR_NO, check_options, check_slug, typed_options
 from bot.rules.policy import (
     MAX_CONCESSION_ROUNDS,
+    MAX_EVIDENCE_ITEMS,
     MAX_QUESTION_CHARS,
     MIN_SIDES,
     ROUNDS,
@@ -72,7 +75,10 @@ def start(call: Call, command: Start) -> Result:
     seats.seat(scope, scope.debate.role(CONDUCTOR), actor.identity)
     scope.publish(STATUS)  # It opens the thread, so it goes before anything else.
     _fill_seats(call, scope, command)
-    evidence.store(scope, call.reading, CONDUCTOR, actor.identity, carried)
+    room = max(0, MAX_EVIDENCE_ITEMS - len(call.reading.documents) - len(carried))
+    earlier = precedents.recalled(call, command.question, sealed=command.sealed)[:room]
+    reading = replace(call.reading, documents=(*call.reading.documents, *earlier))
+    evidence.store(scope, reading, CONDUCTOR, actor.identity, carried)
     if not call.house.persona_sides:
         apply(scope, Happened.FRAMED)
     where = "It runs by DM." if command.sealed else "Follow it in its thread."
@@ -114,7 +120,7 @@ def edit_options(call: Call, command: EditOptions) -> Result:
     gate.conduct(call, scope, "edit the options")
     if scope.course.phase is not Phase.SETUP or scope.plan.mode is not Mode.DEBATE:
         raise not_now(scope.debate, "Options are fixed once a debate starts")
-    seats.set_options(scope, check_options(typed_options(command.option)))
+    seats.change_options(scope, check_options(typed_options(command.option)))
     if scope.course.framed:
         seats.fill_with_personas(scope)
     apply(scope, Happened.SEATS_CHANGED)

@@ -32,7 +32,7 @@ def go_on(call: Call, command: Next) -> Result:
     else:
         gate.admit_change(scope, command)
     gate.conduct(call, scope, "move it on", command.override)
-    at_rest = scope.course.phase in {Phase.SETUP, *PAUSE_PHASES}
+    at_rest = scope.course.phase in PAUSE_PHASES
     said = _steer(call, scope, command)
     if _retry(scope):
         said.append("Trying again.")

@@ -68,7 +68,7 @@ def react(scope: Scope, posted: Posted, reaction: Reaction, at: datetime, *, add
     if not ballot or not current or posted not in (post for _, post in current.posts):
         return
     choice = votes.reacted(reaction.emoji, votes.choices(scope.debate, ballot.body))
-    if choice and _may_vote(scope, reaction.person):
+    if choice and scope.may_vote(reaction.person):
         _mark(scope, ballot, reaction.person, _mark_on(posted, reaction), choice, at, present=added)
         scope.row.active_at = scope.now
         _show_tally(scope, ballot)
@@ -96,7 +96,7 @@ def reconcile(scope: Scope, asked: Poll, found: Sequence[tuple[Posted, Reaction]
     there = {
         (reaction.person, _mark_on(posted, reaction)): choice
         for posted, reaction in found
-        if (choice := votes.reacted(reaction.emoji, offered)) and _may_vote(scope, reaction.person)
+        if (choice := votes.reacted(reaction.emoji, offered)) and scope.may_vote(reaction.person)
     }
     for row in scope.rows(ReactionRow, ReactionRow.ballot == ballot.seq, ReactionRow.mark != _TYPED):
         key = (row.person, row.mark)
@@ -121,11 +121,6 @@ def open_votes(session: Session, platform: Platform) -> list[int]:
 
 def _open_ballot(scope: Scope) -> Entry | None:
     return scope.debate.ballot if scope.course.phase in VOTE_PHASES else None
-
-
-def _may_vote(scope: Scope, person: str) -> bool:
-    """Whoever can react in a channel is in it. In a sealed topic an old DM outlives its binding."""
-    return not scope.row.sealed or person in scope.people()
 
 
 def _mark_on(posted: Posted, reaction: Reaction) -> str:

@@ -131,6 +131,7 @@ class FormWanted(Result):
     debate: Debate | None
     about: str = ""
     signals: tuple[Signal, ...] = ()
+    overriding: bool = False
 
 
 @dataclass(frozen=True)

@@ -236,6 +236,22 @@ class Debate:
         named = (role for role in self.roles if wanted and wanted in (role.name, role.option.casefold()))
         return next(named, None)
 
+    def chosen_side(self, typed: str) -> Role | None:
+        """The side that a choice names. "Pro" or "2" may be one side's option and another's name."""
+        by_name, wanted = self.find_role(typed), typed.strip().casefold()
+        by_name = by_name if by_name in self.sides else None
+        by_text = next((side for side in self.sides if wanted and side.option.casefold() == wanted), None)
+        if by_name and by_text and by_name is not by_text and not wanted.startswith("side"):
+            choices = [f"side{side.position + 1} for “{side.option}”" for side in (by_text, by_name)]
+            raise Refusal("ambiguous", f"“{typed}” could mean two options. Say {listed(choices, 'or')}.")
+        side = by_name or by_text
+        return side if side and side.option else None
+
+    def handle(self, role: str) -> str:
+        """What a button calls a side, so that no option can be mistaken for it."""
+        clash = any(role and side.option.casefold() == role != side.name for side in self.sides)
+        return f"side{self.role(role).position + 1}" if clash else role
+
     def role(self, typed: str) -> Role:
         if role := self.find_role(typed):
             return role

@@ -45,7 +45,7 @@ def make_decision(debate: Debate, typed: str, reason: str, by: Identity | None) 
         )
         return Decision(text=agreed.text, option=None, status=RecordStatus.ACCEPTED, reason=reason, by=by)
     winner = debate.ruling.winner if debate.ruling else None
-    side = next((side for side in debate.sides if side is debate.find_role(typed) and side.option), None)
+    side = debate.chosen_side(typed)
     if typed.casefold() == ACCEPT:
         if not (chosen := favoured(debate)):
             message = (

@@ -381,6 +381,8 @@ class Resolved(Spoken):
     text: str
     reason: str = ""
     record: str | None = None
+    review_on: date | None = None
+    goes_against: tuple[str, ...] = ()
 
 
 Body = Annotated[

@@ -165,7 +165,7 @@ def _miscounts(draft: TurnDraft, owed: Duties) -> Iterator[tuple[str, str]]:
         ("historical reference", len(draft.history), owed.history),
         ("scenario", len(draft.scenarios), owed.scenarios),
     ):
-        if not least <= given <= most:
+        if not least <= given <= most and (owed.targets or noun != "attack"):
             takes = counted(most, noun) if least == most else f"{least} to {counted(most, noun)}"
             yield "wrong_count", f"This {owed.phase} takes {takes}, not {given}."
     closing = owed.phase is Phase.CLOSING
@@ -219,7 +219,8 @@ class _Check:
         grounds = tuple(self._ground(draft) for draft in drafts[:MAX_GROUNDS])
         cited = self.sources if self.as_typed else {g.evidence for g in grounds if g.checked}
         known = [prepare(self.question), *(prepare(self.sources[key]) for key in cited)]
-        figures = unsourced_figures(f"{text}\n{parts.get('warrant', '')}", known)
+        nothing_to_check = self.as_typed and not self.sources
+        figures = () if nothing_to_check else unsourced_figures(f"{text}\n{parts.get('warrant', '')}", known)
         return Move.model_validate(
             {"kind": kind, "text": text, "grounds": grounds, "unsourced_figures": figures, **parts}
         )

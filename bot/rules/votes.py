@@ -47,10 +47,10 @@ def reacted(emoji: str, offered: Mapping[str, str]) -> str | None:
 
 
 def typed(text: str, debate: Debate, offered: Mapping[str, str]) -> str:
-    word, side = text.casefold(), debate.find_role(text)
+    word, side = text.casefold(), debate.chosen_side(text)
     if choice := (word if word in offered else reacted(text, offered)):
         return choice
-    if side in debate.sides and side and side.option:
+    if side:
         winner = debate.ruling.winner if debate.ruling else None
         return side.name if winner is None else ACCEPT if side.name == winner else REJECT
     if ACCEPT in offered and word in _SYNONYMS:

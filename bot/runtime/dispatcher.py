@@ -11,10 +11,10 @@ from bot.commands.catalog.untyped import ChangeParticipants
 from bot.commands.grammar import Command, Upload, parameters
 from bot.commands.parser import parse
 from bot.commands.words import Word, split_pair
-from bot.operations import dispatch, gate, settings
+from bot.operations import dispatch, gate, precedents, settings
 from bot.operations.call import Call
 from bot.results.base import Result
-from bot.rules.evidence import Reading, check_count
+from bot.rules.evidence import Document, Reading, check_count
 from bot.rules.identity import Actor, person_named
 from bot.rules.manifest import Manifest
 from bot.rules.refusal import Refusal
@@ -74,14 +74,9 @@ class Dispatcher:
         if not sources:
             return Reading()
 
-        def allowed_hosts(call: Call) -> list[str]:
-            if not isinstance(command, Start):  # Nothing is fetched for somebody who will be refused.
-                gate.participant(call, gate.read_topic(call, command))
-            return settings.policy_here(call).private_hosts
-
-        hosts = await self.transact(actor, allowed_hosts)
-        documents, unread = [], []
-        for source in sources:
+        hosts, documents = await self.transact(actor, lambda call: _before_reading(call, command, typed))
+        unread = []
+        for source in (source for source in sources if not precedents.names_a_record(source)):
             try:
                 documents.append(await self._context.sources.read(source, allowed_hosts=hosts))
             except Refusal as refusal:
@@ -101,6 +96,22 @@ class Dispatcher:
         if len(named) > _MOST_NAMED:
             raise Refusal("bad_value", f"A command can name at most {_MOST_NAMED} people.")
         return {key: await self._context.chats[platform].actor(actor.workspace, key) for key in named}
+
+
+def _before_reading(
+    call: Call, command: Start | AddEvidence | Argue, typed: Sequence[str]
+) -> tuple[list[str], list[Document]]:
+    """The private hosts that links may lead to, and the records named. Nothing is fetched for a stranger."""
+    if isinstance(command, Start):
+        debate, sealed = None, command.sealed
+    else:
+        scope = gate.read_topic(call, command)
+        gate.participant(call, scope)
+        debate, sealed = scope.debate, scope.debate.sealed
+    records = [
+        precedents.named(call, key, debate, sealed=sealed) for key in typed if precedents.names_a_record(key)
+    ]
+    return settings.policy_here(call).private_hosts, records
 
 
 def _whos(command: Command) -> Iterator[str]:

@@ -1,0 +1,47 @@
+from bot.rules.drafts import TurnDraft, VerdictDraft
+
+QUESTION = "Job queue on Postgres or Redis?"
+OPTIONS = "--option Postgres --option Redis"
+
+
+async def decided(world, **where):
+    debate = await world.open(f"--pause 0 --depth quick {OPTIONS}", question=QUESTION, **where)
+    await world.do("ana", f"decide {debate.id} accept", **where)
+
+
+async def test_a_precedent_is_shown_first_argued_from_and_can_be_superseded(any_world):
+    world = any_world
+    await decided(world)
+    await world.open(f"--depth quick {OPTIONS}", question="Should the job queue use Redis or Postgres?")
+    assert "You decided this before:\nDR-001" in world.channel()[1].text
+    world.model.script.favours = "Redis"
+    await world.do("ana", "next D-2")
+    assert world.model.calls_for(TurnDraft)[-1].data["evidence"][-1]["title"].startswith("DR-001")
+    assert world.model.calls_for(VerdictDraft)[-1].data["precedents"][0]["decision"] == "Postgres"
+    assert "Goes against: DR-001" in world.ballot().text
+    await world.do("ana", "decide D-2 accept")
+    await world.press("ana", world.thread(1)[-1], "Supersede DR-001")
+    assert [line.status for line in (await world.do("ana", "record list")).records] == [
+        "accepted",
+        "superseded",
+    ]
+
+
+async def test_a_private_record_reaches_no_other_channels_card_or_prompt(any_world):
+    world = any_world
+    await decided(world, channel="secret")
+    world.model.calls.clear()
+    debate = await world.open(f"--pause 0 {OPTIONS}", question=QUESTION)
+    assert debate.precedents == ()
+    assert not any("DR-001" in call.text for call in world.model.calls)
+    assert (await world.refused("ana", "evidence D-2 DR-001")).code == "not_found"
+    assert (await world.refused("ana", "evidence D-2 DR-001", channel=None)).code == "needs_channel"
+    assert (
+        await world.refused("ana", "start Other? --sealed --evidence DR-001", channel=None)
+    ).code == "no_access"
+
+
+async def test_a_record_can_be_added_by_its_id(world):
+    await decided(world)
+    await world.open("--pause manual", question="Tabs or spaces?")
+    assert (await world.do("ben", "evidence D-2 dr-1")).debate.evidence["E2"].locator == "DR-001"

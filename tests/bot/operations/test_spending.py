@@ -1,0 +1,48 @@
+from storage.tables.topics import ModelCallRow
+
+
+async def test_a_debate_stops_at_its_cap_until_the_conductor_allows_more(any_world):
+    world = any_world
+    world.model.dollars = 0.35
+    debate = await world.open()
+    assert (debate.ruling, [e.cause for e in debate.escalations]) == (None, ["budget_spent"])
+    calls = len(world.model.calls)
+    await world.do("ana", "next")
+    assert len(world.model.calls) == calls
+    asked = world.dms("ana")[-1]
+    button = asked.buttons["Allow $2.00 more"]
+    await world.press("ana", asked, "Allow $2.00 more")
+    await world.dispatcher.dispatch(world.chat.actor_in("ana", "general"), button.command)
+    debate = await world.debate()
+    assert (bool(debate.ruling), debate.escalations, debate.plan.granted_dollars) == (True, (), 2)
+    assert debate.spend.calls == len(world.model.calls) == len(await world.rows(ModelCallRow))
+
+
+async def test_a_workspace_stops_at_its_daily_cap_until_the_next_day(any_world):
+    world = any_world
+    await world.do("adm", "admin settings daily_dollars 0.03")
+    debate = await world.open()
+    assert "$0.03 a day" in debate.escalations[0].detail
+    assert (await world.refused("ben", "start Tabs or spaces?")).code == "budget_spent"
+    await world.do("ana", "next --budget 5")
+    assert (await world.debate()).escalations
+    await world.advance(hours=16)
+    calls = len(world.model.calls)
+    await world.do("ana", "next")
+    assert len(world.model.calls) > calls
+
+
+async def test_an_unknown_price_is_shown_as_unknown(world):
+    world.model.dollars = None
+    assert (await world.open()).spend.dollars is None
+    assert "cost unknown" in world.ballot().text
+
+
+async def test_a_person_starts_ten_debates_an_hour(world):
+    await world.people_alone()
+    for _ in range(10):
+        await world.do("ana", "start Tabs or spaces?", settle=False)
+    assert (await world.refused("ana", "start One more?")).code == "too_many_starts"
+    assert (await world.do("ben", "start One more?")).debate.id == "D-11"
+    await world.advance(hours=1)
+    assert (await world.do("ana", "start One more?")).debate.id == "D-12"
