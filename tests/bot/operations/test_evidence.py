@@ -138,6 +138,7 @@ async def test_each_side_gets_equal_research_before_the_openings_in_one_message(
 )
 async def test_research_is_for_public_channels_unless_asked_for(world, flags, channel, searched):
     world.model = Browsing()
+    world.chat.private.add("secret")
     await world.open(f"--pause 0 {flags}", channel=channel)
     assert bool(world.model.searches) == searched
 

@@ -29,6 +29,7 @@ async def test_a_precedent_is_shown_first_argued_from_and_can_be_superseded(any_
 
 async def test_a_private_record_reaches_no_other_channels_card_or_prompt(any_world):
     world = any_world
+    world.chat.private.add("secret")
     await decided(world, channel="secret")
     world.model.calls.clear()
     debate = await world.open(f"--pause 0 {OPTIONS}", question=QUESTION)

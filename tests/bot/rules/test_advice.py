@@ -1,6 +1,6 @@
 import pytest
 
-from bot.rules.drafts import ArgumentDraft, ReviewDraft, TurnDraft, VerdictDraft
+from bot.rules.drafts import ArgumentDraft, ClaimType, ReviewDraft, TurnDraft, VerdictDraft
 from bot.rules.transcript import Review
 from bot.rules.turns import Rejected, check_turn, duties
 from tests.standins.debater import HISTORY, SCENARIO
@@ -9,7 +9,7 @@ PARTS = dict.fromkeys(("title", "warrant", "implication", "trigger", "falsifier"
 PLAIN = ArgumentDraft(claim="It is cheaper to run. " * 40, assumptions=["Prices hold."], **PARTS)
 ANALOGY = PLAIN.model_copy(
     update={
-        "type": "analogy",
+        "type": ClaimType.ANALOGY,
         "claim": "Like a post office.",
         "similarities": ("Queues", "Peaks"),
         "differences": ("Scale",),
