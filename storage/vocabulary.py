@@ -61,6 +61,7 @@ class SignalKind(StrEnum):
     SIGNAL = auto()
     SUGGESTION = auto()
     POST = auto()
+    REVIEW = auto()
 
 
 class Cause(StrEnum):

@@ -1,6 +1,7 @@
 """Cards on a terminal."""
 
 import os
+import re
 import shlex
 from collections.abc import Iterable, Iterator
 
@@ -42,7 +43,9 @@ class Screen:
         self._flags = shlex.join(flags)
 
     def command(self, words: str) -> str:
-        return f"{program()} debate {words} {self._flags}".rstrip()
+        """A command that is somebody else's to type has its own `--as`."""
+        flags = re.sub(r"--as \S+ ?", "", self._flags) if " --as " in words else self._flags
+        return f"{program()} debate {words} {flags}".rstrip()
 
     def show(self, card: Card, *, buttons: bool = True) -> None:
         """Print a card. Its buttons become commands, where they have one that can be typed."""

@@ -2,8 +2,10 @@
 
 import asyncio
 from dataclasses import replace
+from datetime import timedelta
 
 from rich.status import Status as Spinner
+from sqlmodel import Session as Transaction
 
 from adapters.terminal.chat import TerminalChat
 from adapters.terminal.files import with_files
@@ -15,10 +17,11 @@ from bot.cards.rendering import reply_card
 from bot.commands.catalog.debating import Decide, Start, Status
 from bot.commands.grammar import Command, build
 from bot.commands.words import from_arguments
+from bot.operations import rechecking
 from bot.results.base import Result
 from bot.results.debates import Done, Standing
 from bot.results.reports import Exported, Reported
-from bot.rules.agenda import Deadline, agenda
+from bot.rules.agenda import Deadline, agenda, awaited_people
 from bot.rules.analysis.report import Format
 from bot.rules.debate import PAUSE_PHASES, Debate
 from bot.rules.identity import Actor
@@ -83,9 +86,15 @@ class Session:
         return replace(result, debate=debate)
 
     def show_next(self, debate: Debate) -> None:
-        if commands := phrases.next_commands(debate):
+        """Each command comes with the `--as` of whoever must type it."""
+        me, lines = self._actor.identity, {}
+        for who in (me, *(seat.bindings[0].holder for seat in awaited_people(debate)), debate.conductor):
+            for command in phrases.next_commands(debate, who) if who.is_person else ():
+                shared = command.startswith(("vote", "role join"))
+                lines[command if shared or who.same(me) else f"{command} --as {who.key}"] = None
+        if lines:
             self._screen.show(
-                Card("", (text(*phrases.waiting(debate)), *(small("  ", Typed(c)) for c in commands)))
+                Card("", (text(*phrases.waiting(debate)), *(small("  ", Typed(c)) for c in lines)))
             )
 
     async def ask_for_decision(self, debate: Debate) -> bool:
@@ -122,10 +131,14 @@ class Session:
 
     async def _fire_deadlines(self) -> None:
         """No process waits for a terminal topic's deadlines, so each command first fires the overdue."""
-        beat = Beat([Platform.LOCAL], [Lane.DEADLINE])
-        if await self._context.database.read(
-            lambda session: tasks.any_due(session, beat, self._context.clock.now())
-        ):
+        deadlines, now = Beat([Platform.LOCAL], [Lane.DEADLINE]), self._context.clock.now()
+
+        def overdue(session: Transaction) -> list[Beat]:
+            reviews = rechecking.due(session, Platform.LOCAL, now)
+            beats = [Beat([Platform.LOCAL], [Lane.JOB], topic) for topic in reviews]
+            return [deadlines, *beats] if tasks.any_due(session, deadlines, now) else beats
+
+        for beat in await self._context.database.read(overdue):
             worker = Worker(self._context, beat)
             worker.start()
             await worker.idle()
@@ -149,14 +162,12 @@ class Session:
 
     async def _more_to_come(self, debate: Debate, beat: Beat) -> bool:
         """Whether work is left that another process holds, or a short pause is running."""
+        soon = self._context.clock.now() + timedelta(seconds=_LONGEST_PAUSE_SECONDS)
         working = replace(beat, lanes=[Lane.JOB, Lane.OUTBOX])
-        if await self._context.database.read(lambda session: tasks.any_due(session, working, None)):
+        if await self._context.database.read(lambda session: tasks.any_due(session, working, soon)):
             return True
         ends = (work.due_at for work in agenda(debate).values() if work.kind is Deadline.CONTINUE)
-        now = self._context.clock.now()
-        return debate.phase in PAUSE_PHASES and any(
-            (end - now).total_seconds() <= _LONGEST_PAUSE_SECONDS for end in ends
-        )
+        return debate.phase in PAUSE_PHASES and any(end <= soon for end in ends)
 
     async def _look(self) -> Debate | None:
         """The topic as the actor may see it now. They may just have left a sealed one."""

@@ -39,6 +39,7 @@ from bot.rules.transcript import (
     Redirect,
     Resolved,
     Review,
+    ReviewDue,
     Ruling,
     SettledFact,
     Snapshot,
@@ -93,6 +94,8 @@ def entry_blocks(debate: Debate, entry: Entry, *, full: bool) -> list[Block]:
             blocks = evidence.settled_blocks(body)
         case Challenge() | ChallengeDecided() | SourceLapsed():
             blocks = evidence.doubt_blocks(debate, entry, body)
+        case ReviewDue():
+            blocks = [small("The review date came.")]
         case VoteOpened():
             blocks = [heading("No judge: the team votes"), *rulings.ballot_blocks(debate, entry)]
         case VoteClosed():

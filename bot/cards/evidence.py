@@ -64,7 +64,7 @@ def doubt_blocks(
     news = (
         text(*speaker, " ", Bold(f"withdraws {names}"))
         if body.withdrawn
-        else text(Bold(f"The source of {names} has changed or is gone."))
+        else text(Bold(f"The source of {names} has changed."))
     )
     return [news, *_fallout(debate, body.evidence, "stale")]
 
@@ -89,7 +89,7 @@ def _fallout(debate: Debate, ids: Sequence[str], status: str) -> list[Block]:
 
 
 def _item(item: Evidence) -> tuple[Span, ...]:
-    linked = item.locator.startswith("http") and item.locator != item.title
+    linked = item.is_link and item.locator != item.title
     facts = [
         counted(item.characters, "character"),
         str(item.published or ""),

@@ -19,6 +19,7 @@ from bot.cards.blocks import (
 )
 from bot.cards.status import lineup
 from bot.commands.catalog.debating import End, Inbox
+from bot.commands.catalog.records import ReviewRecord
 from bot.commands.catalog.roles import LeaveRole
 from bot.rules.agenda import awaited_people, turn_due
 from bot.rules.briefs import Signal
@@ -72,11 +73,15 @@ def call_blocks(debate: Debate, who: Identity, lead: str = "") -> list[Block]:
 def signal_card(debate: Debate, signal: Signal) -> Card:
     read = Button("Mark as read", Inbox(topic=debate.id, ack=True, through=signal.number))
     return Card(
-        f"{debate.id}: a message for you", (topic_line(debate), *signal_blocks(signal), *actions(read))
+        f"{debate.id}: a message for you",
+        (topic_line(debate), *signal_blocks(signal, debate), *actions(read)),
     )
 
 
-def signal_blocks(signal: Signal) -> list[Block]:
+def signal_blocks(signal: Signal, debate: Debate) -> list[Block]:
+    if signal.kind is SignalKind.REVIEW:
+        review = Button("Review it", ReviewRecord(record=debate.id), primary=True)
+        return [text(Bold(f"{signal.id} "), signal.text), *actions(review)]
     verb = {SignalKind.SIGNAL: "signals", SignalKind.SUGGESTION: "suggests to", SignalKind.POST: "posted to"}[
         signal.kind
     ]

@@ -2,7 +2,7 @@
 
 from bot.cards.blocks import Bold, Moment, Span, joined, named
 from bot.rules.agenda import awaited_people, phase_due
-from bot.rules.debate import CONDUCTOR, PAUSE_PHASES, TURN_PHASES, VOTE_PHASES, Debate, Role, Spend
+from bot.rules.debate import PAUSE_PHASES, TURN_PHASES, VOTE_PHASES, Debate, Role, Spend
 from bot.rules.drafts import Outcome
 from bot.rules.identity import Identity
 from bot.rules.policy import Mode
@@ -129,7 +129,7 @@ def next_commands(debate: Debate, who: Identity | None = None) -> list[str]:
         commands += (
             [f"decide {key} accept"] if proposed else by_option if debate.mode is Mode.DEBATE else own_words
         )
-    elif debate.is_open and not commands and (who is None or CONDUCTOR in awaited_roles(debate)):
+    elif debate.is_open and not commands and not awaited_people(debate):
         commands += [f"decide {key} accept"] if debate.settled_fact else []
         commands.append(f"next {key}")
     return commands

@@ -170,7 +170,7 @@ def _mail(mail: Mail, reader: Identity, *, read: bool) -> list[Block]:
     own = {role.name for role in debate.roles_of(reader)}
     blocks = [
         notices.topic_line(debate),
-        *(block for signal in mail.signals for block in notices.signal_blocks(signal)),
+        *(block for signal in mail.signals for block in notices.signal_blocks(signal, debate)),
     ]
     if mail.signals:
         latest = Inbox(topic=debate.id, ack=True, through=max(signal.number for signal in mail.signals))

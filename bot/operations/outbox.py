@@ -7,9 +7,10 @@ from typing import Any
 from bot.cards import notices, phrases
 from bot.cards.blocks import Card
 from bot.cards.entries import entry_card
+from bot.cards.records import review_card
 from bot.cards.reports import report_card
 from bot.cards.status import status_card
-from bot.operations import gate, mailbox
+from bot.operations import gate, mailbox, rechecking
 from bot.operations.call import Call
 from bot.operations.scope import Scope
 from bot.ports.chat import Place, Posted, Thread
@@ -17,7 +18,9 @@ from bot.rules.analysis.report import Report, analyse
 from bot.rules.debate import CONDUCTOR
 from bot.rules.identity import Identity
 from bot.rules.subjects import STATUS, About, Subject
+from bot.rules.transcript import ReviewDue
 from storage.tables.work import PostRow
+from storage.vocabulary import SignalKind
 
 
 @dataclass(frozen=True)
@@ -94,6 +97,8 @@ def _own_card(call: Call, scope: Scope, subject: Subject, who: Identity) -> Card
     match subject.about:
         case About.SIGNAL:
             signal = mailbox.signal(scope, subject.number, who)
+            if signal and signal.kind is SignalKind.REVIEW:
+                return _review_card(scope)
             return notices.signal_card(debate, signal) if signal else None
         case About.SEATED:
             held = [binding.role for binding in scope.active_bindings if binding.id == subject.number]
@@ -109,6 +114,14 @@ def _own_card(call: Call, scope: Scope, subject: Subject, who: Identity) -> Card
                 if concerned and (still_open or shown)
                 else None
             )
+
+
+def _review_card(scope: Scope) -> Card | None:
+    record, due, evidence = rechecking.record_of(scope), scope.debate.latest(ReviewDue), scope.debate.evidence
+    if not (record and due):
+        return None
+    gone = (f"{evidence[key].title} (it could not be fetched)" for key in due.unreachable)
+    return review_card(record, [*(evidence[key].title for key in due.changed), *gone])
 
 
 def _parcel(scope: Scope, subject: Subject, recipient: str, card: Card | None) -> Parcel | None:

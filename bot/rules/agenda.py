@@ -6,14 +6,17 @@ purpose, so work that is no longer listed is withdrawn, and an escalation about 
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, time, timedelta
 from enum import StrEnum, auto
 
 from bot.rules.course import pause_length
 from bot.rules.debate import CONDUCTOR, HANDED_TO_ADMINS, PAUSE_PHASES, VOTE_PHASES, Debate, Role
 from bot.rules.policy import Mode
+from bot.rules.transcript import ReviewDue
 from bot.rules.votes import passed
 from storage.vocabulary import Cause, Lane, Phase
+
+_REVIEW_TIME = time(9, tzinfo=UTC)
 
 
 class Job(StrEnum):
@@ -27,6 +30,7 @@ class Job(StrEnum):
     REVIEW = auto()
     VERDICT = auto()
     COUNT = auto()
+    RECHECK = auto()
 
 
 class Deadline(StrEnum):
@@ -55,7 +59,7 @@ class Work:
 
 def agenda(debate: Debate) -> dict[str, Work]:
     if not debate.is_open:
-        return {}
+        return {work.key: work for work in _review_date(debate)}
     return {
         work.key: work for work in (*_jobs(debate), *_phase_deadlines(debate), *_standing_deadlines(debate))
     }
@@ -93,6 +97,12 @@ def phase_due(debate: Debate) -> datetime | None:
 
 def _extended(debate: Debate, due: datetime) -> datetime:
     return max(due, debate.course.extended or due)
+
+
+def _review_date(debate: Debate) -> Iterator[Work]:
+    day = debate.resolution.review_on if debate.resolution else None
+    if day and debate.latest(ReviewDue) is None:
+        yield Work(Job.RECHECK, "recheck", datetime.combine(day, _REVIEW_TIME))
 
 
 def _jobs(debate: Debate) -> Iterator[Work]:

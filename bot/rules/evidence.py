@@ -11,6 +11,7 @@ from urllib.parse import urlsplit
 from bot.rules.debate import Debate
 from bot.rules.identity import Identity
 from bot.rules.policy import MAX_EVIDENCE_BYTES, MAX_EVIDENCE_ITEMS
+from bot.rules.quotes import Source
 from bot.rules.refusal import Refusal
 from bot.rules.transcript import Evidence, Precedent, SourceLapsed
 
@@ -152,3 +153,11 @@ def can_verify(items: Sequence[Evidence]) -> bool:
     return any(item.tier == PRIMARY_TIER for item in solid) or any(
         independent(a.locator, b.locator) for a, b in combinations(solid, 2)
     )
+
+
+def has_changed(item: Evidence, quotes: Sequence[str], fetched: Document) -> bool:
+    """A page changes all the time. One that was quoted has changed only if a quote has gone from it."""
+    if fetched.sha256 == item.sha256:
+        return False
+    source = Source(fetched.text)
+    return not quotes or not all(source.find(quote) for quote in quotes)

@@ -20,8 +20,8 @@ def zero_sum(
     bounds = dict.fromkeys(new, (-SCORE_UNIT, SCORE_UNIT))
     for key in changes:
         bounds[key] = (
-            max(-MAX_RESCORE, -SCORE_UNIT - current[key]),
-            min(MAX_RESCORE, SCORE_UNIT - current[key]),
+            min(0, max(-MAX_RESCORE, -SCORE_UNIT - current[key])),
+            max(0, min(MAX_RESCORE, SCORE_UNIT - current[key])),
         )
     asked = {**new, **changes}
     raw = {key: Fraction(round(max(-1.0, min(1.0, asked[key])) * SCORE_UNIT)) for key in bounds}

@@ -120,6 +120,10 @@ class Evidence(Value):
     added_by: Identity | None = None
     precedent: Precedent | None = None
 
+    @property
+    def is_link(self) -> bool:
+        return self.locator.startswith(("http://", "https://"))
+
 
 class Point(Value):
     id: str
@@ -297,6 +301,14 @@ class SourceLapsed(Spoken):
     withdrawn: bool
 
 
+class ReviewDue(Spoken):
+    """The record's review date came, and its linked sources were fetched again."""
+
+    kind: Literal["review_due"] = "review_due"
+    changed: tuple[str, ...] = ()
+    unreachable: tuple[str, ...] = ()
+
+
 class VoteOpened(Spoken):
     """A vote by option, where there is no judge to rule first."""
 
@@ -396,6 +408,7 @@ Body = Annotated[
     | Challenge
     | ChallengeDecided
     | SourceLapsed
+    | ReviewDue
     | VoteOpened
     | VoteClosed
     | Dissent

@@ -13,11 +13,11 @@ from bot.cards.questionnaire import Questionnaire
 from bot.cards.rendering import reply_card
 from bot.cards.replies import refusal_card
 from bot.commands.actions import decode, encode
-from bot.commands.catalog.debating import Help, ListTopics, Start
+from bot.commands.catalog.debating import Decide, End, Help, ListTopics, Start
 from bot.commands.catalog.untyped import Home, OpenForm, SendForm
 from bot.commands.grammar import COMMANDS, Command, TopicCommand, Upload, build
 from bot.commands.parser import asks, identify
-from bot.commands.words import from_text
+from bot.commands.words import Word, from_text
 from bot.operations import dispatch, forms, voting
 from bot.ports.chat import ChatError, Posted, Reaction
 from bot.results.debates import FormWanted, WorkQueue
@@ -88,7 +88,15 @@ class Desk:
             command = build(*decode(action))
             if isinstance(command, SendForm):
                 return await self._submit(actor, command, {}, event, ())
-            return await self._run(actor, command, event)
+            try:
+                return await self._run(actor, command, event)
+            except Refusal as refusal:
+                if refusal.field != "defer" or not isinstance(command, Decide | End):
+                    raise
+                defer = Button(
+                    "Defer them and go on", command.model_copy(update={"defer": True}), primary=True
+                )
+                return Reply(refusal_card(refusal, defer), refusal=refusal)
 
         return await _guarded(run())
 
@@ -166,9 +174,15 @@ class Desk:
         if via is Via.MENTION and named and named.secret:
             warning = "Everybody can read a mention, so that was not sent. Delete it; use the button or a DM."
             raise Refusal("not_private", warning, hint=f"help {named.words}")
+        if not words and uploads:
+            words = [Word("evidence", "evidence")]
         if not words:
             return await self._run(actor, OpenForm(name="start") if via is Via.SLASH else Help(), event)
         command = await self._dispatcher.parse(actor, words, uploads=tuple(uploads))
+        if via is Via.MENTION and isinstance(command, Start) and command.sealed:
+            raise Refusal(
+                "not_private", "Everybody can read a mention, so nothing was started. Delete it; use a DM."
+            )
         implied = via is not Via.SLASH and isinstance(command, Start) and named is not Start
         if implied and (actor.thread or not asks(words)):  # "@Moot thanks!" must not start a debate.
             raise Refusal(

@@ -12,6 +12,7 @@ from bot.operations import (
     escalations,
     evidence,
     jobs,
+    rechecking,
     spending,
 )
 from bot.operations.jobs import Assignment
@@ -19,7 +20,8 @@ from bot.operations.scope import Scope
 from bot.operations.settle import settle
 from bot.ports.models import Model, ModelError, SmallModel, Usage
 from bot.rules.agenda import Job
-from bot.rules.evidence import Reading
+from bot.rules.evidence import Reading, has_changed
+from bot.rules.refusal import Refusal
 from bot.rules.turns import Rejected
 from bot.runtime.context import Context
 from bot.runtime.drafting import Drafting, Store
@@ -57,6 +59,8 @@ class _Job:
         if self.kind is Job.COUNT:
             reconciled = await recount(self.context, self.lease.topic_id)
             return await self._commit(lambda scope: deciding.close_vote(scope, reconciled=reconciled))
+        if self.kind is Job.RECHECK:
+            return await self._recheck()
         if self.kind is Job.RESEARCH:
             return await self._research()
         model = await self._model()
@@ -88,6 +92,21 @@ class _Job:
         await self._commit(
             lambda scope: escalations.report_failure(scope, cause, self.lease.key, detail), TaskState.FAILED
         )
+
+    async def _recheck(self) -> None:
+        context = self.context
+        links, hosts = await context.read(
+            self.lease.topic_id, lambda s: rechecking.watched(s, context.policy)
+        )
+        changed, unreachable = [], []
+        for link in links:
+            try:
+                page = await context.sources.read(link.item.locator, allowed_hosts=hosts)
+            except Refusal:
+                unreachable.append(link.item.id)
+            else:
+                changed += [link.item.id] * await asyncio.to_thread(has_changed, link.item, link.quotes, page)
+        await self._commit(lambda scope: rechecking.ask_owner(scope, changed, unreachable))
 
     async def _research(self) -> None:
         """A debate goes on without research that fails."""

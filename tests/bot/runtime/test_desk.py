@@ -4,6 +4,7 @@ import asyncio
 
 import pytest
 
+from bot.commands.grammar import Upload
 from bot.runtime.desk import Desk, Via
 from tests.standins.chat import buttons, words
 
@@ -82,3 +83,27 @@ async def test_a_form_is_refused_before_it_is_filled_in_by_somebody_without_the_
 )
 async def test_a_mention_takes_no_secret_and_starts_no_debate_by_accident(world, ben, line, code):
     assert (await world.desk.typed(ben, line, event="1", via=Via.MENTION)).refusal.code == code
+
+
+async def test_a_confirmation_that_meets_open_questions_offers_to_defer_them(world):
+    await world.open()
+    await world.react("ben", world.ballot(), "👍")
+    await world.do("ana", "next")
+    await world.do("ben", "ask conductor When?")
+    reply = await world.press("ana", world.channel()[0], "Confirm")
+    await world.desk.press(
+        world.chat.actor_in("ana"), buttons(reply.card)["Defer them and go on"].action, event="e"
+    )
+    assert (await world.debate()).resolution.record == "DR-001"
+
+
+async def test_a_file_sent_alone_is_evidence_and_a_sealed_question_is_not_taken_from_a_mention(world):
+    await world.open("--pause manual")
+    await world.desk.typed(
+        world.chat.actor_in("ana", None), "", event="a", via=Via.DM, uploads=[Upload.of("b.md", b"More.")]
+    )
+    assert list((await world.debate()).evidence) == ["E1", "E2"]
+    reply = await world.desk.typed(
+        world.chat.actor_in("ana"), "start Close it? --sealed", event="b", via=Via.MENTION
+    )
+    assert reply.refusal.code == "not_private"
