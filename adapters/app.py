@@ -4,6 +4,8 @@ import asyncio
 import logging
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
+from datetime import timedelta
+from functools import partial
 from typing import Protocol
 
 from adapters.findings import Finding
@@ -14,7 +16,8 @@ from adapters.sources.reader import SourceReader
 from bot.rules.agenda import Job
 from bot.rules.policy import Policy
 from bot.runtime.context import Context
-from bot.runtime.scheduler import Chore, scheduled
+from bot.runtime.erasing import apply_retention
+from bot.runtime.scheduler import SWEEP_SECONDS, Chore, scheduled
 from bot.runtime.worker import SLOTS, Worker
 from storage.clock import SYNC_SECONDS, DatabaseClock
 from storage.database import Database, StorageError
@@ -84,16 +87,18 @@ async def serve(settings: Settings, policy: Policy, *, platforms: bool) -> None:
         beat = Beat(list(context.chats)) if platforms else OFFSTAGE
         worker = Worker(context, beat, {**SLOTS, Lane.JOB: settings.moot_model_slots})
         worker.on_task_end.append(monitor.count)
-        await stack.enter_async_context(scheduled(context, worker, _chores(context)))
+        await stack.enter_async_context(scheduled(context, worker, _chores(context, settings)))
         stack.enter_context(monitor.working())
         log.info("Working on %s, with %s model slots.", context.database.address, settings.moot_model_slots)
         await _first_loss(list(connections.values()))
 
 
-def _chores(context: Context) -> dict[Chore, float]:
+def _chores(context: Context, settings: Settings) -> dict[Chore, float]:
     chores: dict[Chore, float] = {}
     if isinstance(context.clock, DatabaseClock):
         chores[context.clock.synchronise] = SYNC_SECONDS
+    if days := settings.moot_retention_days:
+        chores[partial(apply_retention, context, timedelta(days=days))] = SWEEP_SECONDS
     return chores
 
 

@@ -57,6 +57,9 @@ class Settings(BaseSettings):
     slack_api_url: str = Field("https://slack.com/api/", description="For GovSlack and tests.")
     discord_token: SecretStr = Field(SecretStr(""), description="The Discord bot's token.")
     moot_model_slots: int = Field(32, ge=1, le=2000, description="Model jobs that one process runs at once.")
+    moot_retention_days: int = Field(
+        0, ge=0, le=36_500, description="Erase a finished debate and its record after so many days. 0: never."
+    )
     moot_monitor_address: str = Field(
         "", description="PORT (on loopback) or HOST:PORT for /healthz, /readyz and /metrics. Default: off."
     )

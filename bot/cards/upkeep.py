@@ -1,9 +1,22 @@
 """The queue, wake-ups, the audit trail and erasure, as cards and as JSON."""
 
-from bot.cards.blocks import Block, Bold, Button, Card, Mention, Moment, actions, heading, named, small, text
+from bot.cards.blocks import (
+    Block,
+    Bold,
+    Button,
+    Card,
+    Mention,
+    Moment,
+    Typed,
+    actions,
+    heading,
+    named,
+    small,
+    text,
+)
 from bot.cards.rendering import Document, content, reply_card
-from bot.commands.catalog.upkeep import ShowAudit, Workers
-from bot.results.upkeep import AuditShown, TaskLine, TaskStanding, WakeShown, Way, WorkShown
+from bot.commands.catalog.upkeep import Forget, ShowAudit, Workers
+from bot.results.upkeep import AuditShown, Erasure, TaskLine, TaskStanding, WakeShown, Way, WorkShown
 from bot.rules.identity import Identity
 from bot.rules.values import counted
 from storage.vocabulary import Lane
@@ -70,6 +83,22 @@ def _audit_card(audit: AuditShown, **_: bool) -> Card:
     ]
     older = [Button("Older", ShowAudit(page=audit.page + 1))] if audit.more else []
     return Card("Audit trail", (*(lines or [text("The audit trail has nothing here.")]), *actions(*older)))
+
+
+@reply_card.register
+def _erasure_card(erasure: Erasure, **_: bool) -> Card:
+    beyond = (text(Bold("Out of its reach:")), *(small(f"• {each}") for each in erasure.beyond))
+    if erasure.done:
+        later = "Moot's posts follow shortly. Any that cannot be blanked are counted in "
+        return Card("Erased", (text(f"Erased {erasure.what}. ", later, Typed("admin audit"), "."), *beyond))
+    warning = f"This would erase {erasure.what}, with the copies and Moot's posts. It cannot be undone."
+    confirm = Button("Erase for good", Forget(what=erasure.target, confirm=True))
+    return Card("Erase?", (text(warning), *beyond, *actions(confirm)))
+
+
+@content.register
+def _erasure(erasure: Erasure) -> Document:
+    return {"target": erasure.target, "erased": erasure.done, "beyond_reach": erasure.beyond}
 
 
 @content.register

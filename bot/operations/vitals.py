@@ -67,7 +67,7 @@ def take(session: Session, now: datetime) -> Vitals:
     return Vitals(
         tasks=count_tasks(session, now, _HOSTED),
         lag=dict.fromkeys(Lane, 0.0)
-        | {lane: (now - due).total_seconds() for lane, due in session.exec(waiting)},
+        | {Lane(lane): (now - due).total_seconds() for lane, due in session.exec(waiting)},
         open_topics=number(select(func.count()).where(IS_OPEN)),
         escalations=number(select(func.count()).where(col(EscalationRow.closed_at).is_(None))),
         dollars=number(spent) / MICRODOLLARS,

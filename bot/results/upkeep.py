@@ -78,3 +78,13 @@ class AuditShown(Result):
     lines: tuple[AuditLine, ...]
     page: int
     more: bool
+
+
+@dataclass(frozen=True)
+class Erasure(Result):
+    """`target` is as the command takes it, and `what` as people read it. `beyond` is what stays."""
+
+    target: str
+    what: str
+    done: bool
+    beyond: tuple[str, ...]

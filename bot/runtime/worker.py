@@ -10,11 +10,12 @@ from datetime import datetime, timedelta
 
 from sqlmodel import Session
 
-from bot.operations import deadlines, escalations, jobs, upkeep
+from bot.operations import deadlines, escalations, jobs, redacting, upkeep
 from bot.operations.scope import Scope
 from bot.operations.settle import settle
 from bot.runtime.context import Context
 from bot.runtime.delivery import deliver
+from bot.runtime.erasing import blank_posts
 from bot.runtime.jobs import run_job
 from storage import tasks
 from storage.database import Unreachable
@@ -56,12 +57,12 @@ class Worker:
         self._woken.set()
 
     async def tick(self) -> None:
-        """Renew this worker's leases, drop the jobs that are no longer wanted, and look for due work."""
+        """Renew this worker's leases, drop the tasks that are no longer wanted, and look for due work."""
         if running := dict(self._running):
             ids = [lease.id for lease in running.values()]
             held = await self._context.database.write(lambda session: self._renew(session, ids))
             for task, lease in running.items():
-                if lease.lane is Lane.JOB and lease.id not in held:
+                if lease.lane is not Lane.DEADLINE and lease.id not in held:
                     task.cancel()
         self.wake()
 
@@ -169,6 +170,8 @@ class Worker:
     async def _carry_out(self, lease: Lease) -> None:
         if lease.lane is Lane.DEADLINE:
             await self._context.database.write(lambda session: deadlines.fire(session, lease, self._now()))
+        elif lease.kind == redacting.BLANK:
+            await blank_posts(self._context, lease)
         else:
             await (run_job if lease.lane is Lane.JOB else deliver)(self._context, lease)
 

@@ -24,3 +24,10 @@ class ShowAudit(Command, words="admin audit"):
     """Show who used special powers."""
 
     page: Annotated[Count, Arg("1 is the newest.", value="N")] = 1
+
+
+class Forget(Command, words="admin forget"):
+    """Erase a debate, or a person's words."""
+
+    what: Annotated[str, Arg("D-12, DR-007 or @person.", "word", required=True, person=True, most=200)] = ""
+    confirm: Annotated[bool, Arg("It cannot be undone.")] = False

@@ -1,0 +1,199 @@
+"""Erasure. Marker words are planted everywhere, and every table that the database has is searched for them."""
+
+from datetime import timedelta
+from pathlib import Path
+
+from sqlalchemy import inspect, make_url
+from sqlmodel import SQLModel
+
+from bot.cards.rendering import document, reply_card
+from bot.commands.actions import encode
+from bot.commands.catalog.untyped import OpenForm
+from bot.operations import forms
+from bot.ports.chat import ChatError
+from bot.rules.erasure import ERASED
+from bot.rules.identity import Workspace
+from bot.runtime.erasing import apply_retention
+from storage.vocabulary import Phase, Platform, State
+from tests.standins.chat import words
+
+MARK = "zyzzqv"
+SECRET = f"The {MARK} plant made 77 faulty parts in May. The {MARK} audit was never finished at all."
+
+NOT_ABOUT_A_TOPIC = {"workspace", "setting", "event", "audit", "persona", "agent_token"}
+ERASED_BY_HAND = {"topic", "document", "form_draft"}
+
+
+async def stored(world, word=MARK):
+    """The tables that hold `word`, as the database lists them: text indexes too."""
+
+    def search(session):
+        connection = session.connection()
+        names = inspect(connection).get_table_names()
+        rows = {name: connection.exec_driver_sql(f'SELECT * FROM "{name}"').all() for name in names}
+        return {name for name in names if word in str(rows[name]).casefold()}
+
+    return await world.context.database.read(search)
+
+
+def posted(world, word=MARK):
+    return [message.text for message in world.chat.messages if word in repr(message.card).casefold()]
+
+
+async def bens_part(world, topic="D-1"):
+    await world.do("ben", f"evidence {topic}", files={f"{MARK}.md": SECRET})
+    await world.do("ben", f"post {topic} {MARK}")
+    await world.do("ben", f"ask {topic} con {MARK}?")
+    await world.do("ben", f"signal {topic} conductor Psst, {MARK}")
+    await world.do("ben", f"escalate {topic} Trouble with {MARK}")
+    key, actor = encode(OpenForm(topic=topic, name="argue")), world.chat.actor_in("ben")
+    await world.dispatcher.transact(
+        actor, lambda call: forms.keep_draft(call, key, {"text": MARK}), write=True
+    )
+    claim = f"Nobody at {MARK} would stand for it{', and that is so' * 20}"
+    await world.do(
+        "ben", f'argue {topic} {claim} --why {MARK} --quote "The {MARK} plant made 77 faulty parts"'
+    )
+
+
+async def decided(world, question="Postgres or Redis?", flags=""):
+    await world.open(f"--pro <@ben> --con <@cy> --depth quick --pause 0 {flags}", question=question)
+    await bens_part(world)
+    await world.do("cy", 'argue D-1 Redis is faster --quote "Redis handled 4,800 jobs a second"')
+    await world.do("ana", "admin compact D-1")
+    await world.do("ana", "decide D-1 pro --defer --reason Enough")
+
+
+async def readable(world, *lines):
+    for line in lines:
+        result = await world.do("ana", line)
+        assert document(result)
+        assert words(reply_card(result, roomy=True))
+
+
+def test_every_table_is_within_reach_of_erasure():
+    """A table that holds a topic's content needs a `topic_id` or a `record_id`, or a step of its own."""
+    tables = SQLModel.metadata.tables
+    loose = {name for name, table in tables.items() if not {"topic_id", "record_id"} & set(table.c.keys())}
+    assert loose <= NOT_ABOUT_A_TOPIC | ERASED_BY_HAND
+
+
+async def test_a_forgotten_topic_is_in_no_table_and_no_post(any_world):
+    world = any_world
+    flags = f'--name {MARK} --language {MARK} --option "Buy {MARK}" --option "Sell {MARK}"'
+    await decided(world, f"What of {MARK}?", flags)
+    await world.do("ana", f"record link DR-001 The {MARK} project")
+    await world.do("ana", f"record review DR-001 held --note {MARK}")
+    await world.open("--depth quick --pause 0", question="Tabs or spaces?")
+    assert await stored(world) >= {
+        *("topic", "role", "message", "judge_view", "signal", "escalation"),
+        *("document", "form_draft", "record", "edge", "record_review"),
+    }
+    assert posted(world)
+
+    erased = await world.do("adm", "admin forget D-1 --confirm")
+    assert (await stored(world), posted(world)) == (set(), [])
+    assert "1 document also added as evidence elsewhere." in erased.beyond
+    assert (await world.debate()).course.state is State.ARCHIVED
+    assert (await world.debate("D-2")).ruling
+    assert posted(world, "tabs or spaces")
+    await readable(
+        world,
+        "status D-1",
+        "read D-1",
+        "report D-1",
+        "record show DR-001",
+        "record list",
+        "record stats",
+        "list",
+    )
+
+
+async def test_the_sqlite_file_keeps_no_trace(world):
+    await decided(world, f"What of {MARK}?")
+    await world.do("adm", "admin forget DR-001 --confirm")
+    await world.stop()
+    content = Path(make_url(world.url).database).read_bytes()
+    assert MARK[1:4].encode() not in content
+
+
+async def test_a_sealed_topic_is_erased_unseen_with_its_hidden_turn(any_world):
+    await any_world.open("--pro <@ben> --con <@cy> --sealed --pause 0", question=f"Buy {MARK}?")
+    await any_world.do("ana", f"role add D-1 {MARK}")
+    await bens_part(any_world)
+    assert "held_turn" in await stored(any_world)
+    await any_world.do("adm", "admin forget D-1 --confirm")
+    await any_world.advance(days=30)
+    assert (await stored(any_world), posted(any_world)) == (set(), [])
+
+
+async def test_a_persons_words_go_with_their_copies_and_everybody_elses_stay(any_world):
+    await decided(any_world)
+    await any_world.do("ben", f"record link DR-001 The {MARK} project")
+    await any_world.do("adm", "admin forget <@ben> --confirm")
+    assert (await stored(any_world), posted(any_world)) == (set(), [])
+    assert {"message", "document", "record"} <= await stored(any_world, "4,800 jobs")
+    assert posted(any_world, "redis is faster")
+    await readable(any_world, "status D-1", "read D-1", "report D-1", "record show DR-001")
+
+
+async def test_a_debate_goes_on_after_one_of_its_people_is_forgotten(any_world):
+    await any_world.open("--pro <@ben> --con <@cy> --depth quick --pause 0")
+    await bens_part(any_world)
+    erased = await any_world.do("adm", "admin forget <@ben> --confirm")
+    await any_world.do("cy", "argue D-1 Redis is faster")
+    assert (await any_world.debate()).phase in (Phase.VOTE, Phase.STALEMATE)
+    assert (erased.what, await stored(any_world)) == ("what ben wrote or added, in 1 debate", set())
+
+
+async def test_a_record_that_was_evidence_elsewhere_is_erased_there_too(any_world):
+    await decided(any_world, f"What of {MARK}?")
+    await any_world.do("adm", "admin forget <@ben> --confirm")
+    await any_world.do("ana", "record review DR-001 --reopen")
+    await any_world.do("adm", "admin forget D-1 --confirm")
+    assert [item.title for item in (await any_world.debate("D-2")).evidence.values()] == [ERASED]
+    assert "document" not in await stored(any_world)
+    await any_world.do("ana", "next D-2")
+
+
+async def test_nothing_is_erased_until_an_admin_of_that_workspace_confirms(world):
+    await world.open("", question=f"Buy {MARK}?")
+    assert (await world.refused("ana", "admin forget D-1 --confirm")).code == "not_admin"
+    elsewhere = Workspace(Platform.SLACK, "T2")
+    assert (await world.refused("adm", "admin forget D-1 --confirm", workspace=elsewhere)).code == "not_found"
+    await world.do("adm", "admin forget <@ana> --confirm", workspace=elsewhere)
+    assert (await world.refused("adm", "admin forget 1 --confirm")).code == "bad_value"
+    card = reply_card(await world.do("adm", "admin forget D-1"))
+    assert ("Backups" in words(card), MARK in words(card)) == (True, False)
+    assert await stored(world, "4,800 jobs")
+
+    await world.desk.press(world.chat.actor_in("adm"), card.blocks[-1].buttons[0].action, event="")
+    assert not await stored(world)
+
+
+async def test_a_post_that_cannot_be_blanked_is_audited_and_tried_again_on_request(world):
+    await world.open("", question=f"Buy {MARK}?")
+    world.chat.troubles["edit"] = [ChatError("Slow down.", retry_after=5), ChatError("No.", permanent=True)]
+    await world.do("adm", "admin forget D-1 --confirm")
+    await world.advance(seconds=5)
+    assert (await world.do("adm", "admin audit")).lines[0].action == "could not blank 1 post"
+    assert posted(world)
+    await world.do("adm", "admin forget D-1 --confirm")
+    assert not posted(world)
+
+
+async def test_retention_erases_old_finished_topics_once_and_no_others(any_world):
+    world, kept = any_world, timedelta(days=5)
+    await decided(world, f"What of {MARK}?")
+    await world.open("", question="Still open?")
+    await world.advance(days=4)
+    await apply_retention(world.context, kept)
+    assert await stored(world)
+    for days in (1, 6):
+        await world.advance(days=days)
+        await apply_retention(world.context, kept)
+    await world.settle()
+    assert (await stored(world), posted(world), (await world.debate("D-2")).is_open) == (set(), [], True)
+    assert [(line.action, line.subject) for line in (await world.do("adm", "admin audit")).lines] == [
+        ("forget (retention)", "D-1")
+    ]
