@@ -1,5 +1,6 @@
 """Finding everything that belongs to a row. It reads the schema, so a new table is included by itself."""
 
+import json
 from collections.abc import Callable, Collection, Iterator
 from typing import Any
 
@@ -41,7 +42,7 @@ def written_by(table: Table, kind: str, key: str) -> ColumnElement[bool] | None:
 
 def mentions(column: Any, value: str) -> ColumnElement[bool]:
     """Whether JSON holds `value`, an id or a hash, as a whole string."""
-    return cast(column, String).contains(f'"{value}"', autoescape=True)
+    return cast(column, String).contains(json.dumps(value), autoescape=True)
 
 
 def texts(session: Session, part: Part) -> Iterator[tuple[int, Json]]:

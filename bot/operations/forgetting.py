@@ -180,7 +180,7 @@ def _forget_person(call: Call, who: Identity, *, confirmed: bool) -> Erasure:
         for value in (row.get("author"), row.get("sender"))
         if value
     }
-    topics = _topics_of(call, written, names)
+    topics = _topics_of(call, who, written, names)
     led = sorted(
         {session.get_one(TopicRow, seat.topic_id).number for seat in seats if seat.role == CONDUCTOR}
     )
@@ -210,7 +210,7 @@ def _forget_person(call: Call, who: Identity, *, confirmed: bool) -> Erasure:
     return Erasure(typed, what, confirmed, (*beyond, *_beyond(call)))
 
 
-def _topics_of(call: Call, written: list[erasure.Part], names: set[str]) -> list[int]:
+def _topics_of(call: Call, who: Identity, written: list[erasure.Part], names: set[str]) -> list[int]:
     connection, topics = call.session.connection(), set[int]()
     for table, rows in written:
         topics.update(
@@ -223,7 +223,9 @@ def _topics_of(call: Call, written: list[erasure.Part], names: set[str]) -> list
         .join(TopicRow)
         .where(TopicRow.workspace_id == call.workspace_id, redacting.raised_by(names))
     )
-    return sorted(topics.union(call.session.exec(raised)))
+    carried = select(MessageRow.topic_id).join(TopicRow).where(TopicRow.workspace_id == call.workspace_id)
+    carried = carried.where(MessageRow.kind == "evidence", erasure.mentions(MessageRow.body, who.key))
+    return sorted(topics.union(call.session.exec(raised), call.session.exec(carried)))
 
 
 def _erase_rows(session: Session, part: erasure.Part) -> None:

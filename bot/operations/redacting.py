@@ -15,7 +15,7 @@ from bot.rules import views
 from bot.rules.course import Happened
 from bot.rules.erasure import ERASED, Passage, Redaction, all_of, sourced, within, without_lines, words_in
 from bot.rules.identity import Identity
-from bot.rules.records import Record, record_id
+from bot.rules.records import Record, precedent_number, record_id
 from bot.rules.subjects import STATUS, About, Subject
 from bot.rules.terms import all_terms, subject_terms
 from bot.rules.transcript import BODY, Evidence, Ground, Snapshot, Turn
@@ -108,8 +108,12 @@ def erase_words(erasing: Erasing, topic: int, who: Identity, names: Collection[s
     scope = erasing.open(topic)
     debate, written = scope.debate, _written(scope)
     own = [body for author, body in written if who.same(author)]
+    items, brought = all_of(Evidence, [body for _, body in written]), all_of(Evidence, own)
+    evidence = [item for item in items if (who.same(item.added_by) if item.added_by else item in brought)]
+    evidence = [item for item in evidence if not precedent_number(item)]  # A precedent is the team's.
     team = {debate.question, *(side.option for side in debate.sides)}
     passages = {passage for body in own for passage in words_in(body) if passage[1] not in team}
+    passages -= words_in([item for item in brought if item not in evidence])
     quoted = {text for _, text in words_in(all_of(Ground, own))}  # These are their source's words.
     signals = [row for row in scope.rows(SignalRow) if who.same(Identity.model_validate(row.sender))]
     phrases = ({text for _, text in passages} - quoted) | {signal.text for signal in signals}
@@ -124,12 +128,11 @@ def erase_words(erasing: Erasing, topic: int, who: Identity, names: Collection[s
     private += [Subject(about, row.number) for row in raised for about in (About.ESCALATION, About.REPEAT)]
     blank(scope, scope.rows(PostRow, col(PostRow.subject).in_(map(str, private))))
 
-    evidence = all_of(Evidence, own)
     everywhere = frozenset(sourced(evidence, [body for _, body in written]))
     theirs = Redaction(everywhere | passages, frozenset(phrases))
     erasing.release(evidence)
     erasing.session.flush()
-    for table in map(erasure.table_of, (MessageRow, HeldTurnRow)):
+    for table in (erasure.table_of(MessageRow), erasure.table_of(HeldTurnRow)):
         rows = erasure.written_by(table, who.kind, who.key)
         erasure.rewrite(erasing.session, (table, (table.c.topic_id == topic) & rows), theirs.apply)
     if record := _redact(erasing, topic, Redaction(everywhere, frozenset(phrases)), theirs):

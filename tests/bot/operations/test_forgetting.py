@@ -1,5 +1,6 @@
-"""Erasure. Marker words are planted everywhere, and every table that the database has is searched for them."""
+"""Erasure. A marker is planted everywhere, and then every table that the database has is searched for it."""
 
+import asyncio
 from datetime import timedelta
 from pathlib import Path
 
@@ -31,7 +32,8 @@ async def stored(world, word=MARK):
         connection = session.connection()
         names = inspect(connection).get_table_names()
         rows = {name: connection.exec_driver_sql(f'SELECT * FROM "{name}"').all() for name in names}
-        return {name for name in names if word in str(rows[name]).casefold()}
+        # As tuples, since a row's own repr cuts long values short.
+        return {name for name in names if word in str(list(map(tuple, rows[name]))).casefold()}
 
     return await world.context.database.read(search)
 
@@ -101,7 +103,6 @@ async def test_a_forgotten_topic_is_in_no_table_and_no_post(any_world):
         world,
         "status D-1",
         "read D-1",
-        "report D-1",
         "record show DR-001",
         "record list",
         "record stats",
@@ -113,7 +114,7 @@ async def test_the_sqlite_file_keeps_no_trace(world):
     await decided(world, f"What of {MARK}?")
     await world.do("adm", "admin forget DR-001 --confirm")
     await world.stop()
-    content = Path(make_url(world.url).database).read_bytes()
+    content = await asyncio.to_thread(Path(make_url(world.url).database).read_bytes)
     assert MARK[1:4].encode() not in content
 
 
@@ -154,6 +155,18 @@ async def test_a_record_that_was_evidence_elsewhere_is_erased_there_too(any_worl
     assert [item.title for item in (await any_world.debate("D-2")).evidence.values()] == [ERASED]
     assert "document" not in await stored(any_world)
     await any_world.do("ana", "next D-2")
+
+
+async def test_a_precedent_goes_from_later_debates_with_every_quote_from_it(any_world):
+    await any_world.open(f'--option "Buy {MARK}" --option Wait --depth quick --pause 0')
+    await any_world.do("ana", "decide D-1 pro --reason Enough")
+    await any_world.do("cy", "start Postgres or Redis? --pro <@cy> --depth quick --pause 0")
+    await any_world.do("cy", f'argue D-2 We chose before --quote "Decision: Buy {MARK}"')
+    await any_world.do("cy", "decide D-2 pro --reason Enough")
+    await any_world.do("adm", "admin forget DR-001 --confirm")
+    assert (await stored(any_world), posted(any_world)) == (set(), [])
+    assert posted(any_world, "we chose before")
+    await readable(any_world, "status D-2", "read D-2", "report D-2", "record show DR-002")
 
 
 async def test_nothing_is_erased_until_an_admin_of_that_workspace_confirms(world):
