@@ -1,7 +1,6 @@
 """Finding out what a file or a folder holds, and reading it into one bundle."""
 
 import os
-import stat
 from collections.abc import Callable, Iterator
 from pathlib import Path, PurePosixPath
 
@@ -14,6 +13,7 @@ from bot.rules.values import clean
 
 MAX_FILES = 5_000
 MAX_RECORD_BYTES = 2**20
+MAX_RECORD_LINES = 10_000
 MAX_TOTAL_BYTES = 256 * 2**20
 
 Decode = Callable[[str, bytes], str]
@@ -28,7 +28,7 @@ def read(path: Path, decode: Decode) -> Bundle:
         path = path.parent
     root = path if path.is_dir() else path.parent
     paths = list(_walk(path)) if path.is_dir() else [path]
-    readable = [each for each in paths if each.suffix.lower() in (*_PROSE, ".json")]
+    readable = [each for each in paths if each == path or each.suffix.lower() in (*_PROSE, ".json")]
     if sum(each.stat().st_size for each in readable if each.is_file()) > MAX_TOTAL_BYTES:
         raise Refusal(
             "too_large", f"{path} holds more than {MAX_TOTAL_BYTES // 2**20} MB. Import it in parts."
@@ -38,7 +38,7 @@ def read(path: Path, decode: Decode) -> Bundle:
     for each in paths:
         name = clean(each.relative_to(root).as_posix())
         try:
-            files.append(File(name, _text(each, decode, linked=each != path and each.is_symlink())))
+            files.append(File(name, _text(each, decode, named=each == path)))
         except Malformed as why:
             unread[name] = why
     bundle = Bundle()
@@ -49,8 +49,8 @@ def read(path: Path, decode: Decode) -> Bundle:
         for drawing in ("argument-graph.mmd", "argument-graph.png"):  # They are drawn from the rest.
             unread.pop(str(folder / drawing), None)
     for file in files:
-        bundle += _attempt(file, _read_json) if file.path.suffix.lower() == ".json" else Bundle()
-    bundle += adr.read([file for file in files if file.path.suffix.lower() != ".json"])
+        bundle += _attempt(file, _read_json) if _is_json(file) else Bundle()
+    bundle += adr.read([file for file in files if not _is_json(file)])
     return bundle + Bundle(skipped=tuple(f"{name}: {why}." for name, why in unread.items()))
 
 
@@ -67,18 +67,21 @@ def _walk(folder: Path) -> Iterator[Path]:
         yield from (Path(parent, name) for name in sorted(names) if not name.startswith("."))
 
 
-def _text(path: Path, decode: Decode, *, linked: bool) -> str:
-    if path.suffix.lower() not in (*_PROSE, ".json"):
+def _text(path: Path, decode: Decode, *, named: bool) -> str:
+    if not named and path.suffix.lower() not in (*_PROSE, ".json"):
         raise Malformed("it is not Markdown or JSON")
-    if linked:  # In somebody else's folder, it could lead to any file of the operator's.
+    if not named and path.is_symlink():  # It could lead to any file of the operator's.
         raise Malformed("it is a link to another file, which is followed only if you name it")
     try:
-        found = path.stat()
-        if not stat.S_ISREG(found.st_mode):
+        if not path.is_file():
             raise Malformed("it is not an ordinary file")
-        if found.st_size > MAX_RECORD_BYTES and path.suffix.lower() != ".json":
+        content = path.read_bytes()
+        if len(content) > MAX_RECORD_BYTES and (path.suffix.lower() in _PROSE or b"{" not in content[:64]):
             raise Malformed(f"it is larger than {MAX_RECORD_BYTES // 2**20} MB")
-        return decode(path.name, path.read_bytes())
+        text = decode(path.name, content)
+        if path.suffix.lower() in _PROSE and text.count("\n") >= MAX_RECORD_LINES:
+            raise Malformed(f"it has more than {MAX_RECORD_LINES:,} lines")
+        return text
     except OSError as error:
         raise Malformed(f"it cannot be read: {error.strerror}") from None
     except Refusal as refusal:
@@ -88,6 +91,11 @@ def _text(path: Path, decode: Decode, *, linked: bool) -> str:
 def _belongs(path: PurePosixPath, debate: PurePosixPath) -> bool:
     own = (debate / "debate.md", debate / "scores.json", debate / "README.md")
     return path in own or path.parent == debate / "arguments"
+
+
+def _is_json(file: File) -> bool:
+    suffix = file.path.suffix.lower()
+    return suffix == ".json" or (suffix not in _PROSE and file.text.lstrip().startswith("{"))
 
 
 def _read_json(file: File) -> Bundle:

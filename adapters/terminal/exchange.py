@@ -212,7 +212,7 @@ def _manifest(path: Path) -> Upload | None:
 
 
 def _json_file(to: Path) -> Path:
-    return to / "moot.json" if to.is_dir() else to
+    return to / "moot.json" if to.is_dir() or not (to.suffix or to.exists()) else to
 
 
 def _local_channel(typed: str) -> str:

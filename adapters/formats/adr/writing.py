@@ -9,7 +9,7 @@ from typing import Any
 import yaml
 
 from adapters.formats.adr.page import Page, is_field, is_field_line
-from adapters.formats.adr.vocabulary import status_named
+from adapters.formats.adr.vocabulary import LINK_LINE, folded, status_named
 from adapters.formats.markdown import escape, line, slug
 from bot.rules.bundle import Bundle
 from bot.rules.records import Record
@@ -86,7 +86,7 @@ def _status(record: Record, status: RecordStatus, superseded_by: Sequence[Record
     stated = record.origin.status if record.origin else ""
     # The author's own word is kept, unless it holds a number, which would now mean another record.
     if stated and (status_named(stated) or RecordStatus.NOTED) is status and not re.search(r"\d", stated):
-        return stated
+        return stated.lower() if stated.istitle() else stated
     return str(status if status in _IN_MADR else RecordStatus.ACCEPTED)
 
 
@@ -102,10 +102,14 @@ def _original(record: Record, renamed: Mapping[str, str]) -> Iterator[str]:
         if section is page.top or not section.level:
             kept = "\n".join(each for each in section.text.split("\n") if not is_field_line(each)).strip()
         elif is_field(section):
-            kept = "\n".join(each for each in section.text.split("\n")[1:] if not status_named(each)).strip()
+            kept = "\n".join(each for each in section.text.split("\n")[1:] if _is_a_remark(each)).strip()
         else:
             kept = section.source
         yield _LINK_TARGET.sub(relink, kept)
+
+
+def _is_a_remark(in_status: str) -> bool:
+    return bool(LINK_LINE.match(folded(in_status))) or not status_named(in_status)
 
 
 def _sections(record: Record) -> Iterator[str]:

@@ -39,7 +39,7 @@ def import_(
 
 @commands.command()
 def export(
-    to: Annotated[Path, typer.Option(help="The folder to write in. For json, the file.", readable=False)],
+    to: Annotated[Path, typer.Option(help="The folder to write in. For json, also a file.", readable=False)],
     ids: Ids = None,
     kind: Annotated[Format, typer.Option("--format", case_sensitive=False)] = Format.JSON,
     workspace: Annotated[

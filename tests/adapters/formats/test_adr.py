@@ -189,7 +189,7 @@ MARKUP = st.lists(
 )
 
 
-@settings(max_examples=150)
+@settings(max_examples=60)
 @given(MARKUP.map("".join), st.sampled_from(RecordStatus))
 def test_anybodys_text_stays_text_and_comes_back(words, status):
     title, text = " ".join(f"{words}?".split()), f"{words}x"

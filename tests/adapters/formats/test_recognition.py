@@ -50,6 +50,8 @@ def test_a_link_in_a_folder_is_not_followed(tmp_path):
 def test_a_file_past_its_limit_is_skipped(tmp_path):
     bundle = read(tmp_path, {"0001-a.md": nygard("A", decision="x" * recognition.MAX_RECORD_BYTES)})
     assert bundle.skipped == ("0001-a.md: it is larger than 1 MB.",)
+    bundle = read(tmp_path, {"0001-a.md": nygard("A", decision="x\n" * recognition.MAX_RECORD_LINES)})
+    assert bundle.skipped == ("0001-a.md: it has more than 10,000 lines.",)
 
 
 @pytest.mark.parametrize(

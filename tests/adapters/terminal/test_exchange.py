@@ -40,7 +40,7 @@ def listed():
 
 def decide():
     Path("notes.md").write_text(NOTES)
-    topic = moot("debate Postgres or Redis? --evidence notes.md --json")["id"]
+    topic = moot("debate Postgres or Redis? --evidence notes.md --rounds 2 --json")["id"]
     moot(f"debate decide {topic} accept")
 
 
@@ -57,10 +57,10 @@ def test_records_come_back_with_their_titles_statuses_and_dates(kind, start_afre
     moot("import adr")
     decide()
     before = listed()
-    assert len(moot(f"export --format {kind} --to out.json --json")["records"]) == 4
-    assert moot("import out.json --json")["records"] == []
+    assert len(moot(f"export --format {kind} --to out --json")["records"]) == 4
+    assert moot("import out --json")["records"] == []
     start_afresh()
-    moot("import out.json")
+    moot("import out")
     assert [(*line[:2], line[2][:10]) for line in listed()] == [(*line[:2], line[2][:10]) for line in before]
 
 
@@ -90,7 +90,6 @@ def test_mdan_gets_the_rounds_and_a_graph_whose_edges_all_lead_somewhere():
     assert set(ours["participants"]) == {"proponent", "opponent", "arbitrator"}
     assert [each["type"] for each in ours["rounds"]][::2] == [
         "proposition",
-        "rebuttal",
         "counter",
         "synthesis",
     ]
@@ -121,7 +120,7 @@ def test_an_export_replaces_nothing_unless_forced():
 
 
 def test_a_sealed_topic_is_exported_only_by_name():
-    moot("debate Sell the firm? --sealed --depth quick")
+    moot("debate Sell the firm? --sealed --pause manual")
     assert moot("export --to all.json --json", 2)["error"]["code"] == "nothing_to_export"
     assert moot("export D-1 --to one.json --json")["topics"] == ["D-1"]
     assert "sealed" in moot("reconcile D-1 --workspace slack:T1 --channel C1 --new", 2)

@@ -1,6 +1,7 @@
 """Importing, exporting and reconciling, on both databases."""
 
 import json
+from dataclasses import replace
 
 import pytest
 
@@ -39,7 +40,7 @@ async def reconcile(world, *named, to=TO_GENERAL):
 
 
 async def decided(world, question="Postgres or Redis?", **where):
-    debate = await world.open(question=question, **where)
+    debate = await world.open("--pause 0 --depth quick", question=question, **where)
     await world.do("ben", f"vote {debate.id} accept", **where)
     await world.do("ana", f"decide {debate.id} accept", **where)
 
@@ -103,7 +104,7 @@ async def test_an_archive_comes_back_whole_under_new_numbers(any_world, tmp_path
 async def test_an_export_holds_no_signal_hidden_turn_sealed_topic_or_other_channel(world):
     world.chat.private.add("random")
     await decided(world, "Whom do we let go?", channel="random")
-    await world.open("--sealed --pause 0", question="Sell the firm?")
+    await world.open("--sealed", question="Sell the firm?")
     await world.open("--pro <@ben> --con <@cy> --pause 0")
     await world.do("ben", "argue D-3 A hidden turn --why It is blind")
     await world.do("ana", "signal D-3 pro A whisper")
@@ -126,24 +127,23 @@ async def test_a_quote_that_its_source_does_not_hold_arrives_unchecked(world):
     assert {each["checked"] for each in objects_in([copy.topics, copy.records]) if "quote" in each} == {False}
 
 
-@pytest.mark.parametrize(
-    "damage",
-    [
-        lambda topic: topic.pop("question"),
-        lambda topic: topic["message"].pop(1),
-        lambda topic: topic["message"][2].update(body={"kind": "unheard of"}),
-        lambda topic: topic.update(binding=[]),
-        lambda topic: topic.update(role=topic["role"] * 2),
-    ],
-)
-async def test_a_damaged_topic_is_skipped_with_its_record_and_uses_no_number(any_world, damage):
+async def test_a_damaged_topic_is_skipped_with_its_record_and_uses_no_number(any_world):
     await decided(any_world)
-    await decided(any_world, "Tea or coffee?")
     exported = await archive(any_world)
-    damage(exported.topics[0])
-    result = await take_in(any_world, Bundle(archives=(exported,)))
-    assert [(a.was, a.id) for a in result.topics + result.records] == [("D-2", "D-1"), ("DR-002", "DR-001")]
-    assert len(result.skipped) == 2
+    (sound,), (record,) = exported.topics, exported.records
+    first, second, *rest = sound["message"]
+    damages = [
+        {"question": None},
+        {"message": [first, *rest]},
+        {"message": [first, second | {"body": {"kind": "unheard of"}}, *rest]},
+        {"binding": []},
+        {"role": sound["role"] * 2},
+    ]
+    topics = [*(sound | damage | {"id": f"D-{n}"} for n, damage in enumerate(damages, 2)), sound]
+    records = [record | {"id": "DR-002", "body": record["body"] | {"topic": "D-2"}}, record]
+    result = await take_in(any_world, Bundle(archives=(replace(exported, topics=topics, records=records),)))
+    assert ids(result.topics + result.records) == ["D-1", "DR-001"]
+    assert len(result.skipped) == len(damages) + 1
 
 
 async def test_reconciling_renumbers_audits_and_happens_once(any_world, tmp_path):
