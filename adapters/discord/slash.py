@@ -24,6 +24,8 @@ _MAX_OPTIONS = 25
 _LONGEST_DESCRIPTION, _SHORTEST_DESCRIPTION = 100, 12
 _COPIES = 3
 _FILES = ("file", "file-2", "file-3")
+_BRIEF = {"topic": "Its id.", "override": "Your reason."}
+"""Most commands have these, so their full help would use up the room that the others need."""
 _IN_SERVERS, _IN_DMS = 0, 1
 _INSTALLED_IN_A_SERVER = 0
 
@@ -116,7 +118,7 @@ def _options(command: type[Command]) -> list[Definition]:
         arg, first = parameter.arg, parameter.name not in seen
         seen.add(parameter.name)
         kind = Kind.boolean if parameter.switch else Kind.string
-        option = _node(kind.value, name, arg.help if first else "Another.")
+        option = _node(kind.value, name, _BRIEF.get(name, arg.help) if first else "Another.")
         # A command with subcommands cannot run bare, so `start` alone is what opens the form.
         option["required"] = arg.required and first and command is not Start
         if arg.choices:

@@ -87,7 +87,8 @@ class Session:
 
     def show_next(self, debate: Debate) -> None:
         """Each command comes with the `--as` of whoever must type it."""
-        me, lines = self._actor.identity, {}
+        me = self._actor.identity
+        lines: dict[str, None] = {}
         for who in (me, *(seat.bindings[0].holder for seat in awaited_people(debate)), debate.conductor):
             for command in phrases.next_commands(debate, who) if who.is_person else ():
                 shared = command.startswith(("vote", "role join"))

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-from sqlmodel import Session, select
+from sqlmodel import Session, col, select
 
 from bot.operations import mailbox, settings
 from bot.operations.scope import Scope
@@ -70,5 +70,5 @@ def due(session: Session, platform: Platform, now: datetime) -> Sequence[int]:
 
 def _awaiting_review(scope: Scope) -> Record | None:
     """A record that has been superseded, or reviewed on the day, has no review date any more."""
-    dated = select(RecordRow.review_on).filter_by(topic_id=scope.row.id)
+    dated = select(RecordRow.id).filter_by(topic_id=scope.row.id).where(col(RecordRow.review_on).is_not(None))
     return record_of(scope) if scope.session.exec(dated).first() else None

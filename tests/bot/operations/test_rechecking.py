@@ -22,10 +22,8 @@ async def site():
 
 async def decide(world, site):
     await world.do("adm", "admin settings allowed_hosts wiki.example, 127.0.0.1")
-    await world.do(
-        "ana",
-        f"start Postgres or Redis? --pause 0 --depth quick --evidence {site.make_url('/a')} --evidence {site.make_url('/b')}",
-    )
+    links = " ".join(f"--evidence {site.make_url(path)}" for path in site.pages)
+    await world.do("ana", f"start Postgres or Redis? --pause 0 --depth quick {links}")
     await world.do("ana", "decide accept")
 
 
