@@ -114,9 +114,9 @@ def _section(title: str, lines: Sequence[Sequence[Span]], most: int | None) -> l
 
 def _record_blocks(shown: RecordShown, *, roomy: bool) -> list[Block]:
     record, decision, most = shown.record, shown.record.decision, None if roomy else _GLANCE
-    title = record.question if record.origin else decision.text
-    blocks: list[Block] = [heading(f"{record.id} · {shorten(title, 110)}")]
-    blocks += [] if record.question == shorten(title, 110) else [text(record.question)]
+    title = shorten(record.question, 110)
+    blocks: list[Block] = [heading(f"{record.id} · {title}")]
+    blocks += [] if record.question == title else [text(record.question)]
     blocks += _walk_blocks("⚠️ Superseded by", shown.superseded_by.nodes, most)
     if shown.status is not decision.status and not shown.superseded_by.nodes:
         blocks.append(text(Bold(f"⚠️ Now {shown.status}")))
@@ -146,6 +146,8 @@ def _record_blocks(shown: RecordShown, *, roomy: bool) -> list[Block]:
 def _debate_blocks(record: Record) -> list[Block]:
     blocks: list[Block] = []
     cited: set[str] = set()
+    if record.synthesis:
+        blocks += labelled([(f"Synthesis ({record.synthesis.grade})", record.synthesis.text)])
     if record.ruling:
         blocks += ruling_blocks(record.ruling, record.options, full=True)
         cited = {claim for reason in record.ruling.reasons for claim in reason.claims}

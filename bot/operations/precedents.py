@@ -1,7 +1,6 @@
 """Earlier records as evidence in a new debate."""
 
 import re
-from dataclasses import replace
 
 from sqlmodel import select
 
@@ -11,12 +10,9 @@ from bot.rules.debate import Debate
 from bot.rules.evidence import Document
 from bot.rules.records import Record, as_evidence
 from bot.rules.refusal import Refusal
-from bot.rules.transcript import Precedent
-from bot.rules.values import shorten
 from storage.tables.records import RecordRow
 
 _TYPED_RECORD = re.compile(r"dr[-–—]?\d{1,9}", re.IGNORECASE)
-_SUMMARY_CHARS = 300
 
 
 def names_a_record(source: object) -> bool:
@@ -24,7 +20,7 @@ def names_a_record(source: object) -> bool:
 
 
 def recalled(call: Call, question: str, *, sealed: bool) -> tuple[Document, ...]:
-    return tuple(map(_document, recall.precedents(call, question, sealed=sealed)))
+    return tuple(map(as_evidence, recall.precedents(call, question, sealed=sealed)))
 
 
 def named(call: Call, reference: str, debate: Debate | None, *, sealed: bool) -> Document:
@@ -37,11 +33,4 @@ def named(call: Call, reference: str, debate: Debate | None, *, sealed: bool) ->
     )
     if call.session.exec(shareable).first() is None:
         raise Refusal("no_access", "That record is private, and this debate has other readers.")
-    return _document(Record.model_validate(row.body))
-
-
-def _document(record: Record) -> Document:
-    question, decision = (shorten(text, _SUMMARY_CHARS) for text in (record.question, record.decision.text))
-    return replace(
-        as_evidence(record), precedent=Precedent(record=record.id, question=question, decision=decision)
-    )
+    return as_evidence(Record.model_validate(row.body))

@@ -10,12 +10,13 @@ from bot.rules.debate import Debate, Spend
 from bot.rules.decisions import Decision
 from bot.rules.evidence import Document
 from bot.rules.identity import Identity
+from bot.rules.policy import Mode
 from bot.rules.refusal import Refusal
-from bot.rules.transcript import Dissent, Evidence, Move, Ruling, Tally
+from bot.rules.transcript import Dissent, Evidence, Move, Precedent, Ruling, Synthesis, Tally
 from bot.rules.values import Value, shorten
 from storage.vocabulary import RoleKind
 
-_TITLE_CHARS = 80
+_TITLE_CHARS, _SUMMARY_CHARS = 80, 300
 
 
 class Participant(Value):
@@ -48,7 +49,9 @@ class Record(Value):
     decided_at: datetime | None = None
     review_on: date | None = None
     decision: Decision
+    mode: Mode = Mode.DEBATE
     ruling: Ruling | None = None
+    synthesis: Synthesis | None = None
     vote: Tally | None = None
     options: dict[str, str] = Field(default_factory=dict)
     participants: tuple[Participant, ...] = ()
@@ -84,7 +87,11 @@ def as_text(record: Record) -> str:
 
 
 def as_evidence(record: Record) -> Document:
-    return Document(f"{record.id} {shorten(record.question, _TITLE_CHARS)}", record.id, as_text(record))
+    question, decision = (shorten(text, _SUMMARY_CHARS) for text in (record.question, record.decision.text))
+    precedent = Precedent(record=record.id, question=question, decision=decision)
+    return Document(
+        f"{record.id} {shorten(question, _TITLE_CHARS)}", record.id, as_text(record), precedent=precedent
+    )
 
 
 def account(record: Record) -> list[tuple[str, str]]:
@@ -99,6 +106,8 @@ def account(record: Record) -> list[tuple[str, str]]:
         parts += [("The judge's reason", reason.text) for reason in ruling.reasons]
         parts += [("Condition", condition) for condition in ruling.conditions]
         parts += [("Strongest dissent", ruling.dissent), ("It would be reversed by", ruling.reversal)]
+    if record.synthesis:
+        parts.append((f"Synthesis ({record.synthesis.grade})", record.synthesis.text))
     parts += [("Dissent", said.text) for said in record.dissents]
     return [(label, text) for label, text in parts if text]
 
@@ -112,6 +121,8 @@ def make_record(
     spoke = [(entry.role, entry.author) for entry, _ in debate.turns if entry.author]
     everyone = {(role, who.key): Participant(role=role, who=who) for role, who in (*seated, *spoke)}
     sides = {role.name for role in debate.roles if role.kind is RoleKind.SIDE}
+    dissents = [(entry.role, said.move.text) for entry, said in debate.said(Dissent)]
+    dissents += debate.synthesis.objections.items() if debate.synthesis else ()
     return Record(
         id=key,
         topic=debate.id,
@@ -119,7 +130,9 @@ def make_record(
         decided_at=now,
         review_on=review or now.date() + timedelta(days=debate.plan.policy.review_days),
         decision=decision,
+        mode=debate.mode,
         ruling=debate.ruling,
+        synthesis=debate.synthesis,
         vote=debate.tally,
         options={side.name: side.option for side in debate.sides if side.option},
         participants=tuple(everyone.values()),
@@ -127,9 +140,7 @@ def make_record(
         rounds=debate.last_round,
         claims=tuple(claim.move for claim in debate.claims.values()),
         evidence=tuple(debate.evidence.values()),
-        dissents=tuple(
-            Statement(role=entry.role, text=said.move.text) for entry, said in debate.said(Dissent)
-        ),
+        dissents=tuple(Statement(role=role, text=text) for role, text in dissents),
         deferred=tuple(
             Statement(role=debate.questions[key].to, text=f"{key} {debate.questions[key].text}")
             for key, answer in debate.answers.items()

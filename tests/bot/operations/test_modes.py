@@ -32,6 +32,7 @@ async def test_a_consensus_is_graded_by_its_participants_own_endorsements(
         assert (await world.refused("ana", "decide accept")).code == "reason_needed"
     await world.do("ana", "decide accept --reason We must move")
     record = (await world.do("ana", "record show DR-1")).record
+    assert (record.synthesis, len(record.dissents)) == (agreed, len(holdouts))
     assert (record.decision.text, record.vote.counts["accept"]) == (agreed.text, 1)
 
 
