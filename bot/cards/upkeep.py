@@ -89,7 +89,7 @@ def _audit_card(audit: AuditShown, **_: bool) -> Card:
 def _erasure_card(erasure: Erasure, **_: bool) -> Card:
     beyond = (text(Bold("Out of its reach:")), *(small(f"• {each}") for each in erasure.beyond))
     if erasure.done:
-        later = "Moot's posts follow shortly. Any that cannot be blanked are counted in "
+        later = "Moot's posts in chat follow shortly. Any that cannot be blanked are counted in "
         return Card("Erased", (text(f"Erased {erasure.what}. ", later, Typed("admin audit"), "."), *beyond))
     warning = f"This would erase {erasure.what}, with the copies and Moot's posts. It cannot be undone."
     confirm = Button("Erase for good", Forget(what=erasure.target, confirm=True))

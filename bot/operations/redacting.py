@@ -154,7 +154,7 @@ def erase_copies(erasing: Erasing, record: RecordRow) -> None:
         copies = [value for value in all_of(Value, bodies) if _stands_for(value, key)]
         passages: set[Passage] = words_in(copies) | sourced(all_of(Evidence, copies), bodies)
         erasing.release(copies)
-        redaction = Redaction(frozenset(passages - {("locator", key)}))
+        redaction = Redaction(frozenset(passages))
         _redact(erasing, topic, redaction, redaction)
 
 
@@ -196,7 +196,7 @@ def _redact(erasing: Erasing, topic: int, said: Redaction, derived: Redaction) -
         return None
     for part in erasure.parts(RecordRow, row.id):
         erasure.rewrite(session, part, said.apply)
-    body: Json = derived.apply(row.body)
+    body: Json = derived.apply(row.body) | {"question": row.body["question"]}
     if body == row.body:
         return None
     store_record(row, Record.model_validate(body))

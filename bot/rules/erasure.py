@@ -1,5 +1,6 @@
 """Taking words out of stored values while their ids and structure stay, so the rest can still be read."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -17,12 +18,13 @@ Passage = tuple[str, str]
 _REFERENCES = frozenset(
     {
         *("id", "key", "kind", "target", "how", "by", "to", "role", "to_role", "to_roles", "to_person"),
-        *("as_role", "action", "hint", "question", "evidence", "claim", "claims", "challenge", "record"),
+        *("as_role", "action", "hint", "evidence", "claim", "claims", "challenge", "record"),
         *("winner", "order", "outcome", "endorsers", "goes_against", "model", "view"),
     }
 )
-"""Fields that point at something. Every other string counts as somebody's words."""
+"""Fields that point at something. Every other string that is not an id counts as somebody's words."""
 
+_ID = re.compile(r"(?:[A-Z]|DR?-)[0-9]+")
 _IDENTITY = set(Identity.model_fields)
 _DISTINCTIVE_CHARS = 16
 
@@ -39,8 +41,7 @@ def within(value: Any, field: str = "") -> Iterator[tuple[str, Any]]:
 
 
 def words_in(value: Any) -> set[Passage]:
-    # `type`, since the members of an enum are strings too.
-    found = {(f, text) for f, text in within(value) if type(text) is str and text and f not in _REFERENCES}
+    found = {(field, text) for field, text in within(value) if _are_words(field, text)}
     if isinstance(value, Question):
         found.add(("text", f"{value.id} {value.text}"))  # As a record lists it.
     return found - {("text", value.text)} if isinstance(value, Resolved) else found
@@ -76,7 +77,7 @@ class Redaction:
             return [self.apply(item, field) for item in value]
         if isinstance(value, dict) and not _is_identity(value):
             return {name: self.apply(item, name) for name, item in value.items()}
-        if not isinstance(value, str) or field in _REFERENCES:
+        if not _are_words(field, value):
             return value
         if (field, value) in self.passages:
             return ERASED
@@ -101,6 +102,11 @@ def _without(text: str, phrase: str) -> str:
     end = text.find("…", start)
     cut_short = start >= 0 and end - start >= _DISTINCTIVE_CHARS and line.startswith(text[start:end])
     return f"{text[:start]}{ERASED}{text[end + 1 :]}" if cut_short else text
+
+
+def _are_words(field: str, value: Any) -> bool:
+    # `type`, since the members of an enum are strings too.
+    return type(value) is str and bool(value) and field not in _REFERENCES and not _ID.fullmatch(value)
 
 
 def _is_identity(value: Any) -> bool:

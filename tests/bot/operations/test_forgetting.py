@@ -21,7 +21,7 @@ from tests.standins.chat import words
 MARK = "zyzzqv"
 SECRET = f"The {MARK} plant made 77 faulty parts in May. The {MARK} audit was never finished at all."
 
-NOT_ABOUT_A_TOPIC = {"workspace", "setting", "event", "audit", "persona", "agent_token"}
+NOT_ABOUT_A_TOPIC = {"workspace", "setting", "event", "audit", "persona"}
 ERASED_BY_HAND = {"topic", "document", "form_draft"}
 
 
@@ -166,6 +166,9 @@ async def test_a_precedent_goes_from_later_debates_with_every_quote_from_it(any_
     await any_world.do("adm", "admin forget DR-001 --confirm")
     assert (await stored(any_world), posted(any_world)) == (set(), [])
     assert posted(any_world, "we chose before")
+    [source] = (await any_world.debate("D-2")).evidence.values()
+    assert (source.precedent.record, source.precedent.question) == ("DR-001", ERASED)
+    assert (await any_world.do("cy", "record show DR-002")).record.question == "Postgres or Redis?"
     await readable(any_world, "status D-2", "read D-2", "report D-2", "record show DR-002")
 
 
