@@ -189,7 +189,7 @@ class _Reading:
             texts = defaultdict(list)
             for section in _under(argument, heading):
                 said = re.sub(r"^\*\*Type:\*\*.*", "", section.text, count=1).strip()
-                texts[section.heading.rpartition(" ")[2]].append(unescape(said))
+                texts["".join(section.heading.split()[-1:])].append(unescape(said))
             for aim in getattr(argument.head, heading):
                 if aim.target_id not in self.claims:
                     missing = shorten(aim.target_id, 40)
