@@ -8,17 +8,22 @@ from typing import Any
 from adapters.formats import dates
 from adapters.formats.files import File, Malformed, as_json, whole_json
 from bot.rules.bundle import Bundle, Edge, Filed
-from bot.rules.debate import JUDGE, SIDE_MARKERS, Debate
+from bot.rules.debate import JUDGE, SIDE_MARKERS, SIDE_NAMES, VOICE_NAMES, Debate
 from bot.rules.decisions import Decision
 from bot.rules.identity import Identity
-from bot.rules.policy import MAX_QUESTION_CHARS
+from bot.rules.policy import MAX_QUESTION_CHARS, Mode
 from bot.rules.records import Participant, Record, Statement
 from bot.rules.values import shorten
 from storage.vocabulary import IdentityKind, Phase, RecordStatus, Relation
 
 _ROLES = {"pro": "proponent", "con": "opponent", JUDGE: "arbitrator"}
 _ICONS = {"pro": SIDE_MARKERS[0], "con": SIDE_MARKERS[1], JUDGE: "⚖️"}
-_TYPES = {Phase.OPENING: "proposition", Phase.REBUTTAL: "rebuttal"}
+_TYPES = {
+    Phase.OPENING: "proposition",
+    Phase.REBUTTAL: "rebuttal",
+    Phase.POSITIONS: "position",
+    Phase.CONCESSIONS: "concession",
+}
 _RELATIONS = {Relation.DERIVED_FROM: "derived_from", Relation.IMPACTS: "impacts"}
 _NAME_CHARS = 100
 
@@ -45,6 +50,7 @@ def read(file: File, content: dict[str, Any]) -> Bundle:
         id=file.name,
         question=shorten(topic, MAX_QUESTION_CHARS),
         decided_at=decided_at,
+        mode=Mode.CONSENSUS if content.get("mode") == Mode.CONSENSUS else Mode.DEBATE,
         decision=Decision(text=decision, option=None, status=status, reason=_words(content.get("rationale"))),
         participants=tuple(_participants(content.get("participants"))),
         rounds=len(numbers),
@@ -106,7 +112,7 @@ def _decision(filed: Filed, debate: Debate | None) -> dict[str, Any]:
     written = {
         "id": record.id,
         "topic": record.question,
-        "mode": "debate",
+        "mode": "consensus" if record.mode is Mode.CONSENSUS else "debate",
         "participants": {
             _ROLES.get(p.role, p.role): {
                 "name": p.who.key,
@@ -114,7 +120,7 @@ def _decision(filed: Filed, debate: Debate | None) -> dict[str, Any]:
                 "icon": _ICONS.get(p.role, "💬"),
             }
             for p in record.participants
-            if p.role in _ROLES or p.role in record.options
+            if p.role in _ROLES or p.role in (*SIDE_NAMES, *VOICE_NAMES)
         },
         "rounds": list(_rounds(debate)) if debate else [],
         "decision": record.decision.text,
@@ -142,6 +148,8 @@ def _rounds(debate: Debate) -> Iterator[dict[str, Any]]:
         yield spoken(turn.round, entry.author, entry.role, _TYPES.get(turn.phase, "counter"), texts)
     if debate.ballot and debate.ruling and (reasons := [reason.text for reason in debate.ruling.reasons]):
         yield spoken(debate.last_round, debate.ballot.author, JUDGE, "synthesis", reasons)
+    if debate.ballot and debate.synthesis:
+        yield spoken(debate.last_round, debate.ballot.author, JUDGE, "synthesis", [debate.synthesis.text])
 
 
 def _graph(bundle: Bundle, now: datetime) -> dict[str, Any]:

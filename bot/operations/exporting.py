@@ -13,6 +13,7 @@ from bot.operations import gate
 from bot.operations.call import Call
 from bot.operations.scope import Scope
 from bot.rules.bundle import Archive, Bundle, Edge, Filed, objects_in
+from bot.rules.erasure import ERASED
 from bot.rules.framing import RECORD_ID, topic_id
 from bot.rules.records import Record, record_id
 from bot.rules.refusal import Refusal
@@ -54,13 +55,13 @@ class Selection:
 
 
 def choose(call: Call, named: Sequence[str]) -> Selection:
-    """What is named, or else all but the sealed topics. A topic and its record go together."""
+    """What is named, or else all that is not sealed or erased. A topic and its record go together."""
     if not call.actor.admin:
         raise Refusal("not_admin", "Only an admin can move a workspace's debates and records.")
     topics = select(TopicRow).where(gate.visible(call, by_id=True)).order_by(col(TopicRow.number))
     records = select(RecordRow).where(gate.visible_records(call, by_id=True)).order_by(col(RecordRow.number))
-    wanted: ColumnElement[bool] = ~col(TopicRow.sealed)
-    alone: ColumnElement[bool] = col(RecordRow.topic_id).is_(None)
+    wanted: ColumnElement[bool] = ~col(TopicRow.sealed) & (col(TopicRow.question) != ERASED)
+    alone: ColumnElement[bool] = col(RecordRow.topic_id).is_(None) & (col(RecordRow.title) != ERASED)
     if named:
         keys, numbers = [], []
         for reference in named:
@@ -126,7 +127,7 @@ def archive(call: Call, named: Sequence[str]) -> Archive:
 
 def cited(bodies: Any) -> set[str]:
     """The hashes of the documents that stored JSON refers to."""
-    return {each["sha256"] for each in objects_in(bodies) if "sha256" in each}
+    return {each["sha256"] for each in objects_in(bodies) if "sha256" in each} - {ERASED}
 
 
 def _scope(call: Call, row: TopicRow) -> Scope:

@@ -8,10 +8,12 @@ from sqlmodel import Session, SQLModel, col, select
 
 from bot.operations import exporting, gate, register, rehoming
 from bot.operations.call import Call, lock_workspace, workspace_id
+from bot.operations.redacting import Erasing
 from bot.operations.scope import Scope
 from bot.operations.settle import settle
 from bot.operations.twins import Twins
 from bot.results.exchange import Arrival, Reconciled
+from bot.rules.agenda import agenda
 from bot.rules.bundle import elsewhere, renumbered
 from bot.rules.framing import topic_id
 from bot.rules.identity import Identity, Workspace
@@ -57,8 +59,9 @@ def reconcile(call: Call, to: Destination, named: Sequence[str] = ()) -> Reconci
         message = f"{topic_id(waiting[0].number)} is open, so it needs a conductor there. Add --conductor."
         raise Refusal("missing_value", message, field="conductor")
 
+    leftovers = Erasing(session, call.workspace_id, call.now)
     moved = Reconciled(
-        tuple(_move_topic(call, row, there, to.channel) for row in topics),
+        tuple(_move_topic(leftovers, row, there, to.channel) for row in topics),
         tuple(_move_record(row, there, to.channel) for row in records),
         tuple(skipped),
     )
@@ -68,6 +71,7 @@ def reconcile(call: Call, to: Destination, named: Sequence[str] = ()) -> Reconci
     )
     for row in topics:
         _settle_in(_scope(call, row), to.conductor)
+    leftovers.finish()
     arrived = replace(call, actor=replace(call.actor, workspace=to.workspace))
     for old, new in moved.ids.items():
         call.audit("reconcile", f"{old} to {to.workspace.platform}:{to.workspace.key} {new}")
@@ -107,13 +111,14 @@ def _movable(
     return topics, records, skipped
 
 
-def _move_topic(call: Call, row: TopicRow, there: WorkspaceRow, channel: str) -> Arrival:
-    session, was = call.session, topic_id(row.number)
+def _move_topic(leftovers: Erasing, row: TopicRow, there: WorkspaceRow, channel: str) -> Arrival:
+    session, was = leftovers.session, topic_id(row.number)
     for sha256 in exporting.cited(list(session.exec(select(MessageRow.body).filter_by(topic_id=row.id)))):
         for text in session.exec(
             select(DocumentRow.text).filter_by(workspace_id=row.workspace_id, sha256=sha256)
         ).all():
             insert_new(session, DocumentRow(workspace_id=there.id, sha256=sha256, text=text))
+        leftovers.documents.add(sha256)
     for made_for_the_terminal in (TaskRow, PostRow):
         session.exec(delete(made_for_the_terminal).filter_by(topic_id=row.id))
     for table in SQLModel.metadata.sorted_tables:
@@ -152,12 +157,12 @@ def _settle_in(scope: Scope, conductor: Identity | None) -> None:
     rehoming.restart_clock(scope)
     if conductor:
         rehoming.hand_over(scope, conductor)
-    if not scope.debate.is_open:
+    if not agenda(scope.debate):  # A finished topic needs a thread only for its record's review.
         return
     if scope.plan.pause is not None:  # The terminal's waits leave no time to press a button.
         waits = make_plan(scope.plan.policy, None, live=False, models=scope.plan.personas_available)
         scope.set_plan(pause=waits.pause, cross=waits.cross, cross_with_people=waits.cross_with_people)
     scope.publish(STATUS)  # It opens the thread, so it goes before anything else.
-    if ballot := scope.debate.ballot:
+    if scope.debate.is_open and (ballot := scope.debate.ballot):
         scope.publish(Subject(About.MESSAGE, ballot.seq))
     settle(scope)

@@ -92,7 +92,7 @@ class _Restoration:
         row.alias = rehoming.free_alias(self.session, workspace.id, row.alias)
         self.session.add(row)
         self.session.flush()
-        for sha256 in cited(stored["message"]) & self.documents.keys():
+        for sha256 in cited(stored["message"]):
             insert_new(
                 self.session,
                 DocumentRow(workspace_id=workspace.id, sha256=sha256, text=self.documents[sha256]),
@@ -187,7 +187,6 @@ def _prove_usable(scope: Scope) -> None:
         raise ValueError("Its transcript has a gap.")
     if not debate.role(CONDUCTOR).holder:
         raise ValueError("It has no conductor.")
-    scope.sources()
     agenda(debate)
     document(Standing(debate))
     for entry in debate.entries:

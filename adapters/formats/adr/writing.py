@@ -144,6 +144,8 @@ def _circumstances(record: Record) -> Iterator[str]:
         marks = " (preview)" * ruling.preview + " (not blind)" * (not ruling.blind)
         yield f"The judge ruled {result}{confidence}{marks}."
         yield f"Strongest dissent: {ruling.dissent}" if ruling.dissent else ""
+    if record.synthesis:
+        yield f"Synthesis ({record.synthesis.grade}): {record.synthesis.text}"
     if record.vote and any(record.vote.counts.values()):
         counts = (f"{record.options.get(choice, choice)} {n}" for choice, n in record.vote.counts.items())
         yield f"Vote: {', '.join(counts)}."

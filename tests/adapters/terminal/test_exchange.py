@@ -110,6 +110,19 @@ def test_a_record_that_was_sent_as_a_file_comes_back_with_its_quotes_unchecked(s
     assert '"checked": true' not in shown
 
 
+def test_a_consensus_is_exported_as_one(start_afresh):
+    moot("debate How do we share the pager? --mode consensus")
+    moot("debate decide D-1 accept")
+    moot("export --format mdan --to mdan")
+    written = json.loads(Path("mdan/decisions/DR-001.json").read_text())
+    kinds = [each["type"] for each in written["rounds"]]
+    assert (written["mode"], kinds[0], kinds[-1]) == ("consensus", "position", "synthesis")
+    assert "two sides" in moot("export --format dialectic --to out", 2)
+    moot("export --to all.json")
+    start_afresh()
+    assert moot("import all.json --json") == {"topics": ["D-1"], "records": ["DR-001"], "skipped": []}
+
+
 def test_an_export_replaces_nothing_unless_forced():
     moot("import adr")
     mine = saved(Path("out"), {"0003-queue-jobs-in-postgres.md": "Mine"}) / "0003-queue-jobs-in-postgres.md"

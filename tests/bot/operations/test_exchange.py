@@ -6,14 +6,17 @@ from dataclasses import replace
 import pytest
 
 from adapters.terminal.chat import local_actor, operator
+from bot.commands.catalog.debating import Status
+from bot.commands.catalog.upkeep import Forget
 from bot.operations import exporting, importing, reconciling
 from bot.rules.bundle import Archive, Bundle, objects_in
-from bot.rules.identity import Actor, Identity
+from bot.rules.identity import Actor, Identity, Workspace
 from bot.rules.records import Record
 from bot.rules.refusal import Refusal
 from storage.tables.records import EdgeRow, RecordRow
 from storage.tables.work import TaskRow
-from storage.tables.workspaces import AuditRow
+from storage.tables.workspaces import AuditRow, DocumentRow
+from storage.vocabulary import Platform
 from tests.adapters.formats.folders import ADRS, DIALECTIC, nygard, read
 from tests.standins.chat import HOME
 
@@ -99,6 +102,29 @@ async def test_an_archive_comes_back_whole_under_new_numbers(any_world, tmp_path
         after = json.loads(json.dumps(after).replace('"D-2"', '"D-1"').replace('"DR-004"', '"DR-001"'))
         assert {key for key in before if before[key] != after[key]} == moved
     assert not (await take_in(any_world, Bundle(archives=(original,)))).topics
+
+
+async def test_a_precedent_follows_its_record_or_else_is_marked_as_elsewhere(world, tmp_path):
+    await decided(world)
+    await world.open("--pause 0 --depth quick --evidence DR-001", question="Tabs or spaces?")
+    await take_in(world, read(tmp_path / "a", ADRS))
+    await take_in(world, Bundle(archives=(await archive(world),)))
+    arrived = await world.dispatcher.dispatch(OPERATOR, Status(topic="D-2"))
+    assert [each.record for each in arrived.debate.precedents] == ["DR-004"]
+    elsewhere = Workspace(Platform.DISCORD, "1")
+    await reconcile(world, "D-2", to=replace(TO_GENERAL, workspace=elsewhere))
+    moved = await world.dispatcher.dispatch(replace(OPERATOR, workspace=elsewhere), Status(topic="D-1"))
+    assert [each.record for each in moved.debate.precedents] == ["another workspace's DR-004"]
+
+
+async def test_what_is_left_after_an_erasure_still_imports(world):
+    await decided(world)
+    await decided(world, "Tea or coffee?")
+    admin = replace(world.chat.actor_in("ben", "general"), admin=True)
+    for what in ("D-2", "<@ana>"):
+        await world.dispatcher.dispatch(admin, Forget(what=what, confirm=True))
+    result = await take_in(world, Bundle(archives=(await archive(world),)))
+    assert (ids(result.topics + result.records), result.skipped) == (["D-1", "DR-001"], ())
 
 
 async def test_an_export_holds_no_signal_hidden_turn_sealed_topic_or_other_channel(world):
@@ -187,6 +213,8 @@ async def test_a_reconciled_debate_keeps_its_evidence_and_its_record(world):
     assert (await world.debate("D-2")).resolution.record == "DR-002"
     assert Record.model_validate((await world.rows(RecordRow))[1].body).topic == "D-2"
     assert (await archive(world, "D-2")).documents == exported.documents
+    assert len(await world.rows(DocumentRow)) == 1
+    assert sum(task.kind == "recheck" for task in await world.rows(TaskRow)) == 2
 
 
 async def test_no_edge_crosses_workspaces_and_a_private_channel_keeps_what_it_gets(world, tmp_path):
