@@ -11,6 +11,7 @@ from bot.agents.small_steps.facts import Fact, named, shortlist
 from bot.agents.small_steps.leanings import changes_sides, share_out
 from bot.agents.small_steps.options import describe
 from bot.agents.small_steps.steps import Steps, prompt
+from bot.agents.small_steps.strength import strongest_first
 from bot.agents.small_steps.wording import (
     capital,
     content,
@@ -103,7 +104,8 @@ class Debater:
     async def _read_evidence(self) -> None:
         sources = tuple(self._brief.sources.items())
         facts = await asyncio.to_thread(shortlist, self._question, self._options, sources)
-        self._facts = (await share_out(self._steps, self._question, self._options, facts))[self._own]
+        shares = await share_out(self._steps, self._question, self._options, facts)
+        self._facts = await strongest_first(self._steps, self._question, shares[self._own])
         quoted = {ground.quote for move in self._moves for ground in move.grounds}
         self._unused = [fact for fact in self._facts if fact.quote not in quoted]
 

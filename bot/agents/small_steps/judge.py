@@ -2,10 +2,12 @@
 
 import math
 from collections.abc import Sequence
+from statistics import fmean
 
 from bot.agents.small_steps.doubts import left_open, substance
 from bot.agents.small_steps.options import describe
 from bot.agents.small_steps.steps import Steps, prompt
+from bot.agents.small_steps.strength import log_odds
 from bot.agents.small_steps.wording import (
     capital,
     invents_figures,
@@ -29,7 +31,8 @@ MOST_CONFIDENCE = 0.6
 _MOVE_CHARS = 260
 _OPTION_CHARS = 100
 _POINTS_SHOWN = 12
-_CONTENT_FREE = "There is some evidence for this."
+_UNQUOTED_MERIT = 1 / 3
+_NO_MERIT = 1e-9
 
 
 async def review(steps: Steps, brief: JudgeBrief) -> ReviewDraft:
@@ -54,18 +57,15 @@ async def review(steps: Steps, brief: JudgeBrief) -> ReviewDraft:
 async def rule(steps: Steps, view: View) -> VerdictDraft:
     """Decide this view alone. Whether the orders agree is for the rules to find out."""
     letters = [side.letter for side in view.sides]
-    each = _POINTS_SHOWN // max(3, len(letters))
-    cases = [(side.letter, shorten(side.option, _OPTION_CHARS), _case(side)[:each]) for side in view.sides]
-    # The same prompt with the cases blanked shows what the model makes of the letters alone.
-    blanked = [(letter, option, [_CONTENT_FREE]) for letter, option, _ in cases]
-    bias = await _letters(steps, view.question, blanked)
-    weights = [p / b for p, b in zip(await _letters(steps, view.question, cases), bias, strict=True)]
+    # Side by side, the model is swayed by the order; one claim at a time, it cannot compare. Both count.
+    compared = await _compare(steps, view)
+    weights = [p * await _merit(steps, view, side) for p, side in zip(compared, view.sides, strict=True)]
     first, second, *_ = sorted(range(len(letters)), key=lambda number: -weights[number])
     share = weights[first] / (weights[first] + weights[second])
     claims = await _best_claims(steps, view, [view.sides[first]])
     missing = await _missing_facts(steps, view)
     if weights[first] < LEAST_ODDS * weights[second] or not claims:
-        quoted = any(ground.checked for side in view.sides for move in side.moves for ground in move.grounds)
+        quoted = any(_quoted(move) for side in view.sides for move in side.moves)
         outcome = Outcome.TOO_CLOSE if quoted else Outcome.EVIDENCE_MISSING
         return VerdictDraft(outcome=outcome, missing_facts=missing, confidence=0)
     against = await _best_claims(steps, view, [view.sides[second]])
@@ -81,18 +81,45 @@ async def rule(steps: Steps, view: View) -> VerdictDraft:
     )
 
 
-async def _letters(steps: Steps, question: str, cases: Sequence[tuple[str, str, list[str]]]) -> list[float]:
-    shown = "\n\n".join(
-        "\n- ".join((f"Side {letter}: {option}", *points)) for letter, option, points in cases
+async def _compare(steps: Steps, view: View) -> list[float]:
+    """For each side, the probability that the model calls its case the stronger."""
+    each = _POINTS_SHOWN // max(3, len(view.sides))
+    cases = "\n\n".join(
+        "\n- ".join((f"Side {side.letter}: {shorten(side.option, _OPTION_CHARS)}", *_case(side)[:each]))
+        for side in view.sides
     )
-    letters = [letter for letter, _, _ in cases]
-    return await steps.choose(prompt("rule", question, cases=shown), "The stronger case is Side", letters)
+    letters = [side.letter for side in view.sides]
+    return await steps.choose(
+        prompt("rule", view.question, cases=cases), "The stronger case is Side", letters
+    )
+
+
+async def _merit(steps: Steps, view: View, side: SeenSide) -> float:
+    """The odds that a side's typical claim is strong. The reviews have asked already, so this is free."""
+    claims = _claims(side)
+    if not claims:
+        return _NO_MERIT
+    odds = math.exp(fmean([await log_odds(steps, view.question, _substance(c)) for c in claims]))
+    return odds if _quoted(claims[0]) else odds * _UNQUOTED_MERIT
+
+
+def _claims(side: SeenSide) -> list[SeenMove]:
+    """The arguments that count: those with a checked quote, or for want of any, the others."""
+    standing = [move for move in side.moves if move.kind is MoveKind.ARGUMENT and not _struck(move)]
+    return list(filter(_quoted, standing)) or standing
+
+
+def _quoted(move: SeenMove) -> bool:
+    return any(ground.checked for ground in move.grounds) and not _struck(move)
+
+
+def _struck(move: SeenMove) -> bool:
+    return move.discredited or any(ground.discredited for ground in move.grounds)
 
 
 def _case(side: SeenSide) -> list[str]:
-    """A side's arguments and quoted answers. Attacks would read as points for the side that they name."""
-    moves = (m for m in side.moves if m.kind is MoveKind.ARGUMENT or any(g.checked for g in m.grounds))
-    return list(dict.fromkeys(map(_substance, moves)))
+    """A side's arguments and whatever else it quoted. Bare attacks would read as points for their target."""
+    return list(dict.fromkeys(map(_substance, (*_claims(side), *filter(_quoted, side.moves)))))
 
 
 def _substance(move: SeenMove) -> str:
@@ -109,12 +136,11 @@ def _gist(move: SeenMove) -> str:
 
 async def _strength(steps: Steps, view: View, move: SeenMove) -> float:
     """From -1 to 1."""
-    asked = prompt("score", view.question, move=_substance(move))
-    return math.tanh(await steps.odds(asked, "This argument is", "strong", "weak") / 2)
+    return math.tanh(await log_odds(steps, view.question, _substance(move)) / 2)
 
 
 async def _best_claims(steps: Steps, view: View, sides: Sequence[SeenSide]) -> list[SeenMove]:
-    claims = [move for side in sides for move in side.moves if move.kind is MoveKind.ARGUMENT]
+    claims = [claim for side in sides for claim in _claims(side)]
     strength = {claim.id: await _strength(steps, view, claim) for claim in claims}
     return sorted(claims, key=lambda claim: -strength[claim.id])
 

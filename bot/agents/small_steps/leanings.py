@@ -2,7 +2,8 @@
 
 Asked outright, a small model names whichever option the sentence mentions, even in a complaint about it. It
 can tell praise from blame, though, and code can tell what a sentence mentions. That is one vote. The other is
-whether the model calls the sentence better news for one option than for the rest.
+whether the model calls the sentence better news for one option than for the rest. It takes a call for each
+option, so it is skipped where the first vote is plain.
 """
 
 from collections.abc import Sequence
@@ -17,6 +18,7 @@ _LEAST_UNNAMED_LEAD = 1.2  # A sentence that names no option is often about none
 _CLEAR_LEAD = 2.0
 _CLEAR_TONE = 1.5
 _TONE_WEIGHT = 0.5
+_PLAIN_VOTE = 1.25
 _HEADING_WEIGHT = 0.25
 
 
@@ -27,6 +29,10 @@ async def share_out(
     # One kind of prompt at a time, so that the model reads each prompt's beginning once.
     votes = [await _tone_vote(steps, options, fact) for fact in facts]
     for fact, vote in zip(facts, votes, strict=True):
+        best, runner_up, *_ = sorted(vote, reverse=True)
+        if best - runner_up >= _PLAIN_VOTE and named(fact.text, options):
+            vote[vote.index(best)] += _CLEAR_LEAD
+            continue
         for number, news in enumerate(await _news_vote(steps, question, options, fact.text)):
             vote[number] += news
     shares: list[list[tuple[float, Fact]]] = [[] for _ in options]

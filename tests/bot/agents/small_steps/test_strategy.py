@@ -30,12 +30,11 @@ def words(held):
 
 
 def favouring(option, odds=9):
-    """A judge with a liking for the letter A, which prefers `option` once it has seen the evidence."""
+    """A judge that prefers `option` once it has seen the evidence."""
 
     def letters(task):
         sides = [line for line in task.splitlines() if line.startswith("Side ")]
-        liked = [odds if option in side and "In March" in task else 1 for side in sides]
-        return [20 * liked[0], *liked[1:]]
+        return [odds if option in side and "In March" in task else 1 for side in sides]
 
     return letters
 
@@ -55,6 +54,23 @@ async def test_praise_goes_to_the_option_it_names_and_blame_to_its_rival():
     await held.hold()
     assert quotes(held, "pro") == sorted(FOR_REDIS)
     assert quotes(held, "con") == sorted(FOR_POSTGRES)
+
+
+async def test_a_side_opens_with_its_strongest_fact():
+    held = hearing(rounds=1)
+    await held.hold()
+    assert [held.moves(role)[0].grounds[0].quote for role in ("pro", "con")] == [
+        FOR_REDIS[0],
+        FOR_POSTGRES[1],
+    ]
+
+
+async def test_plain_praise_or_blame_needs_no_second_opinion():
+    model = ScriptedSmallModel()
+    await Hearing(model, QUESTION, OPTIONS[:2], DOCUMENTS, 1).hold()
+    assert {call.splitlines()[-2] for call in model.calls if call.endswith(", this is")} == {
+        f"Note: {NEUTRAL}"
+    }
 
 
 async def test_a_complaint_about_what_a_plan_replaces_speaks_for_the_plan():
@@ -124,8 +140,8 @@ async def test_prompts_stay_short_however_long_the_evidence():
 
 
 @pytest.mark.parametrize("sides", [2, 3, 4])
-async def test_the_evidence_wins_once_the_liking_for_a_letter_is_taken_out(sides):
-    held = hearing(sides=sides, letters=favouring("SQS" if sides > 2 else "Redis"))
+async def test_a_side_that_is_preferred_in_every_order_wins(sides):
+    held = hearing(sides=sides, letters=favouring("SQS" if sides > 2 else "Redis", odds=50))
     ruling = await held.hold()
     assert ruling.winner == ("side3" if sides > 2 else "pro")
     assert {held.debate.claims[key].role for r in ruling.reasons for key in r.claims} == {ruling.winner}
