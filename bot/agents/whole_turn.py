@@ -1,7 +1,8 @@
 """Driving a large model: one call makes one whole draft.
 
 A prompt runs from what changes least to what changes most (rules, evidence, transcript, task), and
-only the task says which side is asked, so all sides and rounds share a cached prefix.
+only the task says which side is asked, so all sides and rounds share a cached prefix. What only one call
+reads, such as a judge's view, goes with the task: writing it to the cache would cost a quarter more.
 """
 
 import asyncio
@@ -28,6 +29,7 @@ from bot.rules.policy import Mode
 from bot.rules.reviews import MAX_POINTS
 from bot.rules.transcript import Evidence, Question
 from bot.rules.turns import MAX_DEFENCES, MAX_GROUNDS, Duties, Sources
+from bot.rules.views import View
 from storage.vocabulary import Phase
 
 FRAMER_EVIDENCE_CHARS = 6_000
@@ -42,14 +44,12 @@ class WholeTurn:
     async def frame(self, brief: FrameBrief, problems: Problems) -> FrameDraft:
         budget = min(FRAMER_EVIDENCE_CHARS, self._model.evidence_chars)
         personas = [persona.model_dump(include={"key", "title", "expertise"}) for persona in brief.personas]
-        context = (
-            exhibits.exhibit("personas", personas),
-            await _evidence(" ".join((brief.question, *brief.options)), brief.sources, budget, {}),
-        )
+        evidence = await _evidence(" ".join((brief.question, *brief.options)), brief.sources, budget, {})
         assignment = {"question": brief.question, "options": brief.options, "language": brief.language}
         steps, seats = (["cast"], {"voices": brief.voices}) if brief.voices else (["frame"], {})
+        task = "\n\n".join((evidence, _task(steps, assignment | seats, problems)))
         return await self._ask(
-            Prompt(instructions("framer"), context, _task(steps, assignment | seats, problems)), FrameDraft
+            Prompt(instructions("framer"), (exhibits.exhibit("personas", personas),), task), FrameDraft
         )
 
     async def argue(self, brief: SideBrief, owed: Duties, problems: Problems) -> TurnDraft:
@@ -68,14 +68,10 @@ class WholeTurn:
 
     async def decide_challenge(self, brief: ChallengeBrief, problems: Problems) -> ChallengeDraft:
         budget = min(CHALLENGE_EVIDENCE_CHARS, self._model.evidence_chars)
-        context = (
-            exhibits.one_line(brief.view.serialised()),
-            await _evidence(brief.objection, brief.sources, budget, {}),
-        )
+        evidence = await _evidence(brief.objection, brief.sources, budget, {})
         assignment = {"language": brief.language, "target": brief.target, "objection": brief.objection}
-        return await self._ask(
-            Prompt(instructions("judge"), context, _task(["challenge"], assignment, problems)), ChallengeDraft
-        )
+        task = _task(["challenge"], assignment, problems)
+        return await self._ask(_judge_prompt(brief.view, evidence, task), ChallengeDraft)
 
     async def answer(self, brief: SideBrief, question: Question, problems: Problems) -> AnswerDraft:
         asked = {"id": question.id, "text": question.text}
@@ -93,11 +89,13 @@ class WholeTurn:
             "wants_points": brief.wants_points,
             "most_points": MAX_POINTS,
         }
-        return await self._ask(_judge_prompt(brief, _task(["review"], assignment, problems)), ReviewDraft)
+        return await self._ask(
+            _judge_prompt(brief.view, _task(["review"], assignment, problems)), ReviewDraft
+        )
 
     async def rule(self, brief: JudgeBrief, problems: Problems) -> VerdictDraft:
         task = _task(["ruling"], {"language": brief.language}, problems)
-        return await self._ask(_judge_prompt(brief, task), VerdictDraft)
+        return await self._ask(_judge_prompt(brief.view, task), VerdictDraft)
 
     async def _table_prompt(self, debate: Debate, sources: Sources, task: str) -> Prompt:
         """For anybody who sees the evidence and the whole transcript."""
@@ -131,8 +129,8 @@ def _task(texts: Sequence[str], assignment: Mapping[str, object], problems: Prob
     return "\n\n".join(parts)
 
 
-def _judge_prompt(brief: JudgeBrief, task: str) -> Prompt:
-    return Prompt(instructions("judge"), (exhibits.one_line(brief.view.serialised()),), task)
+def _judge_prompt(view: View, *task: str) -> Prompt:
+    return Prompt(instructions("judge"), (), "\n\n".join((exhibits.one_line(view.serialised()), *task)))
 
 
 def _seat(brief: SideBrief) -> dict[str, object]:

@@ -55,6 +55,16 @@ async def test_a_whole_debate_runs_and_later_turns_read_the_cache(server):
     assert {usage.model for usage in table.metered} == {DEFAULT_MODEL}
 
 
+async def test_what_only_the_judge_reads_is_not_written_to_the_cache(server):
+    async with claude(server) as model:
+        table = Table(sources={"E1": "Postgres handled the whole load in the trial."})
+        table.strategy = WholeTurn(model, table.metered.append)
+        await table.ruling()
+    judged = [r for r in server.requests if r["output_config"]["format"]["schema"]["title"] != "TurnDraft"]
+    assert judged
+    assert not any("cache_control" in block for r in judged for block in r["messages"][0]["content"])
+
+
 async def test_the_evidence_stays_cached_when_the_transcript_is_replaced(server):
     prompt = replace(FRAME_PROMPT, context=("Evidence. " * 400, *FRAME_PROMPT.context, "Old talk."))
     async with claude(server) as model:

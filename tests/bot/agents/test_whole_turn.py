@@ -260,8 +260,9 @@ async def test_the_orders_of_a_ruling_differ_only_in_the_view():
     table = Table(language="French")
     await table.ruling()
     for rotation, call in enumerate(table.model.calls[-2:]):
-        assert call.prompt.context == (build_view(table.debate, rotation).serialised(),)
-        assert replace(call.prompt, context=()) == replace(table.last.prompt, context=())
+        view, last_view = (build_view(table.debate, each).serialised() for each in (rotation, 1))
+        assert view in call.text
+        assert call.text.replace(view, last_view) == table.last.text
         assert call.data["assignment"] == {"language": "French"}
 
 
