@@ -4,6 +4,7 @@ import asyncio
 import os
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
+from functools import cache
 from json import JSONDecodeError
 from typing import Any
 
@@ -17,6 +18,7 @@ from anthropic.types import (
     TextBlockParam,
     ToolUnionParam,
 )
+from pydantic import BaseModel
 
 from adapters.models import web_research
 from adapters.models.failures import Failures
@@ -62,8 +64,7 @@ class ClaudeModel:
         self._takes_effort = True
 
     async def structured(self, prompt: Prompt, schema: type[Schema]) -> Answered[Schema]:
-        form = anthropic.transform_schema(strict_schema(schema))
-        message = await self._ask(prompt, {"format": {"type": "json_schema", "schema": form}})
+        message = await self._ask(prompt, {"format": {"type": "json_schema", "schema": _form(schema)}})
         usage = self._usage(message)
         match message.stop_reason:
             case "end_turn":
@@ -208,6 +209,11 @@ class ClaudeModel:
             ),
             searches=_searches(message),
         )
+
+
+@cache
+def _form(draft: type[BaseModel]) -> dict[str, Any]:
+    return anthropic.transform_schema(strict_schema(draft))
 
 
 def _searches(message: Message) -> int:

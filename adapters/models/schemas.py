@@ -2,6 +2,7 @@
 
 import json
 import re
+from functools import cache
 from typing import Any
 
 from pydantic import BaseModel, ValidationError
@@ -13,8 +14,12 @@ _FAULTS_NAMED = 5
 _THINKING = re.compile(r"^<think>.*?(</think>|$)|^[^{`].*?</think>(?=\s*[{`])", re.DOTALL)
 
 
+@cache
 def strict_schema(draft: type[BaseModel]) -> dict[str, Any]:
-    """Make every field required: Claude allows 24 optional ones, and OpenAI's strict mode none."""
+    """Make every field required: Claude allows 24 optional ones, and OpenAI's strict mode none.
+
+    Making a schema takes longer than the rest of a request, so callers share one, and must not change it.
+    """
     whole = draft.model_json_schema()
     definitions = whole.pop("$defs", {})
     enums = {f"#/$defs/{name}": part for name, part in definitions.items() if "enum" in part}

@@ -1,11 +1,11 @@
 """One topic inside one transaction. Only the gate makes a `Scope`, and all content is reached through it."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
 from functools import cache, cached_property
 from typing import Any, TypeVar
 
-from sqlalchemy import bindparam, func
+from sqlalchemy import Executable, Row, Select, bindparam, func, inspect
 from sqlmodel import Session, col, select
 from sqlmodel.sql.expression import SelectOfScalar
 
@@ -55,9 +55,30 @@ def holder(row: BindingRow) -> Identity:
     return Identity(kind=row.holder_kind, key=row.holder_key, name=row.holder_name)
 
 
+# These run in nearly every transaction, and building a statement takes longer than running it.
+_MESSAGES = Select[Any](*inspect(MessageRow).columns).filter_by(topic_id=bindparam("topic")).order_by("id")
+_TEXTS = select(DocumentRow.sha256, DocumentRow.text).where(
+    DocumentRow.workspace_id == bindparam("workspace"), col(DocumentRow.sha256).in_(bindparam("hashes"))
+)
+_CALL = inspect(ModelCallRow).columns
+_SPEND = (
+    Select[Any](
+        _CALL.model,
+        func.count().label("calls"),
+        func.count(_CALL.microdollars).label("priced"),
+        func.sum(
+            _CALL.input_tokens + _CALL.output_tokens + _CALL.cache_read_tokens + _CALL.cache_write_tokens
+        ).label("tokens"),
+        func.sum(_CALL.microdollars).label("microdollars"),
+    )
+    .where(_CALL.topic_id == bindparam("topic"))
+    .group_by(_CALL.model)
+    .order_by(_CALL.model)
+)
+
+
 @cache
 def _parts_of_topic(table: type[TopicPart]) -> SelectOfScalar[Any]:
-    """Nearly every transaction runs several of these, so each is built once."""
     return select(table).where(col(table.topic_id) == bindparam("topic")).order_by(col(table.id))
 
 
@@ -78,6 +99,11 @@ class Scope:
         query = _parts_of_topic(table)
         query = query.where(*conditions) if conditions else query
         return list(self.session.exec(query, params={"topic": self.row.id}))
+
+    def _values(self, query: Executable) -> Sequence[Row[Any]]:
+        """Plain rows, for what is only read. They cost a fraction of what tracked ones do."""
+        self.session.flush()
+        return self.session.connection().execute(query, {"topic": self.row.id}).all()
 
     @cached_property
     def roles(self) -> list[RoleRow]:
@@ -102,7 +128,7 @@ class Scope:
 
     @cached_property
     def entries(self) -> list[Entry]:
-        return [_entry(row, BODY.validate_python(row.body)) for row in self.rows(MessageRow)]
+        return [_entry(row, BODY.validate_python(row.body)) for row in self._values(_MESSAGES)]
 
     @property
     def debate(self) -> Debate:
@@ -115,15 +141,16 @@ class Scope:
         evidence = self.debate.usable_evidence if evidence is None else evidence
         if not evidence:
             return {}
-        query = select(DocumentRow.sha256, DocumentRow.text).where(
-            DocumentRow.workspace_id == self.row.workspace_id,
-            col(DocumentRow.sha256).in_([item.sha256 for item in evidence.values()]),
-        )
-        texts = dict(self.session.exec(query).all())
+        wanted = {"workspace": self.row.workspace_id, "hashes": [item.sha256 for item in evidence.values()]}
+        texts = dict(self.session.exec(_TEXTS, params=wanted).all())
         return {key: texts[item.sha256] for key, item in evidence.items()}
 
+    @cached_property
+    def all_views(self) -> list[ViewRow]:
+        return self.rows(ViewRow)
+
     def views(self) -> list[ViewRow]:
-        return self.rows(ViewRow, ViewRow.sitting == self.course.sitting)
+        return [view for view in self.all_views if view.sitting == self.course.sitting]
 
     # Writing
 
@@ -218,6 +245,7 @@ class Scope:
     def _freeze(self) -> Debate:
         row, course = self.row, self.course
         views = self.views() if course.phase is Phase.RULING else []
+        held = [Binding(b.id, b.role, holder(b), b.bound_at) for b in self.active_bindings]
         parts: dict[str, Any] = {
             "key": row.id,
             "id": topic_id(row.number),
@@ -232,7 +260,7 @@ class Scope:
             "course": course,
             "lane": row.lane,
             "active_at": row.active_at,
-            "roles": tuple(self._role(role) for role in self.roles),
+            "roles": tuple(_role(role, held) for role in self.roles),
             "entries": tuple(self.entries),
             "handed_in": frozenset(turn.role for turn in self.held_turns),
             "unjudged_views": tuple(v.rotation for v in views if v.verdict is None) if views else None,
@@ -247,12 +275,6 @@ class Scope:
             return debate
         return Debate(**parts, tally=self._tally(debate), spend=self.spend())
 
-    def _role(self, row: RoleRow) -> Role:
-        held = (
-            Binding(b.id, b.role, holder(b), b.bound_at) for b in self.active_bindings if b.role == row.name
-        )
-        return Role(row.name, row.kind, row.option, tuple(held))
-
     def _tally(self, debate: Debate) -> Tally | None:
         if debate.ballot is None:
             return None
@@ -265,21 +287,21 @@ class Scope:
         return votes.count(casts, votes.choices(debate, debate.ballot.body))
 
     def spend(self) -> Spend:
-        call = ModelCallRow
-        tokens = call.input_tokens + call.output_tokens + call.cache_read_tokens + call.cache_write_tokens
-        sums: Any = select(call.model, func.count(), func.count(col(call.microdollars)), func.sum(tokens))
-        sums = sums.add_columns(func.sum(call.microdollars)).where(call.topic_id == self.row.id)
-        self.session.flush()
-        rows = self.session.connection().execute(sums.group_by(call.model).order_by(call.model)).all()
-        priced = all(row[1] == row[2] for row in rows)
+        rows = self._values(_SPEND)
+        priced = all(row.priced == row.calls for row in rows)
         return Spend(
-            models=tuple(row[0] for row in rows),
-            calls=sum(row[1] for row in rows),
-            tokens=sum(row[3] for row in rows),
-            dollars=sum(row[4] for row in rows) / MICRODOLLARS if priced else None,
+            models=tuple(row.model for row in rows),
+            calls=sum(row.calls for row in rows),
+            tokens=sum(row.tokens for row in rows),
+            dollars=sum(row.microdollars for row in rows) / MICRODOLLARS if priced else None,
         )
 
 
-def _entry(row: MessageRow, body: Body) -> Entry:
+def _role(row: RoleRow, bindings: Iterable[Binding]) -> Role:
+    name = row.name
+    return Role(name, row.kind, row.option, tuple(binding for binding in bindings if binding.role == name))
+
+
+def _entry(row: MessageRow | Row[Any], body: Body) -> Entry:
     author = Identity.model_validate(row.author) if row.author else None
     return Entry(row.id, row.seq, row.at, row.role, author, body, row.judged)

@@ -1,6 +1,7 @@
 """Applying events to a topic, and bringing its tasks and posts into line with the result."""
 
-from sqlmodel import col
+from sqlalchemy import bindparam
+from sqlmodel import col, select
 
 from bot.operations.scope import Scope
 from bot.results.debates import Done
@@ -29,6 +30,8 @@ from storage import tasks
 from storage.tables.topics import ViewRow
 from storage.tables.work import TaskRow
 from storage.vocabulary import Cause, Phase, TaskState
+
+_KEYED_TASKS = select(TaskRow).where(TaskRow.topic_id == bindparam("topic"), col(TaskRow.key).is_not(None))
 
 
 def apply(scope: Scope, event: Event) -> bool:
@@ -75,6 +78,7 @@ def _carry_out(scope: Scope, effect: Effect) -> None:
                     sha256=view.sha256,
                     text=view.serialised(),
                 )
+                scope.all_views.append(frozen)
                 scope.session.add(frozen)
             scope.changed()
         case Effect.RULE:
@@ -130,7 +134,7 @@ def _redraw_escalation(scope: Scope, number: int) -> None:
 
 def _store_agenda(scope: Scope) -> None:
     due = agenda(scope.debate)
-    for row in scope.rows(TaskRow, col(TaskRow.key).is_not(None)):
+    for row in scope.session.exec(_KEYED_TASKS, params={"topic": scope.row.id}).all():
         work = due.pop(row.key or "", None)
         if work is None:
             tasks.withdraw(scope.session, row)

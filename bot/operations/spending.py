@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
-from sqlalchemy import func
+from sqlalchemy import Executable, bindparam, func
 from sqlmodel import Session, select
 
 from bot.operations import settings
@@ -19,9 +19,16 @@ from bot.rules.values import counted
 from storage.tables.topics import MICRODOLLARS, BindingRow, ModelCallRow, TopicRow
 from storage.tasks import Lease
 
+_WORKSPACE = select(TopicRow.workspace_id).where(TopicRow.id == bindparam("topic"))
+_SPENT = select(func.sum(ModelCallRow.microdollars))
+_SPENT_ON_TOPIC = _SPENT.where(ModelCallRow.topic_id == bindparam("topic"))
+_SPENT_SINCE = _SPENT.where(
+    ModelCallRow.workspace_id == bindparam("workspace"), ModelCallRow.at >= bindparam("since")
+)
+
 
 def meter(session: Session, lease: Lease, usages: Sequence[Usage], now: datetime) -> None:
-    workspace = session.exec(select(TopicRow.workspace_id).where(TopicRow.id == lease.topic_id)).one()
+    workspace = session.exec(_WORKSPACE, params={"topic": lease.topic_id}).one()
     session.add_all(
         ModelCallRow(
             topic_id=lease.topic_id,
@@ -41,7 +48,7 @@ def meter(session: Session, lease: Lease, usages: Sequence[Usage], now: datetime
 
 def exhausted(scope: Scope, defaults: Policy) -> str:
     """Why the topic may make no more model calls; empty if it may. Calls under way can overshoot a cap."""
-    spent = _dollars(scope.session, ModelCallRow.topic_id == scope.row.id)
+    spent = _dollars(scope.session, _SPENT_ON_TOPIC, topic=scope.row.id)
     daily = _over_daily_cap(scope.session, scope.row.workspace_id, defaults, scope.now)
     return daily or caps.over_debate_cap(scope.debate, spent)
 
@@ -72,11 +79,9 @@ def check_may_start(call: Call, policy: Policy) -> None:
 
 def _over_daily_cap(session: Session, workspace: int, defaults: Policy, now: datetime) -> str:
     midnight = now.astimezone(UTC).replace(hour=0, minute=0, second=0, microsecond=0)
-    spent = _dollars(session, ModelCallRow.workspace_id == workspace, ModelCallRow.at >= midnight)
+    spent = _dollars(session, _SPENT_SINCE, workspace=workspace, since=midnight)
     return caps.over_daily_cap(settings.policy_of(session, workspace, defaults), spent)
 
 
-def _dollars(session: Session, *conditions: Any) -> float:
-    return (
-        session.exec(select(func.sum(ModelCallRow.microdollars)).where(*conditions)).one() or 0
-    ) / MICRODOLLARS
+def _dollars(session: Session, spent: Executable, **values: Any) -> float:
+    return (session.scalar(spent, values) or 0) / MICRODOLLARS

@@ -110,7 +110,8 @@ class Drafting:
         who, shown = jobs.speaker(brief.debate, brief.role), await self._cut_short(brief)
 
         def store(scope: Scope) -> None:
-            mailbox.acknowledge(scope, who, max((signal.number for signal in brief.signals), default=0))
+            if brief.signals:
+                mailbox.acknowledge(scope, who, max(signal.number for signal in brief.signals))
             jobs.note_left_out(scope, shown)
             turns.hand_in(scope, brief.role, who, draft, short=self._small)
 
