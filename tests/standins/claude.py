@@ -3,10 +3,12 @@
 `python -m tests.standins.claude` prints its URL and serves until it is stopped. Its key is "test-key".
 """
 
+import asyncio
 import base64
 import hashlib
 import json
 import threading
+import time
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -47,7 +49,7 @@ _KEYWORDS = {
     "type", "title", "description", "default", "properties", "required", "additionalProperties", "items",
     "enum", "const", "anyOf", "allOf", "$ref", "$defs", "pattern", "format", "minItems",
 }  # fmt: skip
-_LEAST_CACHED_TOKENS, _LOOKBACK, _BREAKPOINTS = 512, 20, 4
+_LOOKBACK, _BREAKPOINTS, _CACHE_SECONDS = 20, 4, 300
 
 
 @dataclass(frozen=True)
@@ -68,13 +70,17 @@ class ClaudeServer(ModelServer):
         pages: What research finds: `Page`s, or a function from the prompt's text to them. Each request
             searches once and fetches what is left of them; with "pause_turn" it stops after one.
         search_error: The code with which every search fails.
+        seconds: How long an answer takes.
+        least_cached: The tokens that a prefix needs to be cached.
     """
 
-    def __init__(self, *, pages=(), **options):
+    def __init__(self, *, pages=(), seconds=0, **options):
         super().__init__(**options)
         self.pages = pages
         self.search_error = None
-        self._cache = set()
+        self.seconds = seconds
+        self.least_cached = 512
+        self._cache = {}
 
     @property
     def env(self):
@@ -100,7 +106,7 @@ class ClaudeServer(ModelServer):
         return await self._deliver(request, model, self.always)
 
     async def _messages(self, request):
-        body = await request.json()
+        arrived, body = time.monotonic(), await request.json()
         self.requests.append(body)
         if not self._admits(request):
             return _named_error("wrong_key")
@@ -123,6 +129,7 @@ class ClaudeServer(ModelServer):
             text = trouble(text)
         elif stop != "end_turn":
             text = text[: len(text) // 2]
+        input_usage, prefixes = self._look_up(body)
         message = {
             "id": f"msg_{len(self.requests)}",
             "type": "message",
@@ -136,11 +143,14 @@ class ClaudeServer(ModelServer):
             "stop_reason": None if stop == "no_stop_reason" else stop,
             "stop_details": {"type": "refusal", "category": "cyber"} if stop == "refusal" else None,
             "usage": {
-                **self._input_usage(body),
+                **input_usage,
                 "output_tokens": len(text) // 4,
                 "server_tool_use": {"web_search_requests": searches} if used else None,
             },
         }
+        await asyncio.sleep(arrived + self.seconds - time.monotonic())
+        # An entry is readable only once the reply begins, so calls that overlap all pay to write it.
+        self._cache |= dict.fromkeys(prefixes, time.monotonic() + _CACHE_SECONDS)
         return await self._deliver(request, message, trouble)
 
     def _research(self, body, prompt, stop):
@@ -161,23 +171,29 @@ class ClaudeServer(ModelServer):
             blocks += _tool_call("web_fetch", done + number, {"url": page.url}, _fetch_result(page, error))
         return blocks
 
-    def _input_usage(self, body):
-        """Four characters are a token. An entry is readable at once, so simultaneous calls hit too."""
-        digest = hashlib.sha256(json.dumps([body["model"], body.get("output_config")]).encode())
-        before, prefixes, tokens, read, kept = set(self._cache), [], 0, 0, 0
+    def _look_up(self, body):
+        """A request's input tokens, at four characters each, and the prefixes that it leaves in the cache."""
+        digest = hashlib.sha256(
+            json.dumps([body["model"], body.get("tools"), body.get("output_config")]).encode()
+        )
+        prefixes, marked, tokens, read, kept = [], [], 0, 0, 0
         for block in _blocks(body):
             digest.update(json.dumps(block["text"]).encode())
             tokens += len(block["text"]) // 4
             prefixes.append((digest.hexdigest(), tokens))
-            if "cache_control" in block and tokens >= _LEAST_CACHED_TOKENS:
-                read = max([read, *(size for key, size in prefixes[-_LOOKBACK:] if key in before)])
-                self._cache.add(digest.hexdigest())
+            if "cache_control" in block and tokens >= self.least_cached:
+                now = time.monotonic()
+                read = max(
+                    [read, *(size for key, size in prefixes[-_LOOKBACK:] if self._cache.get(key, now) > now)]
+                )
+                marked.append(digest.hexdigest())
                 kept = tokens
-        return {
+        usage = {
             "input_tokens": tokens - kept,
             "cache_read_input_tokens": read or None,
             "cache_creation_input_tokens": kept - read or None,
         }
+        return usage, marked
 
 
 def _tool_call(name, number, given, result):

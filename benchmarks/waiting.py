@@ -1,0 +1,196 @@
+"""How long Moot keeps people waiting, beyond the time that the model takes.
+
+Usage: scripts/python -m benchmarks.waiting [alone|crowd]
+
+A standard debate has 7 stages that must follow each other: framing, three rounds, two reviews and the ruling.
+It is timed from the sending of its command until another process can read its ruling from the database.
+Alone, a call takes 1 s. In the crowd it takes 10 s, and 100 debates start at once in 20 channels; meanwhile
+`/debate status` is typed five times a second. A bare Bolt app in a third process is sent the same commands.
+CPU time and memory are read from /proc, so this needs Linux.
+"""
+
+import asyncio
+import os
+import random
+import re
+import sqlite3
+import sys
+import time
+from collections.abc import Iterable, Sequence
+from itertools import count
+from pathlib import Path
+from statistics import median, quantiles
+
+from benchmarks.rig import CALLS, STAGES, App, connected, moot
+from bot.rules.subjects import About, Subject
+from tests.installation import NOTES
+from tests.standins.claude import ClaudeServer
+
+ALONE_SECONDS, ALONE_RUNS, ALONE_LIMIT = 1, 3, 1.10
+CROWD_SECONDS, CROWD, CROWD_LIMIT, MEGABYTES = 10, 100, 1.20, 300
+ACK_LIMIT, ACK_SECONDS, PROBES_A_SECOND = 5, 3, 5
+DELIVERY_PATIENCE_SECONDS = 20
+
+
+class Sightings:
+    """When each debate's ruling was first seen stored, and first seen posted, by the debate's number."""
+
+    def __init__(self, stored: sqlite3.Connection) -> None:
+        self.ruled: dict[int, float] = {}
+        self.posted: dict[int, float] = {}
+        self._stored = stored
+        self._last_message = self._last_post = 0
+        self._unposted: dict[tuple[int, str], int] = {}
+
+    def look(self) -> "Sightings":
+        # Posts first, so that none is seen before its message.
+        posts = self._stored.execute(
+            "SELECT id, topic_id, subject FROM post WHERE id > ?", [self._last_post]
+        ).fetchall()
+        messages = self._stored.execute(
+            "SELECT m.id, topic_id, seq, kind, question FROM message m JOIN topic t ON t.id = topic_id "
+            "WHERE m.id > ? ORDER BY m.id",
+            [self._last_message],
+        ).fetchall()
+        now = time.monotonic()
+        for self._last_message, topic, seq, kind, question in messages:
+            if kind == "ruling":
+                number = self._unposted[topic, str(Subject(About.MESSAGE, seq))] = int(question.split()[3])
+                self.ruled[number] = now
+        for self._last_post, topic, subject in posts:
+            if (topic, subject) in self._unposted:
+                self.posted[self._unposted.pop((topic, subject))] = now
+        return self
+
+    def lags(self) -> list[float]:
+        return [at - self.ruled[number] for number, at in self.posted.items()]
+
+
+def start(number: int) -> str:
+    return f'Should the team {number} move its queue to Postgres? --pause 0 --evidence "{NOTES}"'
+
+
+def cpu_seconds(app: App) -> float:
+    fields = Path(f"/proc/{app.process.pid}/stat").read_text().rpartition(")")[2].split()
+    return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+
+
+def peak_megabytes(app: App) -> float:
+    status = Path(f"/proc/{app.process.pid}/status").read_text()
+    return int(re.findall(r"VmHWM:\s*(\d+)", status)[0]) * 1024 / 1e6
+
+
+def p99(values: Sequence[float]) -> float:
+    return quantiles(values, n=100, method="inclusive")[-1]
+
+
+def show(name: str, figure: float, limit: float | None = None) -> bool:
+    """Print a row, and return whether its figure is within its limit."""
+    within = limit is None or figure <= limit
+    verdict = "" if limit is None else f"{limit:8g}{'' if within else '  missed'}"
+    print(f"  {name:<58}{figure:9.{0 if isinstance(figure, int) else 2}f}{verdict}", flush=True)
+    return within
+
+
+async def await_rulings(app: App, seen: Sightings, debates: int, claude: ClaudeServer) -> None:
+    if not await app.until(lambda: len(seen.look().ruled) == debates, 2 * STAGES * claude.seconds + 10):
+        sys.exit(f"Only {len(seen.ruled)} of {debates} debates reached a ruling in time.")
+    # The last review runs beside the ruling, so it has been asked for by now.
+    if len(claude.requests) != debates * CALLS:
+        sys.exit(f"{debates} debates made {len(claude.requests)} calls, and not {CALLS} each.")
+
+
+async def alone() -> bool:
+    print(f"One debate at a time, {ALONE_SECONDS} s a call")
+    with ClaudeServer(seconds=ALONE_SECONDS) as claude:
+        async with moot(claude) as (app, stored):
+            seen, ratios, cpu = Sightings(stored), [], cpu_seconds(app)
+            for number in range(ALONE_RUNS):
+                began = time.monotonic()
+                await app.command(start(number), number)
+                await await_rulings(app, seen, number + 1, claude)
+                ratios.append((seen.ruled[number] - began) / (STAGES * ALONE_SECONDS))
+                await app.until(lambda: len(seen.look().posted) == len(seen.ruled), DELIVERY_PATIENCE_SECONDS)
+            return all(
+                [
+                    show("the first after Moot starts, times its stages", ratios[0], ALONE_LIMIT),
+                    show("the slowest after that, times its stages", max(ratios[1:]), ALONE_LIMIT),
+                    show("CPU seconds a debate", (cpu_seconds(app) - cpu) / ALONE_RUNS),
+                    show_delivery(seen),
+                ]
+            )
+
+
+async def crowd() -> bool:
+    print(f"{CROWD} debates at once, {CROWD_SECONDS} s a call")
+    with ClaudeServer(seconds=CROWD_SECONDS) as claude:
+        async with moot(claude) as (app, stored), connected("benchmarks.bare_bolt") as bare:
+            for each in (app, bare):  # Bolt asks Slack who it is at its first command.
+                await each.command("help")
+            seen, cpu = Sightings(stored), cpu_seconds(app)
+            bare_starts = await start_all(bare)
+            began = time.monotonic()
+            starts = await start_all(app)
+            ruling = asyncio.create_task(await_rulings(app, seen, CROWD, claude))
+            probes, bare_probes = await asyncio.gather(probe(app, ruling), probe(bare, ruling))
+            await ruling
+            ratios = [(at - began) / (STAGES * CROWD_SECONDS) for at in seen.ruled.values()]
+            cpu = cpu_seconds(app) - cpu
+            await app.until(lambda: len(seen.look().posted) == CROWD, DELIVERY_PATIENCE_SECONDS)
+            return all(
+                [
+                    show("the median, times its stages", median(ratios)),
+                    show("the slowest, times its stages", max(ratios), CROWD_LIMIT),
+                    show("CPU seconds a debate", cpu / CROWD),
+                    show("peak memory, MB", peak_megabytes(app), MEGABYTES),
+                    show_acknowledgements("commands", starts + probes, bare_starts + bare_probes, ACK_LIMIT),
+                    show_acknowledgements("status commands alone", probes, bare_probes),
+                    show("the slowest acknowledgement, s", max(starts + probes), ACK_SECONDS),
+                    show_delivery(seen),
+                ]
+            )
+
+
+async def start_all(app: App) -> list[float]:
+    return await asyncio.gather(*(app.command(start(number), number) for number in range(CROWD)))
+
+
+async def probe(app: App, until: asyncio.Task[None]) -> list[float]:
+    """Each command goes at its time, whether or not the last was answered, so a stall cannot hide itself."""
+    seeded, sent = random.Random(app.process.pid), []
+    for number in count():
+        await asyncio.wait([until], timeout=seeded.expovariate(PROBES_A_SECOND))
+        if until.done():
+            break
+        sent.append(asyncio.create_task(app.command(f"status D-{number % CROWD + 1}", number)))
+    return await asyncio.gather(*sent)
+
+
+def show_acknowledgements(
+    what: str, moots: list[float], bares: list[float], limit: float | None = None
+) -> bool:
+    print(f"  acknowledging {len(moots)} {what}")
+    for name, measure in (("median", median), ("p99", p99)):
+        show(f"  {name}, ms (bare Bolt: {measure(bares) * 1000:.2f})", measure(moots) * 1000)
+    return show("  p99, times bare Bolt's", p99(moots) / p99(bares), limit)
+
+
+def show_delivery(seen: Sightings) -> bool:
+    show(
+        f"rulings posted within {DELIVERY_PATIENCE_SECONDS} s of the last, of {len(seen.ruled)}",
+        len(seen.posted),
+    )
+    return not seen.posted or show("the longest delivery lag among them, s", max(seen.lags()))
+
+
+async def measure(parts: Iterable[str]) -> bool:
+    print(f"{os.cpu_count()} cores, load average {os.getloadavg()[0]:.1f}".ljust(63), "figure  limit")
+    return all([await PARTS[part]() for part in parts])
+
+
+PARTS = {"alone": alone, "crowd": crowd}
+
+if __name__ == "__main__":
+    if not PARTS.keys() >= set(sys.argv[1:]):
+        sys.exit(__doc__)
+    sys.exit(0 if asyncio.run(measure(sys.argv[1:] or PARTS)) else 1)
