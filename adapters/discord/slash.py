@@ -24,7 +24,7 @@ _MAX_OPTIONS = 25
 _LONGEST_DESCRIPTION, _SHORTEST_DESCRIPTION = 100, 12
 _COPIES = 3
 _FILES = ("file", "file-2", "file-3")
-_BRIEF = {"topic": "Its id.", "override": "Your reason."}
+_BRIEF = {"topic": "The debate.", "override": "Your reason."}
 """Most commands have these, so their full help would use up the room that the others need."""
 _IN_SERVERS, _IN_DMS = 0, 1
 _INSTALLED_IN_A_SERVER = 0

@@ -19,7 +19,7 @@ _RETRIED = (Cause.MODEL_FAILED, Cause.BUDGET_SPENT, Cause.UNDELIVERED)
 
 
 def raise_escalation(
-    scope: Scope, cause: Cause, *, work: str | None = None, role: str = "", detail: str = ""
+    scope: Scope, cause: Cause, *, work: str | None = None, role: str = "", detail: str = "", by: str = ""
 ) -> int:
     number = len(scope.escalations) + 1
     row = EscalationRow(
@@ -29,6 +29,7 @@ def raise_escalation(
         work=work,
         role=role,
         detail=detail,
+        raised_by=by,
         asked_at=scope.now,
     )
     scope.escalations.append(row)
@@ -90,5 +91,11 @@ def escalate(call: Call, command: Escalate) -> Result:
     role = gate.participant(call, scope)
     if not command.text:
         raise Refusal("missing_value", "Say what is wrong.", hint=f"escalate {debate.id} TEXT", field="text")
-    raise_escalation(scope, Cause.RAISED, role=role, detail=f"{call.actor.identity.called}: {command.text}")
+    raise_escalation(
+        scope,
+        Cause.RAISED,
+        role=role,
+        detail=f"{call.actor.identity.called}: {command.text}",
+        by=call.actor.identity.key,
+    )
     return done(scope, f"Sent to {debate.id}'s conductor. If they do not answer, it goes to the admins.")

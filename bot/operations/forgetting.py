@@ -6,7 +6,7 @@ from sqlalchemy import delete, exists
 from sqlmodel import Session, SQLModel, col, select
 
 from bot.commands.catalog.upkeep import Forget
-from bot.operations import gate, redacting, upkeep
+from bot.operations import gate, redacting, register, upkeep
 from bot.operations.call import Call, operation
 from bot.operations.redacting import Erasing
 from bot.operations.scope import Scope
@@ -148,7 +148,7 @@ def _erase_record(erasing: Erasing, row: RecordRow) -> None:
     erasure.remove(erasing.session, *erasure.parts(RecordRow, row.id))
     old = Record.model_validate(row.body)
     decision = Decision(text=ERASED, option=None, status=old.decision.status)
-    redacting.store_record(
+    register.fill(
         row, Record(id=old.id, topic=old.topic, question=ERASED, decided_at=old.decided_at, decision=decision)
     )
     row.origin_sha256 = row.review_on = None
@@ -167,20 +167,7 @@ def _forget_person(call: Call, who: Identity, *, confirmed: bool) -> Erasure:
         .filter_by(holder_kind=who.kind, holder_key=who.key)
         .where(col(BindingRow.topic_id).in_(in_workspace))
     ).all()
-    present = call.people.get(who.key)
-    names = {
-        who.called,
-        *(seat.holder_name for seat in seats),
-        *([present.identity.called] if present else []),
-    }
-    names |= {
-        value["name"]
-        for part in written
-        for _, row in erasure.texts(session, part)
-        for value in (row.get("author"), row.get("sender"))
-        if value
-    }
-    topics = _topics_of(call, who, written, names)
+    topics = _topics_of(call, who, written)
     led = sorted(
         {session.get_one(TopicRow, seat.topic_id).number for seat in seats if seat.role == CONDUCTOR}
     )
@@ -198,7 +185,7 @@ def _forget_person(call: Call, who: Identity, *, confirmed: bool) -> Erasure:
     if confirmed:
         erasing = Erasing(session, call.workspace_id, call.now)
         for topic in topics:
-            redacting.erase_words(erasing, topic, who, names)
+            redacting.erase_words(erasing, topic, who)
         session.flush()
         for part in written:
             _erase_rows(session, part)
@@ -210,7 +197,7 @@ def _forget_person(call: Call, who: Identity, *, confirmed: bool) -> Erasure:
     return Erasure(typed, what, confirmed, (*beyond, *_beyond(call)))
 
 
-def _topics_of(call: Call, who: Identity, written: list[erasure.Part], names: set[str]) -> list[int]:
+def _topics_of(call: Call, who: Identity, written: list[erasure.Part]) -> list[int]:
     connection, topics = call.session.connection(), set[int]()
     for table, rows in written:
         topics.update(
@@ -221,7 +208,7 @@ def _topics_of(call: Call, who: Identity, written: list[erasure.Part], names: se
     raised = (
         select(EscalationRow.topic_id)
         .join(TopicRow)
-        .where(TopicRow.workspace_id == call.workspace_id, redacting.raised_by(names))
+        .where(TopicRow.workspace_id == call.workspace_id, EscalationRow.raised_by == who.key)
     )
     carried = select(MessageRow.topic_id).join(TopicRow).where(TopicRow.workspace_id == call.workspace_id)
     carried = carried.where(MessageRow.kind == "evidence", erasure.mentions(MessageRow.body, who.key))

@@ -1,14 +1,14 @@
 """Erasing part of a topic: one person's words, or the copies of a record. The debate itself goes on."""
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from sqlalchemy import ColumnElement, delete, or_, true
+from sqlalchemy import delete, or_, true
 from sqlmodel import Session, col, select
 
-from bot.operations import gate
+from bot.operations import gate, register
 from bot.operations.scope import Scope
 from bot.operations.settle import apply, settle
 from bot.rules import views
@@ -17,7 +17,6 @@ from bot.rules.erasure import ERASED, Passage, Redaction, all_of, sourced, withi
 from bot.rules.identity import Identity
 from bot.rules.records import Record, precedent_number, record_id
 from bot.rules.subjects import STATUS, About, Subject
-from bot.rules.terms import all_terms, subject_terms
 from bot.rules.transcript import BODY, Evidence, Ground, Snapshot, Turn
 from bot.rules.values import Value
 from storage import erasure, tasks
@@ -27,7 +26,7 @@ from storage.tables.records import RecordRow
 from storage.tables.topics import EscalationRow, HeldTurnRow, MessageRow, SignalRow, TopicRow, ViewRow
 from storage.tables.work import PostRow, TaskRow
 from storage.tables.workspaces import DocumentRow
-from storage.vocabulary import Cause, Lane, Platform
+from storage.vocabulary import Lane, Platform
 
 BLANK = "blank"
 """The kind of outbox task that turns posts into tombstones."""
@@ -97,14 +96,8 @@ def blank_for(scope: Scope, recipient: str, posts: list[int] | None, when: datet
         tasks.enqueue(scope.session, task)
 
 
-def raised_by(names: Collection[str]) -> ColumnElement[bool]:
-    """An escalation keeps who raised it only as the name in front of their words."""
-    signed = (col(EscalationRow.detail).startswith(f"{name}: ", autoescape=True) for name in names)
-    return (col(EscalationRow.cause) == Cause.RAISED) & or_(*signed)
-
-
-def erase_words(erasing: Erasing, topic: int, who: Identity, names: Collection[str]) -> None:
-    """Erase what a person wrote or added in a topic. `names` are what they have been called."""
+def erase_words(erasing: Erasing, topic: int, who: Identity) -> None:
+    """Erase what a person wrote or added in a topic."""
     scope = erasing.open(topic)
     debate, written = scope.debate, _written(scope)
     own = [body for author, body in written if who.same(author)]
@@ -121,7 +114,7 @@ def erase_words(erasing: Erasing, topic: int, who: Identity, names: Collection[s
     for entry, snapshot in debate.said(Snapshot):
         summary = erasing.session.get_one(MessageRow, entry.id)
         summary.body = summary.body | {"text": without_lines(snapshot.text, phrases)}
-    raised = scope.rows(EscalationRow, raised_by(names))
+    raised = scope.rows(EscalationRow, EscalationRow.raised_by == who.key)
     for row in raised:
         row.detail = ERASED
     private = [Subject(About.SIGNAL, row.number) for row in signals]
@@ -156,12 +149,6 @@ def erase_copies(erasing: Erasing, record: RecordRow) -> None:
         erasing.release(copies)
         redaction = Redaction(frozenset(passages))
         _redact(erasing, topic, redaction, redaction)
-
-
-def store_record(row: RecordRow, record: Record) -> None:
-    row.body, row.title = record.model_dump(mode="json"), record.question
-    row.folded = "\n".join([record.question, record.decision.text, record.decision.reason]).casefold()
-    row.subject, row.terms = " ".join(subject_terms(record)), " ".join(all_terms(record))
 
 
 def _stands_for(value: Value, record: str) -> bool:
@@ -199,7 +186,7 @@ def _redact(erasing: Erasing, topic: int, said: Redaction, derived: Redaction) -
     body: Json = derived.apply(row.body) | {"question": row.body["question"]}
     if body == row.body:
         return None
-    store_record(row, Record.model_validate(body))
+    register.fill(row, Record.model_validate(body))
     return row
 
 

@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Callable
 from datetime import date
+from typing import Any
 
 from sqlmodel import Session, col, select
 
@@ -49,12 +50,8 @@ def keep(
         topic_id=topic_id,
         channel=channel,
         origin_sha256=record.origin.sha256 if record.origin else None,
-        title=record.question,
         status=record.decision.status,
-        body=record.model_dump(mode="json"),
-        folded="\n".join([record.question, record.decision.text, record.decision.reason]).casefold(),
-        subject=" ".join(subject_terms(record)),
-        terms=" ".join(all_terms(record)),
+        **_columns(record),
         figures={"basis": basis(record), "clashes": [clash.model_dump() for clash in record.clashes]},
         at=record.decided_at,
         review_on=record.review_on,
@@ -66,6 +63,11 @@ def keep(
         precedent = session.exec(earlier.where(RecordRow.id != row.id)).first()
         relate(session, row, Relation.DERIVED_FROM, precedent or item.title, locator=item.locator)
     return row
+
+
+def fill(row: RecordRow, record: Record) -> None:
+    """Replace a record's words, which only erasure may do."""
+    row.sqlmodel_update(_columns(record))
 
 
 def imported(session: Session, workspace_id: int, sha256: str) -> RecordRow | None:
@@ -115,3 +117,13 @@ def _replaced_by(session: Session, row: RecordRow) -> set[int | None]:
     chain = step.where(EdgeRow.record_id == row.id).cte(recursive=True)
     chain = chain.union(step.where(col(EdgeRow.record_id) == chain.c.target_id))
     return set(session.exec(select(chain.c.target_id)))
+
+
+def _columns(record: Record) -> dict[str, Any]:
+    return {
+        "body": record.model_dump(mode="json"),
+        "title": record.question,
+        "folded": "\n".join([record.question, record.decision.text, record.decision.reason]).casefold(),
+        "subject": " ".join(subject_terms(record)),
+        "terms": " ".join(all_terms(record)),
+    }

@@ -2,13 +2,11 @@
 
 from datetime import timedelta
 
-from sqlmodel import col
-
 from bot.commands.catalog.debating import Next, Pause
-from bot.operations import gate, seats
+from bot.operations import escalations, gate, seats
 from bot.operations.call import Call, operation
 from bot.operations.scope import Scope
-from bot.operations.settle import apply, close_escalation, done
+from bot.operations.settle import apply, done
 from bot.results.base import Result
 from bot.rules import caps
 from bot.rules.agenda import agenda, phase_due
@@ -16,11 +14,7 @@ from bot.rules.course import AddRounds, Excuse, Extend, Happened, not_now
 from bot.rules.debate import CONDUCTOR, JUDGE, PAUSE_PHASES, VOTE_PHASES
 from bot.rules.transcript import Notice, Redirect
 from bot.rules.values import counted
-from storage import tasks
-from storage.tables.work import TaskRow
-from storage.vocabulary import Cause, Lane, Phase, TaskState
-
-_RETRIED = (Cause.MODEL_FAILED, Cause.BUDGET_SPENT, Cause.UNDELIVERED)
+from storage.vocabulary import Lane, Phase
 
 
 @operation(Next)
@@ -34,7 +28,7 @@ def go_on(call: Call, command: Next) -> Result:
     gate.conduct(call, scope, "move it on", command.override)
     at_rest = scope.course.phase in PAUSE_PHASES
     said = _steer(call, scope, command)
-    if _retry(scope):
+    if escalations.retry(scope):
         said.append("Trying again.")
     elif command.retry:
         said.append("Nothing is left to retry.")
@@ -105,15 +99,3 @@ def _continue(scope: Scope) -> str:
         if phase is Phase.SETUP
         else "Continuing."
     )
-
-
-def _retry(scope: Scope) -> bool:
-    """Queue again whatever has failed."""
-    failed = scope.rows(TaskRow, col(TaskRow.state) == TaskState.FAILED)
-    for task in failed:
-        task.state, task.failures, task.due_at = TaskState.PENDING, 0, scope.now
-        tasks.enqueue(scope.session, task)
-    for escalation in scope.debate.escalations:
-        if escalation.cause in _RETRIED:
-            close_escalation(scope, escalation.number)
-    return bool(failed)

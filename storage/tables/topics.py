@@ -180,6 +180,7 @@ class EscalationRow(TopicPart, table=True):
     work: str | None = Field(description="The key of the task whose end also ends this.")
     role: str
     detail: str
+    raised_by: str = ""
     level: int = 0
     asked_at: datetime
     closed_at: datetime | None = None
