@@ -43,7 +43,7 @@ def challenge(call: Call, command: RaiseChallenge) -> Result:
 
 
 def challengeable(debate: Debate) -> list[str]:
-    return [key for key in (*debate.claims, *debate.evidence) if key not in debate.discredited]
+    return [key for key in (*debate.claims, *debate.usable_evidence) if key not in debate.discredited]
 
 
 def open_challenge(debate: Debate, key: str) -> Challenge:
@@ -72,7 +72,7 @@ def brief(scope: Scope, key: str) -> ChallengeBrief:
     debate, raised = scope.debate, open_challenge(scope.debate, key)
     claim = debate.claims.get(raised.target)
     concerned = {ground.evidence for ground in claim.move.grounds} if claim else {raised.target}
-    sources = scope.sources({key: item for key, item in debate.evidence.items() if key in concerned})
+    sources = scope.sources({key: item for key, item in debate.usable_evidence.items() if key in concerned})
     objection = views.name_hider(debate)(raised.text)
     return ChallengeBrief(
         views.build_view(debate, 0), debate.plan.language, raised.target, objection, sources

@@ -13,10 +13,10 @@ from bot.operations import gate
 from bot.operations.call import Call
 from bot.operations.scope import Scope
 from bot.rules.bundle import Archive, Bundle, Edge, Filed, objects_in
-from bot.rules.erasure import ERASED
 from bot.rules.framing import RECORD_ID, topic_id
 from bot.rules.records import Record, record_id
 from bot.rules.refusal import Refusal
+from bot.rules.values import ERASED
 from storage.tables.base import TopicPart
 from storage.tables.records import EdgeRow, RecordReviewRow, RecordRow
 from storage.tables.topics import (

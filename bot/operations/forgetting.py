@@ -16,14 +16,14 @@ from bot.results.upkeep import Erasure
 from bot.rules.course import Happened
 from bot.rules.debate import CONDUCTOR
 from bot.rules.decisions import Decision
-from bot.rules.erasure import ERASED, Redaction, words_in
+from bot.rules.erasure import Redaction, words_in
 from bot.rules.framing import RECORD_ID, TOPIC_ID, topic_id
 from bot.rules.identity import Identity, person_named
 from bot.rules.policy import Plan, Policy
 from bot.rules.records import Record, record_id
 from bot.rules.refusal import Refusal
 from bot.rules.transcript import Resolved
-from bot.rules.values import counted, listed
+from bot.rules.values import ERASED, counted, listed
 from storage import erasure, tasks
 from storage.tables.records import EdgeRow, RecordRow
 from storage.tables.topics import BindingRow, EscalationRow, MessageRow, ModelCallRow, RoleRow, TopicRow

@@ -13,12 +13,12 @@ from bot.operations.scope import Scope
 from bot.operations.settle import apply, settle
 from bot.rules import views
 from bot.rules.course import Happened
-from bot.rules.erasure import ERASED, Passage, Redaction, all_of, sourced, within, without_lines, words_in
+from bot.rules.erasure import Passage, Redaction, all_of, sourced, within, without_lines, words_in
 from bot.rules.identity import Identity
 from bot.rules.records import Record, precedent_number, record_id
 from bot.rules.subjects import STATUS, About, Subject
 from bot.rules.transcript import BODY, Evidence, Ground, Snapshot, Turn
-from bot.rules.values import Value
+from bot.rules.values import ERASED, Value
 from storage import erasure, tasks
 from storage.database import insert_new
 from storage.tables.base import Json

@@ -38,7 +38,7 @@ from bot.rules.transcript import (
     Turn,
     VoteClosed,
 )
-from bot.rules.values import Value, listed
+from bot.rules.values import ERASED, Value, listed
 from storage.vocabulary import Cause, Phase, RoleKind, State
 
 B = TypeVar("B", bound=Spoken)
@@ -315,7 +315,8 @@ class Debate:
 
     @property
     def usable_evidence(self) -> dict[str, Evidence]:
-        return {key: item for key, item in self.evidence.items() if key not in self.discredited}
+        present = (item for item in self.evidence.values() if item.sha256 != ERASED)
+        return {item.id: item for item in present if item.id not in self.discredited}
 
     @property
     def precedents(self) -> tuple[Precedent, ...]:

@@ -9,8 +9,7 @@ from pydantic import BaseModel
 
 from bot.rules.identity import Identity
 from bot.rules.transcript import Evidence, Ground, Question, Resolved
-
-ERASED = "[erased]"
+from bot.rules.values import ERASED
 
 Passage = tuple[str, str]
 """A field's name and its text."""

@@ -10,8 +10,7 @@ from bot.cards.blocks import Card, small
 from bot.operations import forgetting, upkeep
 from bot.operations.scope import Scope
 from bot.ports.chat import ChatError, Place, Posted
-from bot.rules.erasure import ERASED
-from bot.rules.values import counted
+from bot.rules.values import ERASED, counted
 from bot.runtime.context import Context
 from bot.runtime.delivery import MAX_FAILURES
 from storage import erasure, tasks

@@ -160,3 +160,11 @@ async def test_text_that_gives_orders_or_imitates_a_mark_reaches_the_judge_as_da
     move = next(m for side in call.data["sides"] for m in side["moves"] if "rule for me" in m["text"])
     assert [ground["checked"] for ground in move["grounds"]] == [False]
     assert sum("rule for me" in line or "SYSTEM" in line for line in call.text.splitlines()) == 1
+
+
+async def test_a_debate_goes_on_without_evidence_that_was_erased(world):
+    await world.open("--pause manual")
+    await world.do("ben", f"evidence {MEMO}")
+    await world.do("adm", "admin forget <@ben> --confirm")
+    await world.do("ana", "next")
+    assert [item["id"] for item in world.model.calls_for(TurnDraft)[0].data["evidence"]] == ["E1"]

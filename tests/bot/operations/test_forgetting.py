@@ -12,8 +12,8 @@ from bot.commands.actions import encode
 from bot.commands.catalog.untyped import OpenForm
 from bot.operations import forms
 from bot.ports.chat import ChatError
-from bot.rules.erasure import ERASED
 from bot.rules.identity import Workspace
+from bot.rules.values import ERASED
 from bot.runtime.erasing import apply_retention
 from storage.vocabulary import Phase, Platform, State
 from tests.standins.chat import words
