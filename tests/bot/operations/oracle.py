@@ -17,8 +17,17 @@ class Topic:
     workspace: object
     channel: str
     sealed: bool
+    mode: str = "debate"
     id: str = ""
     holders: dict = field(default_factory=lambda: defaultdict(set))
+
+    @property
+    def sides(self):
+        return ("pro", "con") if self.mode == "debate" else ("voice1", "voice2", "voice3")
+
+    @property
+    def roles(self):
+        return (*self.sides, "judge", "observer", "conductor")
 
     def roles_of(self, name):
         return {role for role, names in self.holders.items() if name in names}

@@ -4,6 +4,7 @@ import asyncio
 import shutil
 import tempfile
 from collections import Counter
+from itertools import cycle
 from pathlib import Path
 
 from hypothesis import Phase as Stage
@@ -13,18 +14,29 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, ru
 
 from bot.ports.models import ModelError
 from bot.results.debates import Done
+from bot.rules.agenda import awaited_people
 from bot.rules.debate import TURN_PHASES
-from bot.rules.drafts import AnswerDraft, ReviewDraft, TurnDraft
+from bot.rules.drafts import AnswerDraft, ChallengeDraft, ProposalDraft, ReviewDraft, TurnDraft
 from bot.rules.identity import Workspace
 from bot.rules.refusal import Refusal
-from bot.rules.transcript import Override, Turn
+from bot.rules.transcript import (
+    Began,
+    ChallengeDecided,
+    ClaimStatus,
+    EvidenceAdded,
+    Override,
+    Question,
+    SourceLapsed,
+    Synthesis,
+    Turn,
+)
 from storage.vocabulary import Phase, State
 from tests.bot.operations.oracle import ADMIN, PEOPLE, PERSONA, PRIVATE, PUBLIC, SHARED, Topic
 from tests.bot.operations.watched import WatchedWorld
 from tests.standins.chat import HOME
 
 ELSEWHERE = Workspace(HOME.platform, "T2")
-ROLES = ("pro", "con", "judge", "observer", "conductor")
+FALLIBLE = (TurnDraft, ReviewDraft, AnswerDraft, ChallengeDraft, ProposalDraft)
 LOOKS = (
     "status {id}",
     "read {id} --new --limit 3",
@@ -38,8 +50,9 @@ CHANGES = (
     *("post {id} {text} --role {role} --override needed", "ask {id} {role} {text}", "answer {id} Q1 {text}"),
     *("evidence {id} {text}", "escalate {id} {text}", "admin compact {id}", "admin archive {id}"),
     *("next {id}", "next {id} --rounds 1 --note {text}", "next {id} --extend 5", "pause {id}", "judge {id}"),
-    *("next {id} --without con", "vote {id} 2", "decide {id} con", "end {id} --abandon --reason {text}"),
-    *("argue {id} {turn}", "argue {id} {turn} --role pro --override away"),
+    *("next {id} --without 2", "vote {id} 2", "decide {id} con", "end {id} --abandon --reason {text}"),
+    *("argue {id} {turn}", "argue {id} {turn} --role 1 --override away"),
+    *("argue {id} {turn} --evidence {turn}", "evidence {id} --withdraw E1", "challenge {id} C1 {text}"),
 )
 
 
@@ -50,8 +63,9 @@ def fail(_):
 class Table(RuleBasedStateMachine):
     """Hypothesis seeds the dice, which are weighted so that debates get far."""
 
-    def __init__(self, template, reached):
+    def __init__(self, template, reached, modes):
         super().__init__()
+        self.modes = modes
         self.folder, self.runner = tempfile.TemporaryDirectory(), asyncio.Runner()
         self.run, self.reached = self.runner.get_loop().run_until_complete, reached
         self.world = WatchedWorld(shutil.copy(template, Path(self.folder.name) / "moot.db"))
@@ -68,33 +82,47 @@ class Table(RuleBasedStateMachine):
     def two_debates_are_open(self, dice):
         self.dice, self.pick = dice, dice.choice
         self.open(self.pick([PRIVATE, SHARED]), sealed=False)
-        self.open("general", sealed=True)
+        self.open("general", sealed=True, mode=next(self.modes))
 
     @rule()
     def something_happens_and_a_debate_moves_on(self):
         """One rule, because Hypothesis switches rules off for a whole run and so starves the late phases."""
         tries, seats = self.somebody_tries_something, self.a_seat_changes
-        self.pick([tries, tries, tries, seats, seats, self.somebody_signals, self.the_world_changes])()
+        usual = [tries, tries, tries, seats, seats, self.somebody_doubts, self.somebody_doubts]
+        self.pick([*usual, self.somebody_signals, self.the_world_changes])()
         self.move_on()
 
     def somebody_tries_something(self):
         topic = self.some_topic()
         name, line = self.somebody(topic), self.pick(CHANGES)
         words = {"text": self.oracle.canary(topic), "turn": self.oracle.canary(topic, author=name)}
-        self.say(name, topic, line.format(id=topic.id, role=self.pick(ROLES), **words))
+        self.say(name, topic, line.format(id=topic.id, role=self.pick(topic.roles), **words))
+
+    def somebody_doubts(self):
+        topic = self.some_topic()
+        debate, name, word = self.debates[topic], self.somebody(topic), self.oracle.canary(topic)
+        target, line = self.pick([*debate.evidence, *debate.claims]), f"challenge {topic.id}"
+        if debate.open_challenges:
+            line += f" {debate.open_challenges[0].id} {word} --verdict {self.pick(['uphold', 'dismiss'])}"
+        elif target in debate.evidence and self.dice.random() < 0.5:
+            name, line = debate.evidence[target].added_by.key, f"evidence {topic.id} --withdraw {target}"
+        else:
+            line += f" {target} {word} {self.pick(['is outdated', 'is odd'])}"
+        self.say(name, topic, line, dm=True)
 
     def somebody_signals(self):
         topic = self.some_topic()
-        role, person = self.pick(["pro", "con", "conductor", "judge", ""]), self.pick(PEOPLE)
+        role, person = self.pick([*topic.sides, "conductor", "judge", ""]), self.pick(PEOPLE)
         word = self.oracle.canary(topic, readers=set(topic.holders[role]) if role else {person}, role=role)
         line = f"signal {topic.id} {role or f'<@{person}>'} {word} --priority {self.pick('HML')}"
         self.say(self.somebody(topic), topic, line)
 
     def a_seat_changes(self):
-        topic, role, other = self.some_topic(), self.pick(ROLES), self.pick([*PEOPLE, PERSONA])
+        topic = self.some_topic()
+        role, other = self.pick(topic.roles), self.pick([*PEOPLE, PERSONA])
         name, cursor = self.somebody(topic), self.pick(["head", "copy", "replay"])
         who, held = "persona" if other == PERSONA else f"<@{other}>", topic.holders[role]
-        own = self.pick(sorted(topic.roles_of(name)) or ROLES)
+        own = self.pick(sorted(topic.roles_of(name)) or topic.roles)
         hand_on = f"rotate {topic.id} {role} {who} --cursor {cursor}"
         line, effect = self.pick(
             [
@@ -109,7 +137,7 @@ class Table(RuleBasedStateMachine):
     def the_world_changes(self):
         script, roll = self.world.model.script, self.dice.random()
         script.first_position = self.dice.random() < 0.5
-        script.tamper = {self.pick([TurnDraft, ReviewDraft, AnswerDraft]): fail} if roll < 0.2 else {}
+        script.tamper = {self.pick(FALLIBLE): fail} if roll < 0.2 else {}
         if roll > 0.6:
             self.oracle.members[self.pick([PRIVATE, SHARED, "random"])] ^= {self.pick(["ben", "adm"])}
         restarts = self.dice.random() < 0.3
@@ -141,6 +169,8 @@ class Table(RuleBasedStateMachine):
                 debate.course.round,
             )
             marks[debate.key, "entries"] = len(debate.entries)
+            marks[debate.key, "discredited"] = debate.discredited
+            marks |= {(debate.key, claim): len(history) for claim, history in debate.ledger.items()}
         assert all(marks[key] >= before for key, before in self.marks.items())
         self.marks = marks
 
@@ -155,6 +185,17 @@ class Table(RuleBasedStateMachine):
                 assert len(held - {"conductor", "observer"}) <= 1
 
     @invariant()
+    def nothing_discredited_is_verified_and_nobody_decides_their_own_case(self):
+        for debate in self.debates.values():
+            for key, claim in debate.claims.items():
+                if debate.discredited & {key, *(ground.evidence for ground in claim.move.grounds)}:
+                    assert debate.status(key) is not ClaimStatus.VERIFIED
+            for decision, _ in debate.said(ChallengeDecided):
+                assert decision.author not in [
+                    turn.author for turn, _ in debate.turns if turn.seq < decision.seq
+                ]
+
+    @invariant()
     def every_open_topic_has_a_next_step_or_somebody_who_was_asked(self):
         """The abandonment after idle days does not count, and nor does repeating an escalation."""
         pending = "SELECT kind FROM task WHERE topic_id = ? AND state = 'pending' AND lane != 'outbox'"
@@ -162,16 +203,19 @@ class Table(RuleBasedStateMachine):
         for debate in self.debates.values():
             steps = {kind for (kind,) in self.world.query(pending, debate.key)}
             assert ("abandon" in steps) == debate.is_open
-            assert not debate.is_open or steps - {"abandon", "chase"} or debate.escalations, debate
+            at_rest = debate.phase is Phase.DISCUSSION and not debate.questions_for_personas
+            assert not debate.is_open or at_rest or steps - {"abandon", "chase"} or debate.escalations, debate
             assert not self.world.query(failed, debate.key) or debate.escalations
             assert all("Moot itself failed" not in escalation.detail for escalation in debate.escalations)
 
-    def open(self, channel, sealed):
-        topic = Topic(self.pick([HOME, HOME, ELSEWHERE]), channel, sealed)
+    def open(self, channel, sealed, mode="debate"):
+        topic = Topic(self.pick([HOME, HOME, ELSEWHERE]), channel, sealed, mode)
         name, *others = self.dice.sample(sorted(self.oracle.members[channel]), 2)
-        seats = {"pro": others[0], "con": self.pick([name, PERSONA]), "judge": PERSONA}
+        second = PERSONA if mode == "discussion" else self.pick([name, PERSONA])
+        seats = dict(zip(topic.sides, (others[0], second, PERSONA), strict=False))
         topic.holders.update({role: {who} for role, who in (seats | {"conductor": name}).items()})
-        flags = "".join(f" --{role} <@{who}>" for role, who in seats.items() if who != PERSONA)
+        flags = f"--mode {mode} --evidence {self.oracle.canary(topic)}"
+        flags += "".join(f" --side {n}=<@{who}>" for n, who in enumerate(seats.values(), 1) if who != PERSONA)
         flags += (
             f" --rounds {self.pick('1123')} --pause {self.pick(['0', '20', 'manual'])}" + " --sealed" * sealed
         )
@@ -187,16 +231,31 @@ class Table(RuleBasedStateMachine):
         name, line = conductor, f"next {topic.id}"
         if debate.awaited_sides and (side := self.pick(debate.awaited_sides)).by_hand:
             name = side.holder.key
-            answers = "".join(f' --answer "{point.id}=So."' for point in debate.points_owed(side.name))
-            line = f"argue {topic.id} {self.oracle.canary(topic, author=name)}{answers}"
+            line = f"argue {topic.id} {self.turn(topic, side)}"
         elif debate.awaited_sides and side.holder is None:
             line += f" --without {side.name}"
         elif debate.phase is Phase.RULING and debate.judge.by_hand:
             name, line = debate.judge.holder.key, f"judge {topic.id} pro --reason {self.oracle.canary(topic)}"
+        elif debate.phase is Phase.REVIEW and (facilitators := awaited_people(debate)):
+            name, line = (
+                facilitators[0].holder.key,
+                f"judge {topic.id} --proposal {self.oracle.canary(topic)}",
+            )
+        elif debate.phase is Phase.DISCUSSION:
+            line = f"end {topic.id} --defer"
         elif debate.phase is Phase.DECISION:
-            line = f"decide {topic.id} pro --defer --reason {self.oracle.canary(topic)}"
+            decision = "accept" if debate.synthesis else "pro"
+            line = f"decide {topic.id} {decision} --defer --reason {self.oracle.canary(topic)}"
         if getattr(self.say(name, topic, line, dm=True), "code", "") == "unread_signal":
             self.say(name, topic, f"inbox {topic.id} --ack", dm=True)
+
+    def turn(self, topic, side):
+        debate = self.debates[topic]
+        claim, proof = (self.oracle.canary(topic, author=side.holder.key) for _ in range(2))
+        parts = [claim, *(f'--answer "{point.id}=So."' for point in debate.points_owed(side.name))]
+        if debate.phase is Phase.CONCESSIONS:
+            parts.append(f"--endorse {self.pick(['yes', 'yes', 'no'])}")
+        return " ".join([*parts, self.pick(["", f"--evidence {proof} --quote {proof}"])])
 
     def say(self, name, topic, line, effect=lambda: None, *, dm=False, writes=True):
         where, before = None if dm else self.somewhere(name), self.debates[topic]
@@ -233,10 +292,13 @@ class Table(RuleBasedStateMachine):
         allowed = roles | overridden
         if roles or name == ADMIN or name in self.oracle.members[topic.channel]:
             allowed.add("observer")
+        # One person's command can publish another's words: hidden turns, or a discussion's first question.
+        kinds = {type(entry.body) for entry in added}
+        released = (Turn, EvidenceAdded) if Turn in kinds else (Question,) if Began in kinds else ()
         for entry in added:
-            if entry.role and entry.author.is_person and not isinstance(entry.body, Turn):
+            if entry.role and entry.author.is_person and not isinstance(entry.body, released):
                 assert (entry.author.key, entry.role in allowed) == (name, True), line
-        assert not line.startswith("argue") or allowed & {"pro", "con"}
+        assert not line.startswith("argue") or allowed & set(topic.sides)
 
     def refresh(self):
         stored = dict(self.world.query("SELECT id, state FROM topic"))
@@ -245,6 +307,8 @@ class Table(RuleBasedStateMachine):
                 continue
             self.debates[topic] = debate = self.run(self.world.context.read(known.key, lambda s: s.debate))
             self.reached.update([debate.phase, *(f"escalation level {e.level}" for e in debate.escalations)])
+            self.reached.update(type(entry.body) for entry in debate.entries)
+            self.reached["brought evidence"] += any(turn.evidence for _, turn in debate.turns)
             self.reached["blind turn"] += bool(debate.handed_in)
             self.reached["record"] += bool(debate.resolution and debate.resolution.record)
 
@@ -262,12 +326,18 @@ class Table(RuleBasedStateMachine):
 
 def test_the_promises_hold_whatever_anybody_does(sqlite_template):
     reached = Counter()
+    modes = cycle(["consensus", "discussion", "debate"])
     budget = settings(max_examples=3, stateful_step_count=35, phases=[Stage.generate])
-    run_state_machine_as_test(lambda: Table(sqlite_template, reached), settings=budget)
+    run_state_machine_as_test(lambda: Table(sqlite_template, reached, modes), settings=budget)
     late = [
         Phase.CLOSING,
         Phase.VOTE,
         Phase.DECISION,
+        Phase.DISCUSSION,
+        Synthesis,
+        ChallengeDecided,
+        SourceLapsed,
+        "brought evidence",
         "record",
         "blind turn",
         "forbidden",

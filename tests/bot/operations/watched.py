@@ -6,7 +6,7 @@ import sqlite3
 from bot.cards.documents import error_document
 from bot.cards.rendering import document, reply_card
 from bot.cards.replies import refusal_card
-from bot.rules.drafts import TurnDraft
+from bot.rules.drafts import StanceDraft, TurnDraft
 from bot.rules.refusal import Refusal
 from tests.bot.operations.oracle import GUEST, PERSONA, PRIVATE, SHARED, Oracle
 from tests.standins.chat import MemoryChat
@@ -44,10 +44,11 @@ class WatchedScript(Script):
     def draft(self, text, schema):
         if words := self.oracle.leaks_to_model(text, data_in(text)["assignment"].get("role")):
             self.leaks.append((words, text))
-        if schema is TurnDraft:
+        if schema in (TurnDraft, StanceDraft):
             topic = next(iter(self.oracle.found_in(text).values())).topic
             self.inject = self.oracle.canary(topic, author=PERSONA)
-        return super().draft(text, schema)
+        draft = super().draft(text, schema)
+        return draft.model_copy(update={"text": self.inject}) if schema is StanceDraft else draft
 
 
 class WatchedWorld(World):
@@ -55,12 +56,17 @@ class WatchedWorld(World):
         super().__init__(f"sqlite:///{path}", **policy)
         self.sql = sqlite3.connect(path, isolation_level=None)
         self.leaks = []
-        self.oracle = Oracle(blind=lambda: str(self.query("SELECT body FROM held_turn")))
+        self.oracle = Oracle(blind=self.blind)
         self.chat = WatchedChat(self.oracle, self.leaks)
         self.model.script = WatchedScript(self.oracle, self.leaks)
 
     def query(self, statement, *values):
         return self.sql.execute(statement, values).fetchall()
+
+    def blind(self):
+        """What hidden turns say and bring. Their quotes may come from evidence that is public already."""
+        turns = [json.loads(body) for (body,) in self.query("SELECT body FROM held_turn")]
+        return str([([move["text"] for move in turn["moves"]], turn["evidence"]) for turn in turns])
 
     def everything(self):
         tables = self.query("SELECT name FROM sqlite_master WHERE type = 'table'")
