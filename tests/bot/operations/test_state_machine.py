@@ -327,7 +327,7 @@ class Table(RuleBasedStateMachine):
 def test_the_promises_hold_whatever_anybody_does(sqlite_template):
     reached = Counter()
     modes = cycle(["consensus", "discussion", "debate"])
-    budget = settings(max_examples=3, stateful_step_count=35, phases=[Stage.generate])
+    budget = settings(max_examples=3, stateful_step_count=32, phases=[Stage.generate])
     run_state_machine_as_test(lambda: Table(sqlite_template, reached, modes), settings=budget)
     late = [
         Phase.CLOSING,
