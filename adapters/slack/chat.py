@@ -2,11 +2,13 @@
 
 import logging
 from collections.abc import Sequence
+from functools import partial
 
 from adapters.slack import blocks, files
 from adapters.slack.api import Api, Json, SlackError
 from adapters.slack.directory import Directory
 from adapters.slack.emoji import character, name_of
+from adapters.slack.patience import patiently
 from bot.cards.blocks import Card, File
 from bot.ports.chat import ChatError, Place, Posted, Reaction, Thread
 from bot.rules.identity import Actor, Identity, Workspace
@@ -22,6 +24,7 @@ class SlackChat:
         self._api = api
         self._directory = directory
         self._dms: dict[str | None, str] = {}
+        self._files_found: set[str] = set()
 
     def fits(self, card: Card) -> bool:
         return blocks.fits(card)
@@ -29,9 +32,10 @@ class SlackChat:
     async def send(self, place: Place, card: Card, key: str) -> Posted:
         channel = await self._channel(place)
         # Files first: once the message exists, `find` takes the whole card as delivered.
-        for block in card.blocks:
-            if isinstance(block, File):
-                await files.share(self._api, block, channel, place.thread)
+        if key in self._files_found:
+            self._files_found.remove(key)
+        elif attached := [block for block in card.blocks if isinstance(block, File)]:
+            await files.share(self._api, attached, channel, place.thread, key)
         sent = await self._api.post(
             "chat.postMessage",
             channel=channel,
@@ -42,7 +46,8 @@ class SlackChat:
         return Posted(sent["channel"], sent["ts"])
 
     async def find(self, place: Place, key: str) -> Posted | None:
-        channel, seen = await self._channel(place), 0
+        """If only the card's files are there, the `send` that follows leaves them out."""
+        channel, seen, has_files = await self._channel(place), 0, False
         where = {"channel": channel, "include_all_metadata": "true"}
         messages = (
             self._api.each("conversations.replies", "messages", ts=place.thread, **where)
@@ -50,11 +55,15 @@ class SlackChat:
             else self._api.each("conversations.history", "messages", **where)
         )
         async for message in messages:
-            if message.get("user") == self._directory.bot and _key(message) == key:
-                return Posted(channel, message["ts"])
+            if message.get("user") == self._directory.bot:
+                if _key(message) == key:
+                    return Posted(channel, message["ts"])
+                has_files = has_files or files.is_share(message, key)
             seen += 1
             if seen == _LOOK_BACK and not place.thread:  # A channel is read newest first, a thread oldest.
                 break
+        if has_files:
+            self._files_found.add(key)
         return None
 
     async def edit(self, place: Place, posted: Posted, card: Card) -> None:
@@ -83,6 +92,18 @@ class SlackChat:
                     raise
 
     async def reactions(self, place: Place, posted: Posted) -> Sequence[Reaction]:
+        """If this fails, a vote closes without those who reacted while Moot was away."""
+        return await patiently(partial(self._reactions, posted))
+
+    async def actor(self, workspace: Workspace, person: str) -> Actor | None:
+        if workspace != self._directory.workspace or not await self._directory.is_present(person):
+            return None
+        return await self._directory.actor(person)
+
+    async def admins(self, workspace: Workspace) -> Sequence[Identity]:
+        return await self._directory.admins() if workspace == self._directory.workspace else []
+
+    async def _reactions(self, posted: Posted) -> Sequence[Reaction]:
         found = await self._api.call(
             "reactions.get", channel=posted.channel, timestamp=posted.message, full="true"
         )
@@ -93,14 +114,6 @@ class SlackChat:
             for person in reaction["users"]
             if not await self._directory.is_bot(person)
         ]
-
-    async def actor(self, workspace: Workspace, person: str) -> Actor | None:
-        if workspace != self._directory.workspace or not await self._directory.is_present(person):
-            return None
-        return await self._directory.actor(person)
-
-    async def admins(self, workspace: Workspace) -> Sequence[Identity]:
-        return await self._directory.admins() if workspace == self._directory.workspace else []
 
     async def _channel(self, place: Place) -> str:
         if place.channel:

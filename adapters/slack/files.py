@@ -1,5 +1,6 @@
 """Files to and from Slack."""
 
+from collections.abc import Sequence
 from functools import partial
 from http import HTTPStatus
 
@@ -16,6 +17,7 @@ _FILE_HOSTS = (URL("https://files.slack.com"), URL("https://files.slack-gov.com"
 _DOWNLOAD = aiohttp.ClientTimeout(total=120, sock_read=15)
 _CHUNK = 2**16
 _ALT_CHARS = 1_000
+_TAG_CHARS = 8
 
 
 def uploads(api: Api, files: list[Json]) -> list[Upload]:
@@ -34,7 +36,22 @@ def takes_token(url: str, api_url: str) -> bool:
         return False
 
 
-async def share(api: Api, file: File, channel: str, thread: str | None) -> None:
+async def share(api: Api, files: Sequence[File], channel: str, thread: str | None, key: str) -> None:
+    """Share all of a card's files or none. They take no metadata, so their titles bear the card's key."""
+    shared = [{"id": await _upload(api, file), "title": file.name + _tag(key)} for file in files]
+    await api.post("files.completeUploadExternal", files=shared, channel_id=channel, thread_ts=thread)
+
+
+def is_share(message: Json, key: str) -> bool:
+    """Whether `share` made this message, for the card with that key."""
+    return any(file.get("title", "").endswith(_tag(key)) for file in message.get("files", ()))
+
+
+def _tag(key: str) -> str:
+    return f" ({key[-_TAG_CHARS:]})"
+
+
+async def _upload(api: Api, file: File) -> str:
     alt = clipped(file.description, _ALT_CHARS) if file.is_picture and file.description else None
     slot = await api.call(
         "files.getUploadURLExternal", filename=file.name, length=len(file.content), alt_txt=alt
@@ -42,8 +59,7 @@ async def share(api: Api, file: File, channel: str, thread: str | None) -> None:
     with translated():
         async with api.session.post(slot["upload_url"], data=file.content, proxy=api.client.proxy) as sent:
             sent.raise_for_status()
-    shared = [{"id": slot["file_id"], "title": file.name}]
-    await api.post("files.completeUploadExternal", files=shared, channel_id=channel, thread_ts=thread)
+    return str(slot["file_id"])
 
 
 async def _fetch(api: Api, file: Json) -> bytes:

@@ -1,6 +1,5 @@
 """Showing a reply to one person, by whichever way still works."""
 
-import asyncio
 import json
 import logging
 import secrets
@@ -10,14 +9,13 @@ from adapters.slack import blocks, modals
 from adapters.slack.api import Api, translated
 from adapters.slack.chat import SlackChat
 from adapters.slack.directory import Directory
+from adapters.slack.patience import patiently
 from bot.cards.blocks import Card, File, text
 from bot.cards.fit import split
-from bot.ports.chat import ChatError, Place
+from bot.ports.chat import ChatError, Place, Posted
 from bot.runtime.desk import Desk, Reply
 
 log = logging.getLogger(__name__)
-
-_TRIES = 4
 
 
 @dataclass(frozen=True)
@@ -124,15 +122,11 @@ class Replies:
         """The last way, so a rate limit or a hiccup is waited out, with a look before each new try."""
         place = Place(self._directory.workspace, person=origin.person)
         key = f"reply-{secrets.token_hex(8)}"
-        for attempt in range(_TRIES):
-            try:
-                if not (attempt and await self._chat.find(place, key)):
-                    await self._chat.send(place, card, key)
-                return
-            except ChatError as error:
-                if error.permanent or attempt == _TRIES - 1:
-                    raise
-                await asyncio.sleep(error.retry_after or attempt)
+
+        async def again() -> Posted:
+            return await self._chat.find(place, key) or await self._chat.send(place, card, key)
+
+        await patiently(lambda: self._chat.send(place, card, key), again)
 
 
 def _has_file(card: Card) -> bool:

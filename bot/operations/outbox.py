@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
+from sqlmodel import Session
+
 from bot.cards import notices, phrases
 from bot.cards.blocks import Card
 from bot.cards.entries import entry_card
@@ -19,8 +21,11 @@ from bot.rules.debate import CONDUCTOR
 from bot.rules.identity import Identity
 from bot.rules.subjects import STATUS, About, Subject
 from bot.rules.transcript import ReviewDue
-from storage.tables.work import PostRow
+from storage.tables.work import PostRow, TaskRow
+from storage.tasks import Lease
 from storage.vocabulary import SignalKind
+
+_ACCOUNTED = "accounted"
 
 
 @dataclass(frozen=True)
@@ -75,6 +80,17 @@ def note_post(scope: Scope, subject: Subject, recipient: str, part: int, posted:
 
 def note_thread(scope: Scope, thread: Thread) -> None:
     scope.row.thread, scope.row.link = thread.id, thread.link
+
+
+def in_doubt(lease: Lease) -> bool:
+    """Whether an earlier attempt may have changed something on the platform without noting it."""
+    accounted: int = lease.payload.get(_ACCOUNTED, 0)
+    return lease.attempt > accounted + 1
+
+
+def note_accounted(session: Session, lease: Lease) -> None:
+    """All that the attempts so far have done is noted, so the next one need not look."""
+    session.get_one(TaskRow, lease.id).payload = {**lease.payload, _ACCOUNTED: lease.attempt}
 
 
 def _report(scope: Scope, subject: Subject, recipient: str) -> Parcel | None:

@@ -3,7 +3,9 @@
 import hashlib
 import logging
 from dataclasses import replace
-from datetime import timedelta
+from datetime import datetime, timedelta
+
+from sqlmodel import Session
 
 from bot.cards.blocks import Card, small
 from bot.cards.fit import split
@@ -43,6 +45,8 @@ class _Delivery:
         self.chat: Chat = context.chats[lease.platform]
         self.subject = Subject.parse(lease.kind)
         self.recipient: str = lease.payload["to"]
+        self.in_doubt = outbox.in_doubt(lease)
+        self.has_files = False
 
     async def run(self) -> None:
         if self.recipient == ADMINS:
@@ -58,7 +62,7 @@ class _Delivery:
         if limited or (not error.permanent and lease.failures < MAX_FAILURES):
             wait = timedelta(seconds=error.retry_after or min(2**lease.failures, _LONGEST_WAIT_SECONDS))
             until = self.context.clock.now() + wait
-            await self.context.database.write(lambda s: tasks.postpone(s, lease, until, failed=not limited))
+            await self.context.database.write(lambda session: self._postpone(session, until, limited=limited))
             return
 
         def give_up(scope: Scope) -> None:
@@ -68,6 +72,12 @@ class _Delivery:
                 escalations.report_undelivered(scope, str(error))
 
         await self.context.write(lease.topic_id, give_up)
+
+    def _postpone(self, session: Session, until: datetime, *, limited: bool) -> None:
+        """A call that a rate limit refuses has no effect, but a card's files may have gone ahead of it."""
+        held = tasks.postpone(session, self.lease, until, failed=not limited)
+        if held and limited and not (self.in_doubt or self.has_files):
+            outbox.note_accounted(session, self.lease)
 
     async def _hand_over(self) -> None:
         admins = await self.chat.admins(
@@ -99,13 +109,14 @@ class _Delivery:
         files = (
             await report_files(self.context.exporter, parcel.report, USUAL_FORMATS) if parcel.report else ()
         )
+        self.has_files = bool(files)
         place, parts = parcel.place, split(parcel.card.with_files(files), self.chat.fits)
         # A card that has shrunk must not leave its old ending, with its buttons, behind.
         parts += [Card(parcel.card.summary, (small("…"),))] * (len(parcel.sent) - len(parts))
         for number, part in enumerate(parts):
             digest, thread = _digest(repr(part)), None
             posted, shown = parcel.sent.get(number, (None, ""))
-            if shown == digest:
+            if shown == digest and not self.in_doubt:
                 continue
             if posted:
                 await self.chat.edit(place, posted, part)
@@ -115,11 +126,11 @@ class _Delivery:
                 thread = await self._open_thread(place, posted, parcel.thread_title)
                 place = replace(place, thread=thread.id)
             await self._note(number, posted, digest, thread)
-            if part.reactions and not shown:
+            if part.reactions and (self.in_doubt or not shown):
                 await self._seed(place, posted, part)
 
     async def _post(self, place: Place, part: Card, key: str) -> Posted:
-        if self.lease.attempt > 1 and (found := await self.chat.find(place, key)):
+        if self.in_doubt and (found := await self.chat.find(place, key)):
             await self.chat.edit(place, found, part)  # The topic may have moved on since it was posted.
             return found
         return await self.chat.send(place, part, key)

@@ -2,7 +2,8 @@ import pytest
 
 from bot.cards.blocks import Card, File, text
 from bot.ports.chat import ChatError, Place, Reaction
-from tests.contract.scenes import start
+from tests.contract.scenes import saying, start
+from tests.contract.slack_stage import GENERAL
 from tests.standins.slack.server import DOWN, RATE_LIMITED, REPLY_DROPPED
 
 CARD = Card("Hello", (text("Hello"),))
@@ -101,3 +102,36 @@ async def test_a_thread_opens_without_its_link_if_slack_will_not_give_one(slack,
 async def test_a_cards_file_is_shared_where_the_card_goes(slack, chat, here):
     await chat.send(here, Card("Record", (File("DR-001.md", b"# Decided", "The record"),)), "key")
     assert slack.shared == [("C1", "DR-001.md", b"# Decided")]
+
+
+async def test_only_a_failure_that_passes_is_waited_out_when_reactions_are_read(slack, chat, here):
+    posted = await chat.send(here, CARD, "key")
+    slack.mark(slack.messages[-1], "UANA", "+1")
+    slack.faults["reactions.get"] = [DOWN, None, "not_in_channel"]
+    assert await chat.reactions(here, posted) == [Reaction("UANA", "👍", "👍")]
+    with pytest.raises(ChatError, match="/invite"):
+        await chat.reactions(here, posted)
+
+
+async def test_a_reaction_that_moot_missed_counts_though_slack_fails_as_the_vote_closes(stage):
+    await start(stage, "--depth quick --pause 0")
+    stage.slack.mark(
+        stage.slack.message(GENERAL, saying(stage.thread(), "Ruling:").handle["ts"]), "UBEN", "+1"
+    )
+    stage.slack.faults["reactions.get"] = [DOWN]
+    await stage.command("ana", "next")
+    assert "accept 1" in saying(stage.thread(), "Vote closed").text
+
+
+@pytest.mark.parametrize(
+    ("faults", "looks"), [([RATE_LIMITED] * 2, False), ([REPLY_DROPPED], True)], ids=["refused", "in doubt"]
+)
+async def test_moot_looks_for_a_post_only_if_it_may_have_been_made(stage, faults, looks):
+    await start(stage, "")
+    stage.slack.faults["chat.postMessage"] = list(faults)
+    stage.slack.faults["conversations.replies"] = [RATE_LIMITED]
+    await stage.command("ben", "post Only once.")
+    for _ in range(2):
+        await stage.advance(seconds=7)
+    assert sum("Only once." in seen.text for seen in stage.thread()) == 1
+    assert ("conversations.replies" in stage.slack.calls) == looks

@@ -1,4 +1,7 @@
+import pytest
+
 from tests.contract.scenes import saying, start
+from tests.standins.slack.server import DOWN, RATE_LIMITED, REPLY_DROPPED
 
 
 async def test_the_map_is_uploaded_to_the_thread_with_alt_text(stage):
@@ -22,3 +25,30 @@ async def test_a_private_file_goes_by_dm_and_the_asker_is_told_what_became_of_it
     stage.slack.scopes.remove("files:write")
     assert "lacks the scope files:write" in (await stage.command("ben", "report --format md")).text
     assert stage.slack.refusals.pop()[1] == "missing_scope"
+
+
+@pytest.mark.parametrize(
+    ("method", "faults"),
+    [
+        ("files.getUploadURLExternal", [None, DOWN]),
+        ("files.completeUploadExternal", [REPLY_DROPPED]),
+        ("chat.postMessage", [RATE_LIMITED, DOWN]),
+    ],
+)
+async def test_a_report_that_is_sent_again_shares_its_files_once(stage, method, faults):
+    await start(stage, "--pause 0 --rounds 1")
+    stage.slack.faults[method] = list(faults)
+    await stage.command("ben", "report")
+    for _ in faults:
+        await stage.advance(seconds=7)
+    assert saying(stage.thread(), "Report on D-1")
+    assert [name for _, name, _ in stage.slack.shared] == ["D-1-map.png", "D-1-report.html"]
+
+
+async def test_a_private_file_is_shared_once_for_each_time_that_it_is_asked_for(stage):
+    await start(stage, "--pause 0 --rounds 1")
+    await stage.command("ben", "report --format md")
+    for method in ("chat.postMessage", "files.completeUploadExternal"):
+        stage.slack.faults[method] = [DOWN]
+        await stage.command("ben", "report --format md")
+    assert [name for _, name, _ in stage.slack.shared] == ["D-1-report.md"] * 3

@@ -75,3 +75,31 @@ async def test_the_last_posts_of_a_finished_debate_can_be_retried(world):
     await world.do("ana", "end --abandon --reason note1")
     await world.press("ana", world.dms("ana")[-1], "Retry")
     assert posts(world) == ["note1"]
+
+
+async def test_an_edit_whose_answer_was_lost_is_undone_when_the_card_changes_back(world, monkeypatch):
+    await world.open("--depth quick --pause 0")
+    await world.do("ben", "vote accept")
+    edit = world.chat.edit
+
+    async def unanswered(*arguments):
+        await edit(*arguments)
+        raise ChatError("Timed out.")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(world.chat, "edit", unanswered)
+        await world.do("ben", "vote reject")
+    await world.do("ben", "vote accept")
+    await world.advance(seconds=5)
+    assert "accept 1" in next(message.text for message in world.thread() if "Ruling:" in message.text)
+
+
+async def test_a_ballot_gets_its_reactions_though_moot_failed_just_after_posting_it(world, monkeypatch):
+    async def crash(*_):
+        raise RuntimeError
+
+    with monkeypatch.context() as patch:
+        patch.setattr(world.chat, "react", crash)
+        await world.open("--depth quick --pause 0")
+    await world.advance(seconds=5)
+    assert [message.seeded for message in world.thread() if message.seeded] == [("👍", "👎", "🤷")]

@@ -16,12 +16,14 @@ class SlackServer(Workspace):
     faults: For a method, or "respond", what its next calls meet: one of the three above, or an error code.
     calls: The methods that were called, in order.
     refusals: The method and the code of every call that the workspace itself refused.
+    retry_after: The seconds that a rate limit asks for.
     """
 
     def __init__(self, clock):
         super().__init__(clock)
         self.faults, self.calls, self.refusals = defaultdict(list), [], []
         self.socket, self.connections, self._acks = None, 0, {}
+        self.retry_after = 7
 
     @property
     def api_url(self):
@@ -48,10 +50,11 @@ class SlackServer(Workspace):
         if not self.socket or self.socket.closed:
             return None
         key = f"envelope-{next(self.numbers)}"
-        self._acks[key] = asyncio.get_running_loop().create_future()
+        ack = asyncio.get_running_loop().create_future()
+        self._acks[key] = ack
         envelope = {"envelope_id": key, "type": kind, "payload": payload, "retry_attempt": attempt}
         await self.socket.send_json(envelope | {"accepts_response_payload": kind != "events_api"})
-        return await asyncio.wait_for(self._acks[key], 10)
+        return await asyncio.wait_for(asyncio.shield(ack), 10)
 
     def callback(self, event):
         """An event's payload, or None if the manifest or the scopes keep it from Moot."""
@@ -89,12 +92,15 @@ class SlackServer(Workspace):
         body = await request.json()
         return self._answer(request, "respond", lambda: self.respond(request.match_info["key"], body), 404)
 
+    def _fault(self, method):
+        return self.faults[method].pop(0) if self.faults[method] else None
+
     def _answer(self, request, method, work, refused_status):
         self.calls.append(method)
-        fault = self.faults[method].pop(0) if self.faults[method] else None
+        fault = self._fault(method)
         if fault == RATE_LIMITED:
             body = {"ok": False, "error": "ratelimited"}
-            return web.json_response(body, status=429, headers={"Retry-After": "7"})
+            return web.json_response(body, status=429, headers={"Retry-After": str(self.retry_after)})
         if fault == DOWN:
             return web.Response(status=503, text="<h1>Unavailable</h1>", content_type="text/html")
         if fault not in (None, REPLY_DROPPED):
@@ -105,7 +111,7 @@ class SlackServer(Workspace):
             self.refusals.append((method, refusal.code))
             body = {"ok": False, "error": refusal.code, **refusal.extra}
             return web.json_response(body, status=refused_status)
-        if fault == REPLY_DROPPED:
+        if fault == REPLY_DROPPED and request.transport:
             request.transport.abort()
         return web.json_response({"ok": True, **result}, headers={"x-oauth-scopes": ",".join(self.scopes)})
 

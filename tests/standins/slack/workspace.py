@@ -63,14 +63,17 @@ def user_id(name):
 
 
 class Workspace:
-    """`private` holds what only one person was shown: (user id, message or view), in order."""
+    """Attributes:
+    private: What only one person was shown: (user id, message or view), in order.
+    file_posts: The messages in which Slack shows the files that Moot has shared.
+    """
 
     def __init__(self, clock):
         self.clock, self.url, self.numbers = clock, "", count(1)
         self.scopes = set(MANIFEST["oauth_config"]["scopes"]["bot"])
         self.users, self.channels, self.members, self.files = {}, {}, {}, {}
         self.messages, self.private, self.shared, self.homes = [], [], [], {}
-        self.triggers, self.responses = {}, {}
+        self.triggers, self.responses, self.file_posts, self.page = {}, {}, [], _PAGE
         self.closed_dms, self.pinged = set(), set()
         self.trigger_life = timedelta(seconds=3)
         self.add_user("moot", is_bot=True)
@@ -196,12 +199,12 @@ class Workspace:
 
     def conversations_history(self, a):
         found = [m for m in self._history(a) if m.get("thread_ts", m["ts"]) == m["ts"]]
-        return _page("messages", found[::-1], a)
+        return self._page("messages", found[::-1], a)
 
     def conversations_replies(self, a):
         found = [m for m in self._history(a) if m.get("thread_ts", m["ts"]) == a["ts"]]
         need(found, "thread_not_found")
-        return _page("messages", found, a)
+        return self._page("messages", found, a)
 
     def files_info(self, a):
         need(a["file"] in self.files, "file_not_found")
@@ -218,6 +221,9 @@ class Workspace:
         for about, content in (self.files[file["id"]] for file in a["files"]):
             about["thread_ts"] = a.get("thread_ts")
             self.shared.append((a["channel_id"], about["name"], content))
+        post = {"type": "message", "user": BOT, "channel": a["channel_id"], "ts": self.ts(), "text": ""}
+        post |= {"thread_ts": a["thread_ts"]} if a.get("thread_ts") else {}
+        self.file_posts.append(post | {"files": [self.files[file["id"]][0] | file for file in a["files"]]})
         return {}
 
     def reactions_add(self, a):
@@ -240,7 +246,7 @@ class Workspace:
         return {"user": self._user(a["user"])}
 
     def users_list(self, a):
-        return _page("members", [user for user in self.users.values() if user["team_id"] == TEAM], a)
+        return self._page("members", [user for user in self.users.values() if user["team_id"] == TEAM], a)
 
     def users_conversations(self, a):
         user, private = self._user(a["user"])["id"], "private_channel" in a.get("types", "")
@@ -250,7 +256,7 @@ class Workspace:
             if user in self.members[key]
             and (not channel["is_private"] or (private and BOT in self.members[key]))
         ]
-        return _page("channels", found, a)
+        return self._page("channels", found, a)
 
     def views_open(self, a):
         need(a["trigger_id"] in self.triggers, "invalid_trigger_id")
@@ -289,12 +295,16 @@ class Workspace:
     def _history(self, a):
         self._joined(a["channel"])
         hidden = {"marks"} if a.get("include_all_metadata") in ("1", "true") else {"marks", "metadata"}
-        here = (message for message in self.messages if message["channel"] == a["channel"])
+        here = [m for m in (*self.messages, *self.file_posts) if m["channel"] == a["channel"]]
+        here.sort(key=lambda message: message["ts"])
         return [{key: value for key, value in message.items() if key not in hidden} for message in here]
 
-
-def _page(key, items, arguments):
-    start = int(arguments.get("cursor") or 0)
-    end = start + min(_PAGE, int(arguments.get("limit", _PAGE)))
-    more = end < len(items)
-    return {key: items[start:end], "has_more": more, "response_metadata": {"next_cursor": str(end) * more}}
+    def _page(self, key, items, arguments):
+        start = int(arguments.get("cursor") or 0)
+        end = start + min(self.page, int(arguments.get("limit", self.page)))
+        more = end < len(items)
+        return {
+            key: items[start:end],
+            "has_more": more,
+            "response_metadata": {"next_cursor": str(end) * more},
+        }
