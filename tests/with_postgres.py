@@ -21,28 +21,43 @@ def programs():
     return Path(found).resolve().parent if found else None
 
 
+class Server:
+    """A server of one's own, in the folder `home`."""
+
+    def __init__(self, folder, home):
+        self._folder, self._home = folder, home
+        # PostgreSQL refuses to run as root.
+        self._user = "nobody" if hasattr(os, "geteuid") and os.geteuid() == 0 else None
+        with socket.socket() as probe:
+            probe.bind(("127.0.0.1", 0))
+            self._port = probe.getsockname()[1]
+        self.url = f"postgresql://postgres@127.0.0.1:{self._port}/postgres"
+        if self._user:
+            shutil.chown(home, self._user)
+        self._run("initdb", "-U", "postgres", "-A", "trust", "-E", "UTF8", "--no-locale", "--no-sync")
+
+    def start(self):
+        options = f"-h 127.0.0.1 -p {self._port} -k {self._home} -c fsync=off -c max_connections=300"
+        self._run("pg_ctl", "-o", options, "-l", f"{self._home}/log", "-w", "start")
+
+    def stop(self):
+        """With no checkpoint, so the next start recovers as it would from a crash."""
+        self._run("pg_ctl", "-m", "immediate", "stop")
+
+    def _run(self, program, *arguments):
+        command = [self._folder / program, "-D", f"{self._home}/data", *arguments]
+        subprocess.run(command, user=self._user, cwd=self._home, check=True, stdout=subprocess.DEVNULL)
+
+
 @contextmanager
 def server(folder):
-    # PostgreSQL refuses to run as root.
-    user = "nobody" if hasattr(os, "geteuid") and os.geteuid() == 0 else None
-    with tempfile.TemporaryDirectory(prefix="moot-postgres-") as home, socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
-        probe.close()
-        if user:
-            shutil.chown(home, user)
-
-        def run(program, *arguments):
-            command = [folder / program, "-D", f"{home}/data", *arguments]
-            subprocess.run(command, user=user, cwd=home, check=True, stdout=subprocess.DEVNULL)
-
-        options = f"-h 127.0.0.1 -p {port} -k {home} -c fsync=off -c max_connections=300"
-        run("initdb", "-U", "postgres", "-A", "trust", "-E", "UTF8", "--no-locale", "--no-sync")
-        run("pg_ctl", "-o", options, "-l", f"{home}/log", "-w", "start")
+    with tempfile.TemporaryDirectory(prefix="moot-postgres-") as home:
+        running = Server(folder, home)
+        running.start()
         try:
-            yield f"postgresql://postgres@127.0.0.1:{port}/postgres"
+            yield running
         finally:
-            run("pg_ctl", "-m", "immediate", "stop")
+            running.stop()
 
 
 def main():
@@ -52,8 +67,8 @@ def main():
     if folder is None:
         print("PostgreSQL's initdb was not found, so its tests are skipped.", file=sys.stderr)  # noqa: T201
         return subprocess.call(command)
-    with server(folder) as url:
-        return subprocess.call(command, env={**os.environ, VARIABLE: url})
+    with server(folder) as running:
+        return subprocess.call(command, env={**os.environ, VARIABLE: running.url})
 
 
 if __name__ == "__main__":

@@ -1,0 +1,87 @@
+"""Whether Moot loses or repeats anything while it is being killed.
+
+Usage: scripts/python -m benchmarks.crashes [--postgres] [--no-look] [--debates N] [--kills N] [--seed N]
+
+Real `moot run` and `moot worker` processes talk to loopback stand-ins for Slack and Claude, which fail at
+random. People start debates, argue, post, signal, vote, ask for the report and decide. At the end, all that
+Moot confirmed must be stored and shown, and nothing may have been posted twice. The exit status is 1 if not.
+The seed fixes the kills' places and the order of the faults, but not how the processes interleave.
+"""
+
+import argparse
+import asyncio
+import sys
+import tempfile
+from collections import Counter
+from contextlib import ExitStack
+from pathlib import Path
+
+from benchmarks.crashes.audit import Findings
+from benchmarks.crashes.people import Kind
+from benchmarks.crashes.trial import Damage, Plan, run
+from tests import with_postgres
+
+WORKERS = 3
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("--postgres", action="store_true", help=f"a temporary server, and {WORKERS} workers")
+    parser.add_argument("--no-look", action="store_true", help="resend without looking, which must fail")
+    parser.add_argument("--debates", type=int, default=50)
+    parser.add_argument("--kills", type=int, default=100)
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--keep", type=Path, metavar="FOLDER", help="a new folder for the processes' logs")
+    asked = parser.parse_args()
+    if not 0 <= asked.kills <= 10 * asked.debates or asked.debates < 1:
+        parser.error("It takes at least one debate, and at most 10 kills a debate.")
+    if asked.keep and asked.keep.exists():
+        parser.error(f"{asked.keep} exists already. Name a new folder.")
+    if asked.postgres and not with_postgres.programs():
+        parser.error("PostgreSQL's initdb was not found. Install the server, or leave out --postgres.")
+    with ExitStack() as stack:
+        folder = (asked.keep or Path(stack.enter_context(tempfile.TemporaryDirectory()))).resolve()
+        folder.mkdir(parents=True, exist_ok=True)
+        server = (
+            stack.enter_context(with_postgres.server(with_postgres.programs())) if asked.postgres else None
+        )
+        workers = WORKERS if server else 0
+        plan = Plan(folder, asked.debates, asked.kills, asked.seed, workers, server, not asked.no_look)
+        damage, findings = asyncio.run(run(plan))
+    _show(plan, damage, findings)
+    short = findings.ended < plan.debates or damage.kills.total() < plan.kills
+    return int(short or any((findings.lost, findings.duplicates, findings.other)))
+
+
+def _show(plan: Plan, damage: Damage, findings: Findings) -> None:
+    lost = Counter(kind for kind, _ in findings.lost)
+    rows = {
+        "Debates ended": f"{findings.ended} of {plan.debates}",
+        "SIGKILLs": f"{damage.kills.total()} ({_listed(damage.kills)})",
+        "  that interrupted a lease": f"{damage.mid_lease} (leases: {_listed(damage.leases)})",
+        "  between a post and its reply": damage.mid_post,
+        "Database restarts": damage.restarts,
+        "Exits without a kill": damage.exits,
+        "Slack's faults": _listed(damage.slack_faults),
+        "Claude's faults": damage.model_faults,
+        **{f"Confirmed {kind} lost": f"{lost[kind]} of {findings.confirmed[kind]}" for kind in Kind},
+        "Tries that were not confirmed": findings.unconfirmed,
+        "Duplicate posts": f"{len(findings.duplicates)} of {findings.posts}",
+        "Seconds": round(damage.seconds),
+    }
+    for name, value in rows.items():
+        print(f"{name:32}{value}")
+    for kind, what in findings.lost:
+        print(f"Lost, of the {kind}: {what}")
+    for what in findings.duplicates:
+        print(f"Posted twice: {what}")
+    for what in findings.other:
+        print(f"Wrong: {what}")
+
+
+def _listed(counts: Counter) -> str:
+    return "; ".join(f"{name} {number}" for name, number in sorted(counts.items()))
+
+
+if __name__ == "__main__":
+    sys.exit(main())

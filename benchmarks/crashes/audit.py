@@ -1,0 +1,135 @@
+"""Comparing what people were told with what the database holds and Slack shows at the end."""
+
+import json
+from collections import Counter
+from dataclasses import dataclass, field
+
+from sqlmodel import Session, col, select
+
+from benchmarks.crashes.faults import FlakySlack, Json
+from benchmarks.crashes.people import Act, Kind, Party, is_from_outbox, key_of
+from storage.tables.records import RecordRow
+from storage.tables.topics import EscalationRow, MessageRow, SignalRow, TopicRow
+from storage.tables.work import PostRow, TaskRow
+from storage.vocabulary import Cause, State, TaskState
+
+_REPORT_FILES = 2
+
+
+@dataclass
+class Findings:
+    """Each list names what went wrong, and should be empty."""
+
+    ended: int = 0
+    posts: int = 0
+    confirmed: Counter[Kind] = field(default_factory=Counter)
+    unconfirmed: int = 0
+    lost: list[tuple[Kind, str]] = field(default_factory=list)
+    duplicates: list[str] = field(default_factory=list)
+    other: list[str] = field(default_factory=list)
+
+
+def audit(session: Session, slack: FlakySlack, parties: list[Party]) -> Findings:
+    findings = Findings(posts=len(slack.messages) + len(slack.file_posts), duplicates=_duplicates(slack))
+    for party in parties:
+        topic = session.exec(select(TopicRow).filter_by(alias=party.name)).first()
+        confirmed = [act for act in party.acts if act.confirmed]
+        findings.confirmed.update(act.kind for act in confirmed)
+        findings.unconfirmed += len(party.acts) - len(confirmed)
+        if topic:
+            _Debate(session, slack, party, topic).check(findings)
+        else:
+            findings.lost += [(act.kind, f"{party.name}: {act.mark}") for act in confirmed]
+    there = {(message["channel"], message["ts"]) for message in slack.messages}
+    posts = session.exec(select(PostRow))
+    findings.other += [f"{p.subject} is not on Slack" for p in posts if (p.channel, p.message) not in there]
+    undone = session.exec(select(TaskRow).where(col(TaskRow.state) == TaskState.FAILED))
+    findings.other += [f"{task.kind} of topic {task.topic_id} failed" for task in undone]
+    troubles = session.exec(select(EscalationRow).where(EscalationRow.cause != Cause.FAILED_VOTE))
+    findings.other += [f"escalated as {row.cause}: {row.detail}" for row in troubles]
+    return findings
+
+
+class _Debate:
+    def __init__(self, session: Session, slack: FlakySlack, party: Party, topic: TopicRow) -> None:
+        self.slack, self.party, self.topic = slack, party, topic
+        self.entries = session.exec(select(MessageRow).filter_by(topic_id=topic.id)).all()
+        self.signals = session.exec(select(SignalRow).filter_by(topic_id=topic.id)).all()
+        self.record = session.exec(select(RecordRow).filter_by(topic_id=topic.id)).first()
+        self.kinds = Counter(entry.kind for entry in self.entries)
+
+    def check(self, findings: Findings) -> None:
+        party = self.party
+        if self.topic.state is State.RESOLVED and self.record and not party.step:
+            findings.ended += 1
+        else:
+            findings.other.append(f"{party.name} still waits for “{party.step}”")
+        for act in party.acts:
+            if act.confirmed and act.kind is not Kind.VOTE and not self._kept(act):
+                findings.lost.append((act.kind, f"{party.name}: {act.mark}"))
+            if self._stored(act) > 1:
+                findings.other.append(f"{act.mark} is stored twice")
+        if not self.record:
+            return
+        counted = Counter(self.record.body["vote"]["counts"])
+        findings.lost += [(Kind.VOTE, f"{party.name}: {vote}") for vote in (party.votes - counted).elements()]
+        findings.other += [f"{party.name}: nobody voted {vote}" for vote in counted - party.votes]
+        due = {"turn": 2 * party.rounds, "review": party.rounds, "ruling": 1, "vote_closed": 1, "resolved": 1}
+        findings.other += [
+            f"{party.name} has {self.kinds[kind]} × {kind}"
+            for kind, n in due.items()
+            if self.kinds[kind] != n
+        ]
+        shown = self._shown(party.thread(), "Ruling:") and self._shown(party.thread(), "Vote closed")
+        turns = sum(self._shown(party.thread(), f"· {phase}") for phase in ("opening", "rebuttal", "closing"))
+        if not shown or turns < due["turn"]:
+            findings.other.append(f"{party.name}'s thread lacks a turn or its result")
+
+    def _kept(self, act: Act) -> bool:
+        """Whether it is both stored and shown."""
+        party = self.party
+        match act.mark:
+            case "start":
+                return party.card() is not None
+            case "Start":
+                return "began" in self.kinds
+            case "Close vote":
+                return "vote_closed" in self.kinds
+            case "decide":
+                return self.record is not None
+            case "report":
+                posts = (post for post in self.slack.file_posts if post.get("thread_ts") == self.topic.thread)
+                names = {file["name"] for post in posts for file in post["files"]}
+                return len(names) == _REPORT_FILES and bool(self._shown(party.thread(), "Report on"))
+        place = party.dms("conductor") if act.kind is Kind.SIGNAL else party.thread()
+        return bool(self._stored(act) and self._shown(place, act.mark))
+
+    def _stored(self, act: Act) -> int:
+        """How many rows by people hold its mark. Personas may quote it."""
+        if not act.mark.startswith(self.party.name):
+            return 0
+        own = [e.folded for e in self.entries if e.author and e.author["key"] in self.party.people.values()]
+        return sum(act.mark in text for text in (*own, *(signal.text for signal in self.signals)))
+
+    def _shown(self, messages: list[Json], words: str) -> int:
+        return sum(words in self.slack.words[message["ts"]] for message in messages)
+
+
+def _duplicates(slack: FlakySlack) -> list[str]:
+    """A post repeats another in the same place by its key or by what it shows, and a file by its name."""
+    seen, found = set(), []
+    for post in (*slack.messages, *slack.file_posts):
+        if "files" in post:
+            # A report that is asked for again is the same one, since nothing is said in between.
+            marks = [file["name"] for file in post["files"]]
+        else:
+            marks = [key_of(post), *([json.dumps(post["blocks"])] if is_from_outbox(post) else [])]
+        here = {(post["channel"], _thread(post), mark) for mark in marks}
+        if here & seen:
+            found.append(post["text"] or " and ".join(marks))
+        seen |= here
+    return found
+
+
+def _thread(post: Json) -> str | None:
+    return None if post.get("thread_ts") == post["ts"] else post.get("thread_ts")

@@ -1,0 +1,190 @@
+"""The people of one debate. They know only what Slack shows them, and try again when they get no answer."""
+
+import asyncio
+import random
+from collections import Counter
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from enum import StrEnum
+from itertools import count
+from typing import TypeVar
+
+from benchmarks.crashes.faults import FlakySlack, Json
+from tests.standins.slack import reading
+from tests.standins.slack.workspace import BOT, TEAM, user_id
+
+T = TypeVar("T")
+
+CHANNELS = 10
+
+_ROLES = ("conductor", "arguer", "poster", "signaller", "typist", "early", "late")
+_EMOJI = {"accept": "+1", "reject": "-1", "abstain": "shrug"}
+_TRY_AGAIN = ("Nothing was changed.", "Moot failed at that.")
+_GLANCE_SECONDS = 0.1
+
+
+class Kind(StrEnum):
+    COMMAND = "commands"
+    TURN = "turns"
+    VOTE = "votes"
+    SIGNAL = "signals"
+
+
+@dataclass(frozen=True)
+class Act:
+    """Something that a person sent. `mark` is a word that only its text has, or else the step's name."""
+
+    kind: Kind
+    mark: str
+    confirmed: bool
+
+
+class Party:
+    """Odd debates have two rounds and a person on one side. Even ones have three, with timed pauses."""
+
+    def __init__(self, number: int, seed: int, slack: FlakySlack) -> None:
+        self.name, self.channel = f"case{number}x", f"C{number % CHANNELS}"
+        self.has_arguer = bool(number % 2)
+        self.wants_report = number % 5 == 2
+        self.rounds = 2 if self.has_arguer else 3
+        self.acts: list[Act] = []
+        self.votes: Counter[str] = Counter()
+        self.step = "start"
+        self.people = {role: user_id(f"{role}{number}") for role in _ROLES}
+        self._slack = slack
+        self._random, self._marks = random.Random(f"{seed}/{number}"), count(1)
+        if self.channel not in slack.channels:
+            slack.add_channel(self.channel, ["moot"])
+        for role in _ROLES:
+            slack.add_user(f"{role}{number}")
+        slack.members[self.channel].update(self.people.values())
+
+    def card(self) -> Json | None:
+        """The debate's card in the channel."""
+        return self._latest(self._slack.places[self.channel, None], self.name)
+
+    def thread(self) -> list[Json]:
+        return self._slack.places[self.channel, card["ts"]] if (card := self.card()) else []
+
+    def dms(self, role: str) -> list[Json]:
+        return self._slack.places[f"D{self.people[role]}", None]
+
+    async def debate(self) -> None:
+        seats = f"--pro <@{self.people['arguer']}> --pause 0" if self.has_arguer else "--pause 1"
+        start = f'start "Which queue for {self.name}?" --option "Postgres | Redis" --name {self.name}'
+        await self._type("conductor", f"{start} --rounds {self.rounds} {seats}", "Opened", step="start")
+        await _until(self.card)
+        await asyncio.gather(
+            self._argue() if self.has_arguer else self._press(self.card, "Start"),
+            self._type("poster", f"post {self.name} Note MARK", "Posted in"),
+            self._type(
+                "signaller",
+                f"signal {self.name} <@{self.people['conductor']}> Psst MARK",
+                "Sent to",
+                Kind.SIGNAL,
+            ),
+        )
+        ballot = await self._read(self.thread, "Ruling:")
+        await asyncio.gather(self._vote(), self._react("early", ballot))
+        if self.wants_report:
+            await self._type("poster", f"report {self.name}", "goes to its thread", step="report")
+        await self._react("late", ballot)
+        await self._press(lambda: self._latest(self.thread(), "Ruling:"), "Close vote")
+        await self._read(self.thread, "Vote closed")
+        await self._type("conductor", f"decide {self.name} accept --reason Agreed", "Decided", step="decide")
+        await self._read(lambda: [self.card()], "Decided:")
+        self.step = ""
+
+    async def _argue(self) -> None:
+        for phase, answer in (("opening", ""), ("closing", '--answer "It is covered."')):
+            await self._read(lambda: self.dms("arguer"), f"Your {phase}")
+            line = f'argue {self.name} "One store is simpler, MARK." {answer}'
+            await self._type("arguer", line, "Your turn in", Kind.TURN)
+
+    async def _vote(self) -> None:
+        choice = self._random.choice(list(_EMOJI))
+        await self._type("typist", f"vote {self.name} {choice}", "Your vote", Kind.VOTE, step="vote")
+        self.votes[choice] += 1
+
+    async def _react(self, role: str, ballot: Json) -> None:
+        """Slack shows a reaction whether or not Moot is there, so each one counts as confirmed."""
+        await asyncio.sleep(self._random.random())
+        choice, person = self._random.choice(list(_EMOJI)), self.people[role]
+        self._slack.mark(ballot, person, _EMOJI[choice])
+        self.votes[choice] += 1
+        self.acts.append(Act(Kind.VOTE, "vote", confirmed=True))
+        item = {"type": "message", "channel": self.channel, "ts": ballot["ts"]}
+        event = {"type": "reaction_added", "user": person, "reaction": _EMOJI[choice], "item_user": BOT}
+        await self._send("events_api", self._slack.callback(event | {"item": item}))
+
+    async def _type(self, role: str, line: str, yes: str, kind: Kind = Kind.COMMAND, step: str = "") -> None:
+        """Type it until Moot confirms or refuses. It refuses what an unanswered try has already done."""
+        person, answer = self.people[role], None
+        while answer is None:
+            mark = step or f"{self.name}mark{next(self._marks)}x"
+            payload = {"command": "/debate", "text": line.replace("MARK", mark), "team_id": TEAM}
+            payload |= {"user_id": person, "channel_id": self.channel}
+            answer = await self._ask(person, "slash_commands", payload)
+            self.acts.append(Act(kind, mark, confirmed=yes in (answer or "")))
+
+    async def _press(self, message: Callable[[], Json], label: str) -> None:
+        """A button is refused once it is out of date, so pressing it again does no harm."""
+        person, self.step = self.people["conductor"], label
+        await _until(lambda: _button(message(), label))
+        while button := _button(message(), label):
+            payload = {"type": "block_actions", "actions": [button], "team": {"id": TEAM}}
+            payload |= {"user": {"id": person, "team_id": TEAM}, "channel": {"id": self.channel}}
+            container = {"type": "message", "channel_id": self.channel, "message_ts": message()["ts"]}
+            answer = await self._ask(person, "interactive", payload | {"container": container})
+            self.acts.append(Act(Kind.COMMAND, label, answer is not None and "out of date" not in answer))
+            if answer is not None:
+                await _until(lambda: _button(message(), label) != button)
+
+    async def _ask(self, person: str, kind: str, payload: Json) -> str | None:
+        """Moot's answer. None if it says to try again, or has connected anew without answering."""
+        slack = self._slack
+        await _until(lambda: slack.socket is not None and not slack.socket.closed)
+        connections, before = slack.connections, len(slack.private)
+
+        def answer() -> str | None:
+            own = (item for who, item in slack.private[before:] if who == person and not is_from_outbox(item))
+            return next((reading.words(item["blocks"]) for item in own), None)
+
+        ways = {"trigger_id": slack.trigger(person), "response_url": slack.response_url(person, self.channel)}
+        sending = asyncio.create_task(self._send(kind, payload | ways))
+        await _until(lambda: answer() or slack.connections > connections)
+        sending.cancel()
+        said = answer()
+        return None if said is None or said.startswith(_TRY_AGAIN) else said
+
+    async def _send(self, kind: str, payload: Json) -> None:
+        """It is lost if Moot is away, and never repeated."""
+        with suppress(TimeoutError, ConnectionError):
+            await self._slack.deliver(kind, payload)
+
+    async def _read(self, messages: Callable[[], list[Json]], words: str) -> Json:
+        self.step = words
+        return await _until(lambda: self._latest(messages(), words))
+
+    def _latest(self, messages: list[Json], words: str) -> Json | None:
+        return next((m for m in reversed(messages) if words in self._slack.words[m["ts"]]), None)
+
+
+def key_of(message: Json) -> str | None:
+    return message.get("metadata", {}).get("event_payload", {}).get("key")
+
+
+def is_from_outbox(message: Json) -> bool:
+    return not (key_of(message) or "reply").startswith("reply")
+
+
+def _button(message: Json, label: str) -> Json | None:
+    rows = [block for block in message["blocks"] if block["type"] == "actions"]
+    return next((button for button in reading.buttons(rows) if button["text"]["text"] == label), None)
+
+
+async def _until(look: Callable[[], T | None]) -> T:
+    while not (found := look()):  # noqa: ASYNC110
+        await asyncio.sleep(_GLANCE_SECONDS)
+    return found
