@@ -7,6 +7,7 @@ import asyncio
 import uuid
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -19,6 +20,7 @@ T = TypeVar("T")
 
 _SQLITE_READERS = 2
 _POSTGRES_THREADS = 4
+_WRITE_PLACES = 8  # The most that an urgent write waits behind.
 _CONFLICTS = {"40001", "40P01"}  # Serialisation failure and deadlock: PostgreSQL asks for another try.
 _TRIES = 3
 _WAKE = "wake"
@@ -53,6 +55,7 @@ class Database:
         self.origin = uuid.uuid4().hex
         self.is_server = self.engine.dialect.name != "sqlite"
         self.on_new_work: list[Callable[[], None]] = []
+        self._write_places = asyncio.Semaphore(_WRITE_PLACES)
         if not self.is_server:
             self._snapshots = self.engine.execution_options(read_only=True)
             self._writers = ThreadPoolExecutor(1, "database-write")
@@ -62,9 +65,10 @@ class Database:
             self._writers = ThreadPoolExecutor(_POSTGRES_THREADS, "database-write")
             self._readers = ThreadPoolExecutor(_POSTGRES_THREADS, "database-read")
 
-    async def write(self, work: Callable[[Session], T]) -> T:
-        """Run `work` in one transaction, which commits unless it raises."""
-        result, wake = await self._patiently(self._writers, lambda: self._commit(work))
+    async def write(self, work: Callable[[Session], T], *, urgent: bool = False) -> T:
+        """Run `work` in one transaction, which commits unless it raises. If `urgent`, it passes a backlog."""
+        async with nullcontext() if urgent else self._write_places:
+            result, wake = await self._patiently(self._writers, lambda: self._commit(work))
         if wake:
             self.wake()
         return result

@@ -32,6 +32,18 @@ LEASE = timedelta(seconds=30)
 
 _PENDING = col(TaskRow.state) == TaskState.PENDING
 
+# These run many times for each turn, and building a statement takes longer than running it.
+_HELD = update(TaskRow).where(
+    _PENDING, col(TaskRow.id) == bindparam("task"), col(TaskRow.attempt) == bindparam("held")
+)
+_TWIN = update(TaskRow).where(
+    _PENDING,
+    col(TaskRow.stream) == bindparam("same_stream"),
+    col(TaskRow.kind) == bindparam("same_kind"),
+    col(TaskRow.owner).is_(None),
+)
+_WITHDRAW = delete(TaskRow).where(col(TaskRow.id) == bindparam("task"))
+
 
 @dataclass(frozen=True)
 class Lease:
@@ -72,13 +84,7 @@ def enqueue(session: Session, task: TaskRow) -> None:
 def enqueue_once(session: Session, task: TaskRow) -> None:
     """Enqueue `task` unless its stream holds one of the same kind that nobody has begun."""
     # An UPDATE rather than a SELECT: its lock keeps workers off the twin until this transaction commits.
-    twin = (
-        update(TaskRow)
-        .where(_PENDING, col(TaskRow.stream) == task.stream, col(TaskRow.kind) == task.kind)
-        .where(col(TaskRow.owner).is_(None))
-        .values(version=task.version)
-    )
-    if not session.exec(twin.execution_options(synchronize_session=False)).rowcount:
+    if not _run(session, _TWIN, same_stream=task.stream, same_kind=task.kind, version=task.version):
         session.add(task)
     wake_after_commit(session)
 
@@ -155,7 +161,7 @@ def of_workspace(workspace: int) -> ColumnElement[bool]:
 
 def withdraw(session: Session, task: TaskRow) -> None:
     """Drop a task that is no longer wanted. Whoever is running it loses the lease."""
-    session.exec(delete(TaskRow).where(col(TaskRow.id) == task.id))
+    _run(session, _WITHDRAW, task=task.id)
 
 
 def reap(session: Session, workspace: int, before: datetime) -> int:
@@ -207,5 +213,12 @@ def _claiming(beat: Beat) -> Executable:
 
 
 def _change(session: Session, lease: Lease, **values: Any) -> bool:
-    held = update(TaskRow).where(_PENDING, col(TaskRow.id) == lease.id, col(TaskRow.attempt) == lease.attempt)
-    return bool(session.exec(held.values(owner=None, leased_until=None, **values)).rowcount)
+    return bool(
+        _run(session, _HELD, task=lease.id, held=lease.attempt, owner=None, leased_until=None, **values)
+    )
+
+
+def _run(session: Session, statement: Executable, **values: Any) -> int:
+    """Return how many rows it changed. A value that is named as a column is written to it."""
+    session.flush()
+    return session.connection().execute(statement, values).rowcount

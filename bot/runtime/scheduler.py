@@ -1,9 +1,11 @@
 """The tick. APScheduler only keeps time: deadlines are rows, so none is lost in a restart."""
 
 import asyncio
+import gc
 import logging
-from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
-from contextlib import asynccontextmanager
+import sys
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Mapping
+from contextlib import asynccontextmanager, contextmanager
 from datetime import UTC, datetime, timedelta
 from functools import partial
 
@@ -20,12 +22,30 @@ TICK_SECONDS = 1
 SWEEP_SECONDS = 3600
 
 _FIRST_SWEEP = timedelta(minutes=1)  # A process that is restarted often must still get to it.
+_SWITCH_SECONDS = 0.001
 
 Chore = Callable[[], Awaitable[None]]
 
 
 async def _sweep(context: Context) -> None:
     await context.database.write(lambda session: deadlines.sweep(session, context.clock.now()))
+
+
+@contextmanager
+def _short_stalls() -> Iterator[None]:
+    """Keep the event loop, which acknowledges commands, from waiting on the interpreter.
+
+    A full garbage collection would walk everything that has been imported, with every thread stopped.
+    And by default a database thread keeps the interpreter for 5 ms each time that the loop asks for it.
+    """
+    usual = sys.getswitchinterval()
+    sys.setswitchinterval(_SWITCH_SECONDS)
+    gc.freeze()
+    try:
+        yield
+    finally:
+        gc.unfreeze()
+        sys.setswitchinterval(usual)
 
 
 @asynccontextmanager
@@ -54,7 +74,8 @@ async def scheduled(
     worker.start()
     scheduler.start()
     try:
-        yield
+        with _short_stalls():
+            yield
     finally:
         scheduler.shutdown(wait=False)
         await worker.stop()

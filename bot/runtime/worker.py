@@ -60,7 +60,7 @@ class Worker:
         """Renew this worker's leases, drop the tasks that are no longer wanted, and look for due work."""
         if running := dict(self._running):
             ids = [lease.id for lease in running.values()]
-            held = await self._context.database.write(lambda session: self._renew(session, ids))
+            held = await self._context.database.write(lambda session: self._renew(session, ids), urgent=True)
             for task, lease in running.items():
                 if lease.lane is not Lane.DEADLINE and lease.id not in held:
                     task.cancel()
@@ -133,7 +133,8 @@ class Worker:
             upkeep.note_takeovers(session, leases, now)
             return leases
 
-        for lease in await self._context.database.write(claim):
+        # If claims queued behind a burst, debates would move in step, and each would wait for all the rest.
+        for lease in await self._context.database.write(claim, urgent=True):
             task = asyncio.create_task(self._run(lease))
             self._running[task] = lease
             task.add_done_callback(self._finished)

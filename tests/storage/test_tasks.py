@@ -1,4 +1,5 @@
 import asyncio
+import threading
 from datetime import UTC, datetime
 
 import pytest
@@ -50,6 +51,19 @@ async def test_workers_that_claim_at_once_never_share_a_task(database, database_
     claimed = await asyncio.gather(*(claim(each, most=3) for each in (database, other) * 10))
     other.close()
     assert sorted(int(lease.kind) for leases in claimed for lease in leases) == list(range(40))
+
+
+async def test_an_urgent_write_passes_a_backlog(database):
+    order, queued = [], threading.Event()
+
+    def write(name, **how):
+        return asyncio.create_task(database.write(lambda _: queued.wait() and order.append(name), **how))
+
+    writes = [*(write(number) for number in range(40)), write("urgent", urgent=True)]
+    await asyncio.sleep(0)
+    queued.set()
+    await asyncio.gather(*writes)
+    assert order.index("urgent") < 30
 
 
 async def test_a_stream_runs_in_order_without_holding_up_another(database):
