@@ -13,7 +13,8 @@ async def acknowledge(ack: AsyncAck) -> None:
 
 
 async def serve() -> None:
-    app = AsyncApp(client=AsyncWebClient(os.environ["SLACK_BOT_TOKEN"], os.environ["SLACK_API_URL"]))
+    token = os.environ.pop("SLACK_BOT_TOKEN")  # Bolt warns if it finds one there beside a client.
+    app = AsyncApp(client=AsyncWebClient(token, os.environ["SLACK_API_URL"]))
     app.command("/debate")(acknowledge)
     await AsyncSocketModeHandler(app, os.environ["SLACK_APP_TOKEN"]).start_async()
 

@@ -1,6 +1,6 @@
 """How long Moot keeps people waiting, beyond the time that the model takes.
 
-Usage: scripts/python -m benchmarks.waiting [alone|crowd]
+Usage: scripts/python -m benchmarks.waiting [alone|crowd] [--debates N]
 
 A standard debate has 7 stages that must follow each other: framing, three rounds, two reviews and the ruling.
 It is timed from the sending of its command until another process can read its ruling from the database.
@@ -9,6 +9,7 @@ Alone, a call takes 1 s. In the crowd it takes 10 s, and 100 debates start at on
 CPU time and memory are read from /proc, so this needs Linux.
 """
 
+import argparse
 import asyncio
 import os
 import random
@@ -16,7 +17,7 @@ import re
 import sqlite3
 import sys
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from itertools import count
 from pathlib import Path
 from statistics import median, quantiles
@@ -29,7 +30,7 @@ from tests.standins.claude import ClaudeServer
 ALONE_SECONDS, ALONE_RUNS, ALONE_LIMIT = 1, 3, 1.10
 CROWD_SECONDS, CROWD, CROWD_LIMIT, MEGABYTES = 10, 100, 1.20, 300
 ACK_LIMIT, ACK_SECONDS, PROBES_A_SECOND = 5, 3, 5
-DELIVERY_PATIENCE_SECONDS = 20
+PATIENCE_SECONDS, DELIVERY_PATIENCE_SECONDS = 70, 40
 
 
 class Sightings:
@@ -93,9 +94,15 @@ def show(name: str, figure: float, limit: float | None = None) -> bool:
 
 
 async def await_rulings(app: App, seen: Sightings, debates: int, claude: ClaudeServer) -> None:
-    if not await app.until(lambda: len(seen.look().ruled) == debates, 2 * STAGES * claude.seconds + 10):
-        sys.exit(f"Only {len(seen.ruled)} of {debates} debates reached a ruling in time.")
-    # The last review runs beside the ruling, so it has been asked for by now.
+    await app.until(lambda: len(seen.look().ruled) == debates, STAGES * claude.seconds + PATIENCE_SECONDS)
+
+
+def check_whole(seen: Sightings, debates: int, claude: ClaudeServer) -> None:
+    """Only debates that ran their usual course can be compared with their stages."""
+    if len(seen.ruled) < debates:
+        sys.exit(
+            f"Only {len(seen.ruled)} of {debates} debates reached a ruling in time. Is the machine busy?"
+        )
     if len(claude.requests) != debates * CALLS:
         sys.exit(f"{debates} debates made {len(claude.requests)} calls, and not {CALLS} each.")
 
@@ -109,6 +116,7 @@ async def alone() -> bool:
                 began = time.monotonic()
                 await app.command(start(number), number)
                 await await_rulings(app, seen, number + 1, claude)
+                check_whole(seen, number + 1, claude)
                 ratios.append((seen.ruled[number] - began) / (STAGES * ALONE_SECONDS))
                 await app.until(lambda: len(seen.look().posted) == len(seen.ruled), DELIVERY_PATIENCE_SECONDS)
             return all(
@@ -121,27 +129,30 @@ async def alone() -> bool:
             )
 
 
-async def crowd() -> bool:
-    print(f"{CROWD} debates at once, {CROWD_SECONDS} s a call")
+async def crowd(debates: int) -> bool:
+    print(f"{debates} debates at once, {CROWD_SECONDS} s a call")
     with ClaudeServer(seconds=CROWD_SECONDS) as claude:
         async with moot(claude) as (app, stored), connected("benchmarks.bare_bolt") as bare:
             for each in (app, bare):  # Bolt asks Slack who it is at its first command.
                 await each.command("help")
             seen, cpu = Sightings(stored), cpu_seconds(app)
-            bare_starts = await start_all(bare)
+            bare_starts = await start_all(bare, debates)
             began = time.monotonic()
-            starts = await start_all(app)
-            ruling = asyncio.create_task(await_rulings(app, seen, CROWD, claude))
-            probes, bare_probes = await asyncio.gather(probe(app, ruling), probe(bare, ruling))
+            starts = await start_all(app, debates)
+            ruling = asyncio.create_task(await_rulings(app, seen, debates, claude))
+            probes, bare_probes = await asyncio.gather(
+                probe(app, debates, ruling), probe(bare, debates, ruling)
+            )
             await ruling
+            check_whole(seen, debates, claude)
             ratios = [(at - began) / (STAGES * CROWD_SECONDS) for at in seen.ruled.values()]
             cpu = cpu_seconds(app) - cpu
-            await app.until(lambda: len(seen.look().posted) == CROWD, DELIVERY_PATIENCE_SECONDS)
+            await app.until(lambda: len(seen.look().posted) == debates, DELIVERY_PATIENCE_SECONDS)
             return all(
                 [
                     show("the median, times its stages", median(ratios)),
                     show("the slowest, times its stages", max(ratios), CROWD_LIMIT),
-                    show("CPU seconds a debate", cpu / CROWD),
+                    show("CPU seconds a debate", cpu / debates),
                     show("peak memory, MB", peak_megabytes(app), MEGABYTES),
                     show_acknowledgements("commands", starts + probes, bare_starts + bare_probes, ACK_LIMIT),
                     show_acknowledgements("status commands alone", probes, bare_probes),
@@ -151,18 +162,18 @@ async def crowd() -> bool:
             )
 
 
-async def start_all(app: App) -> list[float]:
-    return await asyncio.gather(*(app.command(start(number), number) for number in range(CROWD)))
+async def start_all(app: App, debates: int) -> list[float]:
+    return await asyncio.gather(*(app.command(start(number), number) for number in range(debates)))
 
 
-async def probe(app: App, until: asyncio.Task[None]) -> list[float]:
+async def probe(app: App, debates: int, until: asyncio.Task[None]) -> list[float]:
     """Each command goes at its time, whether or not the last was answered, so a stall cannot hide itself."""
-    seeded, sent = random.Random(app.process.pid), []
+    seeded, sent = random.Random(0), []
     for number in count():
         await asyncio.wait([until], timeout=seeded.expovariate(PROBES_A_SECOND))
         if until.done():
             break
-        sent.append(asyncio.create_task(app.command(f"status D-{number % CROWD + 1}", number)))
+        sent.append(asyncio.create_task(app.command(f"status D-{number % debates + 1}", number)))
     return await asyncio.gather(*sent)
 
 
@@ -183,14 +194,16 @@ def show_delivery(seen: Sightings) -> bool:
     return not seen.posted or show("the longest delivery lag among them, s", max(seen.lags()))
 
 
-async def measure(parts: Iterable[str]) -> bool:
-    print(f"{os.cpu_count()} cores, load average {os.getloadavg()[0]:.1f}".ljust(63), "figure  limit")
-    return all([await PARTS[part]() for part in parts])
+async def measure(only: str | None, debates: int) -> bool:
+    print(f"{os.cpu_count()} cores, load average {os.getloadavg()[0]:.1f}".ljust(62), "figure   limit")
+    return all([only == "crowd" or await alone(), only == "alone" or await crowd(debates)])
 
-
-PARTS = {"alone": alone, "crowd": crowd}
 
 if __name__ == "__main__":
-    if not PARTS.keys() >= set(sys.argv[1:]):
-        sys.exit(__doc__)
-    sys.exit(0 if asyncio.run(measure(sys.argv[1:] or PARTS)) else 1)
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("only", nargs="?", choices=("alone", "crowd"), help="Run just this part.")
+    parser.add_argument("--debates", type=int, default=CROWD, help="The size of the crowd.")
+    chosen = parser.parse_args()
+    if chosen.debates < 1:
+        parser.error("--debates must be at least 1.")
+    sys.exit(0 if asyncio.run(measure(chosen.only, chosen.debates)) else 1)
