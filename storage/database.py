@@ -67,8 +67,8 @@ class Database:
 
     async def write(self, work: Callable[[Session], T], *, urgent: bool = False) -> T:
         """Run `work` in one transaction, which commits unless it raises. If `urgent`, it passes a backlog."""
-        async with nullcontext() if urgent else self._write_places:
-            result, wake = await self._patiently(self._writers, lambda: self._commit(work))
+        places = None if urgent else self._write_places
+        result, wake = await self._patiently(self._writers, lambda: self._commit(work), places)
         if wake:
             self.wake()
         return result
@@ -90,13 +90,19 @@ class Database:
         self._readers.shutdown()
         self.engine.dispose()
 
-    async def _patiently(self, threads: ThreadPoolExecutor, transaction: Callable[[], T]) -> T:
+    async def _patiently(
+        self,
+        threads: ThreadPoolExecutor,
+        transaction: Callable[[], T],
+        places: asyncio.Semaphore | None = None,
+    ) -> T:
         """Wait for a server that is restarting. What it cut off before the commit has had no effect."""
         loop, wait = asyncio.get_running_loop(), 0.05
         give_up = loop.time() + _PATIENCE_SECONDS
         while True:
             try:
-                return await loop.run_in_executor(threads, transaction)
+                async with places or nullcontext():
+                    return await loop.run_in_executor(threads, transaction)
             except DBAPIError as error:
                 if not self._is_outage(error):
                     raise
