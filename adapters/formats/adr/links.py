@@ -3,7 +3,7 @@
 import posixpath
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from urllib.parse import unquote
 
 from adapters.formats.adr.page import Page
@@ -17,6 +17,7 @@ _REFERENCE = re.compile(
     r"|\[{0,2}(?:[a-z]{0,3}dr|decision)?[-\s#]{0,3}(?P<number>\d{1,6})(?![-./]?\d)[\w-]*\]{0,2})",
     re.IGNORECASE,
 )
+_WRAPPED = re.compile(r"\b((?:is|are|was|were|been|now|\w{1,20}ed by)) ?\n *(?=[\w\[])")
 _GAP = re.compile(r"(?:[\s:：*_`\"',&>-]|(?:and|et|und)\b)*")
 _THIS_RECORD = re.compile(
     r"[\W_]*(?:(?:note|warning)\W*)?(?:this \w+ (?:record )?(?:is|was|has been) (?:now )?)?"
@@ -35,6 +36,8 @@ class Index:
         for name, (stem, number) in records.items():
             self._known[stem.casefold()].append(name)
             self._known[number].append(name)
+        numbered = (names for key, names in self._known.items() if isinstance(key, int))
+        self._one_series = all(len({self._homes[name] for name in names}) == 1 for names in numbered)
 
     def find(self, source: str, reference: re.Match[str]) -> str | None:
         folder = posixpath.dirname(source)
@@ -46,7 +49,9 @@ class Index:
         digits = None if "://" in path else re.match(r"\D{0,4}(\d{1,6})(?!\d)", reference["number"] or stem)
         for key in (stem, int(digits[1]) if digits else ""):
             found = self._known.get(key, [])
-            found = [name for name in found if self._homes[name] == self._homes[source]] or found
+            near = [name for name in found if self._homes[name] == self._homes[source]]
+            # Where each folder counts from 1, a number says nothing about another folder's records.
+            found = near or (found if key == stem or self._one_series else [])
             if len(found) == 1:
                 return found[0]
         return None
@@ -77,10 +82,8 @@ def _statements(page: Page, part: Part, phrase: re.Pattern[str]) -> Iterator[str
     for value in page.fields.get(part, ()):
         lines = [line for line in value.split("\n") if not _NOTHING.fullmatch(line)]
         yield from (line for line in lines if not PARTLY.search(folded(line)))
-    in_status = [line for value in page.fields.get(Part.STATUS, ()) for line in value.split("\n")]
-    elsewhere = (
-        [] if page.by_moot else "\n".join(s.prose for s in page.head + page.find(Part.LINKS)).split("\n")
-    )
+    in_status = _lines(page.fields.get(Part.STATUS, ()))
+    elsewhere = [] if page.by_moot else _lines(s.prose for s in page.head + page.find(Part.LINKS))
     for lines, anywhere in ((in_status, True), (elsewhere, False)):
         for line in (_STRUCK.sub("", line[:_LONGEST_LINE]) for line in lines):
             words = folded(line)
@@ -92,8 +95,14 @@ def _statements(page: Page, part: Part, phrase: re.Pattern[str]) -> Iterator[str
                     yield line[found.end() :]
 
 
+def _lines(texts: Iterable[str]) -> list[str]:
+    """A sentence that is wrapped just before or after “superseded by” is put on one line."""
+    return [line for text in texts for line in _WRAPPED.sub(r"\1 ", text).split("\n")]
+
+
 def _starts_a_clause(before: str) -> bool:
-    return not re.search(r"[^\W\d_]", re.split(r"[,;:(—–]| - |\. ", before)[-1].replace("then", ""))
+    clause = re.split(r"[,;:(—–]| - |\. ", before)[-1].replace("then", "")
+    return bool(_THIS_RECORD.fullmatch(clause)) or not re.search(r"[^\W\d_]", clause)
 
 
 def _references(text: str) -> Iterator[re.Match[str]]:

@@ -8,6 +8,7 @@ from itertools import takewhile
 
 import yaml
 
+from adapters.formats.adr.dialects import as_markdown
 from adapters.formats.adr.vocabulary import Part, part_named
 from adapters.formats.markdown import Section, beneath, outline, plain
 
@@ -30,11 +31,9 @@ _NUMBER = re.compile(
 
 class Page:
     def __init__(self, name: str, text: str) -> None:
-        if name.endswith(".adoc"):
-            text = re.sub(r"^=+(?= \S)", lambda marks: "#" * len(marks[0]), text, flags=re.MULTILINE)
         matter = _FRONT_MATTER.match(text[:_LONGEST_MATTER])
         self.front = _front_matter(matter[2]) if matter else {}
-        self.sections = outline(text[matter.end() :] if matter else text)
+        self.sections = outline(as_markdown(name, text[matter.end() :] if matter else text))
         first = self.sections[1] if self.sections[1:] else None
         names_a_part = first and part_named(first.heading) and (first.level > 1 or len(first.heading) < 12)
         self.top = None if names_a_part and not (first and self.by_moot) else first

@@ -7,7 +7,7 @@ from datetime import date
 from adapters.formats import dates
 from adapters.formats.adr.links import Index, names_a_successor, supersessions
 from adapters.formats.adr.page import Page, is_field, is_field_line
-from adapters.formats.adr.vocabulary import LINK_LINE, Part, folded, status_named
+from adapters.formats.adr.vocabulary import LINK_LINE, SUPERSEDED_BY, Part, folded, status_named
 from adapters.formats.files import File, Malformed
 from adapters.formats.markdown import Section, plain, unescape
 from bot.rules.bundle import Bundle, Edge, Filed
@@ -135,7 +135,7 @@ def _date(file: File, page: Page, day_first: bool | None) -> tuple[date | None, 
     """The record's date, or else why the one that it gives was not taken."""
     stated = [value for value in page.fields.get(Part.DATE, []) if any(char.isdigit() for char in value)]
     named = _DATED_NAME.match(stem(file))
-    beside_status = [] if names_a_successor(page) else [_stated_status(page)]
+    beside_status = _accepted(page) if names_a_successor(page) else [_stated_status(page)]
     for text in (*stated, named[0] if named else "", *(() if stated else beside_status)):
         days = dates.readings(text)
         if len(days) == 1 or (days and day_first is not None):
@@ -144,6 +144,16 @@ def _date(file: File, page: Page, day_first: bool | None) -> tuple[date | None, 
         return None, ""
     fault = "can be read in two ways" if dates.readings(stated[0]) else "cannot be read"
     return None, f"its date, “{shorten(stated[0], 40)}”, {fault}, so it has none. Write it as YYYY-MM-DD"
+
+
+def _accepted(page: Page) -> list[str]:
+    """The lines of a status history that accept the record. A later line dates its successor."""
+    lines = (line for value in page.fields.get(Part.STATUS, ()) for line in value.split("\n")[:20])
+    return [
+        line
+        for line in lines
+        if status_named(line) is RecordStatus.ACCEPTED and not SUPERSEDED_BY.search(folded(line))
+    ]
 
 
 def _options(page: Page) -> list[str]:
@@ -156,8 +166,9 @@ def _options(page: Page) -> list[str]:
 def _opening(page: Page) -> str:
     """A record without a decision's section says it under its title."""
     lines = (line for s in page.sections if not is_field(s) for line in s.prose.split("\n"))
-    paragraphs = "\n".join(line for line in lines if not is_field_line(line)).strip().split("\n\n")
-    return "" if page.find(Part.CONTEXT) else paragraphs[0][:MAX_TEXT_CHARS]
+    paragraphs = "\n".join(line for line in lines if not is_field_line(line)).split("\n\n")
+    worded = (each.strip() for each in paragraphs if any(map(str.isalnum, each)))
+    return "" if page.find(Part.CONTEXT) else next(worded, "")[:MAX_TEXT_CHARS]
 
 
 def _text(sections: list[Section]) -> str:

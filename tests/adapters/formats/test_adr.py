@@ -69,6 +69,8 @@ def test_title_status_and_date_are_found_however_they_are_written(head):
         ("Accepted; its cache is superseded by ADR-0009", "accepted"),
         ("Accepted\n\nAmended by [9. Other](0009-other.md)", "accepted"),
         ("Accepted\n\nSuperseded by [9. Missing](0009-missing.md)", "superseded"),
+        ("Accepted. Its cache is\nsuperseded by ADR-0009. The rest stands.", "accepted"),
+        ("Accepted. This decision is\nsuperseded by ADR-0009.", "superseded"),
         ("Superceded", "superseded"),
         ("Simmering", "noted"),
     ],
@@ -95,6 +97,7 @@ def test_a_title_that_only_looks_numbered_or_like_a_section_survives_a_round_tri
         ("Statut : ~~Accepté~~ **Remplacé par [ADR-2](0002-new.md)**", ""),
         ("This ADR has been superseded by [ADR002](0002-new.md) and no longer applies.", ""),
         ("Superseded-by: 0002", ""),
+        ("## Status\n\nSuperseded by\n[New](0002-new.md)", ""),
         ("", "## Status\n\nAccepted\n\nSupersedes [1. Old](0001-old.md)"),
         ("", "* Supersedes: ADR-1"),
         ("", "Status: accepted (supersedes ADR 0001)"),
@@ -116,6 +119,46 @@ def test_a_number_means_the_record_in_the_same_folder(tmp_path):
     bundle = read(tmp_path, files | {"b/0002-new.md": nygard("New", "Supersedes ADR-1")})
     assert [filed.supersedes for filed in bundle.records] == [[], [], ["b/0001-old/README.md"]]
     assert bundle.records[2].status == "accepted"
+
+
+def test_a_number_reaches_another_folder_only_if_they_share_one_series():
+    files = [
+        File("a/0001-old.md", nygard("Old", "Superseded by ADR-2")),
+        File("b/0002-new.md", nygard("New")),
+    ]
+    assert adr.read(files).records[1].supersedes == ["a/0001-old.md"]
+    apart = adr.read([*files, File("b/0001-first.md", nygard("First"))])
+    assert not any(filed.supersedes for filed in apart.records)
+
+
+@pytest.mark.parametrize(
+    ("suffix", "title", "section", "link"),
+    [
+        ("rst", ".. _label:\n\n{}\n###########", "{}\n********", ":doc:`0002-new`"),
+        ("rst", "===========\n {}\n===========", "{}\n========", ":doc:`The new one <0002-new>`"),
+        ("rst", "{}\n-----------", "{}\n~~~~~~~~", "`ADR 2 <0002-new.rst>`_"),
+        ("adoc", "= {}", "== {}", "link:0002-new.adoc[[ADR 2]]"),
+        ("adoc", "= {}", "== {}", "xref:0002-new.adoc[]"),
+        ("adoc", "= {}", "== {}", "<<0002-new.adoc#,the new one>>"),
+    ],
+)
+def test_restructuredtext_and_asciidoc_have_their_own_headings_and_links(suffix, title, section, link):
+    def file(name, status):
+        parts = [title.format("Use a queue"), section.format("Status"), status, section.format("Decision")]
+        return File(f"{name}.{suffix}", "\n\n".join([*parts, "We do it."]))
+
+    old, new = adr.read([file("0001-old", f"Superseded by {link}."), file("0002-new", "Draft")]).records
+    assert (facts(new), new.record.decision.text) == (("Use a queue", "proposed", None), "We do it.")
+    assert new.supersedes == [old.record.id]
+
+
+def test_a_superseded_record_keeps_the_day_on_which_it_was_accepted():
+    text = "# Use a queue\n\n## Status\n\n- 2021-03-14: Accepted\n- 2022-01-05: Superseded by ADR-9"
+    assert facts(one(text + BODY)) == ("Use a queue", "superseded", DAY)
+
+
+def test_a_rule_under_the_title_is_not_the_decision():
+    assert one("# Queue\n\n---\n\nStatus: Draft\n\n---\n\nWe do it.").record.decision.text == "We do it."
 
 
 def test_what_is_in_a_code_fence_or_the_body_is_not_a_field():
