@@ -40,7 +40,10 @@ def read_record(file: File, content: dict[str, Any]) -> Bundle:
         record = Record.model_validate(renumbered(content, {}) | {"id": file.name, "topic": None})
     except ValidationError as error:
         raise Malformed(f"it is damaged at “{'.'.join(map(str, error.errors()[0]['loc']))}”") from None
-    return Bundle(records=(Filed(record, record.decision.status),))
+    doubt = f"{file.name}: its debate is not with it, so nobody will be reminded of its review date."
+    return Bundle(
+        records=(Filed(record, record.decision.status),), doubts=(doubt,) if record.review_on else ()
+    )
 
 
 def write(archive: Archive, now: datetime) -> str:

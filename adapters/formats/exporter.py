@@ -3,7 +3,7 @@
 from bot.cards.blocks import File
 from bot.cards.report_phrases import alt_text
 from bot.rules.analysis.report import Format, Report
-from bot.rules.records import Record
+from bot.rules.records import LinkedRecord, Record
 
 
 class FileExporter:
@@ -29,4 +29,8 @@ class FileExporter:
             return File(
                 f"{record.id}.json", f"{record.model_dump_json(indent=2)}\n".encode(), "The whole record."
             )
-        return File(f"{record.id}.md", adr.write(record).encode(), "The decision in the MADR format.")
+        older, newer = (
+            (record.supersedes, record.superseded_by) if isinstance(record, LinkedRecord) else ((), ())
+        )
+        written = adr.write(record, supersedes=older, superseded_by=newer)
+        return File(f"{record.id}.md", written.encode(), "The decision in the MADR format.")

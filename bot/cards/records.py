@@ -126,7 +126,7 @@ def _record_blocks(shown: RecordShown, *, roomy: bool) -> list[Block]:
 
     told = [("Context", fit(record.context)), ("Decision", decision.text), ("Reason", decision.reason)]
     blocks += labelled([*told, ("Consequences", fit(record.consequences))])
-    blocks.append(Fields(tuple(_facts(record, shown.review_on))))
+    blocks.append(Fields(tuple(_facts(record, shown.status, shown.review_on))))
     blocks += _debate_blocks(record)
     blocks += _watch_blocks(record, [watch for watch in watchlist(record) if watch.claim], most)
     blocks += _review_blocks(shown.reviews, most)
@@ -161,14 +161,18 @@ def _debate_blocks(record: Record) -> list[Block]:
     )
 
 
-def _facts(record: Record, review_on: date | None) -> Iterator[tuple[str, tuple[Span, ...]]]:
+def _facts(
+    record: Record, status: RecordStatus, review_on: date | None
+) -> Iterator[tuple[str, tuple[Span, ...]]]:
     decision, origin = record.decision, record.origin
     who: list[Span] = ["by ", named(decision.by)] if decision.by else [] if origin else ["by the vote"]
-    when: Span = "date unknown"
+    when: Span = "unknown" if origin else "date unknown"
     if record.decided_at:
         # A file gives only a day, which a time zone must not move.
         when = record.decided_at.date().isoformat() if origin else Moment(record.decided_at)
-    yield decision.status.capitalize(), joined(filter(None, [who, [when]]), ", ")
+    if origin:  # A file's date need not be that of its status.
+        yield "Status", (status,)
+    yield "Date" if origin else decision.status.capitalize(), joined(filter(None, [who, [when]]), ", ")
     if record.topic:
         labels = {role: f"{option}:" for role, option in record.options.items()}
         yield "Vote", (phrases.tally_line(record.vote, labels) if record.vote else "none held",)

@@ -10,7 +10,7 @@ from bot.commands.catalog.debating import Start
 from bot.commands.catalog.records import RecordStats, ReviewRecord
 from bot.operations import gate, start
 from bot.operations.call import Call, lock_workspace, operation
-from bot.operations.records import find_record, hindsight, owns
+from bot.operations.records import find_record, hindsight, owns, today
 from bot.results.base import Result
 from bot.results.debates import Done
 from bot.results.records import ClashCount, OutcomeCount, ReviewAsked, Stats
@@ -92,7 +92,7 @@ def _reopen(call: Call, row: RecordRow, record: Record) -> Result:
     question = record.question
     if len(question) > MAX_QUESTION_CHARS:
         question = shorten(question, MAX_QUESTION_CHARS)
-    call = replace(call, actor=actor, reading=Reading((as_evidence(record),)))
+    call = replace(call, actor=actor, reading=Reading((as_evidence(today(row)),)))
 
     lock_workspace(call.session, call.workspace_id)  # Two presses of the button must not both find nothing.
     same = select(TopicRow.number).where(gate.visible(call), gate.IS_OPEN, TopicRow.question == question)

@@ -1,11 +1,13 @@
-"""Taking a bundle into a workspace. No work is queued, so nothing runs until somebody continues it."""
+"""Taking a bundle into a workspace. Only review dates are scheduled: a debate waits to be continued."""
 
-from bot.operations import gate, register, restoring, seats, settings
+from sqlmodel import select
+
+from bot.operations import gate, rechecking, register, rehoming, restoring, seats, settings
 from bot.operations.call import Call, workspace_id
 from bot.operations.intake import Intake
 from bot.operations.twins import same_file
 from bot.results.exchange import Arrival, Imported
-from bot.rules.bundle import Argued, Bundle, Filed
+from bot.rules.bundle import Archive, Argued, Bundle, Filed
 from bot.rules.debate import CONDUCTOR, JUDGE, OBSERVER, Course
 from bot.rules.framing import topic_id
 from bot.rules.policy import ROUNDS, make_plan
@@ -26,7 +28,7 @@ def take_in(call: Call, bundle: Bundle, channel: str = "") -> Imported:
     workspace_id(call.session, call.actor.workspace, create=True)
     intake = Intake(call, bundle, channel)
     for archive in bundle.archives:
-        restoring.restore(intake, archive)
+        _restore(intake, archive)
     for argued in bundle.argued:
         _open(intake, argued)
     rows = {filed.record.id: _keep(intake, filed) for filed in bundle.records}
@@ -42,6 +44,20 @@ def take_in(call: Call, bundle: Bundle, channel: str = "") -> Imported:
         formats = "ADRs, MDAN records, Dialectic folders, its own JSON and persona manifests"
         raise Refusal("nothing_to_import", f"Nothing could be imported. {why} Moot reads {formats}.")
     return result
+
+
+def _restore(intake: Intake, archive: Archive) -> None:
+    call, before = intake.call, intake.workspace.topics
+    restoring.restore(intake, archive)
+    platforms = {str(stored.get("id")): stored.get("platform") for stored in archive.topics}
+    was = {arrival.id: arrival.was for arrival in intake.topics}
+    new = select(TopicRow.id).where(TopicRow.workspace_id == intake.workspace.id, TopicRow.number > before)
+    for key in call.session.exec(new).all():
+        scope = gate.system_scope(call.session, key, call.now, lock=False)
+        if rechecking.is_pending(scope):
+            if platforms.get(was[scope.debate.id]) != scope.workspace.platform:
+                rehoming.hand_over(scope, call.actor.identity)
+            rechecking.schedule(scope)
 
 
 def _keep(intake: Intake, filed: Filed) -> RecordRow:

@@ -8,7 +8,7 @@ from bot.operations import gate, recall, records
 from bot.operations.call import Call
 from bot.rules.debate import Debate
 from bot.rules.evidence import Document
-from bot.rules.records import Record, as_evidence
+from bot.rules.records import as_evidence
 from bot.rules.refusal import Refusal
 from storage.tables.records import RecordRow
 
@@ -33,4 +33,4 @@ def named(call: Call, reference: str, debate: Debate | None, *, sealed: bool) ->
     )
     if call.session.exec(shareable).first() is None:
         raise Refusal("no_access", "That record is private, and this debate has other readers.")
-    return as_evidence(Record.model_validate(row.body))
+    return as_evidence(records.today(row))

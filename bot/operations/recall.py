@@ -9,6 +9,7 @@ from sqlmodel import col, select
 
 from bot.operations import gate
 from bot.operations.call import Call
+from bot.operations.records import today
 from bot.rules.records import Record
 from bot.rules.terms import kinship, mostly_among, relevance, terms
 from storage import search
@@ -57,7 +58,7 @@ def precedents(call: Call, question: str, *, sealed: bool, most: int = 3) -> tup
     found = _candidates(call, among, "subject", [wanted]) | _sharing(call, among, wanted)
     scored = sorted(((kinship(asked, r.title, r.subject), key) for key, r in found.items()), reverse=True)
     best = [key for score, key in scored[:most] if score]
-    return tuple(Record.model_validate(row.body) for row in _rows(call, best))
+    return tuple(map(today, _rows(call, best)))
 
 
 def _sharing(call: Call, among: ColumnElement[bool], wanted: Sequence[str]) -> dict[int, _Candidate]:

@@ -8,12 +8,14 @@ from sqlmodel import Session, col, select
 
 from bot.operations import mailbox, settings
 from bot.operations.scope import Scope
-from bot.rules.agenda import Job
+from bot.rules.agenda import Job, agenda
+from bot.rules.debate import CONDUCTOR
 from bot.rules.identity import Identity
 from bot.rules.policy import Policy
 from bot.rules.records import Record
 from bot.rules.transcript import Evidence, ReviewDue, SourceLapsed
 from bot.rules.values import listed
+from storage import tasks
 from storage.tables.records import RecordRow
 from storage.tables.work import TaskRow
 from storage.vocabulary import IdentityKind, Lane, Platform, Priority, SignalKind, TaskState
@@ -50,9 +52,26 @@ def ask_owner(scope: Scope, changed: Sequence[str], unreachable: Collection[str]
     if record := _awaiting_review(scope):
         news = f" Changed since: {listed(list(changed))}." if changed else ""
         asked = f"{record.id} is due for review. Did it hold?{news}"
-        mailbox.deliver(
-            scope, record.decision.by or scope.debate.conductor, _MOOT, asked, SignalKind.REVIEW, Priority.M
+        mailbox.deliver(scope, _owner(scope, record), _MOOT, asked, SignalKind.REVIEW, Priority.M)
+
+
+def is_pending(scope: Scope) -> bool:
+    """Whether somebody is still to be asked about this topic's record."""
+    return not scope.debate.is_open and bool(agenda(scope.debate) and _awaiting_review(scope))
+
+
+def schedule(scope: Scope) -> None:
+    """Start the clock of a decided topic that has just arrived, without posting anything."""
+    for work in agenda(scope.debate).values():
+        task = TaskRow(
+            topic_id=scope.row.id,
+            platform=scope.workspace.platform,
+            lane=work.lane,
+            kind=work.kind,
+            key=work.key,
+            due_at=work.due_at,
         )
+        tasks.enqueue(scope.session, task)
 
 
 def record_of(scope: Scope) -> Record | None:
@@ -66,6 +85,13 @@ def due(session: Session, platform: Platform, now: datetime) -> Sequence[int]:
         state=TaskState.PENDING, lane=Lane.JOB, platform=platform, kind=Job.RECHECK
     )
     return session.exec(pending.where(TaskRow.due_at <= now)).all()
+
+
+def _owner(scope: Scope, record: Record) -> Identity:
+    """Whoever decided, unless the debate has since moved to a platform where that name means nobody."""
+    conductor = scope.debate.conductor
+    stayed = any(each.role == CONDUCTOR and each.who.same(conductor) for each in record.participants)
+    return record.decision.by if stayed and record.decision.by else conductor
 
 
 def _awaiting_review(scope: Scope) -> Record | None:

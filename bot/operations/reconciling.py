@@ -6,14 +6,13 @@ from dataclasses import dataclass, replace
 from sqlalchemy import delete, update
 from sqlmodel import Session, SQLModel, col, select
 
-from bot.operations import exporting, gate, register, rehoming
+from bot.operations import exporting, gate, rechecking, register, rehoming
 from bot.operations.call import Call, lock_workspace, workspace_id
 from bot.operations.redacting import Erasing
 from bot.operations.scope import Scope
 from bot.operations.settle import settle
 from bot.operations.twins import Twins
 from bot.results.exchange import Arrival, Reconciled
-from bot.rules.agenda import agenda
 from bot.rules.bundle import elsewhere, renumbered
 from bot.rules.framing import topic_id
 from bot.rules.identity import Identity, Workspace
@@ -31,7 +30,7 @@ from storage.vocabulary import Platform
 
 @dataclass(frozen=True)
 class Destination:
-    """Who may read `channel` may read what is moved. `conductor` is needed if any topic is open."""
+    """Who may read `channel` may read what is moved. `conductor` is needed if any topic is unfinished."""
 
     workspace: Workspace
     channel: str
@@ -55,9 +54,10 @@ def reconcile(call: Call, to: Destination, named: Sequence[str] = ()) -> Reconci
     session.expire_all()  # Whoever held those locks may have moved or changed what was read.
     there = lock_workspace(session, workspace_id(session, to.workspace, create=True))
     topics, records, skipped = _movable(call, exporting.choose(call, named), Twins(session, there))
-    if to.conductor is None and (waiting := [row for row in topics if _scope(call, row).debate.is_open]):
-        message = f"{topic_id(waiting[0].number)} is open, so it needs a conductor there. Add --conductor."
-        raise Refusal("missing_value", message, field="conductor")
+    for row in () if to.conductor else topics:
+        if why := _unfinished(_scope(call, row)):
+            message = f"{topic_id(row.number)} {why}, so it needs a conductor there. Add --conductor."
+            raise Refusal("missing_value", message, field="conductor")
 
     leftovers = Erasing(session, call.workspace_id, call.now)
     moved = Reconciled(
@@ -81,6 +81,12 @@ def reconcile(call: Call, to: Destination, named: Sequence[str] = ()) -> Reconci
 
 def _scope(call: Call, row: TopicRow) -> Scope:
     return gate.system_scope(call.session, row.id, call.now, lock=False)
+
+
+def _unfinished(scope: Scope) -> str:
+    if scope.debate.is_open:
+        return "is open"
+    return "has a review to come" if rechecking.is_pending(scope) else ""
 
 
 def _movable(
@@ -157,7 +163,7 @@ def _settle_in(scope: Scope, conductor: Identity | None) -> None:
     rehoming.restart_clock(scope)
     if conductor:
         rehoming.hand_over(scope, conductor)
-    if not agenda(scope.debate):  # A finished topic needs a thread only for its record's review.
+    if not _unfinished(scope):  # A finished topic needs a thread only for its record's review.
         return
     if scope.plan.pause is not None:  # The terminal's waits leave no time to press a button.
         waits = make_plan(scope.plan.policy, None, live=False, models=scope.plan.personas_available)

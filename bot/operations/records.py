@@ -6,6 +6,7 @@ from bot.commands.catalog.debating import Status
 from bot.commands.catalog.records import ListRecords
 from bot.operations import gate
 from bot.operations.call import Call, operation
+from bot.operations.scope import holder
 from bot.results.records import RecordLine, RecordList
 from bot.rules.debate import CONDUCTOR
 from bot.rules.framing import RECORD_ID
@@ -15,6 +16,7 @@ from bot.rules.records import Record, record_id
 from bot.rules.refusal import Refusal
 from bot.rules.values import shorten
 from storage.tables.records import RecordReviewRow, RecordRow
+from storage.tables.topics import BindingRow
 
 
 def find_record(call: Call, reference: str) -> RecordRow:
@@ -34,10 +36,20 @@ def find_record(call: Call, reference: str) -> RecordRow:
     )
 
 
-def owns(call: Call, row: RecordRow) -> bool:
-    """Whether the actor made the decision, or conducted its debate."""
+def today(row: RecordRow) -> Record:
+    """The record with its present status and review date, which its frozen body cannot know."""
     record = Record.model_validate(row.body)
-    conductors = (person.who for person in record.participants if person.role == CONDUCTOR)
+    decision = record.decision.model_copy(update={"status": row.status})
+    return record.model_copy(update={"decision": decision, "review_on": row.review_on})
+
+
+def owns(call: Call, row: RecordRow) -> bool:
+    """Whether the actor made the decision, conducted its debate, or was handed that debate since."""
+    record = Record.model_validate(row.body)
+    conductors = [person.who for person in record.participants if person.role == CONDUCTOR]
+    if row.topic_id:
+        seated = select(BindingRow).filter_by(topic_id=row.topic_id, role=CONDUCTOR, retired_at=None)
+        conductors += map(holder, call.session.exec(seated))
     return any(map(call.actor.identity.same, (record.decision.by, *conductors)))
 
 

@@ -1,15 +1,15 @@
 """Reports, what-ifs and a record as a file. The files are made later, outside the transaction."""
 
 from bot.commands.catalog.reports import ExportRecord, MakeReport
-from bot.operations import gate
+from bot.operations import gate, graph
 from bot.operations.call import Call, operation
-from bot.operations.records import find_record
+from bot.operations.records import find_record, today
 from bot.operations.scope import Scope
 from bot.results.reports import RecordExported, Reported
 from bot.rules.analysis.report import USUAL_FORMATS, Format, analyse, require_claims, supposed_wrong
-from bot.rules.records import Record
+from bot.rules.records import LinkedRecord
 from bot.rules.subjects import About, Subject
-from storage.vocabulary import Platform
+from storage.vocabulary import Platform, Relation
 
 
 def _is_plain(command: MakeReport) -> bool:
@@ -33,10 +33,15 @@ def make_report(call: Call, command: MakeReport) -> Reported:
 @operation(ExportRecord, writes=False)
 def export_record(call: Call, command: ExportRecord) -> RecordExported:
     row = find_record(call, command.record)
-    record = Record.model_validate(row.body)
-    # The body is never edited, so only the row knows that a record has been superseded.
-    decision = record.decision.model_copy(update={"status": row.status})
-    return RecordExported(record.model_copy(update={"decision": decision}), as_json=command.format == "json")
+
+    def neighbours(*, older: bool) -> tuple[str, ...]:
+        nodes = graph.walk(call, row, {Relation.SUPERSEDES: older}).nodes
+        return tuple(node.id for node in nodes if node.id and node.depth == 1)
+
+    linked = LinkedRecord(
+        **dict(today(row)), supersedes=neighbours(older=True), superseded_by=neighbours(older=False)
+    )
+    return RecordExported(linked, as_json=command.format == "json")
 
 
 def _may_post(call: Call, scope: Scope) -> bool:

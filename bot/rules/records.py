@@ -14,9 +14,15 @@ from bot.rules.policy import Mode
 from bot.rules.refusal import Refusal
 from bot.rules.transcript import Dissent, Evidence, Move, Precedent, Ruling, Synthesis, Tally
 from bot.rules.values import Value, shorten
-from storage.vocabulary import RoleKind
+from storage.vocabulary import RecordStatus, RoleKind
 
 _TITLE_CHARS, _SUMMARY_CHARS = 80, 300
+_NOT_IN_FORCE = (
+    RecordStatus.PROPOSED,
+    RecordStatus.REJECTED,
+    RecordStatus.DEPRECATED,
+    RecordStatus.SUPERSEDED,
+)
 
 
 class Participant(Value):
@@ -69,6 +75,13 @@ class Record(Value):
     origin: Origin | None = None
 
 
+class LinkedRecord(Record):
+    """A record on its way out by itself, with the ids of the records before and after it."""
+
+    supersedes: tuple[str, ...] = ()
+    superseded_by: tuple[str, ...] = ()
+
+
 def record_id(number: int) -> str:
     return f"DR-{number:03}"
 
@@ -88,6 +101,8 @@ def as_text(record: Record) -> str:
 
 def as_evidence(record: Record) -> Document:
     question, decision = (shorten(text, _SUMMARY_CHARS) for text in (record.question, record.decision.text))
+    if record.decision.status in _NOT_IN_FORCE:  # A rejected ADR's "decision" is what was turned down.
+        decision = f"({record.decision.status}) {decision}"
     precedent = Precedent(record=record.id, question=question, decision=decision)
     return Document(
         f"{record.id} {shorten(question, _TITLE_CHARS)}", record.id, as_text(record), precedent=precedent

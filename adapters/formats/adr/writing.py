@@ -21,18 +21,18 @@ _LINK_TARGET = re.compile(r"(?<=\]\()[^()#\s]+")
 
 def folder(bundle: Bundle) -> dict[str, str]:
     """A file for each record. The links between imported ones follow their new names."""
-    records = {filed.record.id: filed.record for filed in bundle.records}
-    renamed = {record.origin.name: file_name(record) for record in records.values() if record.origin}
+    records = [filed.record for filed in bundle.records]
+    renamed = {record.origin.name: file_name(record) for record in records if record.origin}
     successors = defaultdict(list)
     for filed in bundle.records:
         for key in filed.supersedes:
-            successors[key].append(filed.record)
+            successors[key].append(filed.record.id)
     return {
         file_name(filed.record): write(
             filed.record,
             filed.status,
             superseded_by=successors[filed.record.id],
-            supersedes=[records[key] for key in filed.supersedes],
+            supersedes=filed.supersedes,
             renamed=renamed,
         )
         for filed in bundle.records
@@ -40,15 +40,15 @@ def folder(bundle: Bundle) -> dict[str, str]:
 
 
 def file_name(record: Record) -> str:
-    return f"{_number(record)}-{slug(record.question) or 'decision'}.md"
+    return f"{_number(record.id)}-{slug(record.question) or 'decision'}.md"
 
 
 def write(
     record: Record,
     status: RecordStatus | None = None,
     *,
-    superseded_by: Sequence[Record] = (),
-    supersedes: Sequence[Record] = (),
+    superseded_by: Sequence[str] = (),
+    supersedes: Sequence[str] = (),
     renamed: Mapping[str, str] | None = None,
 ) -> str:
     """`status` is the record's present one, which its frozen body cannot know."""
@@ -72,15 +72,15 @@ def write(
     return "\n\n".join(filter(None, [f"---\n{matter}---", f"# {line(record.question)}", *body])) + "\n"
 
 
-def _number(record: Record) -> str:
-    return record.id.removeprefix("DR-").zfill(4)
+def _number(key: str) -> str:
+    return key.removeprefix("DR-").zfill(4)
 
 
-def _references(records: Sequence[Record]) -> str:
-    return ", ".join(f"ADR-{_number(record)}" for record in records)
+def _references(keys: Sequence[str]) -> str:
+    return ", ".join(f"ADR-{_number(key)}" for key in keys)
 
 
-def _status(record: Record, status: RecordStatus, superseded_by: Sequence[Record]) -> str:
+def _status(record: Record, status: RecordStatus, superseded_by: Sequence[str]) -> str:
     if superseded_by:
         return f"superseded by {_references(superseded_by)}"
     stated = record.origin.status if record.origin else ""

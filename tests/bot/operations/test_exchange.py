@@ -8,16 +8,18 @@ import pytest
 from adapters.terminal.chat import local_actor, operator
 from bot.commands.catalog.debating import Status
 from bot.commands.catalog.upkeep import Forget
-from bot.operations import exporting, importing, reconciling
+from bot.operations import exporting, gate, importing, rechecking, reconciling
 from bot.rules.bundle import Archive, Bundle, objects_in
 from bot.rules.identity import Actor, Identity, Workspace
 from bot.rules.records import Record
 from bot.rules.refusal import Refusal
 from storage.tables.records import EdgeRow, RecordRow
+from storage.tables.topics import SignalRow
 from storage.tables.work import TaskRow
 from storage.tables.workspaces import AuditRow, DocumentRow
 from storage.vocabulary import Platform
 from tests.adapters.formats.folders import ADRS, DIALECTIC, nygard, read
+from tests.bot.operations.log import shown
 from tests.standins.chat import HOME
 
 OPERATOR = local_actor(operator(), "general")
@@ -97,7 +99,7 @@ async def test_an_archive_comes_back_whole_under_new_numbers(any_world, tmp_path
     copy = await archive(any_world, "D-2", actor=OPERATOR)
     assert (len(copy.records[0]["edge"]), len(copy.records[0]["record_review"])) == (2, 1)
     assert copy.documents == original.documents != []
-    for part, moved in (("topics", {"number", "thread", "platform"}), ("records", {"number"})):
+    for part, moved in (("topics", {"number", "thread", "platform", "binding"}), ("records", {"number"})):
         before, after = (dict(getattr(each, part)[0]) for each in (original, copy))
         after = json.loads(json.dumps(after).replace('"D-2"', '"D-1"').replace('"DR-004"', '"DR-001"'))
         assert {key for key in before if before[key] != after[key]} == moved
@@ -215,6 +217,43 @@ async def test_a_reconciled_debate_keeps_its_evidence_and_its_record(world):
     assert (await archive(world, "D-2")).documents == exported.documents
     assert len(await world.rows(DocumentRow)) == 1
     assert sum(task.kind == "recheck" for task in await world.rows(TaskRow)) == 2
+
+
+async def test_an_imported_record_is_reviewed_on_its_date_by_whoever_imported_it(world):
+    await decided(world)
+    await take_in(world, Bundle(archives=(await archive(world),)))
+    (task,) = [task for task in await world.rows(TaskRow) if task.platform is Platform.LOCAL]
+    assert (task.kind, task.due_at.date()) == ("recheck", (await world.rows(RecordRow))[1].review_on)
+
+    def review(session):
+        scope = gate.system_scope(session, task.topic_id, task.due_at, lock=True)
+        rechecking.ask_owner(scope, (), ())
+
+    await world.context.database.write(review)
+    assert [row.to_person for row in await world.rows(SignalRow)] == [OPERATOR.identity.key]
+
+
+async def test_a_reconciled_record_is_reviewed_by_its_new_conductor(world):
+    await decided(world)
+    await take_in(world, Bundle(archives=(await archive(world),)))
+    await world.dispatcher.dispatch(world.chat.actor_in("adm", "general"), Forget(what="D-1", confirm=True))
+    with pytest.raises(Refusal, match="has a review to come"):
+        await reconcile(world, to=reconciling.Destination(HOME, "general"))
+    await reconcile(world, to=replace(TO_GENERAL, conductor=Identity(key="cy")))
+    await world.advance(days=91)
+    assert not any("hold?" in message.text for message in world.dms("ana"))
+    assert not (await world.press("cy", world.dms("cy")[-1], "Held", channel=None)).refusal
+
+
+async def test_a_record_that_is_not_in_force_says_so_as_a_precedent(world, tmp_path):
+    await take_in(world, read(tmp_path, ADRS | {"0005-k.md": nygard("Run Kafka clusters", "Rejected")}))
+    await reconcile(world)
+    debate = await world.open("--pause manual --evidence DR-001", question="Run Kafka clusters?")
+    assert {each.record: each.decision for each in debate.precedents} == {
+        "DR-001": "(superseded) We do it.",
+        "DR-004": "(rejected) We do it.",
+    }
+    assert "Status: superseded\nDate: 2021-03-04" in await shown(world, "record show DR-001")
 
 
 async def test_no_edge_crosses_workspaces_and_a_private_channel_keeps_what_it_gets(world, tmp_path):

@@ -4,6 +4,7 @@ import threading
 import pytest
 
 from bot.ports.chat import ChatError
+from tests.bot.operations.log import keep
 from tests.standins.chat import files, words
 
 BOTH = ["D-1-map.png", "D-1-report.html"]
@@ -119,6 +120,16 @@ async def test_a_record_is_exported_only_to_those_who_may_read_it(world):
     whole = files((await typed(world, "ana", "record export D-1 --format json", "board")).card)["DR-001.json"]
     assert json.loads(whole.content)["decision"]["text"] == "Postgres"
     assert (await world.refused("ana", "record export DR-001")).code == "not_found"
+
+
+async def test_an_exported_record_names_its_neighbours_but_no_hidden_one(world):
+    world.chat.private.add("board")
+    for number, channel in enumerate(("board", "general", "general", "general")):
+        await keep(world, f"Queue {number}", channel=channel)
+    for old, new in ((1, 3), (2, 3), (3, 4)):
+        await world.do("adm", f"record supersede DR-{old} DR-{new}", channel="board")
+    written = files((await typed(world, "ben", "record export DR-3")).card)["DR-003.md"].content
+    assert b"status: superseded by ADR-0004\nsupersedes: ADR-0002\n" in written
 
 
 async def test_a_report_that_cannot_be_posted_is_told_to_the_conductor_and_can_be_asked_for_again(world):
