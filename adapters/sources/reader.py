@@ -13,7 +13,7 @@ from adapters.sources.isolation import parse_apart
 from bot.commands.grammar import Upload
 from bot.ports.chat import ChatError
 from bot.rules.dates import stated_date
-from bot.rules.evidence import Document, check_length, check_size, tier_of
+from bot.rules.evidence import PASTED, Document, check_length, check_size, tier_of
 from bot.rules.manifest import Manifest
 from bot.rules.refusal import Refusal
 from bot.rules.values import clean, shorten
@@ -106,4 +106,4 @@ def _pasted(typed: str) -> Document:
             raise Refusal(
                 "local_path", f"{_name(lone)} looks like a path, which Moot does not open. Attach the file."
             )
-    return Document(f"“{shorten(text[:200], 40)}”", "pasted text", text, published=stated_date(text))
+    return Document(f"“{shorten(text[:200], 40)}”", PASTED, text, published=stated_date(text))

@@ -66,7 +66,10 @@ def for_phase(debate: Debate) -> list[Button]:
     if debate.settled_fact:
         return [accept("Keep as a note", debate), go_on("Debate anyway", debate)]
     if debate.phase is Phase.DISCUSSION:
-        return [form("Ask", "ask", debate, primary=True), Button("End", End(topic=debate.id))]
+        end = (
+            form("End…", "abandon", debate) if debate.open_questions else Button("End", End(topic=debate.id))
+        )
+        return [form("Ask", "ask", debate, primary=True), end]
     if debate.phase is Phase.SETUP:
         return [
             go_on("Start", debate, primary=True),
@@ -133,7 +136,16 @@ def for_more(debate: Debate) -> list[Button]:
         form("Change participants", "participants", debate),
         form("Redirect or add rounds", "round", debate),
         *([Button("Hold", Pause.model_validate(at))] if before_ruling else []),
-        *([Button("Jump to ruling", Judge.model_validate(at))] if before_ruling and debate.turns else []),
+        *(
+            [
+                Button(
+                    "Jump to ruling" if debate.mode is Mode.DEBATE else "Go to the vote",
+                    Judge.model_validate(at),
+                )
+            ]
+            if before_ruling and debate.turns
+            else []
+        ),
         Button("End", End(topic=debate.id)),
     ]
 
@@ -163,6 +175,7 @@ def for_escalation(debate: Debate, escalation: Escalation) -> list[Button]:
     ways_out = (
         [form("Decide…", "decide", debate), form("Abandon…", "abandon", debate)] if debate.is_open else []
     )
+    ways_out = ways_out[1:] if debate.mode is Mode.DISCUSSION else ways_out
     match escalation.cause:
         case Cause.MISSED_DEADLINE | Cause.EMPTY_SEAT:
             at = {"topic": debate.id, "revision": debate.course.revision, "role": escalation.role}
@@ -206,7 +219,8 @@ def _deciding(debate: Debate) -> list[Button]:
             return [accept("Confirm", debate), decide]
         return [decide, *_another_round(debate)]
     buttons = [go_on("Close vote", debate), decide]
-    if debate.phase is Phase.STALEMATE:
+    if debate.phase is Phase.STALEMATE or debate.fallen_since_ballot:
         buttons += _another_round(debate)
+    if debate.phase is Phase.STALEMATE:
         buttons += [form("Dissent", "argue", debate)] if any(side.by_hand for side in debate.sides) else []
     return buttons

@@ -126,10 +126,15 @@ def entry_blocks(debate: Debate, entry: Entry, *, full: bool) -> list[Block]:
         case Notice():
             capped = body.text == caps.debate_cap_reached(debate)
             hint = f"{body.hint} --budget DOLLARS" if capped else body.hint
-            blocks = [text(body.text, *(line(" To try again: ", Typed(hint)) if hint else ()))]
+            blocks = [
+                text(
+                    body.text,
+                    *(line(" To go on: " if capped else " To try again: ", Typed(hint)) if hint else ()),
+                )
+            ]
         case _:
             blocks = _spoken(debate, entry, body, full=full)
-    return blocks if entry.judged else [*blocks, small("Not judged: this came after the last round.")]
+    return blocks if entry.judged else [*blocks, small("Not judged: this came too late for the ruling.")]
 
 
 def _spoken(

@@ -2,15 +2,15 @@
 
 from bot.cards.blocks import Bold, Moment, Span, joined, named
 from bot.rules.agenda import awaited_people, phase_due
-from bot.rules.debate import PAUSE_PHASES, TURN_PHASES, VOTE_PHASES, Debate, Role, Spend
+from bot.rules.debate import CONDUCTOR, PAUSE_PHASES, TURN_PHASES, VOTE_PHASES, Debate, Role, Spend
 from bot.rules.drafts import Outcome
 from bot.rules.identity import Identity
 from bot.rules.policy import Mode
 from bot.rules.queue import awaited_roles
 from bot.rules.transcript import SCORE_UNIT, Entry, Ruling, Tally
-from bot.rules.values import counted, shorten
+from bot.rules.values import counted, listed, shorten
 from bot.rules.votes import ABSTAIN, VERDICT_EMOJI
-from storage.vocabulary import Phase, State
+from storage.vocabulary import Cause, Phase, State
 
 _TITLE_CHARS = 110
 
@@ -80,9 +80,12 @@ def stage(debate: Debate) -> str:
 def waiting(debate: Debate) -> tuple[Span, ...]:
     """The stage, who the topic waits for, and until when."""
     spans: list[Span] = [Bold(stage(debate))]
-    seats = [debate.role(name) for name in awaited_roles(debate)]
+    stopped = any(escalation.cause is Cause.BUDGET_SPENT for escalation in debate.escalations)
+    seats = [debate.role(name) for name in ([CONDUCTOR] if stopped else awaited_roles(debate))]
     if seats:
-        who = ([named(seat.holder)] if seat.holder else [f"somebody to take {seat.name}"] for seat in seats)
+        free = [seat.name for seat in seats if seat.holder is None]
+        who = [[named(seat.holder)] for seat in seats if seat.holder]
+        who += [[f"somebody to take {listed(free)}"]] if free else []
         spans += [" · waiting for ", *joined(who, ", ")]
     if debate.is_open and not debate.course.released and (due := phase_due(debate)):
         lead = " · closes " if debate.phase in VOTE_PHASES else " until " if seats else " · continues "

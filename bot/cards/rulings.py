@@ -97,7 +97,13 @@ def ruling_blocks(ruling: Ruling, labels: Mapping[str, str], *, full: bool) -> l
 
 
 def ballot_blocks(debate: Debate, entry: Entry) -> list[Block]:
-    """How to vote, with the live tally."""
+    """What has fallen since, and how to vote, with the live tally."""
+    fallen = sorted(debate.fallen_since_ballot) if entry == debate.ballot else []
+    warning = [text("⚠️ ", Bold(f"Withdrawn or lost a challenge since: {listed(fallen)}"))] if fallen else []
+    return [*warning, *_tally_blocks(debate, entry)]
+
+
+def _tally_blocks(debate: Debate, entry: Entry) -> list[Block]:
     if entry != debate.ballot or debate.tally is None:
         return [small("The debate went on after this.")]
     if debate.phase not in VOTE_PHASES:

@@ -94,10 +94,17 @@ def _particulars(debate: Debate) -> tuple[Span, ...]:
     facts: list[list[Span]] = [
         ["Conductor: ", named(debate.conductor)],
     ]
+    stand_in = debate.conductor if debate.mode is Mode.CONSENSUS else None
+    rounds = debate.course.rounds
+    length = (
+        counted(rounds, "round") if debate.mode is Mode.DEBATE else f"up to {counted(rounds - 1, 'proposal')}"
+    )
     judged = debate.mode is not Mode.DISCUSSION
-    facts += [[f"{phrases.judge_title(debate)}: ", named(debate.judge.holder)]] if judged else []
-    facts.append([evidence if titles else "No evidence yet"])
-    facts += [[counted(debate.course.rounds, "round")]] if debate.phase is Phase.SETUP and judged else []
+    facts += [[f"{phrases.judge_title(debate)}: ", named(debate.judge.holder or stand_in)]] if judged else []
+    facts.append(
+        [evidence if titles else "No evidence that counts" if debate.evidence else "No evidence yet"]
+    )
+    facts += [[length]] if debate.phase is Phase.SETUP and judged else []
     facts += (
         [["web research"]] if debate.plan.web and debate.course.framed and debate.phase is Phase.SETUP else []
     )

@@ -1,6 +1,6 @@
 """A turn, short for the thread and in full behind Details."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from bot.cards import phrases
 from bot.cards.blocks import Block, Bold, Span, joined, line, named, quote, small, text
@@ -44,7 +44,7 @@ def turn_blocks(debate: Debate, entry: Entry, turn: Turn, *, full: bool) -> list
         blocks += [block for move in turn.moves for block in move_in_full(move, debate)]
         blocks += _advice(turn)
     else:
-        blocks += short_moves(turn.moves)
+        blocks += short_moves(turn.moves, debate.discredited)
     if turn.evidence:
         blocks.append(
             small("📎 ", " · ".join(f"{item.id} {shorten(item.title, 60)}" for item in turn.evidence))
@@ -54,7 +54,7 @@ def turn_blocks(debate: Debate, entry: Entry, turn: Turn, *, full: bool) -> list
     return blocks
 
 
-def short_moves(moves: Sequence[Move]) -> list[Block]:
+def short_moves(moves: Sequence[Move], fallen: Collection[str] = ()) -> list[Block]:
     """Each move with its first quote, and its reason where there is room, in `MAX_WORDS` at most."""
     fresh = _first_quotes(moves)
     pieces = [move.text for move in moves] + [ground.quote for ground in fresh.values()]
@@ -73,6 +73,8 @@ def short_moves(moves: Sequence[Move]) -> list[Block]:
     warnings = [f"Not in the sources: {shorten(listed(figures), 80)}"] if figures else []
     assumed = [move.id for move in moves if move.id and move.assumptions]
     warnings += [f"Rests on assumptions: {listed(assumed)}"] if assumed else []
+    gone = sorted({ground.evidence for move in moves for ground in move.grounds if ground.evidence in fallen})
+    warnings += [f"No longer counts: {listed(gone)}"] if gone else []
     leaning = [move.id for move in moves if move.id and move.overlong_analogy]
     warnings += [f"Leans on analogy: {listed(leaning)}"] if leaning else []
     return [*blocks, small("⚠️ ", " · ".join(warnings))] if warnings else blocks

@@ -3,6 +3,7 @@
 from bot.commands.catalog.debating import RaiseChallenge
 from bot.operations import gate, mailbox
 from bot.operations.call import Call, operation
+from bot.operations.evidence import warn_voters
 from bot.operations.scope import Scope
 from bot.operations.settle import done
 from bot.results.base import Result
@@ -12,7 +13,8 @@ from bot.rules.debate import CONDUCTOR, JUDGE, Debate, Role
 from bot.rules.drafts import ChallengeDraft
 from bot.rules.identity import Identity
 from bot.rules.refusal import Refusal
-from bot.rules.transcript import Challenge, ChallengeDecided, Entry
+from bot.rules.subjects import About, Subject
+from bot.rules.transcript import Challenge, ChallengeDecided, Entry, EvidenceAdded
 from bot.rules.turns import Rejected
 from bot.rules.values import listed, shorten, typed_id
 from storage.vocabulary import Priority, SignalKind
@@ -33,12 +35,16 @@ def challenge(call: Call, command: RaiseChallenge) -> Result:
         raise Refusal(
             "duplicate", f"{target} is under challenge already, as {pending.id}. Post what you would add."
         )
+    news = max((entry.seq for entry, _ in debate.said(EvidenceAdded)), default=0)
+    if any(c.target == target and who.same(e.author) and e.seq > news for e, c in debate.said(Challenge)):
+        message = f"Your challenge to {target} was dismissed. To challenge it again, first add evidence."
+        raise Refusal("duplicate", message, field="target")
     raised = Challenge(id=f"X{len(list(debate.said(Challenge))) + 1}", target=target, text=command.text)
     entry = scope.append(raised, role, who)
     if raised not in scope.debate.challenges_for_judge:
         decider = JUDGE if debate.judge.by_hand else CONDUCTOR
-        news = f"{raised.id} challenges {target}, and needs deciding: {raised.text}"
-        mailbox.deliver(scope, decider, who, news, SignalKind.POST, Priority.M)
+        told = f"{raised.id} challenges {target}, and needs deciding: {raised.text}"
+        mailbox.deliver(scope, decider, who, told, SignalKind.POST, Priority.M)
     return done(scope, f"Challenged {target} in {debate.id}, as {raised.id}.", entry)
 
 
@@ -84,8 +90,8 @@ def store_judgement(scope: Scope, key: str, draft: ChallengeDraft) -> Entry:
     if not draft.reason:
         raise Rejected([("missing_reason", "Give the reason.")])
     reason = views.name_sides(draft.reason, debate, views.order(debate, 0))
-    return scope.append(
-        ChallengeDecided(challenge=key, upheld=draft.upheld, text=reason), JUDGE, debate.judge.holder
+    return _close(
+        scope, ChallengeDecided(challenge=key, upheld=draft.upheld, text=reason), JUDGE, debate.judge.holder
     )
 
 
@@ -96,7 +102,15 @@ def _decide(call: Call, scope: Scope, raised: Challenge, command: RaiseChallenge
     if not command.verdict:
         raise Refusal("missing_value", "Add --verdict uphold or --verdict dismiss.", field="verdict")
     upheld = command.verdict == "uphold"
-    entry = scope.append(
-        ChallengeDecided(challenge=raised.id, upheld=upheld, text=command.text), role.name, who
+    entry = _close(
+        scope, ChallengeDecided(challenge=raised.id, upheld=upheld, text=command.text), role.name, who
     )
     return done(scope, f"{'Upheld' if upheld else 'Dismissed'} {raised.id} in {scope.debate.id}.", entry)
+
+
+def _close(scope: Scope, decided: ChallengeDecided, role: str, who: Identity | None) -> Entry:
+    raised = next(entry for entry, said in scope.debate.said(Challenge) if said.id == decided.challenge)
+    entry = scope.append(decided, role, who)
+    scope.redraw(Subject(About.MESSAGE, raised.seq))
+    warn_voters(scope)
+    return entry

@@ -28,7 +28,7 @@ def close_vote(scope: Scope, *, reconciled: bool) -> None:
     apply(scope, Happened.VOTES_COUNTED)
     if (
         reconciled
-        and not debate.open_questions
+        and not (debate.open_questions or debate.fallen_since_ballot)
         and not (debate.synthesis and debate.synthesis.grade is Grade.NONE)
         and votes.decides_alone(debate.tally, debate.plan.policy.quorum)
     ):

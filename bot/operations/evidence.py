@@ -9,10 +9,11 @@ from bot.operations.call import Call, operation
 from bot.operations.scope import Scope
 from bot.operations.settle import done
 from bot.results.base import Result
-from bot.rules.evidence import Document, Reading, admit_new, check_count, describe
+from bot.rules.evidence import Document, Reading, admit_new, as_offered, check_count, describe
 from bot.rules.identity import Identity
 from bot.rules.policy import MAX_EVIDENCE_ITEMS
 from bot.rules.refusal import Refusal
+from bot.rules.subjects import About, Subject
 from bot.rules.transcript import Entry, Evidence, EvidenceAdded, SourceLapsed
 from bot.rules.values import listed, shorten, typed_id
 from storage.database import insert_new
@@ -68,7 +69,14 @@ def keep_texts(scope: Scope, documents: Sequence[Document], by: Identity | None)
     for document in documents:
         row = DocumentRow(workspace_id=scope.row.workspace_id, sha256=document.sha256, text=document.text)
         insert_new(scope.session, row)
-    return [describe(document, by, scope.now) for document in documents]
+    offered = (as_offered(document, by, scope.debate) if by else document for document in documents)
+    return [describe(document, by, scope.now) for document in offered]
+
+
+def warn_voters(scope: Scope) -> None:
+    """Show on the ballot what has fallen since it was drawn."""
+    if scope.debate.ballot and scope.debate.fallen_since_ballot:
+        scope.redraw(Subject(About.MESSAGE, scope.debate.ballot.seq))
 
 
 def _withdraw(call: Call, scope: Scope, role: str, key: str) -> Result:
@@ -85,4 +93,5 @@ def _withdraw(call: Call, scope: Scope, role: str, key: str) -> Result:
         message = f"Only {(adder or debate.conductor).called} can withdraw {key}. Anybody can challenge it."
         raise Refusal("not_yours", message, hint=f"challenge {debate.id} {key} TEXT", field="withdraw")
     entry = scope.append(SourceLapsed(evidence=(key,), withdrawn=True), role, who)
+    warn_voters(scope)
     return done(scope, f"Withdrew {key} from {debate.id}.", entry)

@@ -54,7 +54,7 @@ def _addressed(debate: Debate, command: Ask) -> tuple[tuple[Role, ...], str]:
     """Who is asked, and what. In a discussion a question that names nobody is for everybody."""
     if command.role.casefold() == EVERY_SIDE:
         return debate.sides, command.text
-    if debate.mode is Mode.DISCUSSION and debate.find_role(command.role) is None:
+    if debate.mode is Mode.DISCUSSION and (command.role.isdecimal() or not debate.find_role(command.role)):
         return debate.sides, f"{command.role} {command.text}"
     return (debate.role(command.role),), command.text
 

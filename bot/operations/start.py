@@ -1,7 +1,5 @@
 """Opening a topic, and framing its question into options."""
 
-from dataclasses import replace
-
 from sqlmodel import select
 
 from bot.commands.catalog.debating import Start, Status
@@ -15,6 +13,7 @@ from bot.results.base import Result
 from bot.rules.course import Happened, first_course, not_now
 from bot.rules.debate import CONDUCTOR, JUDGE, OBSERVER, VOICE_NAMES
 from bot.rules.drafts import AnswerDraft, FrameDraft
+from bot.rules.evidence import Reading
 from bot.rules.framing import YES_OR_NO, check_options, check_slug, typed_options
 from bot.rules.policy import (
     MAX_CONCESSION_ROUNDS,
@@ -75,9 +74,11 @@ def start(call: Call, command: Start) -> Result:
     seats.seat(scope, scope.debate.role(CONDUCTOR), actor.identity)
     scope.publish(STATUS)  # It opens the thread, so it goes before anything else.
     _fill_seats(call, scope, command)
-    room = max(0, MAX_EVIDENCE_ITEMS - len(call.reading.documents) - len(carried))
+    room = MAX_EVIDENCE_ITEMS - len(call.reading.documents)
+    left = [f"{item.title} did not fit." for item in carried[room:]]
+    carried, room = carried[:room], max(0, room - len(carried))
     earlier = precedents.recalled(call, command.question, sealed=command.sealed)[:room]
-    reading = replace(call.reading, documents=(*call.reading.documents, *earlier))
+    reading = Reading((*call.reading.documents, *earlier), (*call.reading.unread, *left))
     evidence.store(scope, reading, CONDUCTOR, actor.identity, carried)
     if not call.house.persona_sides:
         apply(scope, Happened.FRAMED)

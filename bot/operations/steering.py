@@ -12,6 +12,7 @@ from bot.rules import caps
 from bot.rules.agenda import agenda, phase_due
 from bot.rules.course import AddRounds, Excuse, Extend, Happened, not_now
 from bot.rules.debate import CONDUCTOR, JUDGE, PAUSE_PHASES, VOTE_PHASES
+from bot.rules.refusal import Refusal
 from bot.rules.transcript import Notice, Redirect
 from bot.rules.values import counted
 from storage.vocabulary import Lane, Phase
@@ -27,6 +28,9 @@ def go_on(call: Call, command: Next) -> Result:
         gate.admit_change(scope, command)
     gate.conduct(call, scope, "move it on", command.override)
     at_rest = scope.course.phase in PAUSE_PHASES
+    if command == Next(topic=command.topic) and caps.stopped_by_cap(scope.debate) and not at_rest:
+        hint = f"next {scope.debate.id} --budget DOLLARS"
+        raise Refusal("budget_spent", caps.debate_cap_reached(scope.debate), hint=hint)
     said = _steer(call, scope, command)
     if escalations.retry(scope):
         said.append("Trying again.")

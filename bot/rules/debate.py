@@ -406,8 +406,17 @@ class Debate:
 
     @property
     def settled_fact(self) -> SettledFact | None:
-        """The framer's answer, unless the question has been debated anyway."""
-        return None if self.course.round else self.latest(SettledFact)
+        """The framer's answer, unless the question has been debated anyway or its source has fallen."""
+        fact = None if self.course.round else self.latest(SettledFact)
+        return None if fact and any(g.evidence in self.discredited for g in fact.grounds) else fact
+
+    @property
+    def fallen_since_ballot(self) -> frozenset[str]:
+        """What was discredited too late for the judge or the participants to know."""
+        if not (self.ballot and self.discredited):
+            return frozenset()
+        known = [entry for entry in self.entries[: self.ballot.seq] if entry.judged]
+        return self.discredited - discredited(known)
 
     @property
     def vote_result(self) -> VoteClosed | None:

@@ -47,6 +47,11 @@ def make_decision(debate: Debate, typed: str, reason: str, by: Identity | None) 
     winner = debate.ruling.winner if debate.ruling else None
     side = debate.chosen_side(typed)
     if typed.casefold() == ACCEPT:
+        if debate.mode is Mode.CONSENSUS:
+            message = f"{debate.id} has no synthesis to accept. Decide in your own words."
+            raise Refusal(
+                "nothing_to_accept", message, hint=f"decide {debate.id} TEXT --reason TEXT", field="decision"
+            )
         if not (chosen := favoured(debate)):
             message = (
                 f"{debate.id} has no ruling or vote to accept. Name an option, or decide in your own words."

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, datetime
 from functools import cached_property
 from itertools import combinations
@@ -10,12 +10,14 @@ from urllib.parse import urlsplit
 
 from bot.rules.debate import Debate
 from bot.rules.identity import Identity
+from bot.rules.ledger import lost_a_challenge
 from bot.rules.policy import MAX_EVIDENCE_BYTES, MAX_EVIDENCE_ITEMS
 from bot.rules.quotes import Source
 from bot.rules.refusal import Refusal
-from bot.rules.transcript import Evidence, Precedent, SourceLapsed
+from bot.rules.transcript import Evidence, Precedent
 
 MAX_DOCUMENT_CHARS = 5_000_000
+PASTED = "pasted text"
 PRIMARY_TIER, SOCIAL_TIER = 1, 4
 
 # Each name covers its subdomains, and the longest name that fits decides.
@@ -103,11 +105,20 @@ def admit(documents: Sequence[Document], held: Mapping[str, Evidence]) -> list[t
     ]
 
 
+def as_offered(document: Document, by: Identity | None, debate: Debate) -> Document:
+    """Refuse what lost a challenge. What a side types can only supplement, or it would prove itself."""
+    lost = lost_a_challenge(debate.entries)
+    if fallen := next(
+        (key for key, item in debate.evidence.items() if key in lost and item.sha256 == document.sha256), None
+    ):
+        raise Refusal("discredited", f"That is {fallen}, which lost a challenge.", field="source")
+    argues = by is not None and any(role in debate.sides for role in debate.roles_of(by))
+    return replace(document, tier=SOCIAL_TIER) if argues and document.locator == PASTED else document
+
+
 def admit_new(items: Iterable[Evidence], debate: Debate) -> tuple[Evidence, ...]:
     """Number the items whose content the topic lacks. What lost a challenge cannot come back as new."""
-    withdrawn = {
-        key for _, lapsed in debate.said(SourceLapsed) if lapsed.withdrawn for key in lapsed.evidence
-    }
+    withdrawn = debate.discredited - lost_a_challenge(debate.entries)
     known = {item.sha256 for key, item in debate.evidence.items() if key not in withdrawn}
     new = {item.sha256: item for item in items if item.sha256 not in known}
     return tuple(

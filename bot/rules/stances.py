@@ -63,7 +63,8 @@ def grade(endorsers: int, participants: int) -> Grade:
 
 def _graded(review: Review, debate: Debate) -> Synthesis:
     """Whoever gave no answer has not endorsed."""
-    replies = [played for played in debate.played if played.round == review.round + 1]
+    answered_in = min(turn.round for _, turn in debate.turns if turn.round > review.round)
+    replies = [played for played in debate.played if played.round == answered_in]
     endorsers = tuple(played.role for played in replies if played.move.kind is MoveKind.ENDORSEMENT)
     return Synthesis(
         sitting=debate.course.sitting,

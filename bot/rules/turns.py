@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import product
 from typing import Any
 
 from bot.rules.advice import Allowance, check_advice, history_allowed, mark_analogies, scenarios_allowed
@@ -253,11 +254,10 @@ class _Check:
     def _ground(self, draft: GroundDraft) -> Ground:
         cited = draft.evidence.upper()
         searched = self.sources if self.as_typed else {k: v for k, v in self.sources.items() if k == cited}
-        for key, text in searched.items():
-            if span := prepare(text).find(draft.quote):
-                place = _place(text, span)
+        for (key, text), quote in product(searched.items(), _spellings(draft.quote)):
+            if span := prepare(text).find(quote):
                 return Ground(
-                    evidence=key, quote=draft.quote, relevance=draft.relevance, checked=True, **place
+                    evidence=key, quote=quote, relevance=draft.relevance, checked=True, **_place(text, span)
                 )
         close = nearest(draft.quote, searched)
         closest = f"{close[0]}: “{shorten(close[1], 300)}”" if close else ""
@@ -292,3 +292,8 @@ def _place(text: str, span: Span) -> dict[str, Any]:
         "before": re.sub(r"\s+", " ", before),
         "after": re.sub(r"\s+", " ", after),
     }
+
+
+def _spellings(quote: str) -> list[str]:
+    """The quote, and the table row that it would be if it was copied from a CSV file."""
+    return [quote, *(quote.replace(delimiter, " | ") for delimiter in ";\t," if delimiter in quote)]

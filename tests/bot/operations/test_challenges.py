@@ -56,3 +56,49 @@ async def test_a_conductor_who_argues_does_not_decide_challenges(world):
     assert (await world.refused("ben", "challenge X1 True")).code == "missing_value"
     assert (await world.do("ben", "challenge x1 True --verdict uphold")).debate.discredited == {"E1"}
     assert (await world.refused("ben", "challenge X1 No --verdict dismiss")).code == "unknown_target"
+
+
+async def test_what_falls_after_the_ruling_is_shown_on_the_ballot_and_no_quorum_decides_alone(world):
+    await world.do("adm", "admin settings quorum 1")
+    await world.open()
+    await world.react("ben", world.ballot(), "👍")
+    await world.do("ben", "challenge E1 It is outdated")
+    assert "lost a challenge since: E1" in world.ballot().text
+    assert "Add a round" in world.ballot().buttons
+    await world.do("ana", "next")
+    assert (await world.debate()).phase == "decision"
+
+
+async def test_evidence_that_lost_returns_by_no_route(world):
+    await world.people_alone()
+    await world.open("--pause 0 --pro <@ben> --con <@cy>")
+    await world.do("dee", "evidence Redis is free.")
+    await world.do("cy", "challenge E2 It is not")
+    await world.do("dee", "evidence --withdraw E2")
+    await world.do("ana", "challenge X1 Right --verdict uphold")
+    assert not next(message for message in world.thread() if "challenges E2" in message.text).buttons
+    for name, line in (("dee", "evidence Redis is free."), ("ben", "argue So --evidence Redis is free.")):
+        assert (await world.refused(name, line)).code == "discredited"
+
+
+async def test_a_hidden_turn_does_not_escape_a_challenge(world):
+    await world.open("--pause 0 --pro <@ben>")
+    await world.do("ben", "challenge E1 It is outdated")
+    await world.do("ben", "argue Mine")
+    assert (await world.debate()).status("C2") == "contested"
+    assert any("No longer counts: E1" in message.text for message in world.thread())
+
+
+async def test_a_dismissed_challenge_is_repeated_only_after_new_evidence(world):
+    await world.open("--pause manual")
+    await world.do("ben", "challenge E1 I dislike it")
+    assert (await world.refused("ben", "challenge E1 I still do")).code == "duplicate"
+    await world.do("ben", "evidence The trial was never run.")
+    assert (await world.do("ben", "challenge E1 See E2")).entry.body.id == "X2"
+
+
+async def test_a_side_cannot_verify_a_claim_with_text_of_its_own(world):
+    await world.open("--pause 0 --rounds 1 --pro <@ben>")
+    await world.do("ben", 'argue It is free --evidence "It is free." --quote "It is free"')
+    debate = await world.debate()
+    assert (debate.evidence["E2"].tier, debate.status("C1")) == (4, "unverified")

@@ -168,3 +168,9 @@ async def test_a_debate_goes_on_without_evidence_that_was_erased(world):
     await world.do("adm", "admin forget <@ben> --confirm")
     await world.do("ana", "next")
     assert [item["id"] for item in world.model.calls_for(TurnDraft)[0].data["evidence"]] == ["E1"]
+
+
+async def test_a_row_copied_from_a_csv_file_is_a_checked_quote(world):
+    await world.do("ana", f"start Which? {PEOPLE}", files={"costs.csv": "Item;Cost\nCafé;4 800,50 €\n"})
+    (move,) = (await world.do("ben", 'argue Dear --quote "café;4 800,50 €"')).moves
+    assert (move.grounds[0].checked, move.grounds[0].quote) == (True, "café | 4 800,50 €")

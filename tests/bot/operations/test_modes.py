@@ -161,3 +161,14 @@ async def test_three_and_four_options_are_ruled_on_in_every_rotation(world, opti
         == options.count("|") + 1
     )
     assert sum(debate.totals.values()) == 0
+
+
+async def test_a_proposal_that_is_put_again_is_graded_by_the_round_that_answered_it(world):
+    await world.open(f"--pause 0 --mode consensus {VOICES}")
+    for name in ("ben", "cy", "dee"):
+        await world.do(name, "argue Mind the cost")
+    for seat in (1, 2, 3):
+        await world.do("ana", f"next --without voice{seat}")
+    for name in ("ben", "cy", "dee"):
+        await world.do(name, "argue Fine --endorse yes")
+    assert (await world.debate()).synthesis.grade == "unanimous"

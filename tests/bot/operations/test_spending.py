@@ -7,7 +7,7 @@ async def test_a_debate_stops_at_its_cap_until_the_conductor_allows_more(any_wor
     debate = await world.open()
     assert (debate.ruling, [e.cause for e in debate.escalations]) == (None, ["budget_spent"])
     calls = len(world.model.calls)
-    await world.do("ana", "next")
+    assert (await world.refused("ana", "next")).hint == "next D-1 --budget DOLLARS"
     assert len(world.model.calls) == calls
     asked = world.dms("ana")[-1]
     button = asked.buttons["Allow $2.00 more"]
