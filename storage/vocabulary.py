@@ -40,6 +40,7 @@ class RoleKind(StrEnum):
     JUDGE = auto()
     OBSERVER = auto()
     ADDED = auto()
+    DEPUTY = auto()
 
 
 class IdentityKind(StrEnum):

@@ -9,11 +9,12 @@ from sqlalchemy import ColumnElement, SelectBase, and_, case, exists, false, or_
 from sqlmodel import Session, col, select
 from sqlmodel.sql.expression import SelectOfScalar
 
+from bot.commands.catalog.debating import Escalate
 from bot.commands.grammar import TopicCommand
 from bot.operations.call import Call
 from bot.operations.scope import Scope
 from bot.rules.course import not_now
-from bot.rules.debate import CONDUCTOR, HANDED_TO_ADMINS, OBSERVER, OPEN_STATES, Role
+from bot.rules.debate import CONDUCTOR, FROZEN_PHASES, HANDED_TO_ADMINS, JUDGE, OBSERVER, OPEN_STATES, Role
 from bot.rules.framing import TOPIC_ID, topic_id
 from bot.rules.identity import Actor, Workspace
 from bot.rules.refusal import Refusal
@@ -23,11 +24,25 @@ from storage.tables.base import Row
 from storage.tables.records import RecordRow
 from storage.tables.topics import BindingRow, EscalationRow, TopicRow
 from storage.tables.workspaces import WorkspaceRow
-from storage.vocabulary import IdentityKind
+from storage.vocabulary import IdentityKind, Platform, RoleKind
 
 IS_OPEN = col(TopicRow.state).in_(OPEN_STATES)
 
 _CHOICES_NAMED = 5
+_DELEGATED = frozenset(
+    {
+        "add a role",
+        "seat somebody",
+        "hand a seat on",
+        "move it on",
+        "hold it",
+        "jump to the ruling",
+        "compact the transcript",
+        "end it",
+        "archive it",
+    }
+)
+"""What a deputy may do for the conductor. Deciding is not among them."""
 
 
 def visible(call: Call, actor: Actor | None = None, *, by_id: bool = False) -> ColumnElement[bool]:
@@ -39,11 +54,13 @@ def visible(call: Call, actor: Actor | None = None, *, by_id: bool = False) -> C
 
 
 def _open_to(actor: Actor, *, by_id: bool) -> ColumnElement[bool]:
+    if actor.identity.is_agent:  # One that judges gets only the frozen views, until the topic is over.
+        return and_(holds_a_role(actor), ~and_(IS_OPEN, holds_a_role(actor, JUDGE)))
     sealed = and_(col(TopicRow.sealed), holds_a_role(actor))
     if actor.channel is not None and (actor.confined or not by_id):
         sealed = and_(sealed, col(TopicRow.channel) == actor.channel)
     readable = true() if actor.readable is None else col(TopicRow.channel).in_(actor.readable)
-    unsealed = and_(~col(TopicRow.sealed), readable if actor.identity.is_person else holds_a_role(actor))
+    unsealed = and_(~col(TopicRow.sealed), readable)
     return or_(sealed, unsealed)
 
 
@@ -69,6 +86,8 @@ def shareable_records(call: Call, *, sealed: bool) -> ColumnElement[bool]:
     Its readers are the channel's. A sealed topic's can be anybody, so it gets only what is everybody's.
     """
     actor = call.actor
+    if actor.identity.is_agent:  # Its seats are in any channel, so what it knows is not this one's to read.
+        return false()
     if sealed:
         if actor.confined or any(person and person.confined for person in call.people.values()):
             return false()
@@ -98,13 +117,14 @@ def reaches_readers_of(call: Call, row: RecordRow, other: RecordRow) -> bool:
     return public or (channel == others and not other_sealed)
 
 
-def holds_a_role(actor: Actor) -> ColumnElement[bool]:
+def holds_a_role(actor: Actor, role: str = "") -> ColumnElement[bool]:
     return _for_each_row(
         TopicRow,
         col(BindingRow.topic_id) == TopicRow.id,
         col(BindingRow.holder_kind) == actor.identity.kind,
         col(BindingRow.holder_key) == actor.identity.key,
         col(BindingRow.retired_at).is_(None),
+        col(BindingRow.role) == role if role else true(),
     )
 
 
@@ -133,6 +153,32 @@ def read_topics(
     return [_scope(call, row) for row in call.session.exec(query.limit(most))]
 
 
+def seat_in(call: Call, command: TopicCommand, *, lock: bool) -> Scope:
+    """Open a topic in which an agent has any seat. The caller must keep a judge blind."""
+    query = select(TopicRow).where(_named(command.topic), _seated(call))
+    if row := _first(call, query, lock=lock):
+        return _scope(call, row)
+    raise not_found(command.topic)
+
+
+def seats_of(call: Call, *, most: int) -> list[Scope]:
+    """As `seat_in`, for the open topics, the oldest first."""
+    query = select(TopicRow).where(IS_OPEN, _seated(call)).order_by(col(TopicRow.number))
+    return [_scope(call, row) for row in call.session.exec(query.limit(most))]
+
+
+def open_to_agents(session: Session, platform: Platform) -> set[int]:
+    """The keys of a platform's open topics in which some agent has a seat."""
+    seated = _for_each_row(
+        TopicRow,
+        col(BindingRow.topic_id) == TopicRow.id,
+        col(BindingRow.holder_kind) == IdentityKind.AGENT,
+        col(BindingRow.retired_at).is_(None),
+    )
+    query = select(TopicRow.id).join(WorkspaceRow).where(WorkspaceRow.platform == platform, IS_OPEN, seated)
+    return set(session.exec(query))
+
+
 def lock_topic(call: Call, command: TopicCommand) -> Scope:
     """Open a topic for a change that even a finished one admits."""
     return _scope(call, _find(call, command.topic, lock=True))
@@ -140,6 +186,8 @@ def lock_topic(call: Call, command: TopicCommand) -> Scope:
 
 def change_topic(call: Call, command: TopicCommand) -> Scope:
     """Open an unfinished topic for a change."""
+    if call.actor.identity.is_agent and isinstance(command, Escalate):  # A blind judge too may call for help.
+        return admit_change(seat_in(call, command, lock=True), command)
     return admit_change(lock_topic(call, command), command)
 
 
@@ -204,6 +252,13 @@ def act_as(call: Call, scope: Scope, role: Role, action: str, override: str = ""
     debate, who = scope.debate, call.actor.identity
     if role in debate.roles_of(who):
         return
+    deputises = any(held.kind is RoleKind.DEPUTY for held in debate.roles_of(who))
+    if deputises and role.name == CONDUCTOR and action in _DELEGATED:
+        if debate.phase in FROZEN_PHASES:
+            message = f"From the ruling on, {debate.id} is in people's hands: {debate.conductor.called} decides."
+            raise Refusal("people_decide", message)
+        call.audit(f"as deputy: {action}", debate.id)
+        return
     if call.actor.admin and role.name == CONDUCTOR and debate.handed_over:
         override = override or "An unanswered escalation was handed to the admins."
     privileged = call.actor.admin or who.same(debate.conductor)
@@ -262,12 +317,24 @@ def _named(reference: str) -> ColumnElement[bool]:
 def _find(call: Call, reference: str, *, lock: bool) -> TopicRow:
     reference = reference or _implied(call)
     query = select(TopicRow).where(_named(reference), visible(call, by_id=True))
+    if row := _first(call, query, lock=lock):
+        return row
+    seated = select(TopicRow).where(_named(reference), _seated(call))
+    if call.actor.identity.is_agent and _first(call, seated, lock=False):
+        message = "You are its judge, and see only the frozen views until it is over."
+        raise Refusal("blind_judge", message, hint="judge")
+    raise not_found(reference)
+
+
+def _first(call: Call, query: SelectOfScalar[TopicRow], *, lock: bool) -> TopicRow | None:
     if lock:
         # Lock first: on PostgreSQL, a query that waited for a lock still sees the bindings as they were.
         call.session.exec(query.with_for_update(key_share=True)).first()
-    if row := call.session.exec(query).first():
-        return row
-    raise not_found(reference)
+    return call.session.exec(query).first()
+
+
+def _seated(call: Call) -> ColumnElement[bool]:
+    return and_(col(TopicRow.workspace_id) == call.workspace_id, holds_a_role(call.actor))
 
 
 def _implied(call: Call) -> str:

@@ -10,6 +10,8 @@ from sqlmodel.sql.expression import SelectOfScalar
 
 from bot.operations.scope import Scope, holder
 from bot.rules.briefs import Signal
+from bot.rules.course import agent_judges
+from bot.rules.debate import CONDUCTOR, JUDGE, OBSERVER
 from bot.rules.identity import Identity
 from bot.rules.subjects import About, Subject
 from storage.tables.topics import BindingRow, CursorRow, SignalRow
@@ -28,6 +30,8 @@ def deliver(
     scope: Scope, to: str | Identity, sender: Identity, text: str, kind: SignalKind, priority: Priority
 ) -> None:
     """Put something in the inbox of a role, given by name, or of a person."""
+    if to == JUDGE and agent_judges(scope.debate):  # It is blind, so it has no inbox.
+        to = CONDUCTOR
     role, person = (to, "") if isinstance(to, str) else ("", to.key)
     row = SignalRow(
         topic_id=scope.row.id,
@@ -88,6 +92,14 @@ def acknowledge(scope: Scope, reader: Identity, through: int) -> None:
         binding.unread = _is_behind(scope.session.connection(), binding)
     for row in scope.rows(SignalRow, _addressed_to(reader), SignalRow.unread, SignalRow.number <= through):
         row.unread = False
+
+
+def watermark(scope: Scope, reader: Identity) -> str:
+    """A seat has one watermark, which its next holder inherits. Observers each have their own."""
+    seats = [
+        role for role in scope.debate.roles_of(reader) if role.name != OBSERVER and len(role.bindings) == 1
+    ]
+    return f"read:{seats[-1].name}" if seats else f"read:@{reader.key}"
 
 
 def position(scope: Scope, name: str) -> int:

@@ -10,6 +10,7 @@ from bot.operations.settle import done
 from bot.results.base import Result
 from bot.results.debates import InboxShown, Mail
 from bot.rules.briefs import Signal
+from bot.rules.course import agent_judges
 from bot.rules.debate import JUDGE, OBSERVER
 from bot.rules.identity import Identity
 from bot.rules.queue import waits_for
@@ -104,4 +105,6 @@ def _recipient(call: Call, scope: Scope, typed: str) -> str | Identity:
     role = scope.debate.role(typed)
     if role.holder is None:
         raise Refusal("empty_seat", f"Nobody holds {role.name} in {scope.debate.id}, so nothing was sent.")
+    if role.name == JUDGE and agent_judges(scope.debate):
+        raise Refusal("judge_signal", "The judge sees only the arguments, so nothing can be sent to it.")
     return role.name

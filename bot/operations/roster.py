@@ -10,9 +10,9 @@ from bot.operations.settle import apply, done
 from bot.results.base import Result
 from bot.results.debates import Retired, Roster
 from bot.rules.course import Happened
-from bot.rules.debate import CONDUCTOR, OBSERVER
+from bot.rules.debate import CONDUCTOR, OBSERVER, Debate
 from bot.rules.framing import check_slug
-from bot.rules.identity import person_named
+from bot.rules.identity import Identity, person_named
 from bot.rules.refusal import Refusal
 from bot.rules.transcript import Notice
 from bot.rules.values import listed
@@ -27,14 +27,14 @@ def join(call: Call, command: JoinRole) -> Result:
     gate.participant(call, scope)
     role, who = scope.debate.role(command.role), call.actor.identity
     seats.seat(scope, role, who)
-    return _changed(scope, f"{who.called} took {role.name}.")
+    return announce(scope, f"{who.called} took {role.name}.")
 
 
 @operation(LeaveRole)
 def leave(call: Call, command: LeaveRole) -> Result:
     scope = gate.change_topic(call, command)
     debate, actor = scope.debate, call.actor.identity
-    who = person_named(command.who, debate.workspace.platform) if command.who else actor
+    who = _seated(debate, command.who) if command.who else actor
     if not actor.same(who):
         gate.manage(call, scope, "free somebody else's seat")
     held = debate.roles_of(who) if who else ()
@@ -51,7 +51,7 @@ def leave(call: Call, command: LeaveRole) -> Result:
         )
     names = [seats.vacate(scope, name, who)[0].holder_name for name in leaving]
     by = "" if actor.same(who) else f", by {actor.called}'s decision"
-    return _changed(scope, f"{names[0] or who.called} left {listed(leaving)}{by}.")
+    return announce(scope, f"{names[0] or who.called} left {listed(leaving)}{by}.")
 
 
 @operation(AddRole)
@@ -59,21 +59,24 @@ def add(call: Call, command: AddRole) -> Result:
     scope = gate.change_topic(call, command)
     gate.manage(call, scope, "add a role")
     name = check_slug(command.role)
+    if name == seats.DEPUTY:
+        message = "A deputy is an agent that steers for the conductor, and needs no declaring."
+        raise Refusal("bad_name", message, hint=f"role bind {scope.debate.id} deputy agent:NAME", field="role")
     if scope.debate.find_role(name):
         raise Refusal("bad_name", f"{scope.debate.id} already has a role called {name}.", field="role")
     if len(scope.roles) >= MAX_ROLES:
         raise Refusal("too_many_roles", f"A debate has at most {MAX_ROLES} roles.")
     seats.declare(scope, name, RoleKind.ADDED)
-    return _changed(scope, f"{call.actor.identity.called} added the role {name}.")
+    return announce(scope, f"{call.actor.identity.called} added the role {name}.")
 
 
 @operation(BindRole)
 def bind(call: Call, command: BindRole) -> Result:
     scope = gate.change_topic(call, command)
     gate.manage(call, scope, "seat somebody")
-    role = scope.debate.role(command.role)
+    role = seats.deputy(scope) if command.role.casefold() == seats.DEPUTY else scope.debate.role(command.role)
     who = seats.seat_named(call, scope, role, command.who)
-    return _changed(scope, f"{call.actor.identity.called} gave {role.name} to {who.called}.")
+    return announce(scope, f"{call.actor.identity.called} gave {role.name} to {who.called}.")
 
 
 @operation(RotateRole)
@@ -81,6 +84,8 @@ def rotate(call: Call, command: RotateRole) -> Result:
     scope = gate.change_topic(call, command)
     gate.manage(call, scope, "hand a seat on")
     role = scope.debate.role(command.role)
+    if call.actor.identity.is_agent and role.holder and role.holder.is_person:
+        raise Refusal("people_decide", f"An agent cannot unseat {role.holder.called}. The conductor can.")
     if len(role.bindings) > 1 or role.name == OBSERVER:
         raise Refusal("bad_value", f"{role.name} can have several holders. Use role bind and role leave.")
     seats.vacate(scope, role.name)
@@ -88,7 +93,7 @@ def rotate(call: Call, command: RotateRole) -> Result:
     cursor = {"head": None, "copy": predecessors[-1] if predecessors else 0, "replay": 0}[command.cursor]
     who = seats.seat_named(call, scope, role, command.who, cursor=cursor)
     before = f" from {role.holder.called}" if role.holder else ""
-    return _changed(scope, f"{call.actor.identity.called} handed {role.name}{before} to {who.called}.")
+    return announce(scope, f"{call.actor.identity.called} handed {role.name}{before} to {who.called}.")
 
 
 @operation(ChangeParticipants)
@@ -108,7 +113,7 @@ def change_participants(call: Call, command: ChangeParticipants) -> Result:
         said.append(f"{name} to {who.called if who else 'nobody'}")
     if not said:
         raise Refusal("missing_value", "Choose somebody for at least one seat.")
-    return _changed(scope, f"{call.actor.identity.called} gave {listed(said)}.")
+    return announce(scope, f"{call.actor.identity.called} gave {listed(said)}.")
 
 
 @operation(ListRoles, writes=False)
@@ -118,8 +123,14 @@ def list_roles(call: Call, command: ListRoles) -> Result:
     return Roster(scope.debate, tuple(retired))
 
 
-def _changed(scope: Scope, news: str) -> Result:
+def announce(scope: Scope, news: str, *, aloud: bool = False) -> Result:
     """During setup the status card shows the seats, so the thread need not."""
-    scope.append(Notice(text=news), quiet=scope.course.phase is Phase.SETUP)
+    scope.append(Notice(text=news), quiet=scope.course.phase is Phase.SETUP and not aloud)
     apply(scope, Happened.SEATS_CHANGED)
     return done(scope, f"{scope.debate.id}: {news}")
+
+
+def _seated(debate: Debate, typed: str) -> Identity | None:
+    holders = (binding.holder for role in debate.roles for binding in role.bindings)
+    agents = (who for who in holders if who.is_agent and typed.casefold() in (who.name, who.called))
+    return person_named(typed, debate.workspace.platform) or next(agents, None)

@@ -2,15 +2,16 @@
 
 from collections.abc import Sequence
 
-from bot.operations import cast, gate, mailbox
+from bot.operations import cast, gate, mailbox, tokens
 from bot.operations.call import Call
 from bot.operations.scope import Scope, holder
 from bot.operations.settle import apply
 from bot.rules import personas
 from bot.rules.course import Recall
 from bot.rules.debate import SIDE_NAMES, Role
-from bot.rules.identity import Identity, person_named
+from bot.rules.identity import AGENT_PREFIX, Identity, person_named
 from bot.rules.personas import Persona
+from bot.rules.policy import Mode
 from bot.rules.refusal import Refusal
 from bot.rules.subjects import About, Subject
 from bot.rules.values import shorten
@@ -19,8 +20,10 @@ from storage.vocabulary import RoleKind
 
 FREE_WORDS = ("open", "none", "nobody")
 ANY_PERSONA = "persona"
+DEPUTY = "deputy"
 
-_SOLE = (RoleKind.CONDUCTOR, RoleKind.SIDE, RoleKind.JUDGE)
+_PERSONA_PREFIX = "persona:"
+_SOLE = (RoleKind.CONDUCTOR, RoleKind.DEPUTY, RoleKind.SIDE, RoleKind.JUDGE)
 _EXCLUSIVE = (RoleKind.SIDE, RoleKind.JUDGE)
 
 
@@ -28,6 +31,13 @@ def declare(scope: Scope, name: str, kind: RoleKind, option: str = "") -> None:
     scope.roles.append(RoleRow(topic_id=scope.row.id, name=name, kind=kind, option=option))
     scope.session.add(scope.roles[-1])
     scope.changed()
+
+
+def deputy(scope: Scope) -> Role:
+    """The seat of an agent that steers for the conductor. A topic has it only once it is wanted."""
+    if all(role.name != DEPUTY for role in scope.roles):
+        declare(scope, DEPUTY, RoleKind.DEPUTY)
+    return next(role for role in scope.debate.roles if role.name == DEPUTY)
 
 
 def set_options(scope: Scope, options: Sequence[str]) -> None:
@@ -74,6 +84,10 @@ def seat(scope: Scope, role: Role, who: Identity, *, cursor: int | None = None, 
         raise Refusal(
             "seat_taken", f"{present.called} holds {role.name}. The conductor can hand it on.", hint=hint
         )
+    if role.kind is RoleKind.DEPUTY and not who.is_agent:
+        raise Refusal("bad_value", "Only an agent can be the deputy. A person can be handed the conductor's role.")
+    if who.is_agent:
+        _keep_blind(scope, role, who)
     if role.kind in _EXCLUSIVE:
         others = [other.name for other in held if other.kind in _EXCLUSIVE]
         # Leaving a side does not unlearn its hidden turn.
@@ -125,8 +139,15 @@ def vacate(scope: Scope, role: str, who: Identity | None = None) -> list[Binding
 
 
 def seat_named(call: Call, scope: Scope, role: Role, typed: str, *, cursor: int | None = None) -> Identity:
-    """Seat the person or persona that the actor named."""
-    who = named_person(call, scope, typed, joining=True) or _named_persona(call, scope, role, typed)
+    """Seat the person, agent or persona that the actor named."""
+    who = (
+        named_person(call, scope, typed, joining=True)
+        or _named_agent(call, typed)
+        or _named_persona(call, scope, role, typed)
+    )
+    if who.is_agent and role.kind is RoleKind.CONDUCTOR:
+        hint = f"role bind {scope.debate.id} {DEPUTY} {who.called}"
+        raise Refusal("people_decide", "Only a person can conduct. An agent can be their deputy.", hint=hint)
     seat(scope, role, who, cursor=cursor, tell=not who.same(call.actor.identity))
     return who
 
@@ -177,15 +198,45 @@ def _cast(scope: Scope, persona: Persona) -> Identity:
     return persona.identity
 
 
-def _named_persona(call: Call, scope: Scope, role: Role, typed: str) -> Identity:
-    wanted = typed.casefold()
+def _keep_blind(scope: Scope, role: Role, agent: Identity) -> None:
+    """In any other seat an agent reads who wrote what, and leaving the seat does not unlearn it."""
+    judging = role.kind is RoleKind.JUDGE
+    if judging and scope.plan.mode is not Mode.DEBATE:
+        raise Refusal("bad_value", f"An agent can judge a debate, but not lead a {scope.plan.mode}.")
+    seen = any(agent.same(holder(b)) and b.role != role.name for b in scope.bindings)
+    if (judging and seen) or agent.same(scope.debate.judge.holder):
+        message = f"{agent.called} cannot both judge blind and have, or have had, another role here."
+        raise Refusal("two_seats", f"{message} Choose another agent.")
+
+
+def _named_agent(call: Call, typed: str) -> Identity | None:
+    """Agents know the team's own material, so guests and other organisations can neither seat nor find one."""
+    name = typed.casefold().removeprefix(AGENT_PREFIX)
+    explicit = name != typed.casefold()
+    if explicit and call.actor.confined:
+        raise Refusal("no_access", "Agents take no seat from a guest, or in a shared channel.")
+    row = None if call.actor.confined or (name == ANY_PERSONA and not explicit) else tokens.named(call, name)
+    if row is None and explicit:
+        raise Refusal("unknown_agent", f"There is no agent “{shorten(name, 40)}”.", hint="admin token list")
+    if row and not explicit and _find_persona(call, name):
+        message = f"“{name}” is an agent and a persona. Say {AGENT_PREFIX}{name} or {_PERSONA_PREFIX}{name}."
+        raise Refusal("ambiguous", message)
+    return tokens.identity(row) if row else None
+
+
+def _find_persona(call: Call, wanted: str) -> Persona | None:
     known = (*cast.advocates(call.session, call.workspace_id), personas.ARBITER)
-    named = next((persona for persona in known if wanted in (persona.key, persona.name.casefold())), None)
+    return next((persona for persona in known if wanted in (persona.key, persona.name.casefold())), None)
+
+
+def _named_persona(call: Call, scope: Scope, role: Role, typed: str) -> Identity:
+    wanted = typed.casefold().removeprefix(_PERSONA_PREFIX)
+    named = _find_persona(call, wanted)
     if named is None and wanted != ANY_PERSONA:
-        message = f"“{shorten(typed, 40)}” is neither @somebody nor a persona."
+        message = f"“{shorten(typed, 40)}” is neither @somebody, nor an agent, nor a persona."
         raise Refusal("unknown_person", message, hint="admin personas")
     if role.kind not in _EXCLUSIVE:
         raise Refusal("bad_value", "A persona can hold only a side or the judge's seat.")
     if not (call.house.persona_judge if role.kind is RoleKind.JUDGE else call.house.persona_sides):
-        raise Refusal("no_model", "This Moot runs without a model, so only people can take seats.")
+        raise Refusal("no_model", "This Moot runs without a model, so only people and agents can take seats.")
     return _cast(scope, named) if named else persona_for(scope, role)

@@ -36,7 +36,8 @@ def argue(call: Call, command: Argue) -> Result:
         raise Refusal("unreadable", " ".join(call.reading.unread), field="evidence")
     if debate.phase is Phase.STALEMATE:
         evidence.store(scope, call.reading, side.name, who)
-        return _dissent(scope, side, who, command)
+        said = AnswerDraft(point="", text=command.text, grounds=grounds(command.quote))
+        return dissent(scope, side, who, said, warrant=command.why, falsifier=command.wrong_if)
     draft = _draft(command, debate, side) if debate.mode is Mode.DEBATE else _stance(command, debate)
     brought = evidence.keep_texts(scope, call.reading.documents, who)
     moves = hand_in(scope, side.name, who, draft, short=True, brought=brought)
@@ -164,16 +165,14 @@ def grounds(quotes: tuple[str, ...]) -> tuple[GroundDraft, ...]:
     return tuple(GroundDraft(quote=quote) for quote in quotes if quote)
 
 
-def _dissent(scope: Scope, side: Role, who: Identity, command: Argue) -> Result:
+def dissent(scope: Scope, side: Role, who: Identity, draft: AnswerDraft, **parts: str) -> Result:
     debate = scope.debate
     if any(
         entry.role == side.name and said.sitting == debate.course.sitting
         for entry, said in debate.said(Dissent)
     ):
         raise Refusal("already_argued", f"Your side's dissent in {debate.id} is already in.")
-    draft = AnswerDraft(point="", text=command.text, grounds=grounds(command.quote))
-    parts = {"warrant": command.why, "falsifier": command.wrong_if}
-    move = check_statement(MoveKind.LAST_CASE, draft, scope.sources(), debate.subject, as_typed=True, **parts)
+    move = check_statement(MoveKind.LAST_CASE, draft, scope.sources(), debate.subject, as_typed=who.is_person, **parts)
     entry = scope.append(Dissent(sitting=debate.course.sitting, move=move), side.name, who)
     return done(
         scope, f"Your dissent is in {debate.id}'s transcript, and will be in its record.", entry, (move,)

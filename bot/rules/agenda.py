@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, time, timedelta
 from enum import StrEnum, auto
 
-from bot.rules.course import pause_length
+from bot.rules.course import agent_judges, pause_length
 from bot.rules.debate import CONDUCTOR, HANDED_TO_ADMINS, PAUSE_PHASES, VOTE_PHASES, Debate, Role
 from bot.rules.policy import Mode
 from bot.rules.transcript import ReviewDue
@@ -66,9 +66,9 @@ def agenda(debate: Debate) -> dict[str, Work]:
 
 
 def awaited_people(debate: Debate) -> tuple[Role, ...]:
-    """The seats whose holder owes a turn, a proposal or a ruling, and is not a persona."""
+    """The seats whose holder owes a turn, a review, a proposal or a ruling, and is not a persona."""
     seats = (debate.judge,) if debate.phase is Phase.RULING else debate.awaited_sides
-    if debate.mode is Mode.CONSENSUS and debate.phase is Phase.REVIEW:
+    if debate.phase is Phase.REVIEW and (debate.mode is Mode.CONSENSUS or agent_judges(debate)):
         seats = (facilitator(debate),)
     return tuple(seat for seat in seats if seat.by_hand)
 

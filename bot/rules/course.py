@@ -141,7 +141,12 @@ def pause_length(debate: Debate) -> timedelta | None:
         return None
     if debate.phase is Phase.PAUSE:
         return debate.plan.pause
-    return debate.plan.cross_with_people if any(s.by_hand for s in debate.sides) else debate.plan.cross
+    people = any(side.holder and side.holder.is_person for side in debate.sides)
+    return debate.plan.cross_with_people if people else debate.plan.cross
+
+
+def agent_judges(debate: Debate) -> bool:
+    return debate.judge.holder is not None and debate.judge.holder.is_agent
 
 
 def not_now(debate: Debate, what: str) -> Refusal:

@@ -12,6 +12,8 @@ Channels = frozenset[str] | None
 MENTION = re.compile(r"<@!?(?P<key>[\w.-]+)(?:\|(?P<name>[^<>]*))?>")
 """How a platform writes a person in a command: `<@id>` or `<@id|name>`."""
 
+AGENT_PREFIX = "agent:"
+
 
 class Identity(Value):
     kind: IdentityKind = IdentityKind.PERSON
@@ -27,7 +29,14 @@ class Identity(Value):
         return self.kind is IdentityKind.PERSONA
 
     @property
+    def is_agent(self) -> bool:
+        return self.kind is IdentityKind.AGENT
+
+    @property
     def called(self) -> str:
+        """An agent with a token is called as it is typed, so that it cannot pass for a person."""
+        if self.is_agent and self.key.startswith(AGENT_PREFIX):
+            return AGENT_PREFIX + self.name
         return self.name or self.key
 
     def same(self, other: "Identity | None") -> bool:
@@ -82,6 +91,11 @@ class Actor:
         if self.confined:
             return own
         return None if own is None or self.public is None else own | self.public
+
+
+def agent_identity(name: str, token: int) -> Identity:
+    """The key holds the token's number, so a new token under an old name inherits nothing."""
+    return Identity(kind=IdentityKind.AGENT, key=f"{AGENT_PREFIX}{name}#{token}", name=name)
 
 
 def person_named(typed: str, platform: Platform) -> Identity | None:

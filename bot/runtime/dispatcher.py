@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 from sqlmodel import Session
 
 from bot.commands.catalog.admin import LoadPersonas
+from bot.commands.catalog.agents import PlayTurn
 from bot.commands.catalog.debating import AddEvidence, Argue, Decide, Start
 from bot.commands.catalog.untyped import ChangeParticipants
 from bot.commands.grammar import Command, Upload, parameters
@@ -66,7 +67,7 @@ class Dispatcher:
         return await (context.database.write if write else context.database.read)(transaction)
 
     async def _read_sources(self, actor: Actor, command: Command) -> Reading:
-        if not isinstance(command, Start | AddEvidence | Argue):
+        if not isinstance(command, Start | AddEvidence | Argue | PlayTurn):
             return Reading()
         typed = (command.source,) if isinstance(command, AddEvidence) else command.evidence
         sources: list[Upload | str] = [*command.uploads, *filter(None, typed)]
@@ -95,11 +96,14 @@ class Dispatcher:
         named = {person.key: person for typed in _whos(command) if (person := person_named(typed, platform))}
         if len(named) > _MOST_NAMED:
             raise Refusal("bad_value", f"A command can name at most {_MOST_NAMED} people.")
+        if named and platform not in self._context.chats:
+            message = "People cannot be looked up from here. Name a role, or leave a seat open for them to take."
+            raise Refusal("unknown_person", message)
         return {key: await self._context.chats[platform].actor(actor.workspace, key) for key in named}
 
 
 def _before_reading(
-    call: Call, command: Start | AddEvidence | Argue, typed: Sequence[str]
+    call: Call, command: Start | AddEvidence | Argue | PlayTurn, typed: Sequence[str]
 ) -> tuple[list[str], list[Document]]:
     """The private hosts that links may lead to, and the records named. Nothing is fetched for a stranger."""
     if isinstance(command, Start):

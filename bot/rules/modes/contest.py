@@ -8,6 +8,7 @@ from bot.rules.course import (
     Event,
     Happened,
     Step,
+    agent_judges,
     altered,
     begin_round,
     end_round,
@@ -16,9 +17,10 @@ from bot.rules.course import (
     pause_is_over,
     ready,
     steer,
+    still_away,
     to_ruling,
 )
-from bot.rules.debate import FROZEN_PHASES, PAUSE_PHASES, TURN_PHASES, Course, Debate
+from bot.rules.debate import FROZEN_PHASES, JUDGE, PAUSE_PHASES, TURN_PHASES, Course, Debate
 from bot.rules.policy import MAX_ROUNDS
 from bot.rules.refusal import Refusal
 from bot.rules.transcript import Review
@@ -43,12 +45,16 @@ def _move_on(debate: Debate, now: datetime) -> Step:
     if debate.phase in TURN_PHASES:
         last = course.round >= course.rounds
         return end_round(debate, now, to_ruling(course, now) if last else enter(course, Phase.REVIEW, now))
-    if debate.phase is Phase.REVIEW and (debate.reviewed or not debate.judge.by_persona):
+    if debate.phase is Phase.REVIEW and (debate.reviewed or not _judged_blind(debate) or JUDGE in course.excused):
         return Step(_to_pause(debate, now))
     answering = debate.phase is Phase.CROSS_EXAMINATION and debate.questions_for_personas
     if debate.phase in PAUSE_PHASES and pause_is_over(debate) and not answering:
         return Step(_next_round(debate, now))
     return _end_ruling(debate, now) if debate.phase is Phase.RULING else Step(course)
+
+
+def _judged_blind(debate: Debate) -> bool:
+    return debate.judge.by_persona or agent_judges(debate)
 
 
 def _next_round(debate: Debate, now: datetime) -> Course:
@@ -61,7 +67,7 @@ def _to_pause(debate: Debate, now: datetime) -> Course:
     if review and review.circular and review.round == course.round:
         course = altered(course, rounds=course.round + 1, closing_round=course.round + 1)
     pause = Phase.CROSS_EXAMINATION if course.round + 1 == course.closing_round else Phase.PAUSE
-    return enter(course, pause, now, released=course.released)
+    return enter(course, pause, now, released=course.released, excused=still_away(debate))
 
 
 def _end_ruling(debate: Debate, now: datetime) -> Step:
@@ -73,9 +79,10 @@ def _end_ruling(debate: Debate, now: datetime) -> Step:
         return Step(enter(course, Phase.DECISION, now))
     if debate.judge.holder is None:
         return Step(course, (Effect.OPEN_VOTE,))
-    if debate.judge.by_persona and debate.unjudged_views is None and not debate.challenges_for_judge:
+    if _judged_blind(debate) and debate.unjudged_views is None and not debate.challenges_for_judge:
         return Step(course, (Effect.FREEZE_VIEWS,))
-    if debate.judge.by_persona and debate.unjudged_views == () and debate.reviewed:
+    # An agent's last review is optional.
+    if debate.unjudged_views == () and (agent_judges(debate) or (debate.judge.by_persona and debate.reviewed)):
         return Step(course, (Effect.RULE,))
     return Step(course)
 

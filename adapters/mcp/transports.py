@@ -1,0 +1,64 @@
+"""Serving one agent on stdio, or any number over streamable HTTP."""
+
+import asyncio
+import socket
+
+import uvicorn
+from mcp.server.auth.middleware.bearer_auth import BearerAuthBackend
+from mcp.server.auth.provider import AccessToken
+from mcp.server.stdio import stdio_server
+from starlette.middleware.authentication import AuthenticationMiddleware
+
+from adapters.mcp.server import Reconciler, Request, make_server
+from bot.rules.policy import MAX_EVIDENCE_BYTES
+from bot.rules.refusal import Refusal
+from bot.runtime.agents import AgentDesk
+
+PATH = "/mcp"
+
+_GRACE_SECONDS = 2  # A claim may be waiting for minutes.
+
+
+async def serve_stdio(desk: AgentDesk, token: str, reconciler: Reconciler | None) -> None:
+    """Serve until the client closes the pipe."""
+    server = make_server(desk, lambda _: token, reconciler)
+    async with stdio_server() as (incoming, outgoing):
+        await server.run(incoming, outgoing, server.create_initialization_options())
+
+
+async def serve_http(desk: AgentDesk, listener: socket.socket) -> None:
+    """Serve until cancelled or signalled. There are no sessions, so each request stands on its own token."""
+    verifier = _Verifier(desk)
+    app = make_server(desk, _bearer).streamable_http_app(
+        streamable_http_path=PATH,
+        stateless_http=True,
+        host=listener.getsockname()[0],  # On loopback, the SDK then refuses other Host and Origin headers.
+        token_verifier=verifier,
+        max_request_body_size=2 * MAX_EVIDENCE_BYTES,
+    )
+    # The SDK adds this by itself only together with an OAuth issuer, and Moot has none.
+    app.add_middleware(AuthenticationMiddleware, backend=BearerAuthBackend(verifier))
+    config = uvicorn.Config(app, log_config=None, access_log=False, timeout_graceful_shutdown=_GRACE_SECONDS)
+    server = uvicorn.Server(config)
+    serving = asyncio.create_task(server.serve([listener]))
+    try:
+        await asyncio.shield(serving)
+    finally:
+        server.should_exit = True
+        await serving
+
+
+class _Verifier:
+    def __init__(self, desk: AgentDesk) -> None:
+        self._desk = desk
+
+    async def verify_token(self, token: str) -> AccessToken | None:
+        try:
+            actor = await self._desk.admit(token)
+        except Refusal:
+            return None
+        return AccessToken(token=token, client_id=actor.identity.key, scopes=[])
+
+
+def _bearer(request: Request) -> str:
+    return str(request.request.user.access_token.token) if request.request else ""

@@ -1,0 +1,118 @@
+"""Results about outside agents, and for them."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from bot.results.base import Result
+from bot.results.debates import Done
+from bot.rules.briefs import JudgeBrief
+from bot.rules.debate import Debate
+from bot.rules.identity import Identity
+from bot.rules.queue import Band
+from bot.rules.transcript import Evidence
+from bot.rules.triggers import Trigger
+from bot.rules.turns import Duties
+from bot.rules.views import View
+
+
+@dataclass(frozen=True)
+class Agent:
+    """`channel` is where it may start debates, which its `sponsor` then conducts."""
+
+    name: str
+    channel: str
+    sponsor: Identity
+    created_at: datetime
+
+
+@dataclass(frozen=True)
+class TokenIssued(Result):
+    agent: Agent
+    token: str
+
+
+@dataclass(frozen=True)
+class AgentsShown(Result):
+    agents: tuple[Agent, ...]
+
+
+@dataclass(frozen=True)
+class Receipt(Result):
+    """A change, without the debate: it would be long, and a blind judge may not see it."""
+
+    done: Done
+    at: datetime
+
+
+@dataclass(frozen=True)
+class Claim:
+    id: str
+    worker: str
+    attempt: int
+    claimed_at: datetime
+    leased_until: datetime
+    declined: bool
+
+
+@dataclass(frozen=True)
+class Task:
+    trigger: Trigger
+    claim: Claim | None
+
+
+@dataclass(frozen=True)
+class DutiesShown(Result):
+    """`turn` is what a turn that is due must hold. `full` is never set for a blind judge."""
+
+    debate: Debate
+    agent: Identity
+    tasks: tuple[Task, ...]
+    turn: Duties | None
+    watermark: int
+    full: bool = False
+
+
+@dataclass(frozen=True)
+class DutiesListed(Result):
+    agent: Identity
+    topics: tuple[tuple[DutiesShown, Band], ...]
+
+
+@dataclass(frozen=True)
+class Claimed(Result):
+    """With nothing to claim, `task` is None, and `topic` is the one that was asked about, if any."""
+
+    topic: DutiesShown | None
+    task: Task | None
+
+
+@dataclass(frozen=True)
+class Tidied(Result):
+    action: str
+    count: int
+
+
+@dataclass(frozen=True)
+class Passage(Result):
+    """`following` is the offset of the rest; None at the end."""
+
+    item: Evidence
+    offset: int
+    text: str
+    following: int | None
+
+
+@dataclass(frozen=True)
+class Watermark(Result):
+    topic: str
+    position: int
+
+
+@dataclass(frozen=True)
+class ToJudge(Result):
+    """`views` are those that lack a verdict, by their order's number."""
+
+    topic: str
+    language: str
+    views: tuple[tuple[int, View], ...]
+    review: JudgeBrief | None

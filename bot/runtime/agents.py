@@ -1,0 +1,92 @@
+"""The way in for outside agents. The token is checked at every call, so revoking one takes effect at once."""
+
+import asyncio
+import logging
+from contextlib import suppress
+
+from bot.commands.catalog.agents import ClaimTrigger
+from bot.commands.grammar import Command
+from bot.operations import gate, tokens, triggers
+from bot.results.agents import Claimed, Receipt
+from bot.results.base import Result
+from bot.results.debates import Done, Repeated
+from bot.rules.identity import Actor
+from bot.rules.triggers import Tag, check_tag
+from bot.runtime.context import Context
+from bot.runtime.dispatcher import Dispatcher
+from bot.runtime.scheduler import TICK_SECONDS
+from bot.runtime.worker import Worker
+from storage.database import Unreachable
+from storage.tasks import Beat
+from storage.vocabulary import Lane, Platform
+
+log = logging.getLogger(__name__)
+
+_LOOK_SECONDS = 0.5  # SQLite cannot tell of another process's commit.
+
+
+class AgentDesk:
+    def __init__(self, context: Context) -> None:
+        self._context = context
+        self._dispatcher = Dispatcher(context)
+
+    async def admit(self, token: str) -> Actor:
+        return await self._context.database.read(lambda session: tokens.authenticate(session, token))
+
+    async def run(
+        self, token: str, command: Command, *, tag: Tag = Tag.DEBATE, request: str = "", wait: float = 0
+    ) -> Result:
+        """Carry out a command, once for each `request`. A claim may `wait` that many seconds for a trigger."""
+        actor = await self.admit(token)
+        check_tag(tag)
+        if isinstance(command, ClaimTrigger):
+            return await self._claim(token, command, wait)
+        result = await self._dispatcher.dispatch(actor, command, request and f"{actor.identity.key}/{request}")
+        if isinstance(result, Repeated):
+            result = Done("That request has taken effect already, so nothing more was done.")
+        return Receipt(result, self._context.clock.now()) if isinstance(result, Done) else result
+
+    async def _claim(self, token: str, command: ClaimTrigger, wait: float) -> Result:
+        """Waiting only reads, so idle agents never queue for the write lock."""
+        clock, woken = asyncio.get_running_loop().time, asyncio.Event()
+        end, listeners = clock() + wait, self._context.database.on_new_work
+        listeners.append(woken.set)
+        try:
+            while True:
+                woken.clear()
+                actor = await self.admit(token)
+                found = await self._dispatcher.transact(actor, lambda call: triggers.look(call, command))
+                if found.task and isinstance(taken := await self._dispatcher.dispatch(actor, command), Claimed):
+                    found = taken
+                if found.task or clock() >= end or (found.topic and found.topic.debate.ballot):
+                    return found
+                if found.topic and not found.topic.debate.is_open:
+                    return found
+                with suppress(TimeoutError):
+                    await asyncio.wait_for(woken.wait(), min(_LOOK_SECONDS, end - clock()))
+        finally:
+            listeners.remove(woken.set)
+
+
+async def tend_local_topics(context: Context) -> None:
+    """Run the jobs and deadlines of the terminal's topics in which an agent sits, until cancelled.
+
+    No bot serves that workspace. Its other topics are left to whoever is watching them, and all posts
+    to the next terminal that follows the topic.
+    """
+    workers: dict[int, Worker] = {}
+    try:
+        while True:
+            try:
+                wanted = await context.database.read(lambda s: gate.open_to_agents(s, Platform.LOCAL))
+                for key in wanted - workers.keys():
+                    workers[key] = Worker(context, Beat([Platform.LOCAL], [Lane.JOB, Lane.DEADLINE], key))
+                    workers[key].start()
+                for key in list(workers):
+                    await (workers[key].tick() if key in wanted else workers.pop(key).stop())
+            except Unreachable as error:
+                log.warning("The terminal's debates are put off: %s", error)
+            await asyncio.sleep(TICK_SECONDS)
+    finally:
+        for worker in workers.values():
+            await worker.stop()
