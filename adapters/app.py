@@ -2,11 +2,12 @@
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator
+import socket
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import AsyncExitStack, asynccontextmanager
 from datetime import timedelta
 from functools import partial
-from typing import Protocol
+from typing import Any, Protocol
 
 from adapters.findings import Finding
 from adapters.formats.exporter import FileExporter
@@ -91,6 +92,29 @@ async def serve(settings: Settings, policy: Policy, *, platforms: bool) -> None:
         stack.enter_context(monitor.working())
         log.info("Working on %s, with %s model slots.", context.database.address, settings.moot_model_slots)
         await _first_loss(list(connections.values()))
+
+
+async def serve_agent(
+    context: Context, token: str, reconciler: Callable[[dict[str, Any]], Awaitable[dict[str, Any]]] | None
+) -> None:
+    """Serve MCP on stdio, or refuse a bad token at once."""
+    from bot.runtime.agents import AgentDesk, tending_local_topics
+
+    desk = AgentDesk(context)
+    local = (await desk.admit(token)).workspace.platform is Platform.LOCAL
+    from adapters.mcp.transports import serve_stdio
+
+    async with tending_local_topics(context) if local else AsyncExitStack():
+        await serve_stdio(desk, token, reconciler)
+
+
+async def serve_agents(context: Context, listener: socket.socket) -> None:
+    """Serve MCP over HTTP, until cancelled."""
+    from adapters.mcp.transports import serve_http
+    from bot.runtime.agents import AgentDesk, tending_local_topics
+
+    async with tending_local_topics(context):
+        await serve_http(AgentDesk(context), listener)
 
 
 def _chores(context: Context, settings: Settings) -> dict[Chore, float]:

@@ -56,6 +56,9 @@ class Settings(BaseSettings):
     )
     slack_api_url: str = Field("https://slack.com/api/", description="For GovSlack and tests.")
     discord_token: SecretStr = Field(SecretStr(""), description="The Discord bot's token.")
+    moot_agent_token: SecretStr = Field(
+        SecretStr(""), description="For `moot mcp` on stdio: the agent's token."
+    )
     moot_model_slots: int = Field(32, ge=1, le=2000, description="Model jobs that one process runs at once.")
     moot_retention_days: int = Field(
         0, ge=0, le=36_500, description="Erase a finished debate and its record after so many days. 0: never."
@@ -78,15 +81,13 @@ class Settings(BaseSettings):
     @field_validator("moot_monitor_address")
     @classmethod
     def _is_an_address(cls, address: str) -> str:
-        found = _ADDRESS.fullmatch(address)
-        if address and not (found and int(found["port"]) < 2**16):
+        if address and not host_and_port(address):
             raise PydanticCustomError("address", "Give a port, such as 9464, or HOST:PORT")
         return address
 
     @property
     def monitor_address(self) -> tuple[str, int] | None:
-        found = _ADDRESS.fullmatch(self.moot_monitor_address)
-        return ((found["host"] or "127.0.0.1").strip("[]"), int(found["port"])) if found else None
+        return host_and_port(self.moot_monitor_address)
 
     @property
     def secrets(self) -> list[str]:
@@ -107,6 +108,14 @@ class Settings(BaseSettings):
             if self.moot_model_dir
             else user_cache_path("moot") / "models"
         )
+
+
+def host_and_port(address: str) -> tuple[str, int] | None:
+    """Read PORT, which is on loopback, or HOST:PORT."""
+    found = _ADDRESS.fullmatch(address)
+    if found is None or int(found["port"]) >= 2**16:
+        return None
+    return (found["host"] or "127.0.0.1").strip("[]"), int(found["port"])
 
 
 def load() -> tuple[Settings, Policy]:

@@ -3,6 +3,7 @@
 import json
 import logging
 from collections.abc import Awaitable, Callable
+from functools import cache
 from typing import Any
 
 from mcp import types
@@ -21,7 +22,7 @@ from storage.database import Unreachable
 log = logging.getLogger(__name__)
 
 Request = ServerRequestContext[Any]
-Reconciler = Callable[[ReconcileProject], Awaitable[Document]]
+Reconciler = Callable[[dict[str, Any]], Awaitable[Document]]
 """The operator's power. A server without one refuses the tool."""
 
 _INSTRUCTIONS = """\
@@ -50,20 +51,9 @@ def make_server(
     desk: AgentDesk, token_of: Callable[[Request], str], reconciler: Reconciler | None = None
 ) -> Server[Any]:
     """Only the transport's `token_of` says who is calling, so no argument can."""
-    listing = types.ListToolsResult(
-        tools=[
-            types.Tool(
-                name=name,
-                description=tool.description(),
-                input_schema=tool.input_schema(),
-                annotations=types.ToolAnnotations(read_only_hint=tool.reads),
-            )
-            for name, tool in TOOLS.items()
-        ]
-    )
 
     async def list_tools(*_: object) -> types.ListToolsResult:
-        return listing
+        return types.ListToolsResult(tools=_listing())
 
     async def carry_out(token: str, name: str, arguments: dict[str, Any]) -> Document:
         if name not in TOOLS:
@@ -72,7 +62,7 @@ def make_server(
             await desk.admit(token)
             if reconciler is None:
                 raise Refusal("operator_only", "Only the operator reconciles, with: moot mcp --operator")
-            return await reconciler(ReconcileProject.given(arguments))
+            return await reconciler(ReconcileProject.given(arguments).model_dump(mode="json"))
         tool = TOOLS[name].given(arguments)
         assert isinstance(tool, CommandTool)  # noqa: S101
         return document(await desk.run(token, tool.command(), **tool.terms()))
@@ -90,6 +80,19 @@ def make_server(
         return _result(_error(refusal), failed=True)
 
     return Server("moot", instructions=_INSTRUCTIONS, on_list_tools=list_tools, on_call_tool=call_tool)
+
+
+@cache
+def _listing() -> list[types.Tool]:
+    return [
+        types.Tool(
+            name=name,
+            description=tool.description(),
+            input_schema=tool.input_schema(),
+            annotations=types.ToolAnnotations(read_only_hint=tool.reads),
+        )
+        for name, tool in TOOLS.items()
+    ]
 
 
 def _error(refusal: Refusal) -> Document:

@@ -1,6 +1,7 @@
 """Serving one agent on stdio, or any number over streamable HTTP."""
 
 import asyncio
+import logging
 import socket
 
 import uvicorn
@@ -14,8 +15,9 @@ from bot.rules.policy import MAX_EVIDENCE_BYTES
 from bot.rules.refusal import Refusal
 from bot.runtime.agents import AgentDesk
 
-PATH = "/mcp"
+log = logging.getLogger(__name__)
 
+_PATH = "/mcp"
 _GRACE_SECONDS = 2  # A claim may be waiting for minutes.
 
 
@@ -28,11 +30,11 @@ async def serve_stdio(desk: AgentDesk, token: str, reconciler: Reconciler | None
 
 async def serve_http(desk: AgentDesk, listener: socket.socket) -> None:
     """Serve until cancelled or signalled. There are no sessions, so each request stands on its own token."""
-    verifier = _Verifier(desk)
+    verifier, (host, port, *_) = _Verifier(desk), listener.getsockname()
     app = make_server(desk, _bearer).streamable_http_app(
-        streamable_http_path=PATH,
+        streamable_http_path=_PATH,
         stateless_http=True,
-        host=listener.getsockname()[0],  # On loopback, the SDK then refuses other Host and Origin headers.
+        host=host,  # On loopback, the SDK then refuses other Host and Origin headers.
         token_verifier=verifier,
         max_request_body_size=2 * MAX_EVIDENCE_BYTES,
     )
@@ -40,6 +42,7 @@ async def serve_http(desk: AgentDesk, listener: socket.socket) -> None:
     app.add_middleware(AuthenticationMiddleware, backend=BearerAuthBackend(verifier))
     config = uvicorn.Config(app, log_config=None, access_log=False, timeout_graceful_shutdown=_GRACE_SECONDS)
     server = uvicorn.Server(config)
+    log.info("Serving agents at http://%s:%s%s", f"[{host}]" if ":" in host else host, port, _PATH)
     serving = asyncio.create_task(server.serve([listener]))
     try:
         await asyncio.shield(serving)

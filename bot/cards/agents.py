@@ -92,7 +92,9 @@ def _duties(shown: DutiesShown) -> Document:
         "triggers": [_task(task) for task in shown.tasks],
         "turn": shown.turn and _turn(shown.turn),
     }
-    question = name_hider(debate)(debate.plan.neutral_question or debate.question) if blind else debate.question
+    question = (
+        name_hider(debate)(debate.plan.neutral_question or debate.question) if blind else debate.question
+    )
     head = {**_course(debate), "question": question, "language": debate.plan.language or None, "you": you}
     return head | content(Standing(debate)) if shown.full else head
 

@@ -255,7 +255,9 @@ def act_as(call: Call, scope: Scope, role: Role, action: str, override: str = ""
     deputises = any(held.kind is RoleKind.DEPUTY for held in debate.roles_of(who))
     if deputises and role.name == CONDUCTOR and action in _DELEGATED:
         if debate.phase in FROZEN_PHASES:
-            message = f"From the ruling on, {debate.id} is in people's hands: {debate.conductor.called} decides."
+            message = (
+                f"From the ruling on, {debate.id} is in people's hands: {debate.conductor.called} decides."
+            )
             raise Refusal("people_decide", message)
         call.audit(f"as deputy: {action}", debate.id)
         return

@@ -147,7 +147,9 @@ def give_verdict(call: Call, command: GiveVerdict) -> Result:
     news = f"The judge is {who.called}, an outside agent. Moot showed it no names, but cannot tell "
     scope.append(Notice(text=news + "what else it knew, or whether it judged each order afresh."))
     settle(scope)
-    return Done(f"Your last verdict is in, and {debate.id} has its result.", scope.debate, scope.debate.ballot)
+    return Done(
+        f"Your last verdict is in, and {debate.id} has its result.", scope.debate, scope.debate.ballot
+    )
 
 
 def _bench(call: Call, command: TopicCommand, *, lock: bool) -> Scope:

@@ -61,7 +61,9 @@ def add(call: Call, command: AddRole) -> Result:
     name = check_slug(command.role)
     if name == seats.DEPUTY:
         message = "A deputy is an agent that steers for the conductor, and needs no declaring."
-        raise Refusal("bad_name", message, hint=f"role bind {scope.debate.id} deputy agent:NAME", field="role")
+        raise Refusal(
+            "bad_name", message, hint=f"role bind {scope.debate.id} deputy agent:NAME", field="role"
+        )
     if scope.debate.find_role(name):
         raise Refusal("bad_name", f"{scope.debate.id} already has a role called {name}.", field="role")
     if len(scope.roles) >= MAX_ROLES:

@@ -85,7 +85,9 @@ def seat(scope: Scope, role: Role, who: Identity, *, cursor: int | None = None, 
             "seat_taken", f"{present.called} holds {role.name}. The conductor can hand it on.", hint=hint
         )
     if role.kind is RoleKind.DEPUTY and not who.is_agent:
-        raise Refusal("bad_value", "Only an agent can be the deputy. A person can be handed the conductor's role.")
+        raise Refusal(
+            "bad_value", "Only an agent can be the deputy. A person can be handed the conductor's role."
+        )
     if who.is_agent:
         _keep_blind(scope, role, who)
     if role.kind in _EXCLUSIVE:
@@ -210,7 +212,7 @@ def _keep_blind(scope: Scope, role: Role, agent: Identity) -> None:
 
 
 def _named_agent(call: Call, typed: str) -> Identity | None:
-    """Agents know the team's own material, so guests and other organisations can neither seat nor find one."""
+    """Agents know the team's own material, so outsiders can neither seat nor find one."""
     name = typed.casefold().removeprefix(AGENT_PREFIX)
     explicit = name != typed.casefold()
     if explicit and call.actor.confined:

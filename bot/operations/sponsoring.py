@@ -8,12 +8,10 @@ from bot.commands.catalog.agents import Convene, Maintain, Tokens
 from bot.commands.catalog.debating import Judge, Next, Pause
 from bot.operations import gate, judging, roster, seats, settings, spending, start, steering, tokens
 from bot.operations.call import Call, operation
-from bot.operations.settle import apply, done
 from bot.operations.upkeep import require_admin
 from bot.results.agents import AgentsShown, TokenIssued
 from bot.results.base import Result
 from bot.results.debates import Done
-from bot.rules.course import Happened
 from bot.rules.debate import CONDUCTOR
 from bot.rules.identity import AGENT_PREFIX
 from bot.rules.refusal import Refusal

@@ -1,6 +1,7 @@
 """Agents' duties, and the claims that keep two workers of one agent from doing the same."""
 
 from dataclasses import replace
+from typing import Any
 
 from sqlmodel import col, select
 
@@ -173,9 +174,9 @@ def _take(call: Call, scope: Scope, trigger: Trigger, worker: str) -> ClaimRow:
         return row
     if row:
         call.audit("reclaim", scope.debate.id)
-    row = row or ClaimRow(topic_id=scope.row.id, agent=call.actor.identity.key, trigger=trigger.id, attempt=0)
-    row.worker, row.attempt = worker, row.attempt + 1
-    row.claimed_at, row.leased_until = call.now, call.now + LEASE
+    lease: dict[str, Any] = {"worker": worker, "claimed_at": call.now, "leased_until": call.now + LEASE}
+    row = row or ClaimRow(topic_id=scope.row.id, agent=call.actor.identity.key, trigger=trigger.id, **lease)
+    row.sqlmodel_update(lease | {"attempt": row.attempt + 1})
     call.session.add(row)
     call.session.flush()
     return row

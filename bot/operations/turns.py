@@ -172,7 +172,9 @@ def dissent(scope: Scope, side: Role, who: Identity, draft: AnswerDraft, **parts
         for entry, said in debate.said(Dissent)
     ):
         raise Refusal("already_argued", f"Your side's dissent in {debate.id} is already in.")
-    move = check_statement(MoveKind.LAST_CASE, draft, scope.sources(), debate.subject, as_typed=who.is_person, **parts)
+    move = check_statement(
+        MoveKind.LAST_CASE, draft, scope.sources(), debate.subject, as_typed=who.is_person, **parts
+    )
     entry = scope.append(Dissent(sitting=debate.course.sitting, move=move), side.name, who)
     return done(
         scope, f"Your dissent is in {debate.id}'s transcript, and will be in its record.", entry, (move,)

@@ -12,7 +12,7 @@ from bot.rules.identity import Identity
 from bot.rules.policy import Mode
 from bot.rules.refusal import Refusal
 from bot.rules.transcript import Dissent
-from storage.vocabulary import Phase
+from storage.vocabulary import Phase, Priority
 
 LEASE = timedelta(minutes=15)
 """An agent cannot renew while it thinks, so this is far longer than a worker's."""
@@ -60,13 +60,14 @@ def judges_blind(debate: Debate, who: Identity) -> bool:
 
 
 def triggers(debate: Debate, agent: Identity, unread: Sequence[Signal]) -> tuple[Trigger, ...]:
-    """The inbox comes first, since an urgent signal must be read before a turn."""
+    """The most pressing first. An urgent signal must be read before a turn."""
     if not debate.is_open:
         return ()
     if judges_blind(debate, agent):
         return tuple(_awaited(debate, agent))
     mail = [Trigger(f"inbox-{signal.id}", Duty.INBOX, signal.role) for signal in unread[-1:]]
-    return (*mail, *_awaited(debate, agent), *_asked(debate, agent))
+    owed = (*_awaited(debate, agent), *_asked(debate, agent))
+    return (*mail, *owed) if any(signal.priority is Priority.H for signal in unread) else (*owed, *mail)
 
 
 def _awaited(debate: Debate, agent: Identity) -> Iterator[Trigger]:

@@ -2,7 +2,8 @@
 
 import asyncio
 import logging
-from contextlib import suppress
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
 
 from bot.commands.catalog.agents import ClaimTrigger
 from bot.commands.grammar import Command
@@ -10,19 +11,20 @@ from bot.operations import gate, tokens, triggers
 from bot.results.agents import Claimed, Receipt
 from bot.results.base import Result
 from bot.results.debates import Done, Repeated
+from bot.rules.debate import VOTE_PHASES
 from bot.rules.identity import Actor
 from bot.rules.triggers import Tag, check_tag
 from bot.runtime.context import Context
 from bot.runtime.dispatcher import Dispatcher
 from bot.runtime.scheduler import TICK_SECONDS
 from bot.runtime.worker import Worker
-from storage.database import Unreachable
 from storage.tasks import Beat
-from storage.vocabulary import Lane, Platform
+from storage.vocabulary import Lane, Phase, Platform
 
 log = logging.getLogger(__name__)
 
 _LOOK_SECONDS = 0.5  # SQLite cannot tell of another process's commit.
+_PEOPLES_PHASES = {*VOTE_PHASES, Phase.DECISION, Phase.CLOSED}
 
 
 class AgentDesk:
@@ -36,12 +38,14 @@ class AgentDesk:
     async def run(
         self, token: str, command: Command, *, tag: Tag = Tag.DEBATE, request: str = "", wait: float = 0
     ) -> Result:
-        """Carry out a command, once for each `request`. A claim may `wait` that many seconds for a trigger."""
+        """Carry out a command, once for each `request`. A claim may `wait` seconds for a trigger."""
         actor = await self.admit(token)
         check_tag(tag)
         if isinstance(command, ClaimTrigger):
             return await self._claim(token, command, wait)
-        result = await self._dispatcher.dispatch(actor, command, request and f"{actor.identity.key}/{request}")
+        result = await self._dispatcher.dispatch(
+            actor, command, request and f"{actor.identity.key}/{request}"
+        )
         if isinstance(result, Repeated):
             result = Done("That request has taken effect already, so nothing more was done.")
         return Receipt(result, self._context.clock.now()) if isinstance(result, Done) else result
@@ -56,11 +60,12 @@ class AgentDesk:
                 woken.clear()
                 actor = await self.admit(token)
                 found = await self._dispatcher.transact(actor, lambda call: triggers.look(call, command))
-                if found.task and isinstance(taken := await self._dispatcher.dispatch(actor, command), Claimed):
+                if found.task and isinstance(
+                    taken := await self._dispatcher.dispatch(actor, command), Claimed
+                ):
                     found = taken
-                if found.task or clock() >= end or (found.topic and found.topic.debate.ballot):
-                    return found
-                if found.topic and not found.topic.debate.is_open:
+                over = found.topic and found.topic.debate.phase in _PEOPLES_PHASES
+                if found.task or over or clock() >= end:
                     return found
                 with suppress(TimeoutError):
                     await asyncio.wait_for(woken.wait(), min(_LOOK_SECONDS, end - clock()))
@@ -68,12 +73,22 @@ class AgentDesk:
             listeners.remove(woken.set)
 
 
-async def tend_local_topics(context: Context) -> None:
-    """Run the jobs and deadlines of the terminal's topics in which an agent sits, until cancelled.
+@asynccontextmanager
+async def tending_local_topics(context: Context) -> AsyncIterator[None]:
+    """Run the jobs and deadlines of the terminal's topics in which an agent sits, while the block lasts.
 
     No bot serves that workspace. Its other topics are left to whoever is watching them, and all posts
     to the next terminal that follows the topic.
     """
+    tending = asyncio.create_task(_tend(context))
+    try:
+        yield
+    finally:
+        tending.cancel()
+        await asyncio.wait([tending])
+
+
+async def _tend(context: Context) -> None:
     workers: dict[int, Worker] = {}
     try:
         while True:
@@ -84,8 +99,8 @@ async def tend_local_topics(context: Context) -> None:
                     workers[key].start()
                 for key in list(workers):
                     await (workers[key].tick() if key in wanted else workers.pop(key).stop())
-            except Unreachable as error:
-                log.warning("The terminal's debates are put off: %s", error)
+            except Exception:
+                log.exception("The terminal's debates could not be tended; the next tick tries again")
             await asyncio.sleep(TICK_SECONDS)
     finally:
         for worker in workers.values():

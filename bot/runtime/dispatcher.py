@@ -97,7 +97,9 @@ class Dispatcher:
         if len(named) > _MOST_NAMED:
             raise Refusal("bad_value", f"A command can name at most {_MOST_NAMED} people.")
         if named and platform not in self._context.chats:
-            message = "People cannot be looked up from here. Name a role, or leave a seat open for them to take."
+            message = (
+                "People cannot be looked up from here. Name a role, or leave a seat open for them to take."
+            )
             raise Refusal("unknown_person", message)
         return {key: await self._context.chats[platform].actor(actor.workspace, key) for key in named}
 

@@ -35,7 +35,7 @@ class ClaimRow(TopicPart, table=True):
     agent: str
     trigger: str
     worker: str
-    attempt: int
+    attempt: int = 0
     claimed_at: datetime
     leased_until: datetime
     declined: bool = False

@@ -41,7 +41,9 @@ class SignalAdvance(CommandTool, name="debate_signal_advance"):
     """Acknowledge a debate's signals, and return them. An unread H signal blocks your turn until you do."""
 
     topic: Topic
-    through: str = Field("", pattern=r"^([sS][0-9]{1,9})?$", description="The last, such as S2. Default: all.")
+    through: str = Field(
+        "", pattern=r"^([sS][0-9]{1,9})?$", description="The last, such as S2. Default: all."
+    )
 
     def command(self) -> Command:
         return Inbox(topic=self.topic, ack=True, through=int(self.through[1:]) if self.through else None)

@@ -107,7 +107,7 @@ class Post(CommandTool, name="debate_post"):
 
 
 class PostWithRecipients(CommandTool, name="debate_post_with_recipients"):
-    """Post a public message, and put it in the inbox of each role named: all of them, or nothing is posted."""
+    """Post a public message, and put it in each named role's inbox. If one cannot be, nothing is posted."""
 
     topic: Topic
     text: Text

@@ -45,7 +45,9 @@ def _move_on(debate: Debate, now: datetime) -> Step:
     if debate.phase in TURN_PHASES:
         last = course.round >= course.rounds
         return end_round(debate, now, to_ruling(course, now) if last else enter(course, Phase.REVIEW, now))
-    if debate.phase is Phase.REVIEW and (debate.reviewed or not _judged_blind(debate) or JUDGE in course.excused):
+    if debate.phase is Phase.REVIEW and (
+        debate.reviewed or not _judged_blind(debate) or JUDGE in course.excused
+    ):
         return Step(_to_pause(debate, now))
     answering = debate.phase is Phase.CROSS_EXAMINATION and debate.questions_for_personas
     if debate.phase in PAUSE_PHASES and pause_is_over(debate) and not answering:
@@ -82,7 +84,9 @@ def _end_ruling(debate: Debate, now: datetime) -> Step:
     if _judged_blind(debate) and debate.unjudged_views is None and not debate.challenges_for_judge:
         return Step(course, (Effect.FREEZE_VIEWS,))
     # An agent's last review is optional.
-    if debate.unjudged_views == () and (agent_judges(debate) or (debate.judge.by_persona and debate.reviewed)):
+    if debate.unjudged_views == () and (
+        agent_judges(debate) or (debate.judge.by_persona and debate.reviewed)
+    ):
         return Step(course, (Effect.RULE,))
     return Step(course)
 
