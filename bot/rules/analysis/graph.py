@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from bot.rules.debate import Debate, Played
 from bot.rules.drafts import DefenceType
+from bot.rules.terms import terms
 from bot.rules.transcript import SCORE_UNIT, Move, MoveKind
 
 _SAME_WORDS = 0.8
@@ -109,8 +110,11 @@ def _merged(nodes: list[Node]) -> list[Node]:
 
 
 def _same(ours: set[str], theirs: set[str]) -> bool:
-    """Nearly the same words, and no figure that differs."""
+    """Nearly the same words, with no figure that differs and no significant word swapped for another."""
     shared = ours & theirs
     if not shared or len(shared) < _SAME_WORDS * len(ours | theirs):
         return False
-    return not any(char.isdigit() for word in ours ^ theirs for char in word)
+    if any(char.isdigit() for word in ours ^ theirs for char in word):
+        return False
+    first, second = (set(terms(" ".join(words))) for words in (ours, theirs))
+    return first <= second or second <= first

@@ -81,6 +81,14 @@ def test_claims_of_different_sides_or_with_different_figures_are_not_repeats():
     assert len(analyse(argued.review().debate).weighing.claims) == 3
 
 
+def test_one_significant_word_tells_two_claims_apart():
+    said = "Moving the job queue to Postgres will reduce {} for our whole team"
+    argued = Argued()
+    for gain in ("cost", "latency", "the costs"):
+        argued.claim("pro", said.format(gain))
+    assert [claim.ids for claim in analyse(argued.review().debate).weighing.claims] == [("C1", "C3"), ("C2",)]
+
+
 def test_an_attack_that_a_claim_makes_falls_with_that_claim():
     argued = opened(C1=0).claim("con").attack("con", "C1", by="C3")
     argued.attack("con", "C1", by="C3", how="grounds_attack").review(C3=40)
