@@ -5,6 +5,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
+from adapters.formats import dates
 from adapters.formats.files import File, Malformed, as_json
 from bot.rules.bundle import Archive, Bundle, Filed, objects_in, renumbered
 from bot.rules.records import Record
@@ -40,6 +41,13 @@ def read_record(file: File, content: dict[str, Any]) -> Bundle:
         record = Record.model_validate(renumbered(content, {}) | {"id": file.name, "topic": None})
     except ValidationError as error:
         raise Malformed(f"it is damaged at “{'.'.join(map(str, error.errors()[0]['loc']))}”") from None
+    if not record.question.strip():
+        raise Malformed("it has no question")
+    if at := record.decided_at:
+        try:
+            record = record.model_copy(update={"decided_at": dates.in_utc(at)})
+        except OverflowError:
+            raise Malformed("it is damaged at “decided_at”") from None
     doubt = f"{file.name}: its debate is not with it, so nobody will be reminded of its review date."
     return Bundle(
         records=(Filed(record, record.decision.status),), doubts=(doubt,) if record.review_on else ()

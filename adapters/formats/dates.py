@@ -47,6 +47,11 @@ def moment(day: date) -> datetime:
     return datetime.combine(day, time(12), UTC)
 
 
+def in_utc(exact: datetime) -> datetime:
+    """A time without a zone is taken to be in UTC already."""
+    return exact.astimezone(UTC) if exact.tzinfo else exact.replace(tzinfo=UTC)
+
+
 def _real(*candidates: tuple[int, int, int]) -> tuple[date, ...]:
     days = []
     for candidate in dict.fromkeys(candidates):

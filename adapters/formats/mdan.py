@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from datetime import UTC, datetime
+from datetime import datetime
 from typing import Any
 
 from adapters.formats import dates
@@ -83,7 +83,7 @@ def _moment(stated: str) -> datetime | None:
     with suppress(ValueError, OverflowError):
         exact = datetime.fromisoformat(stated)
         if ":" in stated and exact.year >= 1900:
-            return exact.astimezone(UTC) if exact.tzinfo else exact.replace(tzinfo=UTC)
+            return dates.in_utc(exact)
     days = dates.readings(stated)
     return dates.moment(days[0]) if len(days) == 1 else None
 

@@ -1,4 +1,4 @@
-"""AsciiDoc's and reStructuredText's headings and links, rewritten as Markdown's."""
+"""Headings and links from AsciiDoc, reStructuredText and mistyped Markdown, rewritten as Markdown's."""
 
 import re
 
@@ -16,6 +16,7 @@ _REST_LINK = re.compile(
     r"(?::doc:|:ref:)?`(?P<words>[^`<>\n]{0,300})<(?P<target>[^`<>\s]{1,300})>`_{0,2}"
     r"|(?::doc:|:ref:)`(?P<other>[^`<>\s]{1,300})`"
 )
+_HARD_SPACED_HEADING = re.compile(r"^(#+)\xa0", re.MULTILINE)  # A Mac types it if Option is still held.
 _DEEPEST = 6
 
 
@@ -24,7 +25,7 @@ def as_markdown(name: str, text: str) -> str:
         return _ASCIIDOC_LINK.sub(_link, _ASCIIDOC_HEADING.sub(lambda marks: "#" * len(marks[0]), text))
     if name.lower().endswith(".rst"):
         return _REST_LINK.sub(_link, _rest_headings(text))
-    return text
+    return _HARD_SPACED_HEADING.sub(r"\1 ", text)
 
 
 def _rest_headings(text: str) -> str:

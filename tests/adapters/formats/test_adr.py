@@ -43,6 +43,7 @@ def one(text, name="0007-queue.md"):
         "# Use a queue\n\n| Status | Rejected |\n|---|---|\n| Date | 2021-03-14 |",
         "# Use a queue\n## Status\n|Date|Status|\n|-|-|\n|2021-03-01|Draft|\n|2021-03-14|Rejected|",
         "# Use a queue\n\n## Status\n\n- 2021-03-01: Proposed\n- 2021-03-14: Rejected",
+        "#\xa07.\xa0Use\xa0a queue\n\nDate:\xa02021-03-14\n\n##\xa0Status\n\nRejected",
         "# Use a queue\n\n## Status: Rejected\n\n## Date\n\n03/14/2021",
         "# Use a queue\n\n## Status\n\n~~Accepted~~ Rejected (2021-03-14)",
         "Use a queue\n===========\n\n:Status: Rejected\n:Date: 2021-03-14",

@@ -62,3 +62,15 @@ def test_a_folder_past_a_limit_is_refused(tmp_path, monkeypatch, limit, code):
     with pytest.raises(Refusal) as refused:
         read(tmp_path, ADRS)
     assert refused.value.code == code
+
+
+def test_a_single_record_needs_a_question_and_a_time_that_can_be_stored(tmp_path):
+    sound = {"question": "Tea?", "decision": {"text": "Yes", "option": None, "status": "accepted"}}
+    changes = {
+        "a.json": {"decided_at": "2021-03-14T09:00:00"},
+        "b.json": {"decided_at": "9999-12-31T23:00:00-09:00"},
+        "c.json": {"question": " "},
+    }
+    bundle = read(tmp_path, {name: json.dumps(sound | change) for name, change in changes.items()})
+    assert [filed.record.decided_at.isoformat() for filed in bundle.records] == ["2021-03-14T09:00:00+00:00"]
+    assert [why.split(":")[0] for why in bundle.skipped] == ["b.json", "c.json"]
