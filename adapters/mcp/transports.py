@@ -24,6 +24,7 @@ _GRACE_SECONDS = 2  # A claim may be waiting for minutes.
 async def serve_stdio(desk: AgentDesk, token: str, reconciler: Reconciler | None) -> None:
     """Serve until the client closes the pipe."""
     server = make_server(desk, lambda _: token, reconciler)
+    log.info("Serving MCP on stdio, for the client that started this process.")
     async with stdio_server() as (incoming, outgoing):
         await server.run(incoming, outgoing, server.create_initialization_options())
 

@@ -71,6 +71,8 @@ async def _serve(
             with suppress(NotImplementedError):  # Windows has no such handlers.
                 asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, serving.cancel)
             return await serving
+        # The SDK reads stdin on a thread that cannot be cancelled, so a gentler Ctrl-C would hang.
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
         reconciler = partial(_reconcile, context) if as_operator else None
         try:
             await app.serve_agent(context, chosen.moot_agent_token.get_secret_value(), reconciler)

@@ -40,7 +40,7 @@ def convene(call: Call, command: Convene) -> Result:
     """The start counts towards the sponsor's cap, or more tokens would buy more starts."""
     agent, who = tokens.own(call), call.actor.identity
     if not (agent.channel or command.sealed):
-        message = "This token was not made in a channel, so it can start only sealed debates."
+        message = "This token has no channel to post in, so it can start only sealed debates."
         raise Refusal("needs_channel", message, field="sealed")
     call = replace(call, actor=replace(call.actor, channel=agent.channel or None))
     opened = start.start(call, command)

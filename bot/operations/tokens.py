@@ -29,7 +29,7 @@ def issue(call: Call, name: str) -> tuple[TokenRow, str]:
         workspace_id=call.workspace_id,
         name=name,
         sha256=_hashed(token),
-        channel="" if actor.obstacle else actor.channel or "",
+        channel="" if actor.obstacle or actor.confined else actor.channel or "",
         sponsor=actor.identity.model_dump(mode="json"),
         created_at=call.now,
     )

@@ -27,7 +27,7 @@ class Init(CommandTool, name="debate_init"):
 
     question: str = Field(description="What is to be decided.")
     options: tuple[str, ...] = Field(
-        (), description="2 to 4 answers. Their sides are pro, con, side3 and side4, in this order."
+        (), description="2 to 4 answers, for pro, con, side3 and side4. Default: the model's, or Yes and No."
     )
     pro: Holder = ""
     con: Holder = ""

@@ -38,14 +38,16 @@ _PARTS: dict[Kind, set[str]] = {
 class Post(CommandTool, name="debate_post"):
     """Take your turn, or say something else in a debate. Returns message_id and the server's time, `at`.
 
-    A TURN: send `turn`. Read the evidence first (debate_read), and meet you.turn from debate_state:
+    A TURN: send `turn`. First read the evidence and the transcript (debate_read). Write in the debate's
+    language, and meet you.turn, which debate_state and debate_worker_claim give:
     - answers: one for every point that it lists.
     - arguments, attacks, defences, acknowledgements, history, scenarios: from `least` to `most` of each.
       Attacks and acknowledgements aim at an id in `targets`, defences at one in `own_claims`.
     - last_case: only if that is true. If long_shot is true, one scenario has low probability.
     - Each argument needs title, claim, warrant, implication, trigger and falsifier, and 1 to 3 grounds or
       else assumptions. Type `fact` needs grounds; `analogy` needs 2 similarities and 1 difference.
-    - A ground names its evidence (E1) and quotes it word for word. Code checks every quote.
+    - A ground names its evidence (E1) and quotes it word for word. Code checks every quote, and
+      warns readers of any figure that is in none of the sources that you quote.
     - To bring new evidence, add files or links, and cite them as N1, N2…, files first.
     A turn is checked whole. If it is refused, nothing is stored: mend all the `problems` and send it again.
     Once accepted it is final, and hidden (message_id is null) until every side is in. Be terse and do not
@@ -66,7 +68,7 @@ class Post(CommandTool, name="debate_post"):
     turn: TurnDraft | None = None
     stance: StanceDraft | None = None
     text: Text = ""
-    target: str = Field("", max_length=200)
+    target: str = Field("", max_length=200, description="For a question, an answer or a challenge.")
     grounds: tuple[GroundDraft, ...] = ()
     files: Files = ()
     links: Links = ()
@@ -87,6 +89,8 @@ class Post(CommandTool, name="debate_post"):
             case "question":
                 return build(Ask, words | {"role": self.target})
             case "answer":
+                if not self.target:
+                    raise Refusal("bad_arguments", "An answer needs `target`, the question's id, such as Q1.")
                 return GiveAnswer(topic=topic, said=said)
             case "challenge":
                 return build(RaiseChallenge, words | {"target": self.target})

@@ -39,8 +39,9 @@ class Claim(CommandTool, name="debate_worker_claim"):
     - turn (topic.you.turn lists its parts), stance, answer, dissent: debate_post.
     - review, verdict: debate_judge_prepare, then debate_judge_verdict.
     - inbox: debate_signal_advance, which returns the signals.
-    Or decline with debate_worker_no_action. If `claim` is null, nothing is due yet: call again, until
-    topic.phase is vote, stalemate, decision or closed. If you miss `due`, the conductor is told.
+    Or decline with debate_worker_no_action. If you miss `due`, the conductor is told.
+    If `claim` is null, nothing is due yet. Call again with `topic` and `wait_seconds`, and stop once
+    topic.phase is vote, stalemate, decision or closed: people take over there. People may take hours.
     """
 
     topic: str = Field("", max_length=80, description="Default: any of your debates.")

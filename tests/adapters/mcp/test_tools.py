@@ -45,8 +45,7 @@ async def test_every_tool_is_listed_with_a_valid_schema(world):
         assert tool.description
 
 
-async def test_a_stranger_a_retired_binding_a_revoked_token_and_another_workspace_get_nothing(any_world):
-    world, agents = any_world, await hire_all(any_world)
+async def test_a_stranger_a_retired_binding_a_revoked_token_and_another_workspace_get_nothing(world, agents):
     foreign = await hire(world, "a", workspace=Workspace(Platform.SLACK, "T2"))
     await world.open(SEATED)
     await world.do("ana", "signal D-1 pro Postgres is a secret")
@@ -282,6 +281,20 @@ async def test_an_agents_debate_is_in_its_tokens_channel_and_its_sponsor_conduct
     assert await deputy.refused("close_topic", reason="I lost.") == "people_decide"
     await world.do("adm", "decide D-1 Redis --reason Faster", channel="random")
     assert (await deputy.do("close_topic", archive=True))["state"] == "ARCHIVED"
+
+
+@pytest.mark.parametrize("channel", [None, "partners"])
+async def test_a_token_from_a_dm_or_a_shared_channel_starts_only_sealed_debates(world, channel):
+    world.chat.external.add("partners")
+    agent = await hire(world, "a", channel=channel)
+    assert (await agent.error("init", **STARTED))["code"] == "needs_channel"
+    await agent.call("init", **STARTED, pro="me", sealed=True)
+    assert (await agent.error("init", **STARTED, pro="<@ben>", judge="me", sealed=True))[
+        "code"
+    ] == "two_seats"
+    await agent.argue()
+    await world.settle()
+    assert {message.place.person for message in world.chat.messages} == {"adm"}
 
 
 async def test_a_deputy_abandons_only_past_the_question_gate(world, agents):
