@@ -77,6 +77,7 @@ class Cause(StrEnum):
     UNDELIVERED = auto()
     WAITING = auto()
     RAISED = auto()
+    CHALLENGE = auto()
 
 
 class RecordStatus(StrEnum):

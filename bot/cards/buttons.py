@@ -83,7 +83,7 @@ def for_phase(debate: Debate) -> list[Button]:
             *([Button("Jump to ruling", Judge.model_validate(at))] if contest else []),
             form("Ask", "ask", debate),
             *([] if debate.course.held else [Button("Hold", Pause.model_validate(at))]),
-            *([form("Review", "review", debate)] if debate.judge.by_hand and not debate.reviewed else []),
+            *([form("Review", "review", debate)] if debate.judge.by_person and not debate.reviewed else []),
         ]
     if debate.phase in {Phase.DECISION, *VOTE_PHASES}:
         return _deciding(debate)
@@ -195,6 +195,8 @@ def for_escalation(debate: Debate, escalation: Escalation) -> list[Button]:
             return [way_on(debate), *ways_out]
         case Cause.STALEMATE | Cause.FAILED_VOTE:
             return [*_another_round(debate), *ways_out]
+        case Cause.CHALLENGE:
+            return [form("Uphold or dismiss…", "uphold", debate, escalation.role, primary=True)]
         case Cause.RAISED:
             handled = Button(
                 "Mark as handled", Escalate(topic=debate.id, close=escalation.number), primary=True

@@ -47,7 +47,10 @@ def _reachable(debate: Debate, *, judge: bool) -> list[tuple[str, str]]:
     others = (
         r
         for r in debate.roles
-        if r.by_hand and not r.option and r.name != OBSERVER and (judge or r.name != JUDGE)
+        if (r.by_person if r.name == JUDGE else r.by_hand)
+        and not r.option
+        and r.name != OBSERVER
+        and (judge or r.name != JUDGE)
     )
     return [*_sides(debate), *((role.name, role.name) for role in others if role not in debate.sides)]
 

@@ -16,6 +16,7 @@ from bot.cards.blocks import (
 from bot.rules import votes
 from bot.rules.agenda import phase_due
 from bot.rules.debate import JUDGE_MARKER, VOTE_PHASES, Debate
+from bot.rules.identity import AGENT_PREFIX
 from bot.rules.rulings import confidence_word
 from bot.rules.transcript import Entry, Review, Ruling, Synthesis
 from bot.rules.values import listed, shorten
@@ -150,6 +151,7 @@ def _credentials(ruling: Ruling) -> Sequence[str]:
         facts.append(
             f"Judged without names; {'same result' if ruling.winner else 'no one winner'} in {orders}"
         )
+    facts += ["by an outside agent"] if any(v.model.startswith(AGENT_PREFIX) for v in ruling.orders) else []
     return [*facts, "argued without evidence"] if ruling.without_evidence else facts
 
 

@@ -41,10 +41,9 @@ def challenge(call: Call, command: RaiseChallenge) -> Result:
         raise Refusal("duplicate", message, field="target")
     raised = Challenge(id=f"X{len(list(debate.said(Challenge))) + 1}", target=target, text=command.text)
     entry = scope.append(raised, role, who)
-    if raised not in scope.debate.challenges_for_judge:
-        decider = JUDGE if debate.judge.by_hand else CONDUCTOR
+    if debate.judge.by_person:
         told = f"{raised.id} challenges {target}, and needs deciding: {raised.text}"
-        mailbox.deliver(scope, decider, who, told, SignalKind.POST, Priority.M)
+        mailbox.deliver(scope, JUDGE, who, told, SignalKind.POST, Priority.M)
     return done(scope, f"Challenged {target} in {debate.id}, as {raised.id}.", entry)
 
 

@@ -6,7 +6,7 @@ from sqlalchemy import delete, exists
 from sqlmodel import Session, SQLModel, col, select
 
 from bot.commands.catalog.upkeep import Forget
-from bot.operations import gate, redacting, register, upkeep
+from bot.operations import gate, redacting, register, tokens, upkeep
 from bot.operations.call import Call, operation
 from bot.operations.redacting import Erasing
 from bot.operations.scope import Scope
@@ -174,6 +174,8 @@ def _forget_person(call: Call, who: Identity, *, confirmed: bool) -> Erasure:
     beyond = [
         "Their name on seats, votes, records and the audit trail, and others' paraphrases of their words."
     ]
+    if agents := [row.name for row in tokens.live(call) if who.same(tokens.described(row).sponsor)]:
+        beyond.append(f"Their name on the tokens of {listed(agents)}, which still work. Revoke those.")
     if led:
         ids = [
             *map(topic_id, led[:_MOST_NAMED]),

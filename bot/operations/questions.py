@@ -25,7 +25,7 @@ def ask(call: Call, command: Ask) -> Result:
     debate, who = scope.debate, call.actor.identity
     speaker = gate.participant(call, scope)
     roles, words = _addressed(debate, command)
-    if roles == (debate.judge,) and not debate.judge.by_hand:
+    if roles == (debate.judge,) and not debate.judge.by_person:
         raise Refusal(
             "bad_value",
             "The judge sees only the arguments, so it takes no questions. Ask a side.",

@@ -7,7 +7,6 @@ from bot.commands.catalog.debating import Help, ListTopics, Read, Search, Status
 from bot.commands.catalog.untyped import Details
 from bot.operations import gate, mailbox, recall
 from bot.operations.call import Call, operation
-from bot.operations.scope import Scope
 from bot.operations.settle import apply, done
 from bot.results.base import Result
 from bot.results.debates import HelpShown, InFull, Page, Standing, WorkQueue
@@ -15,7 +14,6 @@ from bot.results.records import Found, Hit
 from bot.rules.course import Happened
 from bot.rules.debate import CONDUCTOR, OBSERVER, Debate
 from bot.rules.framing import topic_id
-from bot.rules.identity import Identity
 from bot.rules.queue import work_queue
 from bot.rules.records import record_id
 from bot.rules.transcript import BODY, Snapshot
@@ -51,7 +49,7 @@ def details(call: Call, command: Details) -> Result:
 @operation(Read, writes=lambda command: command.new)
 def read(call: Call, command: Read) -> Result:
     scope = gate.lock_topic(call, command) if command.new else gate.read_topic(call, command)
-    debate, watermark = scope.debate, _watermark(scope, call.actor.identity)
+    debate, watermark = scope.debate, mailbox.watermark(scope, call.actor.identity)
     after = command.after or 0
     if command.snapshot:
         after = max([after, *(entry.seq - 1 for entry, _ in debate.said(Snapshot))])
@@ -126,14 +124,6 @@ def archive(call: Call, command: Archive) -> Result:
     gate.manage(call, scope, "archive it")
     apply(scope, Happened.ARCHIVE)
     return done(scope, f"Archived {scope.debate.id}. It can still be read and found.")
-
-
-def _watermark(scope: Scope, reader: Identity) -> str:
-    """A seat has one watermark, which its next holder inherits. Observers each have their own."""
-    seats = [
-        role for role in scope.debate.roles_of(reader) if role.name != OBSERVER and len(role.bindings) == 1
-    ]
-    return f"read:{seats[-1].name}" if seats else f"read:@{reader.key}"
 
 
 def _gist(row: RecordRow) -> str:

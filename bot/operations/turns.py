@@ -22,6 +22,7 @@ from bot.rules.quotes import Source
 from bot.rules.refusal import Refusal
 from bot.rules.transcript import Dissent, Evidence, Move, MoveKind, Turn
 from bot.rules.turns import Rejected, check_statement, check_turn, duties
+from bot.rules.values import listed
 from storage.tables.topics import HeldTurnRow
 from storage.vocabulary import Phase, Priority, RoleKind, SignalKind
 
@@ -152,6 +153,12 @@ def _stance(command: Argue, debate: Debate) -> StanceDraft:
         raise Refusal(
             "missing_value", "Say whether you accept the proposal: --endorse yes or no.", field="endorse"
         )
+    unused = {"--wrong-if": command.wrong_if, "--against": command.against, "--answer": command.answer}
+    unused |= (
+        {"--firm": command.firm} if debate.phase is Phase.CONCESSIONS else {"--endorse": command.endorse}
+    )
+    if typed := [flag for flag, value in unused.items() if value]:
+        raise Refusal("bad_value", f"This turn takes no {listed(typed, 'or')}. Put it in your text.")
     words = " ".join(filter(None, (command.text, command.why)))
     return StanceDraft(
         text=words,

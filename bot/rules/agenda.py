@@ -12,7 +12,7 @@ from enum import StrEnum, auto
 from bot.rules.course import agent_judges, pause_length
 from bot.rules.debate import CONDUCTOR, HANDED_TO_ADMINS, PAUSE_PHASES, VOTE_PHASES, Debate, Role
 from bot.rules.policy import Mode
-from bot.rules.transcript import ReviewDue
+from bot.rules.transcript import Challenge, ReviewDue
 from bot.rules.votes import passed
 from storage.vocabulary import Cause, Lane, Phase
 
@@ -44,7 +44,10 @@ class Deadline(StrEnum):
 
 @dataclass(frozen=True)
 class Work:
-    """`about` is a question's or a challenge's id, a view's rotation, an escalation's number or its cause."""
+    """`about` is a question's or a challenge's id, a view's rotation, an escalation's number or its cause.
+
+    `role` is the seat concerned, or for an undecided challenge its id.
+    """
 
     kind: Job | Deadline
     key: str
@@ -172,5 +175,20 @@ def _standing_deadlines(debate: Debate) -> Iterator[Work]:
             again = escalation.asked_at + timedelta(hours=policy.wait_hours)
             number = str(escalation.number)
             yield Work(Deadline.CHASE, f"chase:{number}:{escalation.level}", again, about=number)
+    for entry, raised in debate.said(Challenge):
+        if (
+            raised in debate.open_challenges
+            and raised not in debate.challenges_for_judge
+            and debate.course.framed
+        ):
+            # A person who judges has been told, and has their usual time.
+            due = entry.at + timedelta(hours=policy.wait_hours if debate.judge.by_person else 0)
+            yield Work(
+                Deadline.ESCALATE,
+                f"undecided:{raised.id}:{due.timestamp():.0f}",
+                due,
+                raised.id,
+                Cause.CHALLENGE,
+            )
     idle = debate.active_at + timedelta(days=policy.idle_days)
     yield Work(Deadline.ABANDON, "abandon", _extended(debate, idle))

@@ -6,7 +6,7 @@ from enum import Enum, auto
 from typing import Any
 
 from bot.rules.debate import FROZEN_PHASES, PAUSE_PHASES, VOTE_PHASES, Course, Debate
-from bot.rules.policy import MIN_SIDES
+from bot.rules.policy import MIN_SIDES, Mode
 from bot.rules.refusal import Refusal
 from bot.rules.values import listed
 from storage.vocabulary import Phase, State
@@ -98,7 +98,12 @@ def steer(debate: Debate, event: Event, now: datetime) -> Step:
             others = tuple(name for name in course.excused if name != role)
             return Step(altered(course, excused=(*others, role) if isinstance(event, Excuse) else others))
         case _:
-            raise not_now(debate, f"A {debate.mode} has no such step")
+            raise not_now(
+                debate,
+                f"A {debate.mode} has no ruling to jump to, and takes no more rounds"
+                if debate.mode is Mode.DISCUSSION
+                else "Rounds cannot be added to a consensus",
+            )
 
 
 def ready(debate: Debate) -> bool:
@@ -209,9 +214,7 @@ def _hold(debate: Debate) -> Step:
 def _resolve(debate: Debate, now: datetime) -> Step:
     if debate.open_questions:
         names = listed([f"{question.id} (to {question.to})" for question in debate.open_questions])
-        message = (
-            f"{debate.id} cannot close while {names} lacks an answer. Answer, or add --defer to defer all."
-        )
+        message = f"{debate.id} cannot close with {names} unanswered. Answer, or add --defer to defer all."
         raise Refusal("open_questions", message, field="defer")
     return Step(enter(debate.course, Phase.CLOSED, now, state=State.RESOLVED), (Effect.REVEAL_UNJUDGED,))
 

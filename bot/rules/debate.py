@@ -110,6 +110,10 @@ class Role:
         return self.holder is not None and self.holder.is_persona
 
     @property
+    def by_person(self) -> bool:
+        return self.holder is not None and self.holder.is_person
+
+    @property
     def by_hand(self) -> bool:
         """Held by somebody whom Moot must wait for."""
         return self.holder is not None and not self.holder.is_persona

@@ -10,7 +10,7 @@ from bot.rules.debate import Debate
 from bot.rules.transcript import Move, MoveKind
 from bot.rules.values import Value
 
-_MENTION = r"<@!?[\w|.-]+>|(?<![\w.])@\w[\w.-]*"
+_MENTION = r"<@!?[\w|.-]+>|(?<![\w.])(?:@|agent:)\w[\w.-]*"
 
 
 class SeenQuote(Value):

@@ -11,7 +11,7 @@ from bot.rules.policy import (
 
 GROUPS = {"role": "Seats and who holds them.", "record": "Past decisions.", "admin": "Settings and upkeep."}
 
-WHO_HELP = "@person, a persona's name, or “persona” for the best fit."
+WHO_HELP = "@person, agent:NAME, a persona, or “persona” for the best fit."
 NAME_SHAPE = r"[\w-]+"
 Count = Annotated[int, Field(ge=0, lt=2**31)]
 Rounds = Annotated[int, Field(ge=1, le=MAX_ROUNDS)]

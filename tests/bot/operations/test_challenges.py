@@ -102,3 +102,11 @@ async def test_a_side_cannot_verify_a_claim_with_text_of_its_own(world):
     await world.do("ben", 'argue It is free --evidence "It is free." --quote "It is free"')
     debate = await world.debate()
     assert (debate.evidence["E2"].tier, debate.status("C1")) == (4, "unverified")
+
+
+async def test_a_challenge_that_no_model_decides_goes_to_the_conductor(world):
+    await world.people_alone()
+    await world.open("--pause manual")
+    await world.do("ben", "challenge E1 Nobody can repeat it")
+    assert "Uphold or dismiss…" in world.dms("ana")[-1].buttons
+    assert (await world.do("ana", "challenge X1 Anybody can --verdict dismiss")).debate.escalations == ()
