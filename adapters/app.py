@@ -10,7 +10,7 @@ from functools import partial
 from typing import Any, Protocol
 
 from adapters.findings import Finding
-from adapters.formats.exporter import FileExporter
+from adapters.formats.exporter import FileExporter, precedent_in
 from adapters.models.choice import choose_models
 from adapters.settings import Settings, SettingsError
 from adapters.sources.reader import SourceReader
@@ -48,7 +48,7 @@ class Connection(Protocol):
 @asynccontextmanager
 async def assembled(settings: Settings, policy: Policy) -> AsyncIterator[Context]:
     """Moot on an up-to-date database, with no platform attached yet."""
-    sources = SourceReader()
+    sources = SourceReader(precedent_in=precedent_in)
     sides, judge = choose_models(settings, sources)
     async with AsyncExitStack() as stack:
         database = Database(settings.database_url)

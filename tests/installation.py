@@ -3,7 +3,7 @@
 import asyncio
 from datetime import UTC, datetime, timedelta
 
-from adapters.formats.exporter import FileExporter
+from adapters.formats.exporter import FileExporter, precedent_in
 from adapters.sources.reader import SourceReader
 from bot.rules.policy import Policy
 from bot.runtime.context import Context
@@ -55,7 +55,13 @@ class Installation:
 
         model = load if self.model else None
         self.context = Context(
-            Database(self.url), self.clock, SourceReader(), FileExporter(), model, model, self.policy
+            Database(self.url),
+            self.clock,
+            SourceReader(precedent_in=precedent_in),
+            FileExporter(),
+            model,
+            model,
+            self.policy,
         )
         await self.attach()
         self.worker = Worker(self.context, Beat(list(self.context.chats)))

@@ -4,6 +4,13 @@ from bot.cards.blocks import File
 from bot.cards.report_phrases import alt_text
 from bot.rules.analysis.report import Format, Report
 from bot.rules.records import LinkedRecord, Record
+from bot.rules.transcript import Precedent
+
+
+def precedent_in(name: str, text: str) -> Precedent | None:
+    from adapters.formats.adr import precedents
+
+    return precedents.precedent_in(name, text)
 
 
 class FileExporter:

@@ -2,7 +2,7 @@
 
 import asyncio
 import re
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -16,6 +16,7 @@ from bot.rules.dates import stated_date
 from bot.rules.evidence import PASTED, Document, check_length, check_size, tier_of
 from bot.rules.manifest import Manifest
 from bot.rules.refusal import Refusal
+from bot.rules.transcript import Precedent
 from bot.rules.values import clean, shorten
 
 if TYPE_CHECKING:
@@ -34,7 +35,14 @@ _PATH = re.compile(
 
 
 class SourceReader:
-    def __init__(self, fetcher: "Fetcher | None" = None, *, parse_seconds: float = PARSE_SECONDS) -> None:
+    def __init__(
+        self,
+        fetcher: "Fetcher | None" = None,
+        *,
+        parse_seconds: float = PARSE_SECONDS,
+        precedent_in: Callable[[str, str], Precedent | None] | None = None,
+    ) -> None:
+        self._precedent_in = precedent_in
         self._fetcher = fetcher
         self._parse_seconds = parse_seconds
         self._parsing = asyncio.Semaphore(_PARSES_AT_ONCE)
@@ -45,6 +53,9 @@ class SourceReader:
             name, content = await _download(source)
             kind = recognise(name, content)
             document = await self._parse(kind, name, content)
+            if self._precedent_in and kind is Format.TEXT:
+                precedent = await asyncio.to_thread(self._precedent_in, name, document.text)
+                return replace(document, precedent=precedent)
             return replace(document, title=name) if kind is Format.HTML else document
         if link := _LINK.fullmatch(source.strip()):
             return await self._follow(link[1], allowed_hosts)

@@ -109,7 +109,8 @@ def for_status(debate: Debate) -> list[Button]:
             for s in free
         ]
     if debate.phase is Phase.SETUP:
-        buttons += [Button(f"Read {p.record}", ShowRecord(record=p.record)) for p in debate.precedents[:3]]
+        kept = [p.record for p in debate.precedents if p.record not in debate.evidence]
+        buttons += [Button(f"Read {key}", ShowRecord(record=key)) for key in kept[:3]]
     if debate.phase in TURN_PHASES:
         buttons += [form("Ask", "ask", debate), form("Add evidence", "evidence", debate)]
     return [*buttons, Button("More…", More(topic=debate.id))]

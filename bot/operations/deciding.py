@@ -100,6 +100,6 @@ def _keep(scope: Scope, decision: Decision, review: date | None) -> tuple[Entry,
         reason=decision.reason,
         record=record.id,
         review_on=record.review_on,
-        goes_against=against,
+        goes_against=tuple(key for key in against if key not in scope.debate.evidence),
     )
     return scope.append(resolved, CONDUCTOR if decision.by else "", decision.by), record.id

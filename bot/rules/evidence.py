@@ -121,10 +121,13 @@ def admit_new(items: Iterable[Evidence], debate: Debate) -> tuple[Evidence, ...]
     withdrawn = debate.discredited - lost_a_challenge(debate.entries)
     known = {item.sha256 for key, item in debate.evidence.items() if key not in withdrawn}
     new = {item.sha256: item for item in items if item.sha256 not in known}
-    return tuple(
-        item.model_copy(update={"id": f"E{n}"})
-        for n, item in enumerate(new.values(), len(debate.evidence) + 1)
-    )
+    return tuple(_numbered(item, f"E{n}") for n, item in enumerate(new.values(), len(debate.evidence) + 1))
+
+
+def _numbered(item: Evidence, key: str) -> Evidence:
+    """An uploaded ADR is no record here, so as a precedent it goes by its id as evidence."""
+    precedent = item.precedent and item.precedent.model_copy(update={"record": item.precedent.record or key})
+    return item.model_copy(update={"id": key, "precedent": precedent})
 
 
 def tier_of(url: str) -> int:

@@ -1,4 +1,6 @@
 from bot.rules.drafts import TurnDraft, VerdictDraft
+from tests.adapters.formats.folders import nygard
+from tests.installation import NOTES
 
 QUESTION = "Job queue on Postgres or Redis?"
 OPTIONS = "--option Postgres --option Redis"
@@ -46,3 +48,15 @@ async def test_a_record_can_be_added_by_its_id(world):
     await decided(world)
     await world.open("--pause manual", question="Tabs or spaces?")
     assert (await world.do("ben", "evidence D-2 dr-1")).debate.evidence["E2"].locator == "DR-001"
+
+
+async def test_an_uploaded_adr_is_a_precedent_but_no_record(world):
+    files = {"0003-queue.md": nygard("3. Queue jobs", decision="Redis"), "notes.md": NOTES}
+    await world.do("ana", f"start {QUESTION} --depth quick {OPTIONS}", files=files)
+    setup = world.channel()[0]
+    assert "You decided this before:\nE1 Queue jobs → Redis" in setup.text
+    assert "Read E1" not in setup.buttons
+    await world.do("ana", "next")
+    assert "Goes against: E1" in world.ballot().text
+    await world.do("ana", "decide accept")
+    assert "Supersede E1" not in world.thread()[-1].buttons
