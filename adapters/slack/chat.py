@@ -47,24 +47,7 @@ class SlackChat:
 
     async def find(self, place: Place, key: str) -> Posted | None:
         """If only the card's files are there, the `send` that follows leaves them out."""
-        channel, seen, has_files = await self._channel(place), 0, False
-        where = {"channel": channel, "include_all_metadata": "true"}
-        messages = (
-            self._api.each("conversations.replies", "messages", ts=place.thread, **where)
-            if place.thread
-            else self._api.each("conversations.history", "messages", **where)
-        )
-        async for message in messages:
-            if message.get("user") == self._directory.bot:
-                if _key(message) == key:
-                    return Posted(channel, message["ts"])
-                has_files = has_files or files.is_share(message, key)
-            seen += 1
-            if seen == _LOOK_BACK and not place.thread:  # A channel is read newest first, a thread oldest.
-                break
-        if has_files:
-            self._files_found.add(key)
-        return None
+        return await patiently(partial(self._find, place, key))
 
     async def edit(self, place: Place, posted: Posted, card: Card) -> None:
         await self._api.post("chat.update", channel=posted.channel, ts=posted.message, **blocks.message(card))
@@ -102,6 +85,26 @@ class SlackChat:
 
     async def admins(self, workspace: Workspace) -> Sequence[Identity]:
         return await self._directory.admins() if workspace == self._directory.workspace else []
+
+    async def _find(self, place: Place, key: str) -> Posted | None:
+        channel, seen, has_files = await self._channel(place), 0, False
+        where = {"channel": channel, "include_all_metadata": "true"}
+        messages = (
+            self._api.each("conversations.replies", "messages", ts=place.thread, **where)
+            if place.thread
+            else self._api.each("conversations.history", "messages", **where)
+        )
+        async for message in messages:
+            if message.get("user") == self._directory.bot:
+                if _key(message) == key:
+                    return Posted(channel, message["ts"])
+                has_files = has_files or files.is_share(message, key)
+            seen += 1
+            if seen == _LOOK_BACK and not place.thread:  # A channel is read newest first, a thread oldest.
+                break
+        if has_files:
+            self._files_found.add(key)
+        return None
 
     async def _reactions(self, posted: Posted) -> Sequence[Reaction]:
         found = await self._api.call(

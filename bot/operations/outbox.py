@@ -23,7 +23,7 @@ from bot.rules.subjects import STATUS, About, Subject
 from bot.rules.transcript import ReviewDue
 from storage.tables.work import PostRow, TaskRow
 from storage.tasks import Lease
-from storage.vocabulary import SignalKind
+from storage.vocabulary import SignalKind, TaskState
 
 _ACCOUNTED = "accounted"
 
@@ -80,6 +80,17 @@ def note_post(scope: Scope, subject: Subject, recipient: str, part: int, posted:
 
 def note_thread(scope: Scope, thread: Thread) -> None:
     scope.row.thread, scope.row.link = thread.id, thread.link
+
+
+def unnoted_ballots(scope: Scope) -> list[tuple[Subject, str, Parcel]]:
+    """The open ballot, for each recipient to whom a delivery has begun and not ended."""
+    if not (ballot := scope.debate.ballot):
+        return []
+    subject = Subject(About.MESSAGE, ballot.seq)
+    begun = TaskRow.kind == str(subject), TaskRow.state != TaskState.DONE, TaskRow.attempt != 0
+    recipients = {task.payload["to"] for task in scope.rows(TaskRow, *begun)}
+    parcels = ((to, _parcel(scope, subject, to, _shared_card(scope, subject))) for to in recipients)
+    return [(subject, to, parcel) for to, parcel in parcels if parcel and not parcel.homeless]
 
 
 def in_doubt(lease: Lease) -> bool:

@@ -4,6 +4,7 @@ import hashlib
 import logging
 from dataclasses import replace
 from datetime import datetime, timedelta
+from functools import partial
 
 from sqlmodel import Session
 
@@ -36,6 +37,19 @@ async def deliver(context: Context, lease: Lease) -> None:
         await delivery.run()
     except ChatError as error:
         await delivery.failed(error)
+
+
+async def adopt_ballots(context: Context, topic: int) -> None:
+    """Note a ballot that is on the platform though its delivery was cut off. People may be voting on it."""
+    for subject, recipient, parcel in await context.read(topic, outbox.unnoted_ballots):
+        chat, part = context.chats[parcel.place.workspace.platform], len(parcel.sent)
+        if part < len(split(parcel.card, chat.fits)) and (
+            found := await chat.find(parcel.place, _key(parcel, part))
+        ):
+            note = partial(
+                outbox.note_post, subject=subject, recipient=recipient, part=part, posted=found, digest=""
+            )
+            await context.write(topic, note)
 
 
 class _Delivery:
@@ -121,7 +135,7 @@ class _Delivery:
             if posted:
                 await self.chat.edit(place, posted, part)
             else:
-                posted = await self._post(place, part, _digest(f"{parcel.salt}/{number}"))
+                posted = await self._post(place, part, _key(parcel, number))
             if parcel.thread_title and number == 0:
                 thread = await self._open_thread(place, posted, parcel.thread_title)
                 place = replace(place, thread=thread.id)
@@ -156,6 +170,10 @@ class _Delivery:
                 outbox.note_thread(scope, thread)
 
         await self.context.write(self.lease.topic_id, note)
+
+
+def _key(parcel: Parcel, part: int) -> str:
+    return _digest(f"{parcel.salt}/{part}")
 
 
 def _digest(text: str) -> str:

@@ -7,6 +7,7 @@ from bot.operations.scope import Scope
 from bot.operations.settle import settle
 from bot.ports.chat import ChatError
 from bot.runtime.context import Context
+from bot.runtime.delivery import adopt_ballots
 from storage.vocabulary import Platform
 
 log = logging.getLogger(__name__)
@@ -14,11 +15,12 @@ log = logging.getLogger(__name__)
 
 async def recount(context: Context, topic: int) -> bool:
     """Bring an open vote into line with the platform. False means that the platform could not be asked."""
-    poll = await context.read(topic, voting.poll)
-    if poll is None:
-        return True
     found = []
     try:
+        await adopt_ballots(context, topic)
+        poll = await context.read(topic, voting.poll)
+        if poll is None:
+            return True
         for place, posted in poll.posts:
             reactions = await context.chats[place.workspace.platform].reactions(place, posted)
             found += [(posted, reaction) for reaction in reactions]

@@ -4,6 +4,8 @@ from bot.cards.blocks import Card, File, text
 from bot.ports.chat import ChatError, Place, Reaction
 from tests.contract.scenes import saying, start
 from tests.contract.slack_stage import GENERAL
+from tests.standins.slack.limits import need
+from tests.standins.slack.reading import words
 from tests.standins.slack.server import DOWN, RATE_LIMITED, REPLY_DROPPED
 
 CARD = Card("Hello", (text("Hello"),))
@@ -129,9 +131,28 @@ async def test_a_reaction_that_moot_missed_counts_though_slack_fails_as_the_vote
 async def test_moot_looks_for_a_post_only_if_it_may_have_been_made(stage, faults, looks):
     await start(stage, "")
     stage.slack.faults["chat.postMessage"] = list(faults)
-    stage.slack.faults["conversations.replies"] = [RATE_LIMITED]
     await stage.command("ben", "post Only once.")
     for _ in range(2):
         await stage.advance(seconds=7)
     assert sum("Only once." in seen.text for seen in stage.thread()) == 1
     assert ("conversations.replies" in stage.slack.calls) == looks
+
+
+@pytest.mark.parametrize("closing", ["next", "decide accept"])
+async def test_votes_count_on_a_ballot_that_moot_does_not_know_it_has_posted(stage, closing):
+    await start(stage, "--depth quick")
+    post = stage.slack.chat_postmessage
+
+    def unanswered(arguments):
+        posted = post(arguments)
+        need("Ruling:" not in words(arguments["blocks"]), "internal_error")
+        return posted
+
+    stage.slack.chat_postmessage = unanswered
+    await stage.command("ana", "next")
+    await stage.react("ben", saying(stage.thread(), "Ruling:"), "👍")
+    stage.slack.chat_postmessage = post
+    stage.slack.faults["conversations.replies"] = [DOWN]
+    await stage.command("ana", closing)
+    await stage.command("ana", "decide accept")
+    assert "accept 1" in (await stage.command("ana", "record show DR-001")).text

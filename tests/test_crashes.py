@@ -1,0 +1,32 @@
+"""The crash benchmark in small. Nothing in it is timed: kills follow posts, and people wait for answers."""
+
+import pytest
+
+from benchmarks.crashes.trial import Plan, run
+from tests import with_postgres
+
+
+def assert_unharmed(plan, damage, findings):
+    assert (findings.lost, findings.duplicates, findings.other) == ([], [], [])
+    assert (findings.ended, damage.kills.total()) == (plan.debates, plan.kills)
+    assert damage.mid_post
+    assert damage.mid_lease
+
+
+async def test_kills_lose_nothing_and_repeat_nothing(tmp_path):
+    plan = Plan(tmp_path, debates=2, kills=4)
+    assert_unharmed(plan, *await run(plan))
+
+
+@pytest.mark.skipif(not with_postgres.programs(), reason="PostgreSQL is not installed")
+async def test_nor_does_a_crash_of_postgresql(tmp_path):
+    with with_postgres.server(with_postgres.programs()) as server:
+        plan = Plan(tmp_path, debates=1, kills=3, workers=1, postgres=server)
+        damage, findings = await run(plan)
+    assert_unharmed(plan, damage, findings)
+    assert damage.restarts == 1
+
+
+async def test_without_the_look_before_a_resend_the_check_finds_duplicates(tmp_path):
+    _, findings = await run(Plan(tmp_path, debates=1, kills=1, looks=False))
+    assert findings.duplicates
