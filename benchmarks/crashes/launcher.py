@@ -6,10 +6,13 @@ Processes are forked from a parent that has imported this module, so a restart c
 import gc
 import os
 import sys
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import timedelta
 from importlib import import_module
 from pathlib import Path
+
+from sqlalchemy.orm import configure_mappers
 
 from adapters import app
 from adapters.slack.chat import SlackChat
@@ -27,8 +30,14 @@ for lazy in (
     "adapters.slack.adapter",
     "adapters.terminal.operating",
     "anthropic.resources",
+    "anyio._backends._asyncio",
+    "httpcore2",
+    "psycopg",
+    "sqlalchemy.dialects.postgresql.psycopg",
 ):
-    import_module(lazy)
+    with suppress(ImportError):  # It only saves time.
+        import_module(lazy)
+configure_mappers()
 gc.freeze()  # Or each child's first collection would copy the parent's memory.
 
 
