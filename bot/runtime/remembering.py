@@ -22,11 +22,12 @@ class Answers(Protocol):
 
 @dataclass
 class Memory:
-    """`usages` has the calls that did reach the model, and `reused` counts the others."""
+    """`usages` has the calls that did reach the model, and `reused` counts answers from earlier runs."""
 
     answers: Answers
     usages: list[Usage] = field(default_factory=list)
     reused: int = 0
+    _asked: set[str] = field(default_factory=set)
 
     @property
     def tokens(self) -> int:
@@ -45,8 +46,10 @@ class Memory:
 
     async def recall(self, prompt: Prompt, how: object, ask: Callable[[], Awaitable[Answered[Any]]]) -> Any:
         key = hashlib.sha256(json.dumps([asdict(prompt), how]).encode()).hexdigest()
+        repeated = key in self._asked
+        self._asked.add(key)
         if (known := self.answers.get(key)) is not None:
-            self.reused += 1
+            self.reused += not repeated
             return known
         try:
             answered = await ask()

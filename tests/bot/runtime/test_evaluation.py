@@ -87,7 +87,8 @@ async def test_a_refused_case_does_not_end_the_run():
 @pytest.mark.parametrize("make", [knowing, ScriptedSmallModel])
 async def test_a_second_run_asks_only_about_what_changed(make):
     answers, model = {}, make()
-    first = await tried(Memory(answers).around(model))
+    first = await tried((memory := Memory(answers)).around(model))
+    assert memory.reused == 0
     model.calls.clear()
     assert await tried(Memory(answers).around(model)) == first
     assert not model.calls
