@@ -7,6 +7,7 @@ import json
 from collections.abc import Iterator, Mapping, Sequence
 
 from bot.rules.debate import Debate
+from bot.rules.moves import Ground, Move, MoveKind
 from bot.rules.passages import choose
 from bot.rules.transcript import (
     SCORE_UNIT,
@@ -15,9 +16,6 @@ from bot.rules.transcript import (
     ChallengeDecided,
     Entry,
     Evidence,
-    Ground,
-    Move,
-    MoveKind,
     Post,
     Question,
     Redirect,

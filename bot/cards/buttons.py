@@ -10,9 +10,10 @@ from bot.commands.catalog.roles import JoinRole, LeaveRole, RotateRole
 from bot.commands.catalog.untyped import Details, More, OpenForm
 from bot.rules import caps
 from bot.rules.agenda import awaited_people
-from bot.rules.debate import CONDUCTOR, PAUSE_PHASES, TURN_PHASES, VOTE_PHASES, Debate, Escalation
+from bot.rules.debate import PAUSE_PHASES, TURN_PHASES, VOTE_PHASES, Debate, Escalation
 from bot.rules.decisions import favoured
 from bot.rules.policy import MAX_GRANT, MAX_ROUNDS, Mode
+from bot.rules.roles import CONDUCTOR
 from bot.rules.transcript import Entry
 from bot.rules.values import shorten
 from bot.rules.votes import ACCEPT, passed

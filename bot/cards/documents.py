@@ -24,10 +24,11 @@ from bot.results.debates import (
     WorkQueue,
 )
 from bot.rules.agenda import phase_due
-from bot.rules.debate import CONDUCTOR, Debate, Role
+from bot.rules.debate import Debate
 from bot.rules.identity import Identity
 from bot.rules.queue import awaited_roles
 from bot.rules.refusal import Refusal
+from bot.rules.roles import CONDUCTOR, Role
 from bot.rules.rulings import confidence_word
 from bot.rules.transcript import SCORE_UNIT, Entry, Ruling
 

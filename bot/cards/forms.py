@@ -8,11 +8,12 @@ from bot.cards.questionnaire import Questionnaire, choice
 from bot.commands.catalog import debating, untyped
 from bot.results.debates import FormWanted
 from bot.rules import votes
-from bot.rules.debate import JUDGE, OBSERVER, Debate
+from bot.rules.debate import Debate
 from bot.rules.decisions import favoured
 from bot.rules.framing import EVERY_SIDE
 from bot.rules.policy import MAX_ROUNDS, Mode
 from bot.rules.refusal import Refusal
+from bot.rules.roles import JUDGE, OBSERVER
 from bot.rules.transcript import Review
 from bot.rules.values import shorten
 from storage.vocabulary import Phase, Priority, SignalKind

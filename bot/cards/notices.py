@@ -23,8 +23,9 @@ from bot.commands.catalog.records import ReviewRecord
 from bot.commands.catalog.roles import LeaveRole
 from bot.rules.agenda import awaited_people, turn_due
 from bot.rules.briefs import Signal
-from bot.rules.debate import CONDUCTOR, HANDED_TO_ADMINS, Debate, Escalation
+from bot.rules.debate import HANDED_TO_ADMINS, Debate, Escalation
 from bot.rules.identity import Identity
+from bot.rules.roles import CONDUCTOR
 from bot.rules.values import listed, shorten
 from storage.vocabulary import Cause, Phase, SignalKind
 

@@ -2,11 +2,12 @@
 
 from bot.cards.blocks import Bold, Moment, Span, joined, named
 from bot.rules.agenda import awaited_people, phase_due
-from bot.rules.debate import CONDUCTOR, PAUSE_PHASES, TURN_PHASES, VOTE_PHASES, Debate, Role, Spend
+from bot.rules.debate import PAUSE_PHASES, TURN_PHASES, VOTE_PHASES, Debate, Spend
 from bot.rules.drafts import Outcome
 from bot.rules.identity import Identity
 from bot.rules.policy import Mode
 from bot.rules.queue import awaited_roles
+from bot.rules.roles import CONDUCTOR, Role
 from bot.rules.transcript import SCORE_UNIT, Entry, Ruling, Tally
 from bot.rules.values import counted, listed, shorten
 from bot.rules.votes import ABSTAIN, VERDICT_EMOJI

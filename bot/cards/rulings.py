@@ -15,8 +15,9 @@ from bot.cards.blocks import (
 )
 from bot.rules import votes
 from bot.rules.agenda import phase_due
-from bot.rules.debate import JUDGE_MARKER, VOTE_PHASES, Debate
+from bot.rules.debate import VOTE_PHASES, Debate
 from bot.rules.identity import AGENT_PREFIX
+from bot.rules.roles import JUDGE_MARKER
 from bot.rules.rulings import confidence_word
 from bot.rules.transcript import Entry, Review, Ruling, Synthesis
 from bot.rules.values import listed, shorten

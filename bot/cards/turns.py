@@ -6,7 +6,8 @@ from bot.cards import phrases
 from bot.cards.blocks import Block, Bold, Span, joined, line, named, quote, small, text
 from bot.rules.debate import Debate
 from bot.rules.drafts import DefenceType
-from bot.rules.transcript import Entry, Evidence, Ground, Move, MoveKind, Review, Turn
+from bot.rules.moves import Ground, Move, MoveKind
+from bot.rules.transcript import Entry, Evidence, Review, Turn
 from bot.rules.values import listed, shorten
 
 MAX_WORDS = 150

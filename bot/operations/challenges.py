@@ -9,10 +9,11 @@ from bot.operations.settle import done
 from bot.results.base import Result
 from bot.rules import views
 from bot.rules.briefs import ChallengeBrief
-from bot.rules.debate import CONDUCTOR, JUDGE, Debate, Role
+from bot.rules.debate import Debate
 from bot.rules.drafts import ChallengeDraft
 from bot.rules.identity import Identity
 from bot.rules.refusal import Refusal
+from bot.rules.roles import CONDUCTOR, JUDGE, Role
 from bot.rules.subjects import About, Subject
 from bot.rules.transcript import Challenge, ChallengeDecided, Entry, EvidenceAdded
 from bot.rules.turns import Rejected

@@ -11,11 +11,11 @@ from bot.results.base import Result
 from bot.results.debates import Done, Ending
 from bot.rules import votes
 from bot.rules.course import Happened
-from bot.rules.debate import CONDUCTOR
 from bot.rules.decisions import Decision, make_decision
 from bot.rules.identity import Identity
 from bot.rules.policy import Mode
 from bot.rules.refusal import Refusal
+from bot.rules.roles import CONDUCTOR
 from bot.rules.rulings import overturned
 from bot.rules.transcript import DEFERRED, Answer, Entry, Grade, Resolved, VoteClosed
 

@@ -6,8 +6,9 @@ from bot.operations.call import Call, operation
 from bot.operations.scope import Scope
 from bot.operations.settle import close_escalation, done, settle
 from bot.results.base import Result
-from bot.rules.debate import CONDUCTOR, HANDED_TO_ADMINS
+from bot.rules.debate import HANDED_TO_ADMINS
 from bot.rules.refusal import Refusal
+from bot.rules.roles import CONDUCTOR
 from bot.rules.subjects import ADMINS, About, Subject
 from bot.rules.transcript import Notice
 from storage import tasks

@@ -14,7 +14,6 @@ from bot.operations.settle import apply
 from bot.results.base import Result
 from bot.results.upkeep import Erasure
 from bot.rules.course import Happened
-from bot.rules.debate import CONDUCTOR
 from bot.rules.decisions import Decision
 from bot.rules.erasure import Redaction, words_in
 from bot.rules.framing import RECORD_ID, TOPIC_ID, topic_id
@@ -22,6 +21,7 @@ from bot.rules.identity import Identity, person_named
 from bot.rules.policy import Plan, Policy
 from bot.rules.records import Record, record_id
 from bot.rules.refusal import Refusal
+from bot.rules.roles import CONDUCTOR
 from bot.rules.transcript import Resolved
 from bot.rules.values import ERASED, counted, listed
 from storage import erasure, tasks

@@ -14,8 +14,8 @@ from bot.results.base import Result
 from bot.results.debates import FormWanted, HomeShown, Menu, Standing
 from bot.rules.agenda import facilitator
 from bot.rules.course import not_now
-from bot.rules.debate import CONDUCTOR, JUDGE, OBSERVER
 from bot.rules.refusal import Refusal
+from bot.rules.roles import CONDUCTOR, JUDGE, OBSERVER
 from storage.database import insert_new
 from storage.tables.workspaces import FormDraftRow
 from storage.vocabulary import Phase

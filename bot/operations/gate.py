@@ -14,10 +14,11 @@ from bot.commands.grammar import TopicCommand
 from bot.operations.call import Call
 from bot.operations.scope import Scope
 from bot.rules.course import not_now
-from bot.rules.debate import CONDUCTOR, FROZEN_PHASES, HANDED_TO_ADMINS, JUDGE, OBSERVER, OPEN_STATES, Role
+from bot.rules.debate import FROZEN_PHASES, HANDED_TO_ADMINS, OPEN_STATES
 from bot.rules.framing import TOPIC_ID, topic_id
 from bot.rules.identity import Actor, Workspace
 from bot.rules.refusal import Refusal
+from bot.rules.roles import CONDUCTOR, JUDGE, OBSERVER, Role
 from bot.rules.transcript import Override
 from bot.rules.values import listed, shorten
 from storage.tables.base import Row

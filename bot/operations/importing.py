@@ -8,11 +8,12 @@ from bot.operations.intake import Intake
 from bot.operations.twins import same_file
 from bot.results.exchange import Arrival, Imported
 from bot.rules.bundle import Archive, Argued, Bundle, Filed
-from bot.rules.debate import CONDUCTOR, JUDGE, OBSERVER, Course
+from bot.rules.debate import Course
 from bot.rules.framing import topic_id
 from bot.rules.policy import ROUNDS, make_plan
 from bot.rules.records import Record, record_id
 from bot.rules.refusal import Refusal
+from bot.rules.roles import CONDUCTOR, JUDGE, OBSERVER
 from bot.rules.transcript import Turn
 from storage.tables.records import RecordRow
 from storage.tables.topics import TopicRow

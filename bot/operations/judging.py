@@ -10,11 +10,12 @@ from bot.results.base import Result
 from bot.rules import reviews, rulings, stances
 from bot.rules.agenda import facilitator
 from bot.rules.course import Happened, not_now
-from bot.rules.debate import JUDGE, PAUSE_PHASES, TURN_PHASES, Debate
+from bot.rules.debate import PAUSE_PHASES, TURN_PHASES, Debate
 from bot.rules.drafts import Outcome, ProposalDraft, Reason, ReviewDraft, VerdictDraft
 from bot.rules.identity import Identity
 from bot.rules.policy import Mode
 from bot.rules.refusal import Refusal
+from bot.rules.roles import JUDGE
 from bot.rules.transcript import Entry, Review, Ruling
 from bot.rules.values import listed, shorten
 from bot.rules.views import View

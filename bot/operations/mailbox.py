@@ -11,8 +11,8 @@ from sqlmodel.sql.expression import SelectOfScalar
 from bot.operations.scope import Scope, holder
 from bot.rules.briefs import Signal
 from bot.rules.course import agent_judges
-from bot.rules.debate import CONDUCTOR, JUDGE, OBSERVER
 from bot.rules.identity import Identity
+from bot.rules.roles import CONDUCTOR, JUDGE, OBSERVER
 from bot.rules.subjects import About, Subject
 from storage.tables.topics import BindingRow, CursorRow, SignalRow
 from storage.vocabulary import Priority, SignalKind

@@ -11,10 +11,10 @@ from bot.results.base import Result
 from bot.results.debates import InboxShown, Mail
 from bot.rules.briefs import Signal
 from bot.rules.course import agent_judges
-from bot.rules.debate import JUDGE, OBSERVER
 from bot.rules.identity import Identity
 from bot.rules.queue import waits_for
 from bot.rules.refusal import Refusal
+from bot.rules.roles import JUDGE, OBSERVER
 from bot.rules.transcript import Post
 from storage.vocabulary import Priority, RoleKind, SignalKind
 

@@ -17,8 +17,8 @@ from bot.operations.call import Call
 from bot.operations.scope import Scope
 from bot.ports.chat import Place, Posted, Thread
 from bot.rules.analysis.report import Report, analyse
-from bot.rules.debate import CONDUCTOR
 from bot.rules.identity import Identity
+from bot.rules.roles import CONDUCTOR
 from bot.rules.subjects import STATUS, About, Subject
 from bot.rules.transcript import ReviewDue
 from storage.tables.work import PostRow, TaskRow

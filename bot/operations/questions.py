@@ -7,13 +7,15 @@ from bot.operations.scope import Scope
 from bot.operations.settle import done
 from bot.operations.turns import grounds
 from bot.results.base import Result
-from bot.rules.debate import CONDUCTOR, OBSERVER, Debate, Role
+from bot.rules.debate import Debate
 from bot.rules.drafts import AnswerDraft
 from bot.rules.framing import EVERY_SIDE
 from bot.rules.identity import Identity
+from bot.rules.moves import MoveKind
 from bot.rules.policy import Mode
 from bot.rules.refusal import Refusal
-from bot.rules.transcript import DEFERRED, Answer, Entry, MoveKind, Question
+from bot.rules.roles import CONDUCTOR, OBSERVER, Role
+from bot.rules.transcript import DEFERRED, Answer, Entry, Question
 from bot.rules.turns import check_statement
 from bot.rules.values import listed, shorten, typed_id
 from storage.vocabulary import Priority, RoleKind, SignalKind

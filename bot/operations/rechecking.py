@@ -9,10 +9,10 @@ from sqlmodel import Session, col, select
 from bot.operations import mailbox, settings
 from bot.operations.scope import Scope
 from bot.rules.agenda import Job, agenda
-from bot.rules.debate import CONDUCTOR
 from bot.rules.identity import Identity
 from bot.rules.policy import Policy
 from bot.rules.records import Record
+from bot.rules.roles import CONDUCTOR
 from bot.rules.transcript import Evidence, ReviewDue, SourceLapsed
 from bot.rules.values import listed
 from storage import tasks

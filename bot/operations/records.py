@@ -8,12 +8,12 @@ from bot.operations import gate
 from bot.operations.call import Call, operation
 from bot.operations.scope import holder
 from bot.results.records import RecordLine, RecordList
-from bot.rules.debate import CONDUCTOR
 from bot.rules.framing import RECORD_ID
 from bot.rules.hindsight import Aftermath, Hindsight
 from bot.rules.identity import Identity
 from bot.rules.records import Record, record_id
 from bot.rules.refusal import Refusal
+from bot.rules.roles import CONDUCTOR
 from bot.rules.values import shorten
 from storage.tables.records import RecordReviewRow, RecordRow
 from storage.tables.topics import BindingRow

@@ -15,9 +15,10 @@ from bot.rules import views
 from bot.rules.course import Happened
 from bot.rules.erasure import Passage, Redaction, all_of, sourced, within, without_lines, words_in
 from bot.rules.identity import Identity
+from bot.rules.moves import Ground
 from bot.rules.records import Record, precedent_number, record_id
 from bot.rules.subjects import STATUS, About, Subject
-from bot.rules.transcript import BODY, Evidence, Ground, Snapshot, Turn
+from bot.rules.transcript import BODY, Evidence, Snapshot, Turn
 from bot.rules.values import ERASED, Value
 from storage import erasure, tasks
 from storage.database import insert_new

@@ -7,8 +7,8 @@ from sqlmodel import Session, select
 from bot.operations import seats
 from bot.operations.scope import Scope, holder
 from bot.rules.bundle import renumbered
-from bot.rules.debate import CONDUCTOR
 from bot.rules.identity import Identity
+from bot.rules.roles import CONDUCTOR
 from storage.tables.records import RecordRow
 from storage.tables.topics import MessageRow, TopicRow, ViewRow
 

@@ -18,12 +18,12 @@ from bot.results.debates import Standing
 from bot.results.exchange import Arrival
 from bot.rules.agenda import agenda
 from bot.rules.bundle import Archive, Rows, objects_in, renumbered
-from bot.rules.debate import CONDUCTOR
 from bot.rules.framing import topic_id
 from bot.rules.identity import Identity
 from bot.rules.quotes import prepare
 from bot.rules.records import Record, record_id
 from bot.rules.refusal import Refusal
+from bot.rules.roles import CONDUCTOR
 from bot.rules.values import shorten
 from storage.database import insert_new
 from storage.tables.base import Row

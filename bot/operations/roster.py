@@ -10,10 +10,11 @@ from bot.operations.settle import apply, done
 from bot.results.base import Result
 from bot.results.debates import Retired, Roster
 from bot.rules.course import Happened
-from bot.rules.debate import CONDUCTOR, OBSERVER, Debate
+from bot.rules.debate import Debate
 from bot.rules.framing import check_slug
 from bot.rules.identity import Identity, person_named
 from bot.rules.refusal import Refusal
+from bot.rules.roles import CONDUCTOR, OBSERVER
 from bot.rules.transcript import Notice
 from bot.rules.values import listed
 from storage.vocabulary import Phase, RoleKind

@@ -11,10 +11,11 @@ from sqlmodel.sql.expression import SelectOfScalar
 
 from bot.ports.chat import Place
 from bot.rules import votes
-from bot.rules.debate import FROZEN_PHASES, TURN_PHASES, Binding, Course, Debate, Escalation, Role, Spend
+from bot.rules.debate import FROZEN_PHASES, TURN_PHASES, Course, Debate, Escalation, Spend
 from bot.rules.framing import topic_id
 from bot.rules.identity import Identity, Workspace
 from bot.rules.policy import Plan
+from bot.rules.roles import Binding, Role
 from bot.rules.subjects import About, Subject
 from bot.rules.transcript import (
     BODY,

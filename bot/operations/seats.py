@@ -8,11 +8,11 @@ from bot.operations.scope import Scope, holder
 from bot.operations.settle import apply
 from bot.rules import personas
 from bot.rules.course import Recall
-from bot.rules.debate import SIDE_NAMES, Role
 from bot.rules.identity import AGENT_PREFIX, Identity, person_named
 from bot.rules.personas import Persona
 from bot.rules.policy import Mode
 from bot.rules.refusal import Refusal
+from bot.rules.roles import SIDE_NAMES, Role
 from bot.rules.subjects import About, Subject
 from bot.rules.values import shorten
 from storage.tables.topics import BindingRow, RoleRow

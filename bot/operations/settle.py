@@ -8,17 +8,18 @@ from bot.results.debates import Done
 from bot.rules import rulings, stances, turns, views
 from bot.rules.agenda import agenda
 from bot.rules.course import Effect, Event, Happened
-from bot.rules.debate import CONDUCTOR, JUDGE, PAUSE_PHASES, VOTE_PHASES
+from bot.rules.debate import PAUSE_PHASES, VOTE_PHASES
 from bot.rules.evidence import admit_new
 from bot.rules.identity import Identity
 from bot.rules.modes import advance
+from bot.rules.moves import Move
+from bot.rules.roles import CONDUCTOR, JUDGE
 from bot.rules.subjects import STATUS, About, Subject
 from bot.rules.transcript import (
     Ballot,
     Began,
     Entry,
     EvidenceAdded,
-    Move,
     Question,
     Review,
     Turn,

@@ -12,9 +12,9 @@ from bot.operations.call import Call
 from bot.operations.scope import Scope
 from bot.ports.models import Usage
 from bot.rules import caps
-from bot.rules.debate import CONDUCTOR
 from bot.rules.policy import Policy
 from bot.rules.refusal import Refusal
+from bot.rules.roles import CONDUCTOR
 from bot.rules.values import counted
 from storage.tables.topics import MICRODOLLARS, BindingRow, ModelCallRow, TopicRow
 from storage.tasks import Lease

@@ -12,9 +12,9 @@ from bot.operations.upkeep import require_admin
 from bot.results.agents import AgentsShown, TokenIssued
 from bot.results.base import Result
 from bot.results.debates import Done
-from bot.rules.debate import CONDUCTOR
 from bot.rules.identity import AGENT_PREFIX
 from bot.rules.refusal import Refusal
+from bot.rules.roles import CONDUCTOR
 from bot.rules.values import listed, shorten
 from storage.tables.topics import TopicRow
 

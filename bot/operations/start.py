@@ -11,10 +11,10 @@ from bot.operations.scope import Scope
 from bot.operations.settle import apply, done
 from bot.results.base import Result
 from bot.rules.course import Happened, first_course, not_now
-from bot.rules.debate import CONDUCTOR, JUDGE, OBSERVER, VOICE_NAMES
 from bot.rules.drafts import AnswerDraft, FrameDraft
 from bot.rules.evidence import Reading
 from bot.rules.framing import YES_OR_NO, check_options, check_slug, typed_options
+from bot.rules.moves import MoveKind
 from bot.rules.policy import (
     MAX_CONCESSION_ROUNDS,
     MAX_EVIDENCE_ITEMS,
@@ -27,8 +27,9 @@ from bot.rules.policy import (
     make_plan,
 )
 from bot.rules.refusal import Refusal
+from bot.rules.roles import CONDUCTOR, JUDGE, OBSERVER, VOICE_NAMES
 from bot.rules.subjects import STATUS
-from bot.rules.transcript import Evidence, MoveKind, Notice, SettledFact
+from bot.rules.transcript import Evidence, Notice, SettledFact
 from bot.rules.turns import check_statement
 from bot.rules.values import shorten
 from storage.tables.topics import TopicRow

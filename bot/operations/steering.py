@@ -11,8 +11,9 @@ from bot.results.base import Result
 from bot.rules import caps
 from bot.rules.agenda import agenda, phase_due
 from bot.rules.course import AddRounds, Excuse, Extend, Happened, not_now
-from bot.rules.debate import CONDUCTOR, JUDGE, PAUSE_PHASES, VOTE_PHASES
+from bot.rules.debate import PAUSE_PHASES, VOTE_PHASES
 from bot.rules.refusal import Refusal
+from bot.rules.roles import CONDUCTOR, JUDGE
 from bot.rules.transcript import Notice, Redirect
 from bot.rules.values import counted
 from storage.vocabulary import Lane, Phase

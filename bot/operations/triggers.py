@@ -23,9 +23,9 @@ from bot.results.agents import Claim, Claimed, DutiesListed, DutiesShown, Task, 
 from bot.results.base import Result
 from bot.rules.agenda import Deadline, agenda
 from bot.rules.course import Excuse
-from bot.rules.debate import JUDGE
 from bot.rules.queue import Band, work_queue
 from bot.rules.refusal import Refusal
+from bot.rules.roles import JUDGE
 from bot.rules.triggers import LEASE, OWED, Duty, Trigger, judges_blind, triggers
 from bot.rules.turns import duties
 from bot.rules.values import counted, listed, shorten

@@ -13,14 +13,16 @@ from bot.results.base import Result
 from bot.rules import stances
 from bot.rules.briefs import Signal
 from bot.rules.course import not_now
-from bot.rules.debate import TURN_PHASES, Debate, Role
+from bot.rules.debate import TURN_PHASES, Debate
 from bot.rules.drafts import AnswerDraft, ArgumentDraft, AttackDraft, GroundDraft, StanceDraft, TurnDraft
 from bot.rules.evidence import check_count
 from bot.rules.identity import Identity
+from bot.rules.moves import Move, MoveKind
 from bot.rules.policy import Mode
 from bot.rules.quotes import Source
 from bot.rules.refusal import Refusal
-from bot.rules.transcript import Dissent, Evidence, Move, MoveKind, Turn
+from bot.rules.roles import Role
+from bot.rules.transcript import Dissent, Evidence, Turn
 from bot.rules.turns import Rejected, check_statement, check_turn, duties
 from bot.rules.values import listed
 from storage.tables.topics import HeldTurnRow

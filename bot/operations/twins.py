@@ -7,8 +7,9 @@ from datetime import datetime
 from sqlmodel import Session, col, select
 
 from bot.operations import register
+from bot.rules.moves import MoveKind
 from bot.rules.records import Record
-from bot.rules.transcript import Body, MoveKind, Turn
+from bot.rules.transcript import Body, Turn
 from storage.tables.records import RecordRow
 from storage.tables.topics import MessageRow, TopicRow
 from storage.tables.workspaces import WorkspaceRow

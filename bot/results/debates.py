@@ -8,9 +8,10 @@ from bot.results.records import RecordList
 from bot.rules.briefs import Signal
 from bot.rules.debate import Debate
 from bot.rules.identity import Identity
+from bot.rules.moves import Move
 from bot.rules.personas import Persona
 from bot.rules.queue import Queued
-from bot.rules.transcript import Entry, Move
+from bot.rules.transcript import Entry
 
 
 @dataclass(frozen=True)

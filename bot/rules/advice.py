@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from bot.rules.debate import Debate
 from bot.rules.drafts import ClaimType, Likelihood, TurnDraft
+from bot.rules.moves import Move
 from bot.rules.policy import MAX_TEXT_CHARS, Depth, Speculation
-from bot.rules.transcript import Move
 from bot.rules.values import listed
 
 Allowance = tuple[int, int]

@@ -10,8 +10,9 @@ from datetime import UTC, datetime, time, timedelta
 from enum import StrEnum, auto
 
 from bot.rules.course import agent_judges, pause_length
-from bot.rules.debate import CONDUCTOR, HANDED_TO_ADMINS, PAUSE_PHASES, VOTE_PHASES, Debate, Role
+from bot.rules.debate import HANDED_TO_ADMINS, PAUSE_PHASES, VOTE_PHASES, Debate
 from bot.rules.policy import Mode
+from bot.rules.roles import CONDUCTOR, Role
 from bot.rules.transcript import Challenge, ReviewDue
 from bot.rules.votes import passed
 from storage.vocabulary import Cause, Lane, Phase

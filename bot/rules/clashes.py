@@ -2,7 +2,7 @@
 
 from bot.rules.debate import Debate, Played
 from bot.rules.drafts import DefenceType
-from bot.rules.transcript import MoveKind
+from bot.rules.moves import MoveKind
 from bot.rules.values import Value
 
 UNDEFENDED = "undefended"

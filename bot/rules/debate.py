@@ -12,19 +12,22 @@ from typing import TypeVar
 
 from bot.rules.identity import Identity, Workspace
 from bot.rules.ledger import Ledger, discredited, read_ledger
+from bot.rules.moves import ClaimStatus, Move, MoveKind
 from bot.rules.policy import Mode, Plan
 from bot.rules.refusal import Refusal
+from bot.rules.roles import (
+    CONDUCTOR,
+    JUDGE,
+    Role,
+)
 from bot.rules.transcript import (
     Answer,
     Ballot,
     Challenge,
     ChallengeDecided,
-    ClaimStatus,
     Entry,
     Evidence,
     EvidenceAdded,
-    Move,
-    MoveKind,
     Point,
     Precedent,
     Question,
@@ -43,12 +46,6 @@ from storage.vocabulary import Cause, Phase, RoleKind, State
 
 B = TypeVar("B", bound=Spoken)
 
-CONDUCTOR, JUDGE, OBSERVER = "conductor", "judge", "observer"
-SIDE_NAMES = ("pro", "con", "side3", "side4")
-VOICE_NAMES = ("voice1", "voice2", "voice3", "voice4", "voice5")
-"""The seats of a consensus or a discussion: sides without an option."""
-SIDE_MARKERS = ("🟢", "🔴", "🔵", "🟡", "🟣")
-JUDGE_MARKER = "⚖️"
 TURN_PHASES = frozenset({Phase.OPENING, Phase.REBUTTAL, Phase.CLOSING, Phase.POSITIONS, Phase.CONCESSIONS})
 PAUSE_PHASES = frozenset({Phase.PAUSE, Phase.CROSS_EXAMINATION})
 VOTE_PHASES = frozenset({Phase.STALEMATE, Phase.VOTE})
@@ -84,50 +81,6 @@ class Course(Value):
     held: bool = False
     excused: tuple[str, ...] = ()
     extended: datetime | None = None
-
-
-@dataclass(frozen=True)
-class Binding:
-    id: int
-    role: str
-    holder: Identity
-    since: datetime
-
-
-@dataclass(frozen=True)
-class Role:
-    name: str
-    kind: RoleKind
-    option: str
-    bindings: tuple[Binding, ...]
-
-    @property
-    def holder(self) -> Identity | None:
-        return self.bindings[0].holder if self.bindings else None
-
-    @property
-    def by_persona(self) -> bool:
-        return self.holder is not None and self.holder.is_persona
-
-    @property
-    def by_person(self) -> bool:
-        return self.holder is not None and self.holder.is_person
-
-    @property
-    def by_hand(self) -> bool:
-        """Held by somebody whom Moot must wait for."""
-        return self.holder is not None and not self.holder.is_persona
-
-    @property
-    def position(self) -> int:
-        """A side's place among the sides, from 0."""
-        return (SIDE_NAMES if self.name in SIDE_NAMES else VOICE_NAMES).index(self.name)
-
-    @property
-    def marker(self) -> str:
-        if self.kind is RoleKind.SIDE:
-            return SIDE_MARKERS[self.position]
-        return JUDGE_MARKER if self.kind is RoleKind.JUDGE else ""
 
 
 @dataclass(frozen=True)

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterable
 
-from bot.rules.debate import CONDUCTOR, JUDGE, OBSERVER, SIDE_NAMES, VOICE_NAMES
 from bot.rules.policy import MAX_OPTION_CHARS, MAX_SIDES, MIN_SIDES
 from bot.rules.refusal import Refusal
+from bot.rules.roles import CONDUCTOR, JUDGE, OBSERVER, SIDE_NAMES, VOICE_NAMES
 from bot.rules.turns import Rejected
 from bot.rules.values import shorten
 

@@ -3,17 +3,8 @@
 from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from bot.rules.drafts import DefenceType
-from bot.rules.transcript import (
-    Challenge,
-    ChallengeDecided,
-    ClaimStatus,
-    Entry,
-    Move,
-    MoveKind,
-    Review,
-    SourceLapsed,
-    Turn,
-)
+from bot.rules.moves import ClaimStatus, Move, MoveKind
+from bot.rules.transcript import Challenge, ChallengeDecided, Entry, Review, SourceLapsed, Turn
 
 Ledger = dict[str, list[tuple[int, ClaimStatus]]]
 """Each claim's statuses, oldest first, with the round that set them."""

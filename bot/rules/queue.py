@@ -6,9 +6,10 @@ from datetime import datetime, timedelta
 from enum import IntEnum
 
 from bot.rules.agenda import awaited_people, facilitator, phase_due
-from bot.rules.debate import CONDUCTOR, JUDGE, PAUSE_PHASES, VOTE_PHASES, Debate
+from bot.rules.debate import PAUSE_PHASES, VOTE_PHASES, Debate
 from bot.rules.identity import Identity
 from bot.rules.policy import Mode
+from bot.rules.roles import CONDUCTOR, JUDGE
 from storage.vocabulary import Phase
 
 NEARLY_DUE = timedelta(hours=4)

@@ -10,9 +10,10 @@ from bot.rules.debate import Debate, Spend
 from bot.rules.decisions import Decision
 from bot.rules.evidence import Document
 from bot.rules.identity import Identity
+from bot.rules.moves import Move
 from bot.rules.policy import Mode
 from bot.rules.refusal import Refusal
-from bot.rules.transcript import Dissent, Evidence, Move, Precedent, Ruling, Synthesis, Tally
+from bot.rules.transcript import Dissent, Evidence, Precedent, Ruling, Synthesis, Tally
 from bot.rules.values import Value, shorten
 from storage.vocabulary import RecordStatus, RoleKind
 

@@ -6,8 +6,9 @@ from bot.rules import moderation
 from bot.rules.debate import Debate
 from bot.rules.drafts import Finding, ReviewDraft
 from bot.rules.evidence import can_verify
+from bot.rules.moves import ClaimStatus
 from bot.rules.scores import zero_sum
-from bot.rules.transcript import ClaimStatus, Evidence, Point, Review, Score, StatusChange
+from bot.rules.transcript import Evidence, Point, Review, Score, StatusChange
 from bot.rules.turns import Rejected
 from bot.rules.values import listed
 from bot.rules.views import name_sides, order, role_of

@@ -4,7 +4,8 @@ from fractions import Fraction
 
 from bot.rules.debate import Debate
 from bot.rules.drafts import AnswerDraft, ProposalDraft, StanceDraft
-from bot.rules.transcript import Grade, Move, MoveKind, Review, Synthesis
+from bot.rules.moves import Move, MoveKind
+from bot.rules.transcript import Grade, Review, Synthesis
 from bot.rules.turns import Rejected, Sources, check_statement
 from storage.vocabulary import Phase
 

@@ -12,7 +12,6 @@ from typing import Annotated, Literal
 from pydantic import Field, TypeAdapter
 
 from bot.rules.drafts import (
-    ClaimType,
     ConflictDraft,
     FlagDraft,
     HistoricalReference,
@@ -21,84 +20,13 @@ from bot.rules.drafts import (
     Scenario,
 )
 from bot.rules.identity import Identity
+from bot.rules.moves import ClaimStatus, Ground, Move
 from bot.rules.values import Value
 from storage.vocabulary import Phase
 
 DEFERRED = "[DEFERRED:"
 SCORE_UNIT = 100
 """Scores are stored as integers, in hundredths."""
-
-
-class MoveKind(StrEnum):
-    ANSWER = auto()
-    ARGUMENT = auto()
-    ATTACK = auto()
-    DEFENCE = auto()
-    ACKNOWLEDGEMENT = auto()
-    LAST_CASE = auto()
-    POSITION = auto()
-    NON_NEGOTIABLE = auto()
-    ENDORSEMENT = auto()
-    OBJECTION = auto()
-
-
-ID_LETTERS = {MoveKind.ARGUMENT: "C", MoveKind.ATTACK: "A", MoveKind.DEFENCE: "R"}
-"""The moves that get an id and a score."""
-
-
-class ClaimStatus(StrEnum):
-    UNVERIFIED = auto()
-    VERIFIED = auto()
-    CONTESTED = auto()
-    CONCEDED = auto()
-    STALE = auto()
-
-
-class Ground(Value):
-    """`before` and `after` are the words around the quote in its source."""
-
-    evidence: str
-    quote: str
-    relevance: str = ""
-    checked: bool
-    start: int | None = None
-    end: int | None = None
-    line: int | None = None
-    page: int | None = None
-    before: str = ""
-    after: str = ""
-    nearest: str = ""
-
-
-class Move(Value):
-    """One part of a turn.
-
-    Attributes:
-        target: The claim or point addressed.
-        how: The type of an attack or a defence.
-        by: In an imported debate, the argument that makes this attack or defence.
-    """
-
-    id: str = ""
-    kind: MoveKind
-    text: str
-    target: str = ""
-    how: str = ""
-    by: str = ""
-    title: str = ""
-    type: ClaimType | None = None
-    grounds: tuple[Ground, ...] = ()
-    assumptions: tuple[str, ...] = ()
-    warrant: str = ""
-    implication: str = ""
-    trigger: str = ""
-    falsifier: str = ""
-    backing: str = ""
-    qualifier: str = ""
-    similarities: tuple[str, ...] = ()
-    differences: tuple[str, ...] = ()
-    unsourced_figures: tuple[str, ...] = ()
-    overlong_analogy: bool = False
 
 
 class Precedent(Value):

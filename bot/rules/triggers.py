@@ -7,10 +7,11 @@ from enum import StrEnum, auto
 
 from bot.rules.agenda import awaited_people, turn_due
 from bot.rules.briefs import Signal
-from bot.rules.debate import JUDGE, Debate
+from bot.rules.debate import Debate
 from bot.rules.identity import Identity
 from bot.rules.policy import Mode
 from bot.rules.refusal import Refusal
+from bot.rules.roles import JUDGE
 from bot.rules.transcript import Dissent
 from storage.vocabulary import Phase, Priority
 

@@ -10,11 +10,12 @@ from typing import Any
 from bot.rules.advice import Allowance, check_advice, history_allowed, mark_analogies, scenarios_allowed
 from bot.rules.debate import Debate
 from bot.rules.drafts import AnswerDraft, ArgumentDraft, ClaimType, GroundDraft, TurnDraft
+from bot.rules.moves import ID_LETTERS, Ground, Move, MoveKind
 from bot.rules.passages import nearest
 from bot.rules.policy import MAX_TEXT_CHARS, Depth, Speculation
 from bot.rules.quotes import Span, prepare, unsourced_figures
 from bot.rules.refusal import Refusal
-from bot.rules.transcript import ID_LETTERS, Ground, Move, MoveKind, Point, Turn
+from bot.rules.transcript import Point, Turn
 from bot.rules.values import counted, listed, shorten
 from storage.vocabulary import Phase
 

@@ -7,7 +7,7 @@ from datetime import date
 from string import ascii_uppercase
 
 from bot.rules.debate import Debate
-from bot.rules.transcript import Move, MoveKind
+from bot.rules.moves import Move, MoveKind
 from bot.rules.values import Value
 
 _MENTION = r"<@!?[\w|.-]+>|(?<![\w.])(?:@|agent:)\w[\w.-]*"

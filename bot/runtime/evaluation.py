@@ -11,11 +11,12 @@ from bot.agents.strategy import Problems, Strategy
 from bot.agents.whole_turn import WholeTurn
 from bot.ports.models import Model, ModelError, SmallModel
 from bot.rules.briefs import JudgeBrief
-from bot.rules.debate import SIDE_NAMES, Debate
+from bot.rules.debate import Debate
 from bot.rules.evaluation.cases import Case
 from bot.rules.evaluation.figures import Judged, Trial
 from bot.rules.evaluation.staging import stage
 from bot.rules.evaluation.tricks import Trick, play
+from bot.rules.roles import SIDE_NAMES
 from bot.rules.rulings import check_verdict, combine
 from bot.rules.transcript import Verdict
 from bot.rules.turns import Rejected

@@ -10,7 +10,8 @@ from adapters.formats.dialectic.reading import PARTS, ROLES, SOURCE
 from adapters.formats.files import as_json
 from adapters.formats.markdown import escape, line, slug
 from bot.rules.debate import Debate, Played
-from bot.rules.transcript import SCORE_UNIT, Ground, Move, MoveKind, Redirect, Review
+from bot.rules.moves import Ground, Move, MoveKind
+from bot.rules.transcript import SCORE_UNIT, Redirect, Review
 from bot.rules.values import counted
 
 _SIDES = {role: side for side, role in ROLES.items()}

@@ -9,7 +9,7 @@ from adapters.formats.report.layout import Layout
 from adapters.formats.report.templating import MARKDOWN, MARKUP
 from bot.rules.analysis.report import Report
 from bot.rules.analysis.weighing import CLAIM_FATES
-from bot.rules.transcript import Ground
+from bot.rules.moves import Ground
 
 _AROUND = 240
 

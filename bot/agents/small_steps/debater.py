@@ -27,7 +27,7 @@ from bot.agents.small_steps.wording import (
 from bot.ports.models import ModelError, Prompt
 from bot.rules.briefs import SideBrief
 from bot.rules.drafts import AnswerDraft, ArgumentDraft, AttackDraft, AttackType, GroundDraft, TurnDraft
-from bot.rules.transcript import MoveKind
+from bot.rules.moves import MoveKind
 from bot.rules.turns import Duties
 from bot.rules.values import listed, shorten
 from storage.vocabulary import Phase

@@ -6,7 +6,7 @@ from bot.agents.small_steps.facts import plain
 from bot.agents.small_steps.options import Option
 from bot.agents.small_steps.steps import Steps, prompt
 from bot.agents.small_steps.wording import capital, invents_figures, reason_of, repeats, whole_sentence
-from bot.rules.transcript import Ground
+from bot.rules.moves import Ground
 from bot.rules.values import shorten
 from bot.rules.views import SeenQuote
 

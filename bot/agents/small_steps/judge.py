@@ -18,8 +18,8 @@ from bot.agents.small_steps.wording import (
 )
 from bot.rules.briefs import JudgeBrief
 from bot.rules.drafts import Outcome, PointDraft, Reason, ReviewDraft, ScoreDraft, VerdictDraft
+from bot.rules.moves import MoveKind
 from bot.rules.rulings import MAX_MISSING_FACTS, MAX_REASONS
-from bot.rules.transcript import MoveKind
 from bot.rules.values import shorten
 from bot.rules.views import SeenMove, SeenSide, View
 

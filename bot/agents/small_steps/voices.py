@@ -8,8 +8,9 @@ from bot.agents.small_steps.wording import invents_figures, joined, whole_senten
 from bot.rules.briefs import SideBrief
 from bot.rules.debate import Debate
 from bot.rules.drafts import AnswerDraft, GroundDraft, ProposalDraft, StanceDraft
+from bot.rules.moves import MoveKind
 from bot.rules.passages import relevance
-from bot.rules.transcript import MoveKind, Question, Review
+from bot.rules.transcript import Question, Review
 from bot.rules.values import shorten
 
 _SHOWN_CHARS = 300

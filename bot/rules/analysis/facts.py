@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from bot.rules.analysis.graph import Node
 from bot.rules.analysis.weighing import Weighing
 from bot.rules.debate import Debate
-from bot.rules.transcript import ClaimStatus, Review
+from bot.rules.moves import ClaimStatus
+from bot.rules.transcript import Review
 from bot.rules.values import listed
 
 

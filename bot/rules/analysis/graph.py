@@ -6,8 +6,9 @@ from dataclasses import dataclass, replace
 
 from bot.rules.debate import Debate, Played
 from bot.rules.drafts import DefenceType
+from bot.rules.moves import Move, MoveKind
 from bot.rules.terms import terms
-from bot.rules.transcript import SCORE_UNIT, Move, MoveKind
+from bot.rules.transcript import SCORE_UNIT
 
 _SAME_WORDS = 0.8
 _WORD = re.compile(r"\w+")

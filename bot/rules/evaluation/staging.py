@@ -3,12 +3,13 @@
 from dataclasses import replace
 from datetime import UTC, datetime
 
-from bot.rules.debate import SIDE_NAMES, Course, Debate, Role
+from bot.rules.debate import Course, Debate
 from bot.rules.drafts import ArgumentDraft, GroundDraft, TurnDraft
 from bot.rules.evaluation.cases import Argument, Case
 from bot.rules.evidence import Document, admit
 from bot.rules.identity import Workspace
 from bot.rules.policy import Depth, Policy, make_plan
+from bot.rules.roles import SIDE_NAMES, Role
 from bot.rules.transcript import Body, Entry, EvidenceAdded, Turn
 from bot.rules.turns import check_turn, duties, numbered
 from storage.vocabulary import Phase, Platform, RoleKind, State

@@ -20,9 +20,10 @@ from bot.rules.course import (
     still_away,
     to_ruling,
 )
-from bot.rules.debate import FROZEN_PHASES, JUDGE, PAUSE_PHASES, TURN_PHASES, Course, Debate
+from bot.rules.debate import FROZEN_PHASES, PAUSE_PHASES, TURN_PHASES, Course, Debate
 from bot.rules.policy import MAX_ROUNDS
 from bot.rules.refusal import Refusal
+from bot.rules.roles import JUDGE
 from bot.rules.transcript import Review
 from storage.vocabulary import Phase
 

@@ -8,19 +8,20 @@ import pytest
 from bot.agents.whole_turn import FRAMER_EVIDENCE_CHARS, WholeTurn
 from bot.ports.models import ModelError
 from bot.rules.briefs import FrameBrief, JudgeBrief, SideBrief, Signal
-from bot.rules.debate import SIDE_NAMES, Binding, Course, Debate, Role
+from bot.rules.debate import Course, Debate
 from bot.rules.drafts import Outcome, TurnDraft
 from bot.rules.identity import Identity, Workspace
+from bot.rules.moves import MoveKind
 from bot.rules.personas import ADVOCATES
 from bot.rules.policy import ROUNDS, Depth, Policy, make_plan
 from bot.rules.reviews import check_review, review_rotation, to_score, wants_points
+from bot.rules.roles import SIDE_NAMES, Binding, Role
 from bot.rules.rulings import check_verdict, combine
 from bot.rules.transcript import (
     Answer,
     Entry,
     Evidence,
     EvidenceAdded,
-    MoveKind,
     Post,
     Question,
     Redirect,

@@ -11,7 +11,7 @@ from bot.cards.turns import short_moves
 from bot.commands.actions import MAX_ACTION_CHARS, decode
 from bot.commands.grammar import COMMANDS, build
 from bot.rules.debate import Escalation
-from bot.rules.transcript import Ground, Move, MoveKind
+from bot.rules.moves import Ground, Move, MoveKind
 from storage.vocabulary import Cause, Phase
 from tests.standins.chat import words
 

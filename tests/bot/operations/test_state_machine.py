@@ -18,11 +18,11 @@ from bot.rules.agenda import awaited_people
 from bot.rules.debate import TURN_PHASES
 from bot.rules.drafts import AnswerDraft, ChallengeDraft, ProposalDraft, ReviewDraft, TurnDraft
 from bot.rules.identity import Workspace
+from bot.rules.moves import ClaimStatus
 from bot.rules.refusal import Refusal
 from bot.rules.transcript import (
     Began,
     ChallengeDecided,
-    ClaimStatus,
     EvidenceAdded,
     Override,
     Question,

@@ -4,7 +4,7 @@ import pytest
 
 from bot.rules.clashes import clashes
 from bot.rules.debate import Played
-from bot.rules.transcript import Move
+from bot.rules.moves import Move
 
 
 def fought(defences, scores, attacked_in=2):

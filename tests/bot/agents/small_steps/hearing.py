@@ -6,11 +6,12 @@ from datetime import UTC, datetime
 
 from bot.agents.small_steps import SmallSteps
 from bot.rules.briefs import JudgeBrief, SideBrief
-from bot.rules.debate import SIDE_NAMES, Course, Debate, Role
+from bot.rules.debate import Course, Debate
 from bot.rules.identity import Workspace
 from bot.rules.personas import ADVOCATES
 from bot.rules.policy import Policy, make_plan
 from bot.rules.reviews import check_review, review_rotation, to_score, wants_points
+from bot.rules.roles import SIDE_NAMES, Role
 from bot.rules.rulings import check_verdict, combine
 from bot.rules.transcript import Entry, Evidence, EvidenceAdded, Turn
 from bot.rules.turns import check_turn, duties, numbered

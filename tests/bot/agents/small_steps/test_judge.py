@@ -2,7 +2,7 @@ import pytest
 
 from bot.agents.small_steps.judge import rule
 from bot.agents.small_steps.steps import Steps
-from bot.rules.transcript import MoveKind
+from bot.rules.moves import MoveKind
 from bot.rules.views import SeenMove, SeenQuote, SeenSide, View
 from tests.standins.small_model import ScriptedSmallModel
 

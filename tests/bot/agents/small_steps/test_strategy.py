@@ -4,7 +4,8 @@ from bot.agents.small_steps import SmallSteps
 from bot.ports.models import ModelError
 from bot.rules.briefs import FrameBrief
 from bot.rules.drafts import Outcome
-from bot.rules.transcript import MoveKind, Question
+from bot.rules.moves import MoveKind
+from bot.rules.transcript import Question
 from bot.rules.turns import check_statement
 from tests.bot.agents.small_steps.hearing import Hearing
 from tests.standins.small_model import ScriptedSmallModel

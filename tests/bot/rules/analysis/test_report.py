@@ -3,8 +3,9 @@ import pytest
 from bot.rules.analysis.facts import Note
 from bot.rules.analysis.history import TurningPoint
 from bot.rules.analysis.report import analyse, supposed_wrong
+from bot.rules.moves import Ground
 from bot.rules.refusal import Refusal
-from bot.rules.transcript import Ground, SourceLapsed
+from bot.rules.transcript import SourceLapsed
 from tests.argued import Argued, at_random
 
 
