@@ -9,7 +9,7 @@ from bot.operations.call import Call, operation
 from bot.operations.scope import Scope
 from bot.operations.settle import done
 from bot.results.base import Result
-from bot.rules.evidence import Document, Reading, admit_new, as_offered, check_count, describe
+from bot.rules.evidence import Document, Reading, admit, as_offered, check_count, describe
 from bot.rules.identity import Identity
 from bot.rules.policy import MAX_EVIDENCE_ITEMS
 from bot.rules.refusal import Refusal
@@ -43,7 +43,7 @@ def store(
     scope: Scope, reading: Reading, role: str, by: Identity, carried: Sequence[Evidence] = ()
 ) -> Entry | None:
     """Keep what was read, with what is `carried` over, and say in the thread what could not be read."""
-    items = admit_new([*keep_texts(scope, reading.documents, by), *carried], scope.debate)
+    items = admit([*keep_texts(scope, reading.documents, by), *carried], scope.debate)
     check_count(len(scope.debate.usable_evidence) + len(items))
     if not (items or reading.unread):
         return None
@@ -54,7 +54,7 @@ def store_research(scope: Scope, role: str, found: Reading) -> None:
     """The thread gets one message, when the last side's research is in."""
     debate = scope.debate
     share = max(0, MAX_EVIDENCE_ITEMS - len(debate.usable_evidence)) // len(debate.unresearched)
-    items = admit_new(keep_texts(scope, found.documents[:share], None), debate)
+    items = admit(keep_texts(scope, found.documents[:share], None), debate)
     news = (
         items
         or found.unread

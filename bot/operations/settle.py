@@ -9,7 +9,7 @@ from bot.rules import rulings, stances, turns, views
 from bot.rules.agenda import agenda
 from bot.rules.course import Effect, Event, Happened
 from bot.rules.debate import PAUSE_PHASES, VOTE_PHASES
-from bot.rules.evidence import admit_new
+from bot.rules.evidence import admit
 from bot.rules.identity import Identity
 from bot.rules.modes import advance
 from bot.rules.moves import Move
@@ -103,7 +103,7 @@ def _reveal(scope: Scope, *, judged: bool) -> None:
     for side in scope.debate.sides:
         if row := held.get(side.name):
             turn, author = Turn.model_validate(row.body), Identity.model_validate(row.author)
-            if items := admit_new(turn.evidence, scope.debate):
+            if items := admit(turn.evidence, scope.debate):
                 scope.append(EvidenceAdded(items=items), side.name, author, judged=judged, quiet=True)
             scope.append(turns.numbered(turn, scope.debate), side.name, author, judged=judged)
             scope.session.delete(row)

@@ -1,7 +1,7 @@
 """Admitting documents as evidence."""
 
 import hashlib
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import date, datetime
 from functools import cached_property
@@ -97,14 +97,6 @@ def describe(document: Document, by: Identity | None, at: datetime | None) -> Ev
     return Evidence(id="", characters=len(document.text), added_by=by, added_at=at, **parts)
 
 
-def admit(documents: Sequence[Document], held: Mapping[str, Evidence]) -> list[tuple[Evidence, Document]]:
-    """Number documents for a topic that is not stored."""
-    return [
-        (describe(d, None, None).model_copy(update={"id": f"E{n}"}), d)
-        for n, d in enumerate(documents, len(held) + 1)
-    ]
-
-
 def as_offered(document: Document, by: Identity | None, debate: Debate) -> Document:
     """Refuse what lost a challenge. What a side types can only supplement, or it would prove itself."""
     lost = lost_a_challenge(debate.entries)
@@ -116,7 +108,7 @@ def as_offered(document: Document, by: Identity | None, debate: Debate) -> Docum
     return replace(document, tier=SOCIAL_TIER) if argues and document.locator == PASTED else document
 
 
-def admit_new(items: Iterable[Evidence], debate: Debate) -> tuple[Evidence, ...]:
+def admit(items: Iterable[Evidence], debate: Debate) -> tuple[Evidence, ...]:
     """Number the items whose content the topic lacks. What lost a challenge cannot come back as new."""
     withdrawn = debate.discredited - lost_a_challenge(debate.entries)
     known = {item.sha256 for key, item in debate.evidence.items() if key not in withdrawn}

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from bot.rules.debate import Course, Debate
 from bot.rules.drafts import ArgumentDraft, GroundDraft, TurnDraft
 from bot.rules.evaluation.cases import Argument, Case
-from bot.rules.evidence import Document, admit
+from bot.rules.evidence import Document, admit, describe
 from bot.rules.identity import Workspace
 from bot.rules.policy import Depth, Policy, make_plan
 from bot.rules.roles import SIDE_NAMES, Role
@@ -20,9 +20,9 @@ _THEN = datetime(2000, 1, 1, tzinfo=UTC)
 def stage(case: Case) -> Debate:
     """Each side's arguments are its opening, checked as a person's are: a false quote stays, unchecked."""
     debate = _empty(case)
-    admitted = admit([Document("Evidence", "", case.evidence)] if case.evidence else [], {})
-    sources = {item.id: document.text for item, document in admitted}
-    debate = _with(debate, "", EvidenceAdded(items=tuple(item for item, _ in admitted)))
+    offered = [describe(Document("Evidence", "", case.evidence), None, None)] if case.evidence else []
+    debate = _with(debate, "", EvidenceAdded(items=admit(offered, debate)))
+    sources = dict.fromkeys(debate.evidence, case.evidence)
     for role, side in zip(debate.sides, case.sides, strict=True):
         draft = TurnDraft(arguments=tuple(map(_draft, side.arguments)))
         owed = duties(debate, role.name, short=True, as_typed=True)

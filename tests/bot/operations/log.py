@@ -6,7 +6,7 @@ from bot.cards.rendering import document, reply_card
 from bot.operations import recall, register
 from bot.operations.call import workspace_id
 from bot.rules.decisions import Decision
-from bot.rules.evidence import admit
+from bot.rules.evidence import describe
 from bot.rules.records import Origin, Record, as_evidence
 from tests.standins.chat import HOME, words
 
@@ -15,7 +15,8 @@ async def keep(world, title, text="", *, channel="", after=(), workspace=HOME):
     """Keep a record as an import would. `after` holds the records that were its evidence."""
     written = f"# {title}\n\n{text}"
     origin = Origin(format="adr", name="adr.md", sha256=sha256(written.encode()).hexdigest(), text=written)
-    evidence = [item for item, _ in admit([as_evidence(record) for record in after], {})]
+    cited = (describe(as_evidence(record), None, None) for record in after)
+    evidence = [item.model_copy(update={"id": f"E{n}"}) for n, item in enumerate(cited, 1)]
 
     def make(key):
         decision = Decision(text="Agreed.", option=None, status="accepted")

@@ -10,7 +10,8 @@ from bot.rules.quotes import CACHED_CHARS, Source, prepare, unsourced_figures
 
 # A bar parts the words. A figure is followed by a word, so that two never read as one.
 WORDS = {
-    "English": 'The|queue|isn\'t|well-known|office|"slow"|failed,|twice.|-|(again)|1.5% of|-3 degrees|4,800.50 jobs',
+    "English": 'The|queue|isn\'t|well-known|office|"slow"|failed,|twice.|-|(again)|'
+    "1.5% of|-3 degrees|4,800.50 jobs",
     "French": "L'équipe|a|déjà|coûté|cœur|peut-être|Noël,|fin.|où|4 800,50 euros|-2,5 points|12% des",
     "Chinese": "队列|延迟|下降了|系统|成本，|结束。|数据库|“慢”|1.5%的|-3度|4800元",
     "Arabic": "انخفض|زمن|الاستجابة|مُعَدَّل|إلى|آخر|النظام،|لا|٣٫٥ ثانية|-12 درجة|٤٨٠٠ مهمة",
