@@ -3,7 +3,7 @@
 from datetime import datetime
 
 from sqlalchemy import JSON, Index, UniqueConstraint
-from sqlmodel import Field, SQLModel
+from sqlmodel import Field
 
 from storage.tables.base import Json, Row, TopicPart, json_column, only_where, word_column
 from storage.vocabulary import (
@@ -16,15 +16,6 @@ from storage.vocabulary import (
 )
 
 MICRODOLLARS = 1_000_000
-
-# SQLite rebuilds a table to alter it, which works only if every constraint has a name.
-SQLModel.metadata.naming_convention = {
-    "pk": "pk_%(table_name)s",
-    "fk": "fk_%(table_name)s_%(column_0_name)s",
-    "uq": "uq_%(table_name)s_%(column_0_N_name)s",
-    "ix": "ix_%(table_name)s_%(column_0_N_name)s",
-    "ck": "ck_%(table_name)s_%(constraint_name)s",
-}
 
 
 class TopicRow(Row, table=True):

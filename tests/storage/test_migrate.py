@@ -1,7 +1,7 @@
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
-from sqlalchemy import create_engine, make_url
+from sqlalchemy import create_engine, inspect, make_url
 
 from storage.database import Database, StorageError
 from storage.migrate import migrate
@@ -16,6 +16,17 @@ def test_the_migrations_build_exactly_the_declared_tables(database_url):
         context = MigrationContext.configure(connection, opts={"include_name": is_declared})
         assert compare_metadata(context, Row.metadata) == []
     database.close()
+
+
+def test_every_constraint_has_a_name_so_that_a_later_migration_can_alter_it(tmp_path):
+    url = f"sqlite:///{tmp_path}/moot.db"
+    migrated(url)
+    engine = create_engine(url)
+    schema = inspect(engine)
+    for table in Row.metadata.tables:
+        found = [*schema.get_foreign_keys(table), *schema.get_unique_constraints(table)]
+        assert all(constraint["name"] for constraint in found), table
+    engine.dispose()
 
 
 def test_a_database_from_a_newer_moot_is_refused(database_url):

@@ -1,4 +1,4 @@
-"""Create the tables."""
+"""Create the tables for debates."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -17,31 +17,6 @@ def upgrade() -> None:
         sa.Column("records", sa.Integer(), nullable=False),
         sa.PrimaryKeyConstraint("id", name="pk_workspace"),
         sa.UniqueConstraint("platform", "key", name="uq_workspace_platform_key"),
-    )
-    op.create_table(
-        "agent_token",
-        sa.Column("id", sa.Integer(), nullable=False),
-        sa.Column("workspace_id", sa.Integer(), nullable=False),
-        sa.Column("name", sa.String(), nullable=False),
-        sa.Column("sha256", sa.String(), nullable=False),
-        sa.Column("channel", sa.String(), nullable=False),
-        sa.Column("sponsor", sa.JSON(), nullable=False),
-        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
-        sa.Column("revoked_at", sa.DateTime(timezone=True), nullable=True),
-        sa.ForeignKeyConstraint(
-            ["workspace_id"],
-            ["workspace.id"],
-        ),
-        sa.PrimaryKeyConstraint("id"),
-        sa.UniqueConstraint("sha256"),
-    )
-    op.create_index(
-        "ix_agent_token_name",
-        "agent_token",
-        ["workspace_id", "name"],
-        unique=True,
-        sqlite_where=sa.text("revoked_at IS NULL"),
-        postgresql_where=sa.text("revoked_at IS NULL"),
     )
     op.create_table(
         "audit",
@@ -134,25 +109,6 @@ def upgrade() -> None:
     )
     op.create_index("ix_topic_workspace_id_state", "topic", ["workspace_id", "state"])
     op.create_index("ix_topic_workspace_id_thread", "topic", ["workspace_id", "thread"])
-    op.create_table(
-        "agent_claim",
-        sa.Column("id", sa.Integer(), nullable=False),
-        sa.Column("topic_id", sa.Integer(), nullable=False),
-        sa.Column("agent", sa.String(), nullable=False),
-        sa.Column("trigger", sa.String(), nullable=False),
-        sa.Column("worker", sa.String(), nullable=False),
-        sa.Column("attempt", sa.Integer(), nullable=False),
-        sa.Column("claimed_at", sa.DateTime(timezone=True), nullable=False),
-        sa.Column("leased_until", sa.DateTime(timezone=True), nullable=False),
-        sa.Column("declined", sa.Boolean(), nullable=False),
-        sa.ForeignKeyConstraint(
-            ["topic_id"],
-            ["topic.id"],
-        ),
-        sa.PrimaryKeyConstraint("id"),
-        sa.UniqueConstraint("agent", "topic_id", "trigger"),
-    )
-    op.create_index("ix_agent_claim_topic_id", "agent_claim", ["topic_id"])
     op.create_table(
         "binding",
         sa.Column("id", sa.Integer(), nullable=False),
@@ -304,36 +260,6 @@ def upgrade() -> None:
         ),
     )
     op.create_table(
-        "record",
-        sa.Column("id", sa.Integer(), nullable=False),
-        sa.Column("workspace_id", sa.Integer(), nullable=False),
-        sa.Column("number", sa.Integer(), nullable=False),
-        sa.Column("topic_id", sa.Integer(), nullable=True),
-        sa.Column("channel", sa.String(), nullable=False),
-        sa.Column("origin_sha256", sa.String(), nullable=True),
-        sa.Column("title", sa.String(), nullable=False),
-        sa.Column("status", sa.String(32), nullable=False),
-        sa.Column("body", sa.JSON(), nullable=False),
-        sa.Column("folded", sa.String(), nullable=False),
-        sa.Column("subject", sa.String(), nullable=False),
-        sa.Column("terms", sa.String(), nullable=False),
-        sa.Column("figures", sa.JSON(), nullable=False),
-        sa.Column("at", sa.DateTime(timezone=True), nullable=True),
-        sa.Column("review_on", sa.Date(), nullable=True),
-        sa.ForeignKeyConstraint(
-            ["topic_id"],
-            ["topic.id"],
-        ),
-        sa.ForeignKeyConstraint(
-            ["workspace_id"],
-            ["workspace.id"],
-        ),
-        sa.PrimaryKeyConstraint("id"),
-        sa.UniqueConstraint("topic_id"),
-        sa.UniqueConstraint("workspace_id", "number"),
-        sa.UniqueConstraint("workspace_id", "origin_sha256"),
-    )
-    op.create_table(
         "role",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("topic_id", sa.Integer(), nullable=False),
@@ -387,40 +313,3 @@ def upgrade() -> None:
     )
     op.create_index("ix_task_state_lane_due_at", "task", ["state", "lane", "due_at"])
     op.create_index("ix_task_stream_state_id", "task", ["stream", "state", "id"])
-    op.create_table(
-        "edge",
-        sa.Column("id", sa.Integer(), nullable=False),
-        sa.Column("record_id", sa.Integer(), nullable=False),
-        sa.Column("relation", sa.String(32), nullable=False),
-        sa.Column("key", sa.String(), nullable=False),
-        sa.Column("target_id", sa.Integer(), nullable=True),
-        sa.Column("title", sa.String(), nullable=False),
-        sa.Column("locator", sa.String(), nullable=False),
-        sa.Column("author", sa.JSON(), nullable=True),
-        sa.ForeignKeyConstraint(
-            ["record_id"],
-            ["record.id"],
-        ),
-        sa.ForeignKeyConstraint(
-            ["target_id"],
-            ["record.id"],
-        ),
-        sa.PrimaryKeyConstraint("id"),
-        sa.UniqueConstraint("record_id", "relation", "key"),
-    )
-    op.create_index("ix_edge_target_id", "edge", ["target_id"])
-    op.create_table(
-        "record_review",
-        sa.Column("id", sa.Integer(), nullable=False),
-        sa.Column("record_id", sa.Integer(), nullable=False),
-        sa.Column("outcome", sa.String(), nullable=False),
-        sa.Column("note", sa.String(), nullable=False),
-        sa.Column("author", sa.JSON(), nullable=True),
-        sa.Column("at", sa.DateTime(timezone=True), nullable=False),
-        sa.ForeignKeyConstraint(
-            ["record_id"],
-            ["record.id"],
-        ),
-        sa.PrimaryKeyConstraint("id"),
-    )
-    op.create_index("ix_record_review_record_id", "record_review", ["record_id"])

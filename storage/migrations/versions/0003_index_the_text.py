@@ -5,8 +5,8 @@ SQLite drops a table's triggers when it rebuilds the table, so a migration that 
 
 from alembic import op
 
-revision = "0002"
-down_revision = "0001"
+revision = "0003"
+down_revision = "0002"
 
 LITERAL = ("topic", "message", "record")
 TERMS = ("subject", "terms")
