@@ -75,7 +75,7 @@ class SlackChat:
                     raise
 
     async def reactions(self, place: Place, posted: Posted) -> Sequence[Reaction]:
-        """If this fails, a vote closes without those who reacted while Moot was away."""
+        """No task stands behind the recount on connecting, or the one before a decision."""
         return await patiently(partial(self._reactions, posted))
 
     async def actor(self, workspace: Workspace, person: str) -> Actor | None:

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
+from datetime import timedelta
 from typing import TypeVar
 
 from sqlmodel import Session
@@ -32,6 +33,7 @@ from storage.vocabulary import Cause, TaskState
 
 T = TypeVar("T")
 _TRIES = 3
+_RECOUNT_SECONDS = (5, 15, 40, 120, 120)
 
 
 async def run_job(context: Context, lease: Lease) -> None:
@@ -57,8 +59,7 @@ class _Job:
 
     async def run(self) -> None:
         if self.kind is Job.COUNT:
-            reconciled = await recount(self.context, self.lease.topic_id)
-            return await self._commit(lambda scope: deciding.close_vote(scope, reconciled=reconciled))
+            return await self._count()
         if self.kind is Job.RECHECK:
             return await self._recheck()
         if self.kind is Job.RESEARCH:
@@ -83,8 +84,7 @@ class _Job:
     async def failed(self, cause: str, *, transient: bool) -> None:
         context, lease = self.context, self.lease
         if transient and lease.failures < len(context.model_retries):
-            until = context.clock.now() + context.model_retries[lease.failures]
-            await context.database.write(lambda session: tasks.postpone(session, lease, until, failed=True))
+            await self._try_again(context.model_retries[lease.failures])
         else:
             await self.give_up(Cause.MODEL_FAILED, cause)
 
@@ -92,6 +92,18 @@ class _Job:
         await self._commit(
             lambda scope: escalations.report_failure(scope, cause, self.lease.key, detail), TaskState.FAILED
         )
+
+    async def _try_again(self, wait: timedelta) -> None:
+        until = self.context.clock.now() + wait
+        await self.context.database.write(lambda s: tasks.postpone(s, self.lease, until, failed=True))
+
+    async def _count(self) -> None:
+        """The vote stays open through a short outage. After that it closes on the reactions it has heard."""
+        error, failures = await recount(self.context, self.lease.topic_id), self.lease.failures
+        if error and not error.permanent and failures < len(_RECOUNT_SECONDS):
+            await self._try_again(timedelta(seconds=max(_RECOUNT_SECONDS[failures], error.retry_after or 0)))
+        else:
+            await self._commit(lambda scope: deciding.close_vote(scope, reconciled=error is None))
 
     async def _recheck(self) -> None:
         context = self.context

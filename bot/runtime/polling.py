@@ -13,27 +13,27 @@ from storage.vocabulary import Platform
 log = logging.getLogger(__name__)
 
 
-async def recount(context: Context, topic: int) -> bool:
-    """Bring an open vote into line with the platform. False means that the platform could not be asked."""
+async def recount(context: Context, topic: int) -> ChatError | None:
+    """Bring an open vote into line with the platform, or return why the platform could not be asked."""
     found = []
     try:
         await adopt_ballots(context, topic)
         poll = await context.read(topic, voting.poll)
         if poll is None:
-            return True
+            return None
         for place, posted in poll.posts:
             reactions = await context.chats[place.workspace.platform].reactions(place, posted)
             found += [(posted, reaction) for reaction in reactions]
     except ChatError as error:
         log.warning("The reactions of topic %s could not be read: %s", topic, error)
-        return False
+        return error
 
     def store(scope: Scope) -> None:
         if voting.reconcile(scope, poll, found):
             settle(scope)
 
     await context.write(topic, store)
-    return True
+    return None
 
 
 async def catch_up(context: Context, platform: Platform) -> None:

@@ -110,7 +110,7 @@ async def test_a_majority_with_a_quorum_decides_unless_a_question_is_open_or_the
     if trouble == "question":
         await world.do("ben", "ask conductor Who pays?")
     if trouble == "unread":
-        world.chat.troubles["reactions"].append(ChatError("Down."))
+        world.chat.troubles["reactions"].append(ChatError("Deleted.", permanent=True))
     await world.advance(hours=24)
     assert (await world.debate()).phase is (Phase.CLOSED if decided else Phase.DECISION)
 

@@ -1,0 +1,32 @@
+"""Closing a vote while its platform is in trouble."""
+
+import pytest
+
+from bot.ports.chat import ChatError, Reaction
+from bot.rules.debate import VOTE_PHASES
+from storage.vocabulary import Phase
+
+
+async def close_with_a_missed_vote(world, troubles):
+    await world.do("adm", "admin settings quorum 1")
+    await world.open("--rounds 1 --pause 0")
+    world.ballot().reactions.append(Reaction("ben", "👍", "+1"))
+    world.chat.troubles["reactions"] += troubles
+    await world.advance(hours=24)
+
+
+@pytest.mark.parametrize(("retry_after", "seconds"), [(None, 5), (60, 60)])
+async def test_a_vote_waits_for_a_recount_that_may_yet_succeed(world, retry_after, seconds):
+    await close_with_a_missed_vote(world, [ChatError("Not now.", retry_after=retry_after)])
+    await world.advance(seconds=seconds - 1)
+    assert (await world.debate()).phase in VOTE_PHASES
+    await world.advance(seconds=1)
+    assert (await world.do("ana", "record show D-1")).record.vote.counts["accept"] == 1
+
+
+async def test_after_five_minutes_of_outage_the_vote_closes_and_the_conductor_decides(world):
+    await close_with_a_missed_vote(world, [ChatError("Down.")] * 10)
+    for seconds in (5, 15, 40, 120, 120):
+        assert (await world.debate()).phase in VOTE_PHASES
+        await world.advance(seconds=seconds)
+    assert (await world.debate()).phase is Phase.DECISION
