@@ -194,6 +194,7 @@ def _prove_usable(scope: Scope) -> None:
 
 
 def _where(error: Exception) -> str:
-    if isinstance(error, ValidationError):
-        return f" at “{shorten('.'.join(map(str, error.errors()[0]['loc'])), 60)}”"
+    """A fault in a value as a whole has no location."""
+    if isinstance(error, ValidationError) and (location := error.errors()[0]["loc"]):
+        return f" at “{shorten('.'.join(map(str, location)), 60)}”"
     return ""

@@ -174,6 +174,15 @@ async def test_a_damaged_topic_is_skipped_with_its_record_and_uses_no_number(any
     assert len(result.skipped) == len(damages) + 1
 
 
+@pytest.mark.parametrize(("damage", "place"), [({"question": None}, " at “question”"), ({"author": 7}, "")])
+async def test_damage_is_located_only_if_it_lies_in_one_field(world, damage, place):
+    await decided(world)
+    exported = await archive(world)
+    damaged = replace(exported, topics=[exported.topics[0] | damage], records=[])
+    with pytest.raises(Refusal, match=rf"D-1: it is damaged{place}\."):
+        await take_in(world, Bundle(archives=(damaged,)))
+
+
 async def test_reconciling_renumbers_audits_and_happens_once(any_world, tmp_path):
     world = any_world
     await decided(world, "Tea or coffee?")
