@@ -26,6 +26,7 @@ log = logging.getLogger(__name__)
 
 _READY_SECONDS = 120
 _LONGEST_RATE_LIMIT_SECONDS = 30.0
+_NO_GATEWAY = "Discord's gateway does not answer. Check that WebSockets can leave this network."
 _DMS_CLOSED = (
     "Moot answers a mention by DM, and could not DM you. Everybody can read a mention; "
     "use the buttons or `/debate`, whose answers only you see."
@@ -69,6 +70,7 @@ class DiscordAdapter:
         self._reception = Reception(self.client, self._people, self._desk)
         self._interactions = Interactions(context, self._people, self._reception)
         self._ready = asyncio.Event()
+        self._broken = False
         self._connection: asyncio.Task[None] | None = None
         self._reacting: WeakValueDictionary[tuple[int, int], asyncio.Lock] = WeakValueDictionary()
         for listener in (
@@ -96,9 +98,7 @@ class DiscordAdapter:
         if self._connection.done():
             self._connection.result()
         if not self._ready.is_set():
-            raise ChatError(
-                "Discord's gateway does not answer. Check that WebSockets can leave this network."
-            )
+            raise ChatError(_NO_GATEWAY)
 
     async def wait(self) -> None:
         """Return or raise once the connection is lost for good. discord.py mends every lesser break."""
@@ -115,6 +115,9 @@ class DiscordAdapter:
             await asyncio.gather(self._connection, return_exceptions=True)
 
     async def on_ready(self) -> None:
+        if self._broken:
+            log.info("Connected to Discord again.")
+        self._broken = False
         self._ready.set()
         await self._desk.connected(Platform.DISCORD)
 
@@ -122,6 +125,9 @@ class DiscordAdapter:
         await self.on_ready()
 
     async def on_disconnect(self) -> None:
+        if self._ready.is_set() and not self.client.is_closed():
+            log.info("The connection to Discord has dropped.")
+            self._broken = True
         self._ready.clear()
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
@@ -176,7 +182,13 @@ class DiscordAdapter:
 
     async def _stay_connected(self) -> None:
         with explained():
-            await self.client.connect()
+            try:
+                await self.client.connect()
+            except AttributeError as error:
+                # When its first connection fails, discord.py tries to resume one that it never had.
+                if self.client.ws:
+                    raise
+                raise ChatError(_NO_GATEWAY) from error
 
 
 async def _answer(message: discord.Message, card: Card, server: str) -> bool:

@@ -97,6 +97,8 @@ class SlackAdapter:
         app = self._bolt(api, auth, Incoming(api, directory, self._desk, replies))
 
         def on_hello() -> None:
+            if self._greeted.is_set():
+                log.info("Connected to Slack again.")
             directory.forget()  # Events may have been missed.
             self._spawn(self._desk.connected(Platform.SLACK))
             self._greeted.set()

@@ -34,6 +34,8 @@ class Socket(SocketModeClient):
             if error.permanent:
                 fault = app_token_fault(error)
                 self._on_lost(ChatError(f"{fault.fact} {fault.remedy}", permanent=True))
+            else:
+                log.warning("No connection to Slack can be made yet: %s", error)
             raise
 
     async def connect(self) -> None:

@@ -155,7 +155,7 @@ class Discord:
         people = [
             user
             for user in sorted(answer, key=lambda user: int(user["id"]))
-            if (int(user["id"]) in bursts) == bool(params.get("type"))
+            if (int(user["id"]) in bursts) == bool(int(params.get("type", 0)))
             and int(user["id"]) > int(params.get("after", 0))
         ]
         return people[: min(int(params.get("limit", 25)), 100)]

@@ -12,14 +12,23 @@ from simcord.backend import Backend, serializers
 from simcord.backend.errors import BackendError
 from simcord.http import router
 
-DISPATCH, HEARTBEAT, IDENTIFY, HELLO, HEARTBEAT_ACK = 0, 1, 2, 10, 11
+DISPATCH, HEARTBEAT, IDENTIFY, RESUME, INVALID_SESSION, HELLO, HEARTBEAT_ACK = 0, 1, 2, 6, 9, 10, 11
 
 
 class DiscordServer:
+    """Attributes:
+    refusals: How many of the next connections to the gateway get a 503.
+    resumable: Whether a session outlives its connection.
+    greetings: The READY and RESUMED events that have been sent.
+    """
+
     token = "the.right.token"
 
+    def __init__(self, backend=None):
+        self.backend, self.socket = backend or Backend(), None
+        self.refusals, self.resumable, self.greetings = 0, True, []
+
     async def __aenter__(self):
-        self.backend, self.socket = Backend(), None
         app = web.Application()
         app.add_routes([web.route("*", "/api/v10{path:.*}", self._rest), web.get("/", self._gateway)])
         self.site = TestServer(app, host="127.0.0.1")
@@ -34,6 +43,10 @@ class DiscordServer:
         with self._patches:
             await self.site.close()
 
+    def cut(self):
+        """Break the gateway's connection with no closing frame, as a network does."""
+        self._transport.abort()
+
     async def _rest(self, request):
         try:
             if request.headers.get("Authorization") != f"Bot {self.token}":
@@ -47,6 +60,10 @@ class DiscordServer:
         return web.Response(status=status, body=json.dumps(answer).encode(), content_type="application/json")
 
     async def _gateway(self, request):
+        if self.refusals:
+            self.refusals -= 1
+            raise web.HTTPServiceUnavailable
+        self._transport = request.transport
         self.socket = socket = web.WebSocketResponse()
         await socket.prepare(request)
         await socket.send_json({"op": HELLO, "d": {"heartbeat_interval": 45_000}})
@@ -60,5 +77,13 @@ class DiscordServer:
             if frame.json()["op"] == HEARTBEAT:
                 await socket.send_json({"op": HEARTBEAT_ACK})
             elif frame.json()["op"] == IDENTIFY:
-                await socket.send_json({"op": DISPATCH, "t": "READY", "s": 1, "d": ready})
+                await self._greet("READY", ready)
+            elif frame.json()["op"] == RESUME and self.resumable:
+                await self._greet("RESUMED", {})
+            elif frame.json()["op"] == RESUME:
+                await socket.send_json({"op": INVALID_SESSION, "d": False})
         return socket
+
+    async def _greet(self, name, payload):
+        self.greetings.append(name)
+        await self.socket.send_json({"op": DISPATCH, "t": name, "s": len(self.greetings), "d": payload})

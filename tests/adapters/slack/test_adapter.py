@@ -23,7 +23,8 @@ async def test_starting_with_a_wrong_token_names_it(world, slack, bot, app, caus
         await SlackAdapter(world.context, bot_token=bot, app_token=app, api_url=slack.api_url).start()
 
 
-async def test_a_new_connection_catches_up_on_votes_that_no_event_told_of(stage):
+async def test_a_new_connection_catches_up_on_votes_that_no_event_told_of(stage, caplog):
+    caplog.set_level("INFO", "adapters")
     await start(stage, "--depth quick --pause 0")
     ruling = saying(stage.thread(), "Ruling:").handle
     stage.slack.mark(stage.slack.message(ruling["channel"], ruling["ts"]), "UBEN", "-1")
@@ -33,6 +34,7 @@ async def test_a_new_connection_catches_up_on_votes_that_no_event_told_of(stage)
             await asyncio.sleep(0.005)
     await stage.settle()
     assert stage.slack.connections == 2
+    assert caplog.messages.count("Connected to Slack again.") == 1
     assert "reject 1" in (await stage.command("ana", "status")).text
 
 
@@ -50,3 +52,11 @@ async def test_waiting_ends_when_the_app_is_removed(stage):
     await stage.event("app_uninstalled")
     with pytest.raises(ChatError, match="removed from the workspace"):
         await asyncio.wait_for(stage.adapter.wait(), 20)
+
+
+async def test_the_log_says_why_a_new_connection_has_to_wait(stage, caplog):
+    stage.slack.faults["apps.connections.open"] = ["service_unavailable"]
+    await stage.slack.socket.send_json(REFRESH)
+    async with asyncio.timeout(20):
+        while "can be made yet: Slack is having trouble (service_unavailable)" not in caplog.text:
+            await asyncio.sleep(0.005)
