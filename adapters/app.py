@@ -90,6 +90,7 @@ async def serve(settings: Settings, policy: Policy, *, platforms: bool) -> None:
         worker.on_task_end.append(monitor.count)
         await stack.enter_async_context(scheduled(context, worker, _chores(context, settings)))
         stack.enter_context(monitor.working())
+        stack.callback(context.database.wind_down)
         log.info("Working on %s, with %s model slots.", context.database.address, settings.moot_model_slots)
         await _first_loss(list(connections.values()))
 

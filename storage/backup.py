@@ -11,7 +11,7 @@ from sqlalchemy import URL, Connection, Engine, Table, func, select
 from sqlalchemy.exc import DBAPIError
 from sqlmodel import SQLModel
 
-from storage.database import Database, StorageError
+from storage.database import Database, StorageError, sqlite_file
 from storage.migrate import migrate, revision, revisions
 from storage.tables.topics import TopicRow
 
@@ -22,6 +22,8 @@ def write(url: str, path: Path) -> int:
     """Copy one moment of the database to a new file that only its owner can read. Count the topics."""
     if path.exists():
         raise StorageError(f"{path} exists already. Name a new file.")
+    if (file := sqlite_file(url)) and not file.exists():  # Opening it would leave an empty one behind.
+        raise StorageError(f"There is no database at {file}. Check MOOT_DATABASE_URL.")
     with closing(Database(url)) as source, _explained(f"{path} cannot be written"):
         schema = revision(source.engine)
         if schema is None:
@@ -30,8 +32,8 @@ def write(url: str, path: Path) -> int:
             raise StorageError(f"An older Moot wrote this database (schema {schema}). Back it up with that.")
         with TemporaryDirectory(dir=path.parent, prefix=".moot-") as folder:
             draft = Path(folder, "backup.db")
-            if not source.is_server:
-                _copy_file(Path(source.engine.url.database or ""), draft)
+            if file:
+                _copy_file(file, draft)
             with closing(_open(draft)) as copy:
                 if source.is_server:
                     migrate(copy.engine)
@@ -42,8 +44,8 @@ def write(url: str, path: Path) -> int:
             with closing(sqlite3.connect(draft)) as finished:
                 finished.execute("PRAGMA journal_mode=DELETE")  # So it can be read from a read-only disk.
             draft.chmod(0o600)
-            with draft.open("rb+") as file:
-                os.fsync(file.fileno())
+            with draft.open("rb+") as written:
+                os.fsync(written.fileno())
             draft.rename(path)
     return topics
 

@@ -4,6 +4,7 @@ A transaction is a plain function, so it cannot wait for the network while it ho
 """
 
 import asyncio
+import math
 import uuid
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -25,6 +26,7 @@ _CONFLICTS = {"40001", "40P01"}  # Serialisation failure and deadlock: PostgreSQ
 _TRIES = 3
 _WAKE = "wake"
 _PATIENCE_SECONDS = 20  # Long enough for a restart or a failover.
+_LAST_PATIENCE_SECONDS = 5
 _LONGEST_WAIT_SECONDS = 1.0
 # Without these, a server that vanishes holds a connection's thread for a quarter of an hour or more.
 _POSTGRES_DEFAULTS = {
@@ -56,6 +58,7 @@ class Database:
         self.is_server = self.engine.dialect.name != "sqlite"
         self.on_new_work: list[Callable[[], None]] = []
         self._write_places = asyncio.Semaphore(_WRITE_PLACES)
+        self._last_wait_ends = math.inf
         if not self.is_server:
             self._snapshots = self.engine.execution_options(read_only=True)
             self._writers = ThreadPoolExecutor(1, "database-write")
@@ -85,6 +88,10 @@ class Database:
         for listener in self.on_new_work:
             listener()
 
+    def wind_down(self) -> None:
+        """The process is stopping, so the transactions that are left share one short wait for the server."""
+        self._last_wait_ends = asyncio.get_running_loop().time() + _LAST_PATIENCE_SECONDS
+
     def close(self) -> None:
         self._writers.shutdown()
         self._readers.shutdown()
@@ -106,7 +113,7 @@ class Database:
             except DBAPIError as error:
                 if not self._is_outage(error):
                     raise
-                if loop.time() >= give_up:
+                if loop.time() >= min(give_up, self._last_wait_ends):
                     raise Unreachable("The database cannot be reached.") from error
             await asyncio.sleep(wait := min(2 * wait, _LONGEST_WAIT_SECONDS))
 
@@ -153,13 +160,27 @@ def insert_new(session: Session, row: SQLModel) -> bool:
     return session.exec(statement.returning(table.id)).first() is not None
 
 
-def _engine(address: str) -> Engine:
+def sqlite_file(address: str) -> Path | None:
+    """Where the database is kept, or None if it is not SQLite."""
+    url = _url(address)
+    if url.get_backend_name() != "sqlite":
+        return None
+    if not url.database or url.database == ":memory:":
+        raise StorageError("MOOT_DATABASE_URL must name a file, such as sqlite:///moot.db.")
+    return Path(url.database).expanduser()
+
+
+def _url(address: str) -> URL:
     try:
-        url = make_url(address)
+        return make_url(address)
     except (ArgumentError, ValueError):
         raise StorageError("MOOT_DATABASE_URL is not a URL such as sqlite:///moot.db.") from None
-    if url.get_backend_name() == "sqlite":
-        return _sqlite_engine(url)
+
+
+def _engine(address: str) -> Engine:
+    url = _url(address)
+    if path := sqlite_file(address):
+        return _sqlite_engine(url, path)
     if url.get_backend_name() not in {"postgres", "postgresql"}:
         raise StorageError("MOOT_DATABASE_URL must begin with sqlite:/// or postgresql://.")
     try:
@@ -173,10 +194,7 @@ def _engine(address: str) -> Engine:
         raise StorageError('PostgreSQL needs its extra: pip install ".[postgres]".') from None
 
 
-def _sqlite_engine(url: URL) -> Engine:
-    if not url.database or url.database == ":memory:":
-        raise StorageError("MOOT_DATABASE_URL must name a file, such as sqlite:///moot.db.")
-    path = Path(url.database).expanduser()
+def _sqlite_engine(url: URL, path: Path) -> Engine:
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
     except OSError as error:

@@ -85,7 +85,10 @@ class Worker:
         for task in self._running:
             task.cancel()
         await asyncio.gather(*self._running, return_exceptions=True)
-        await self._context.database.write(lambda session: tasks.release(session, self._owner))
+        try:
+            await self._context.database.write(lambda session: tasks.release(session, self._owner))
+        except Unreachable as error:
+            log.warning("The leases are left to run out: %s", error)
 
     async def _work(self) -> None:
         while True:

@@ -72,7 +72,11 @@ def test_a_backup_from_a_newer_moot_is_refused(sqlite_url, tmp_path):
 
 
 def test_a_wrong_address_or_folder_makes_no_backup(sqlite_url, tmp_path):
+    with pytest.raises(StorageError, match=r"no database at .*mistyped"):
+        backup.write(f"sqlite:///{tmp_path}/mistyped/moot.db", tmp_path / "backup.db")
+    assert not (tmp_path / "mistyped").exists()
+    (tmp_path / "empty.db").touch()
     with pytest.raises(StorageError, match="holds nothing"):
-        backup.write(f"sqlite:///{tmp_path}/mistyped.db", tmp_path / "backup.db")
+        backup.write(f"sqlite:///{tmp_path}/empty.db", tmp_path / "backup.db")
     with pytest.raises(StorageError, match="cannot be written: No such file"):
         backup.write(sqlite_url, tmp_path / "nowhere" / "backup.db")

@@ -81,6 +81,17 @@ async def test_a_server_that_stays_away_is_named_as_the_cause(relay, relayed, mo
         await relayed.write(add_workspace)
 
 
+async def test_winding_down_cuts_short_a_wait_that_has_begun(relay, relayed, monkeypatch):
+    monkeypatch.setattr(database, "_PATIENCE_SECONDS", 3600)
+    monkeypatch.setattr(database, "_LAST_PATIENCE_SECONDS", 0)
+    await relay.stop()
+    writing = asyncio.create_task(relayed.write(add_workspace))
+    assert not (await asyncio.wait([writing], timeout=0.2))[0]
+    relayed.wind_down()
+    with pytest.raises(Unreachable):
+        await asyncio.wait_for(writing, 20)
+
+
 async def test_an_address_is_shown_without_its_password(relay):
     await relay.stop()
     url = make_url(relay.url).set(password="hunter22", query={"password": "hunter33"})

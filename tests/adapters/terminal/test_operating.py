@@ -14,6 +14,7 @@ from storage.database import Database
 from storage.tables.work import TaskRow
 from tests.installation import Clock
 from tests.standins.claude import ClaudeServer
+from tests.standins.relay import Relay
 from tests.standins.slack.server import SlackServer
 from tests.standins.slack.workspace import APP_TOKEN, BOT_TOKEN, TEAM
 
@@ -111,6 +112,21 @@ async def test_run_hands_its_work_back_on_sigterm_and_a_worker_finishes_it(postg
     assert not [
         secret for secret in ("Hushcorp", BOT_TOKEN, APP_TOKEN, claude.key) if secret in str([said, log])
     ]
+
+
+async def test_sigterm_stops_a_worker_whose_database_is_away(postgres_url):
+    settings = {"MOOT_MODEL": "none", "MOOT_LOG_FORMAT": "json"}
+    async with (
+        Relay(postgres_url) as relay,
+        started("worker", **settings, MOOT_DATABASE_URL=relay.url) as worker,
+    ):
+        await messages_until_working(worker)
+        await relay.stop()
+        *_, leases, last = await stopped(worker)
+    assert (leases["message"].partition(":")[0], last["message"]) == (
+        "The leases are left to run out",
+        "Stopped.",
+    )
 
 
 async def test_run_posts_a_whole_debate_and_ends_with_the_cause_when_removed(slack, claude):
