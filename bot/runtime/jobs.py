@@ -62,8 +62,6 @@ class _Job:
             return await self._count()
         if self.kind is Job.RECHECK:
             return await self._recheck()
-        if self.kind is Job.RESEARCH:
-            return await self._research()
         model = await self._model()
         problems: Problems = ()
         cause = ""
@@ -85,6 +83,8 @@ class _Job:
         context, lease = self.context, self.lease
         if transient and lease.failures < len(context.model_retries):
             await self._try_again(context.model_retries[lease.failures])
+        elif self.kind is Job.RESEARCH:
+            await self._go_without_research(cause)
         else:
             await self.give_up(Cause.MODEL_FAILED, cause)
 
@@ -120,15 +120,12 @@ class _Job:
                 changed += [link.item.id] * await asyncio.to_thread(has_changed, link.item, link.quotes, page)
         await self._commit(lambda scope: rechecking.ask_owner(scope, changed, unreachable))
 
-    async def _research(self) -> None:
-        """A debate goes on without research that fails."""
-        try:
-            store = await self._metered(self._drafting(await self._model()).draft(self.kind, ()))
-        except ModelError as error:
-            failed = Reading(unread=(f"Web research failed. {error}",))
-            role = await self._read(lambda assignment: assignment.work.role)
-            return await self._commit(lambda scope: evidence.store_research(scope, role, failed))
-        return await self._commit(store)
+    async def _go_without_research(self, cause: str) -> None:
+        role = await self.context.database.read(
+            lambda session: jobs.assignment(session, self.lease, self.context.clock.now()).work.role
+        )
+        failed = Reading(unread=(f"Web research for {role} failed. {cause}",))
+        await self._commit(lambda scope: evidence.store_research(scope, role, failed))
 
     def _drafting(self, model: Model | SmallModel) -> Drafting:
         return Drafting(model, self.usages.append, self._read)

@@ -13,14 +13,14 @@ MEMO = "The vendor confirmed that support ends in June of next year."
 
 
 class Browsing(ScriptedModel):
-    def __init__(self, fails=False):
+    def __init__(self, fails=False, briefly=False):
         super().__init__()
-        self.fails, self.searches = fails, []
+        self.fails, self.briefly, self.searches = fails, briefly, []
 
     async def research(self, prompt, *, searches, fetches):
         self.searches.append((text_of(prompt), searches, fetches))
         if self.fails:
-            raise ModelError("The search is down.")
+            raise ModelError("The search is down.", transient=self.briefly)
         option = data_in(prompt.task)["assignment"]["option"]
         pages = (
             Document(
@@ -149,6 +149,21 @@ async def test_a_debate_goes_on_when_research_fails_or_is_impossible(world):
     world.model = Browsing(fails=True)
     assert (await world.open()).ruling
     assert sum("The search is down." in message.text for message in world.thread(1)) == 1
+
+
+async def test_research_is_tried_again_after_an_outage_and_a_lasting_one_names_the_side(world):
+    world.model = Browsing(fails=True, briefly=True)
+    assert not (await world.open()).turns
+    world.model.fails = False
+    await world.advance(seconds=10)
+    assert len((await world.debate()).evidence) == 5
+
+    world.model.fails = True
+    await world.open()
+    await world.advance(seconds=10)
+    await world.advance(seconds=60)
+    assert (await world.debate("D-2")).ruling
+    assert any("Web research for con failed." in message.text for message in world.thread(1))
 
 
 async def test_text_that_gives_orders_or_imitates_a_mark_reaches_the_judge_as_data(world):
