@@ -54,7 +54,7 @@ async def test_a_finished_debate_leads_to_a_consensus_in_which_a_person_holds_ou
     assert "✓ E1" in saying(stage.thread(), "Move at night.").text
     await stage.press("ana", stage.channel()[1], "Continue")
     await ben_says(endorse="no", text="It risks downtime.")
-    await stage.press("ana", await stage.press("ana", stage.channel()[1], "More…"), "Jump to ruling")
+    await stage.press("ana", await stage.press("ana", stage.channel()[1], "More…"), "Go to the vote")
     synthesis = saying(stage.thread(), "Synthesis: majority with dissent")
     assert "It risks downtime." in synthesis.text
 

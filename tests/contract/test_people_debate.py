@@ -78,7 +78,9 @@ async def test_a_closed_dm_loses_nothing_and_delays_nobody(stage):
 
 async def test_a_sealed_debate_runs_by_dm_and_does_not_exist_for_others(stage):
     missing = (await stage.command("cy", "status D-1")).text
-    await start(stage, f"--pro {stage.mention('ben')} --sealed --rounds 1 --pause 0")
+    await stage.command(
+        "ana", f"start Postgres or Redis? --pro {stage.mention('ben')} --sealed --rounds 1 --pause 0"
+    )
     await stage.say("ben", "argue One store is simpler.", in_dm=True)
     await stage.react("ben", saying(stage.dms("ben"), "Ruling: 🟢 Postgres"), "👍")
     assert "accept 1" in (await stage.say("ana", "status", in_dm=True)).text
