@@ -143,6 +143,7 @@ class Failures:
         return ModelError(
             f"The debate does not fit in the context window of {self.model}. "
             "Use less evidence or fewer rounds, or a model with a larger context.",
+            too_long=True,
             usage=usage,
         )
 

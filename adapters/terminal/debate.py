@@ -2,14 +2,13 @@
 
 import argparse
 import asyncio
-import json
 import logging
 import sys
-from typing import Any, NoReturn
+from typing import NoReturn
 
 from adapters import app, settings
 from adapters.terminal.chat import local_actor, operator
-from adapters.terminal.screen import Screen
+from adapters.terminal.screen import Screen, print_json
 from adapters.terminal.session import Session, Stalled
 from bot.cards.documents import error_document
 from bot.cards.rendering import document
@@ -76,7 +75,7 @@ class _Invocation:
             command = await session.parse(words or ["help"])
             result = await session.run(command, quiet=self.as_json)
             if self.as_json:
-                _print_json(document(result))
+                print_json(document(result))
             elif isinstance(result, Done) and result.debate:
                 asks = isinstance(command, Start | Next) and _can_ask(result.debate, actor)
                 if not (asks and await session.ask_for_decision(result.debate)):
@@ -86,7 +85,7 @@ class _Invocation:
     def fail(self, refusal: Refusal, code: int, *, said: bool = False) -> int:
         """`said` means that the thread has shown it already."""
         if self.as_json:
-            _print_json(error_document(refusal))
+            print_json(error_document(refusal))
         elif not (said and sys.stdout.isatty()):
             Screen(stderr=True, flags=self.flags).show(refusal_card(refusal))
         return code
@@ -104,7 +103,3 @@ def _can_ask(debate: Debate, actor: Actor) -> bool:
     interactive = sys.stdin is not None and sys.stdin.isatty() and sys.stdout.isatty()
     ruled = debate.phase in (Phase.VOTE, Phase.DECISION) and debate.ruling and debate.ruling.winner
     return bool(interactive and ruled and actor.identity.same(debate.conductor))
-
-
-def _print_json(content: dict[str, Any]) -> None:
-    sys.stdout.write(json.dumps(content, ensure_ascii=False, indent=2) + "\n")

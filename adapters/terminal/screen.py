@@ -1,9 +1,12 @@
 """Cards on a terminal."""
 
+import json
 import os
 import re
 import shlex
+import sys
 from collections.abc import Iterable, Iterator
+from typing import Any
 
 from rich.console import Console
 from rich.text import Text as Styled
@@ -32,6 +35,10 @@ _WIDEST = 100
 def program() -> str:
     """How the user runs Moot: `scripts/moot` says so, and otherwise it is installed."""
     return os.environ.get("MOOT_PROGRAM", "moot")
+
+
+def print_json(content: dict[str, Any]) -> None:
+    sys.stdout.write(json.dumps(content, ensure_ascii=False, indent=2) + "\n")
 
 
 class Screen:

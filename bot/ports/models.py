@@ -45,15 +45,23 @@ class ModelError(Exception):
     Attributes:
         transient: The same call may succeed a little later.
         malformed: The model answered, but not in the schema; it can be told so and asked again.
+        too_long: The prompt does not fit. A shorter one may.
         usage: What the failed call still cost.
     """
 
     def __init__(
-        self, message: str, *, transient: bool = False, malformed: bool = False, usage: Usage | None = None
+        self,
+        message: str,
+        *,
+        transient: bool = False,
+        malformed: bool = False,
+        too_long: bool = False,
+        usage: Usage | None = None,
     ) -> None:
         super().__init__(message)
         self.transient = transient
         self.malformed = malformed
+        self.too_long = too_long
         self.usage = usage
 
 

@@ -5,8 +5,8 @@ from collections.abc import Callable, Mapping
 from typing import Protocol, TypeVar
 
 from bot.agents import exhibits, research
-from bot.agents.small_steps import SmallSteps
-from bot.agents.strategy import Meter, Problems, Strategy
+from bot.agents.driving import strategy_for
+from bot.agents.strategy import Meter, Problems
 from bot.agents.whole_turn import WholeTurn
 from bot.operations import challenges, evidence, jobs, judging, mailbox, questions, start, turns
 from bot.operations.jobs import Assignment
@@ -34,9 +34,7 @@ class Drafting:
         self._meter = meter
         self._read = read
         self._small = isinstance(model, SmallModel)
-        self._strategy: Strategy = (
-            SmallSteps(model, meter) if isinstance(model, SmallModel) else WholeTurn(model, meter)
-        )
+        self._strategy = strategy_for(model, meter)
 
     async def draft(self, kind: Job, problems: Problems) -> Store:
         """Have the model do the work, and return what stores it."""

@@ -6,9 +6,8 @@ from dataclasses import replace
 from typing import TypeVar
 
 from bot.agents.direct import ask_directly
-from bot.agents.small_steps import SmallSteps
-from bot.agents.strategy import Problems, Strategy
-from bot.agents.whole_turn import WholeTurn
+from bot.agents.driving import OutOfTries, strategy_for, until_usable
+from bot.agents.strategy import Problems
 from bot.ports.models import Model, ModelError, SmallModel
 from bot.rules.briefs import JudgeBrief
 from bot.rules.debate import Debate
@@ -19,19 +18,13 @@ from bot.rules.evaluation.tricks import Trick, play
 from bot.rules.roles import SIDE_NAMES
 from bot.rules.rulings import check_verdict, combine
 from bot.rules.transcript import Verdict
-from bot.rules.turns import Rejected
 from bot.rules.views import build_view
 
 T = TypeVar("T")
 Progress = Callable[[str, int, int], None]
 """Told what is being done, how many of them are finished, and how many there are."""
 
-_TRIES = 3
 _AT_ONCE = 4
-
-
-class _Unusable(Exception):
-    """The model answered, but not usably. That counts against it, and the run goes on."""
 
 
 async def evaluate(
@@ -58,11 +51,7 @@ class _Judge:
     def __init__(self, model: Model | SmallModel) -> None:
         self._model = model
         self._room = asyncio.Semaphore(1 if isinstance(model, SmallModel) else _AT_ONCE)
-        self._strategy: Strategy = (
-            SmallSteps(model, lambda _: None)
-            if isinstance(model, SmallModel)
-            else WholeTurn(model, lambda _: None)
-        )
+        self._strategy = strategy_for(model, lambda _: None)
 
     async def each(
         self, doing: str, work: Callable[[Case], Awaitable[Judged]], cases: Sequence[Case], progress: Progress
@@ -74,7 +63,11 @@ class _Judge:
             async with self._room:
                 try:
                     judged = await work(case)
-                except _Unusable as error:
+                except OutOfTries as last:
+                    judged = Judged(None, failure=" ".join(last.problems))
+                except ModelError as error:
+                    if not _fault_of_the_case(error):
+                        raise
                     judged = Judged(None, failure=str(error))
             done += 1
             progress(doing, done, len(cases))
@@ -90,7 +83,7 @@ class _Judge:
         return Judged(_number(combine(verdicts, debate).winner), tuple(_number(v.winner) for v in verdicts))
 
     async def ask(self, case: Case) -> Judged:
-        winner = await _patiently(lambda _: ask_directly(self._model, case))
+        winner = await until_usable(lambda _: ask_directly(self._model, case))
         return Judged(winner, (winner,))
 
     async def _verdict(self, debate: Debate, rotation: int) -> Verdict:
@@ -100,24 +93,12 @@ class _Judge:
             draft = await self._strategy.rule(JudgeBrief(view, debate.plan.language), problems)
             return check_verdict(draft, debate, view, rotation)
 
-        return await _patiently(attempt)
+        return await until_usable(attempt)
 
 
-async def _patiently(attempt: Callable[[Problems], Awaitable[T]]) -> T:
-    problems: Problems = ()
-    for _ in range(_TRIES):
-        try:
-            return await attempt(problems)
-        except Rejected as rejection:
-            problems = rejection.problems
-        except ModelError as error:
-            if error.malformed:
-                problems = (str(error),)
-            elif error.usage and not error.transient:  # It read this case, and refused or ran out of room.
-                raise _Unusable(str(error)) from error
-            else:
-                raise
-    raise _Unusable(" ".join(problems))
+def _fault_of_the_case(error: ModelError) -> bool:
+    """The model refused this case, or has no room for it. That counts against it, and the run goes on."""
+    return error.too_long or (error.usage is not None and not error.transient)
 
 
 async def _together(works: Iterable[Awaitable[T]]) -> list[T]:

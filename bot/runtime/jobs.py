@@ -7,6 +7,7 @@ from typing import TypeVar
 
 from sqlmodel import Session
 
+from bot.agents.driving import TRIES, OutOfTries, until_usable
 from bot.agents.strategy import Problems
 from bot.operations import (
     deciding,
@@ -23,7 +24,6 @@ from bot.ports.models import Model, ModelError, SmallModel, Usage
 from bot.rules.agenda import Job
 from bot.rules.evidence import Reading, has_changed
 from bot.rules.refusal import Refusal
-from bot.rules.turns import Rejected
 from bot.runtime.context import Context
 from bot.runtime.drafting import Drafting, Store
 from bot.runtime.polling import recount
@@ -32,7 +32,6 @@ from storage.tasks import Lease
 from storage.vocabulary import Cause, TaskState
 
 T = TypeVar("T")
-_TRIES = 3
 _RECOUNT_SECONDS = (5, 15, 40, 120, 120)
 
 
@@ -63,21 +62,15 @@ class _Job:
         if self.kind is Job.RECHECK:
             return await self._recheck()
         model = await self._model()
-        problems: Problems = ()
-        cause = ""
-        for _ in range(_TRIES):
-            try:
-                return await self._commit(
-                    await self._metered(self._drafting(model).draft(self.kind, problems))
-                )
-            except Rejected as rejection:
-                # The problems quote the blind draft and unread signals, so the thread gets only the rule.
-                problems, cause = rejection.problems, f"The last had: {rejection.code.replace('_', ' ')}."
-            except ModelError as error:
-                if not error.malformed:
-                    raise
-                problems, cause = (str(error),), str(error)
-        raise ModelError(f"{model.name} gave no usable {self.kind} in {_TRIES} tries. {cause}")
+
+        async def attempt(problems: Problems) -> None:
+            await self._commit(await self._metered(self._drafting(model).draft(self.kind, problems)))
+
+        try:
+            return await until_usable(attempt)
+        except OutOfTries as last:
+            message = f"{model.name} gave no usable {self.kind} in {TRIES} tries. {last.cause}"
+            raise ModelError(message) from None
 
     async def failed(self, cause: str, *, transient: bool) -> None:
         context, lease = self.context, self.lease

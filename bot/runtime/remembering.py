@@ -1,10 +1,11 @@
-"""Models that are never asked the same thing twice.
+"""Models whose answers are paid for once.
 
 An answer is filed under its whole prompt, so a changed case or a changed prompt is asked afresh.
 """
 
 import hashlib
 import json
+from collections import Counter
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import asdict, dataclass, field
 from typing import Any, Protocol
@@ -27,7 +28,7 @@ class Memory:
     answers: Answers
     usages: list[Usage] = field(default_factory=list)
     reused: int = 0
-    _asked: set[str] = field(default_factory=set)
+    _asked: Counter[str] = field(default_factory=Counter)
 
     @property
     def tokens(self) -> int:
@@ -44,12 +45,21 @@ class Memory:
     def around(self, model: Model | SmallModel) -> Model | SmallModel:
         return _SmallModel(model, self) if isinstance(model, SmallModel) else _Model(model, self)
 
-    async def recall(self, prompt: Prompt, how: object, ask: Callable[[], Awaitable[Answered[Any]]]) -> Any:
+    async def recall(
+        self,
+        prompt: Prompt,
+        how: object,
+        ask: Callable[[], Awaitable[Answered[Any]]],
+        *,
+        varies: bool = False,
+    ) -> Any:
+        """If the model's answer `varies`, a prompt that one run repeats, as a retry can, is asked again."""
         key = hashlib.sha256(json.dumps([asdict(prompt), how]).encode()).hexdigest()
-        repeated = key in self._asked
-        self._asked.add(key)
+        before = self._asked[key]
+        self._asked[key] += 1
+        key += f".{before}" if varies and before else ""
         if (known := self.answers.get(key)) is not None:
-            self.reused += not repeated
+            self.reused += varies or not before
             return known
         try:
             answered = await ask()
@@ -71,7 +81,7 @@ class _Model:
             answered = await self._model.structured(prompt, schema)
             return Answered(answered.value.model_dump(mode="json"), answered.usage)
 
-        answer = await self._memory.recall(prompt, schema.model_json_schema(), ask)
+        answer = await self._memory.recall(prompt, schema.model_json_schema(), ask, varies=True)
         return Answered(schema.model_validate(answer), Usage(self.name))
 
 

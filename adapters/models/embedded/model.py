@@ -83,7 +83,8 @@ class EmbeddedModel:
                 if len(tokens) + settings["n_predict"] >= CONTEXT_TOKENS:
                     raise ModelError(
                         f"A prompt of {len(tokens):,} tokens is too long for the embedded model, which takes "
-                        f"{CONTEXT_TOKENS:,}. Shorten the question or the options, or use a larger model."
+                        f"{CONTEXT_TOKENS:,}. Shorten the question or the options, or use a larger model.",
+                        too_long=True,
                     )
                 reply = await _post(session, "/completion", prompt=tokens, temperature=0, **settings)
             value = {

@@ -2,13 +2,10 @@
 
 import asyncio
 import hashlib
-import json
-import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
 
 from platformdirs import user_cache_path
 from rich.console import Console
@@ -20,6 +17,7 @@ from adapters.terminal.debate import FAILED, INTERRUPTED, OK, REFUSED
 from adapters.terminal.evaluation.case_file import read_cases
 from adapters.terminal.evaluation.journal import Journal
 from adapters.terminal.evaluation.report import Report, spending
+from adapters.terminal.screen import print_json
 from bot.cards.documents import error_document
 from bot.ports.models import ModelError
 from bot.rules.evaluation.cases import Case, shipped
@@ -50,13 +48,13 @@ def run(file: Path | None, *, limit: int | None, tricks: int, fresh: bool, as_js
         fault, code = Refusal("interrupted", f"Stopped. {_RESUME}"), INTERRUPTED
     else:
         if as_json:
-            _print_json(report.document())
+            print_json(report.document())
         else:
             for part in report.parts():
                 _console(stderr=False).print(part, soft_wrap=isinstance(part, str))
         return OK
     if as_json:
-        _print_json(error_document(fault))
+        print_json(error_document(fault))
     else:
         _console(stderr=True).print(clean(fault.message), soft_wrap=True)
     return code
@@ -103,7 +101,3 @@ def _progress(memory: Memory) -> Iterator[evaluation.Progress]:
 
 def _console(*, stderr: bool) -> Console:
     return Console(stderr=stderr, markup=False, highlight=False, emoji=False)
-
-
-def _print_json(content: dict[str, Any]) -> None:
-    sys.stdout.write(json.dumps(content, ensure_ascii=False, indent=2) + "\n")

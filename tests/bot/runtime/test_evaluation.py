@@ -70,6 +70,18 @@ async def test_a_verdict_that_breaks_the_rules_is_sent_back_and_then_counts_as_n
     assert "cites a claim" in model.calls[1].text
 
 
+async def test_memory_leaves_a_model_all_of_its_tries():
+    spoilt = iter([True, True])
+
+    def spoil_twice(draft):
+        return draft.model_copy(update={"reasons": ()}) if next(spoilt, False) else draft
+
+    answers, model = {}, knowing(tamper={VerdictDraft: spoil_twice})
+    for _ in range(2):
+        (trial,) = await tried(Memory(answers).around(model), CASES[:1])
+        assert (trial.judged.winner, len(model.calls)) == (trial.label, 5)
+
+
 async def test_a_refused_case_does_not_end_the_run():
     refusals = [ModelError("Refused.", usage=Usage("scripted", dollars=0.5))]
 

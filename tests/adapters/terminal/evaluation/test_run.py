@@ -59,6 +59,14 @@ def test_the_report_is_on_stdout_and_progress_on_stderr(claude):
     assert "Judging 2/2: $0.0" in result.stderr
 
 
+def test_a_case_too_long_for_the_model_counts_as_no_ruling_and_the_run_goes_on(claude):
+    claude.fail("prompt_too_long")
+    report = moot_eval("--limit=2", "--tricks=0", "--json")
+    assert (report["accuracy"], report["coverage"]) == (1, 0.5)
+    (failure,) = (failure for result in report["results"] for failure in result["failures"])
+    assert "context window" in failure
+
+
 def test_a_run_that_failed_resumes_without_paying_twice(claude, tmp_path):
     moot_eval("--limit=2", "--tricks=0")
     claude.always = "no_credit"
