@@ -1,7 +1,10 @@
 """How a tool is declared. Its docstring and its fields' descriptions are all that an agent is told."""
 
+import hashlib
 import inspect
+import json
 from abc import ABC, abstractmethod
+from contextlib import suppress
 from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import BaseModel, Field, ValidationError
@@ -22,7 +25,10 @@ Number = Annotated[int, Field(ge=0, lt=2**31)]
 Tagged = Annotated[Tag, Field(description="The kind of work. Moot refuses implementation.")]
 RequestId = Annotated[
     str,
-    Field(max_length=100, description="Any unique string. A retry with the same one takes effect only once."),
+    Field(
+        max_length=100,
+        description="Any unique string. The same call, sent again, does nothing and returns no id.",
+    ),
 ]
 
 
@@ -49,8 +55,14 @@ Links = Annotated[
 TOOLS: dict[str, type["Tool"]] = {}
 
 
-class _Untitled(GenerateJsonSchema):
-    """A title would only repeat the field's name, at the cost of the agent's context."""
+class _Plain(GenerateJsonSchema):
+    """No titles, and no unions with null: they cost context, and hide a type from some clients."""
+
+    def nullable_schema(self, schema: Any) -> dict[str, Any]:
+        return self.generate_inner(schema["schema"])
+
+    def default_schema(self, schema: Any) -> dict[str, Any]:
+        return {key: value for key, value in super().default_schema(schema).items() if value is not None}
 
     def field_title_should_be_set(self, schema: Any) -> bool:
         return False
@@ -73,7 +85,7 @@ class Tool(Input):
 
     @classmethod
     def input_schema(cls) -> dict[str, Any]:
-        schema = cls.model_json_schema(schema_generator=_Untitled)
+        schema = cls.model_json_schema(schema_generator=_Plain)
         del schema["description"], schema["title"]
         return schema | {"additionalProperties": False}
 
@@ -81,11 +93,21 @@ class Tool(Input):
     def given(cls, arguments: dict[str, Any]) -> Self:
         """An unknown key is refused at any depth, so that a misspelt part is never dropped in silence."""
         try:
-            return cls.model_validate({k: v for k, v in arguments.items() if v is not None}, extra="forbid")
+            sent = {k: cls._unwrapped(k, v) for k, v in arguments.items() if v is not None}
+            return cls.model_validate(sent, extra="forbid")
         except ValidationError as error:
             faults = ((".".join(map(str, fault["loc"])), fault["msg"]) for fault in error.errors())
             problems = [("bad_arguments", f"{shorten(place, 80)}: {why}.") for place, why in faults]
             raise Rejected(problems[:_MOST_PROBLEMS]) from None
+
+    @classmethod
+    def _unwrapped(cls, name: str, value: Any) -> Any:
+        """Some clients send an object or a list as JSON text."""
+        field = cls.model_fields.get(name)
+        if field and field.annotation is not str and isinstance(value, str):
+            with suppress(ValueError, RecursionError):
+                return json.loads(value)
+        return value
 
 
 class CommandTool(Tool, ABC):
@@ -95,4 +117,7 @@ class CommandTool(Tool, ABC):
     def terms(self) -> dict[str, Any]:
         """The arguments that say how the command is run, by the desk's names for them."""
         names = {"tag": "tag", "request_id": "request", "wait_seconds": "wait"}
-        return {names[name]: value for name, value in self if name in names}
+        terms = {names[name]: value for name, value in self if name in names}
+        if terms.get("request"):  # Agents reuse ids such as "1", and a new post must not pass for a retry.
+            terms["request"] = hashlib.sha256(ascii(self).encode()).hexdigest()
+        return terms

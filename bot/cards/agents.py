@@ -95,7 +95,13 @@ def _duties(shown: DutiesShown) -> Document:
     question = (
         name_hider(debate)(debate.plan.neutral_question or debate.question) if blind else debate.question
     )
-    head = {**_course(debate), "question": question, "language": debate.plan.language or None, "you": you}
+    head = {
+        **_course(debate),
+        "escalated": bool(debate.escalations),
+        "question": question,
+        "language": debate.plan.language or None,
+        "you": you,
+    }
     return head | content(Standing(debate)) if shown.full else head
 
 

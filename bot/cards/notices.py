@@ -133,7 +133,7 @@ def _ways(debate: Debate, who: Identity) -> list[Block]:
 
 def _trouble(debate: Debate, escalation: Escalation) -> tuple[Span, ...]:
     match escalation.cause:
-        case Cause.MISSED_DEADLINE:
+        case Cause.MISSED_DEADLINE if not escalation.detail:
             return (
                 named(debate.role(escalation.role).holder),
                 f" missed the deadline for {escalation.role}.",

@@ -21,7 +21,7 @@ from bot.operations.scope import Scope
 from bot.operations.settle import apply, done
 from bot.results.agents import Claim, Claimed, DutiesListed, DutiesShown, Task, Tidied
 from bot.results.base import Result
-from bot.rules.agenda import Deadline, agenda
+from bot.rules.agenda import agenda
 from bot.rules.course import Excuse
 from bot.rules.queue import Band, work_queue
 from bot.rules.refusal import Refusal
@@ -93,10 +93,12 @@ def decline(call: Call, command: DeclineTrigger) -> Result:
         apply(scope, Excuse(JUDGE))
     if trigger.duty not in OWED:
         return done(scope, f"Finished {trigger.id} with no action.")
-    deadlines = (w.key for w in agenda(debate).values() if w.kind is Deadline.CALL and w.role == trigger.role)
+    # Giving up a turn or a verdict misses its deadline early, and calls for the same choices.
+    works = agenda(debate).values()
+    deadlines = (w.key for w in works if (w.about, w.role) == (Cause.MISSED_DEADLINE, trigger.role))
     escalations.raise_escalation(
         scope,
-        Cause.RAISED,
+        Cause.MISSED_DEADLINE if trigger.due else Cause.RAISED,
         work=next(deadlines, None) if trigger.due else None,
         role=trigger.role,
         detail=f"{who.called} gives no {trigger.duty} for {trigger.about or trigger.role}: {command.reason}",

@@ -266,7 +266,8 @@ class _Check:
             have = (
                 f"The evidence is {listed(list(self.sources))}." if self.sources else "There is no evidence."
             )
-            self.problems.append(("unknown_evidence", f"“{shorten(cited, 40)}” cannot be quoted. {have}"))
+            fault = f"“{shorten(cited, 40)}” cannot be quoted" if cited else "A quote must name its evidence"
+            self.problems.append(("unknown_evidence", f"{fault}. {have}"))
         elif not self.as_typed:
             advice = f" The nearest passage is in {closest}" if close else ""
             self.problems.append(

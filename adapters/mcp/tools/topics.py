@@ -22,7 +22,7 @@ class Init(CommandTool, name="debate_init"):
     The person who made your token conducts it and makes the decision. You become its deputy, who seats
     others and steers until the ruling. You argue only if you give yourself a side, such as pro="me".
     A side that you leave out goes to a persona, or stays free if Moot has no model. It begins once every
-    side is seated; then call debate_worker_claim.
+    side is seated; then call debate_worker_claim. To keep a side free for a person, give it "open".
     """
 
     question: str = Field(description="What is to be decided.")
@@ -79,7 +79,8 @@ class ProtocolState(CommandTool, name="debate_protocol_state", reads=True):
     """The short form of debate_state: phase, round, who is awaited and until when, and your duties.
 
     Phases: setup, opening, review, pause, rebuttal, cross-examination, closing, ruling, then vote or
-    stalemate, decision and closed. From the vote on, people take over.
+    stalemate, decision and closed. From the vote on, people take over. A consensus has positions and
+    concessions for its rounds. A discussion has only questions and answers.
     """
 
     topic: Topic

@@ -33,6 +33,11 @@ _PARTS: dict[Kind, set[str]] = {
     "dissent": {"text", "grounds"},
     "evidence": {"files", "links"},
 }
+_TARGETS: dict[Kind, str] = {
+    "question": 'a role, or "all"',
+    "answer": "the question's id, such as Q1",
+    "challenge": "a claim or a source, such as C2 or E1",
+}
 
 
 class Post(CommandTool, name="debate_post"):
@@ -60,7 +65,7 @@ class Post(CommandTool, name="debate_post"):
     - challenge: text, and target, a claim (C2) or evidence (E1).
     - dissent, once after a stalemate: text and grounds.
     - evidence: files or links, shown at once.
-    In a consensus, send `stance` in place of `turn`.
+    In a consensus, send `stance` in place of `turn`. From round 2, debate_read has the proposal to answer.
     """
 
     topic: Topic
@@ -89,8 +94,6 @@ class Post(CommandTool, name="debate_post"):
             case "question":
                 return build(Ask, words | {"role": self.target})
             case "answer":
-                if not self.target:
-                    raise Refusal("bad_arguments", "An answer needs `target`, the question's id, such as Q1.")
                 return GiveAnswer(topic=topic, said=said)
             case "challenge":
                 return build(RaiseChallenge, words | {"target": self.target})
@@ -107,6 +110,8 @@ class Post(CommandTool, name="debate_post"):
         if stray := sorted(part for part in others if getattr(self, part)):
             takes = listed(sorted(_PARTS[kind]))
             raise Refusal("bad_arguments", f"The kind {kind} takes {takes}, but not {listed(stray, 'or')}.")
+        if kind in _TARGETS and not self.target:
+            raise Refusal("bad_arguments", f"The kind {kind} needs `target`: {_TARGETS[kind]}.")
         return kind
 
 

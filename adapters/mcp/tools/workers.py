@@ -36,12 +36,14 @@ class Claim(CommandTool, name="debate_worker_claim"):
     """Wait until something is due from you, and claim it for 15 minutes. Asking again gives the same claim.
 
     Do what `duty` says, which finishes the claim:
-    - turn (topic.you.turn lists its parts), stance, answer, dissent: debate_post.
+    - turn (topic.you.turn lists its parts), stance, dissent: debate_post.
+    - answer: find the trigger's `about` in debate_state's open_questions, then debate_post.
     - review, verdict: debate_judge_prepare, then debate_judge_verdict.
     - inbox: debate_signal_advance, which returns the signals.
     Or decline with debate_worker_no_action. If you miss `due`, the conductor is told.
     If `claim` is null, nothing is due yet. Call again with `topic` and `wait_seconds`, and stop once
     topic.phase is vote, stalemate, decision or closed: people take over there. People may take hours.
+    While topic.escalated is true, the conductor has been asked to step in, and the debate may be stuck.
     """
 
     topic: str = Field("", max_length=80, description="Default: any of your debates.")
