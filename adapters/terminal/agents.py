@@ -82,7 +82,8 @@ async def _serve(
 
 
 async def _reconcile(context: Context, order: dict[str, Any]) -> Document:
-    return (await exchange.reconcile(context, exchange.Reconcile(**order, new=False))).document
+    outcome = await exchange.reconcile(context, exchange.Reconcile(**order, new=False))
+    return outcome.document | {"dry_run": order["dry_run"]}
 
 
 def _how_to_get_a_token() -> str:

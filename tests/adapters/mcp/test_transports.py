@@ -125,7 +125,7 @@ async def test_with_no_bot_moot_mcp_fires_the_terminals_deadlines_and_the_operat
                 await asyncio.sleep(0.1)
         assert late[0]["cause"] == "missed_deadline"
         moved = await agent.call("reconcile_project", workspace="slack:T1", channel="C1", conductor="U1")
-        assert moved["topics"] == ["D-1"]
+        assert (moved["topics"], moved["dry_run"]) == (["D-1"], False)
         assert await agent.refused("state") == "not_found"
 
 
