@@ -140,8 +140,6 @@ def give_verdict(call: Call, command: GiveVerdict) -> Result:
         raise not_now(debate, "No verdict is due")
     if view is None:
         raise Refusal("unknown_view", "No view to be judged has that hash. Copy it exactly.", field="view")
-    if not 0 <= command.draft.confidence <= 1:  # Clamped, a 55 meant as per cent would be final as certainty.
-        raise Refusal("bad_value", "The confidence must be from 0 to 1.", field="verdict")
     _check_length(command.draft)
     judging.store_verdict(scope, view.rotation, command.draft, who.called, preview=False)
     if left := scope.debate.unjudged_views:

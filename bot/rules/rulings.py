@@ -18,6 +18,8 @@ _FULL_MARGIN = 2 * SCORE_UNIT
 
 
 def check_verdict(draft: VerdictDraft, debate: Debate, view: View, rotation: int) -> Verdict:
+    if not 0 <= draft.confidence <= 1:  # Clamped, a 55 meant as per cent would become certainty.
+        raise Rejected([("bad_value", "The confidence must be from 0 to 1.")])
     roles = order(debate, rotation)
 
     def named(text: str) -> str:
@@ -44,7 +46,7 @@ def check_verdict(draft: VerdictDraft, debate: Debate, view: View, rotation: int
         view=view.sha256,
         outcome=draft.outcome,
         winner=winner,
-        confidence=max(0.0, min(1.0, draft.confidence)),
+        confidence=draft.confidence,
         reasons=tuple(reasons[:MAX_REASONS]),
         dissent=named(draft.dissent),
         conditions=tuple(named(condition) for condition in draft.conditions if condition),

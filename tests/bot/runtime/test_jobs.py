@@ -6,7 +6,7 @@ import pytest
 
 from bot.ports.models import ModelError
 from bot.results.debates import Repeated
-from bot.rules.drafts import AnswerDraft, GroundDraft, TurnDraft
+from bot.rules.drafts import AnswerDraft, GroundDraft, TurnDraft, VerdictDraft
 from bot.rules.transcript import Notice, Post
 from bot.runtime.worker import Worker
 from storage.tables.topics import HeldTurnRow
@@ -139,3 +139,10 @@ async def test_a_repeated_event_takes_effect_once_even_when_the_copies_race(any_
     results = await asyncio.gather(*(any_world.do("ben", "post Hello", event="Ev1") for _ in range(4)))
     assert sum(isinstance(result, Repeated) for result in results) == 3
     assert len(list((await any_world.debate()).said(Post))) == 1
+
+
+async def test_a_confidence_in_per_cent_goes_back_and_never_becomes_certainty(world):
+    world.model.script.tamper[VerdictDraft] = lambda verdict: changed(verdict, confidence=55)
+    debate = await world.open("--rounds 1 --pause 0")
+    assert debate.ruling is None
+    assert "The confidence must be from 0 to 1." in world.model.calls_for(VerdictDraft)[-1].text
