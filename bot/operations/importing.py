@@ -2,9 +2,10 @@
 
 from sqlmodel import select
 
-from bot.operations import gate, rechecking, register, rehoming, restoring, seats, settings
+from bot.operations import founding, gate, rechecking, register, rehoming, restoring, seats, settings
 from bot.operations.call import Call, workspace_id
 from bot.operations.intake import Intake
+from bot.operations.settle import store_agenda
 from bot.operations.twins import same_file
 from bot.results.exchange import Arrival, Imported
 from bot.rules.bundle import Archive, Argued, Bundle, Filed
@@ -13,11 +14,11 @@ from bot.rules.framing import topic_id
 from bot.rules.policy import ROUNDS, make_plan
 from bot.rules.records import Record, record_id
 from bot.rules.refusal import Refusal
-from bot.rules.roles import CONDUCTOR, JUDGE, OBSERVER
+from bot.rules.roles import CONDUCTOR
 from bot.rules.transcript import Turn
 from storage.tables.records import RecordRow
 from storage.tables.topics import TopicRow
-from storage.vocabulary import Phase, Platform, RecordStatus, RoleKind, State
+from storage.vocabulary import Phase, Platform, RecordStatus, State
 
 _REASONS_SHOWN = 3
 
@@ -58,7 +59,7 @@ def _restore(intake: Intake, archive: Archive) -> None:
         if rechecking.is_pending(scope):
             if platforms.get(was[scope.debate.id]) != scope.workspace.platform:
                 rehoming.hand_over(scope, call.actor.identity)
-            rechecking.schedule(scope)
+            store_agenda(scope)
 
 
 def _keep(intake: Intake, filed: Filed) -> RecordRow:
@@ -107,26 +108,10 @@ def _open(intake: Intake, argued: Argued) -> None:
         held=True,
     )
     plan = make_plan(policy, None, live=True, models=call.house.persona_sides)
-    intake.workspace.topics += 1
-    row = TopicRow(
-        workspace_id=intake.workspace.id,
-        number=intake.workspace.topics,
-        channel=intake.channel or call.actor.channel or "",
-        thread=topic_id(intake.workspace.topics),
-        sealed=False,
-        question=argued.question,
-        folded=argued.question.casefold(),
-        state=course.state,
-        plan=plan.model_dump(mode="json"),
-        course=course.model_dump(mode="json"),
-        created_at=call.now,
-        active_at=call.now,
+    channel, thread = intake.channel or call.actor.channel or "", topic_id(intake.workspace.topics + 1)
+    scope = founding.found(
+        call, intake.workspace, argued.question, plan, course, channel=channel, thread=thread
     )
-    call.session.add(row)
-    call.session.flush()
-    scope = gate.system_scope(call.session, row.id, call.now, lock=False)
-    for name in (CONDUCTOR, JUDGE, OBSERVER):
-        seats.declare(scope, name, RoleKind(name))
     seats.set_options(scope, argued.options)
     seats.seat(scope, scope.debate.role(CONDUCTOR), call.actor.identity)
     seats.fill_with_personas(scope)

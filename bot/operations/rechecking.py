@@ -15,7 +15,6 @@ from bot.rules.records import Record
 from bot.rules.roles import CONDUCTOR
 from bot.rules.transcript import Evidence, ReviewDue, SourceLapsed
 from bot.rules.values import listed
-from storage import tasks
 from storage.tables.records import RecordRow
 from storage.tables.work import TaskRow
 from storage.vocabulary import IdentityKind, Lane, Platform, Priority, SignalKind, TaskState
@@ -58,20 +57,6 @@ def ask_owner(scope: Scope, changed: Sequence[str], unreachable: Collection[str]
 def is_pending(scope: Scope) -> bool:
     """Whether somebody is still to be asked about this topic's record."""
     return not scope.debate.is_open and bool(agenda(scope.debate) and _awaiting_review(scope))
-
-
-def schedule(scope: Scope) -> None:
-    """Start the clock of a decided topic that has just arrived, without posting anything."""
-    for work in agenda(scope.debate).values():
-        task = TaskRow(
-            topic_id=scope.row.id,
-            platform=scope.workspace.platform,
-            lane=work.lane,
-            kind=work.kind,
-            key=work.key,
-            due_at=work.due_at,
-        )
-        tasks.enqueue(scope.session, task)
 
 
 def record_of(scope: Scope) -> Record | None:

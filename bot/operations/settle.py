@@ -51,7 +51,7 @@ def settle(scope: Scope) -> None:
     while apply(scope, Happened.WORK_DONE):
         pass
     _close_spent_escalations(scope)
-    _store_agenda(scope)
+    store_agenda(scope)
     scope.publish(STATUS)
     if scope.course.revision != scope.first_course.revision:
         _redraw_buttons(scope)
@@ -133,7 +133,8 @@ def _redraw_escalation(scope: Scope, number: int) -> None:
         scope.redraw(Subject(About.REPEAT, number))
 
 
-def _store_agenda(scope: Scope) -> None:
+def store_agenda(scope: Scope) -> None:
+    """Make the stored tasks match the agenda. It posts nothing."""
     due = agenda(scope.debate)
     for row in scope.session.exec(_KEYED_TASKS, params={"topic": scope.row.id}).all():
         work = due.pop(row.key or "", None)

@@ -5,7 +5,7 @@ from sqlmodel import select
 from bot.commands.catalog.debating import Start, Status
 from bot.commands.catalog.untyped import EditOptions
 from bot.commands.words import split_pair
-from bot.operations import evidence, gate, precedents, seats, settings, spending
+from bot.operations import evidence, founding, gate, precedents, seats, settings, spending
 from bot.operations.call import Call, lock_workspace, operation
 from bot.operations.scope import Scope
 from bot.operations.settle import apply, done
@@ -27,7 +27,7 @@ from bot.rules.policy import (
     make_plan,
 )
 from bot.rules.refusal import Refusal
-from bot.rules.roles import CONDUCTOR, JUDGE, OBSERVER, VOICE_NAMES
+from bot.rules.roles import CONDUCTOR, JUDGE, VOICE_NAMES
 from bot.rules.subjects import STATUS
 from bot.rules.transcript import Evidence, Notice, SettledFact
 from bot.rules.turns import check_statement
@@ -62,12 +62,6 @@ def start(call: Call, command: Start) -> Result:
     carried = _carried(call, command)
 
     scope = _open_topic(call, command)
-    for name, kind in (
-        (CONDUCTOR, RoleKind.CONDUCTOR),
-        (JUDGE, RoleKind.JUDGE),
-        (OBSERVER, RoleKind.OBSERVER),
-    ):
-        seats.declare(scope, name, kind)
     if contest:
         seats.set_options(scope, options or (("",) * MIN_SIDES if call.house.persona_sides else YES_OR_NO))
     for name in () if contest else VOICE_NAMES[: _voices(command)]:
@@ -146,25 +140,17 @@ def _open_topic(call: Call, command: Start) -> Scope:
     namesake = select(TopicRow.id).where(TopicRow.workspace_id == workspace.id, TopicRow.alias == alias)
     if alias and call.session.exec(namesake).first():
         raise Refusal("bad_name", f"The name “{alias}” is not available. Choose another.", field="name")
-    workspace.topics += 1
-    row = TopicRow(
-        workspace_id=workspace.id,
-        number=workspace.topics,
-        alias=alias,
+    return founding.found(
+        call,
+        workspace,
+        command.question,
+        plan,
+        course,
         channel=actor.channel or "",
         thread=None if command.sealed or command.follows else actor.thread,
+        alias=alias,
         sealed=command.sealed,
-        question=command.question,
-        folded=command.question.casefold(),
-        state=course.state,
-        plan=plan.model_dump(mode="json"),
-        course=course.model_dump(mode="json"),
-        created_at=call.now,
-        active_at=call.now,
     )
-    call.session.add(row)
-    call.session.flush()
-    return gate.system_scope(call.session, row.id, call.now, lock=False)
 
 
 def _fill_seats(call: Call, scope: Scope, command: Start) -> None:
