@@ -53,11 +53,12 @@ def exhausted(scope: Scope, defaults: Policy) -> str:
     return daily or caps.over_debate_cap(scope.debate, spent)
 
 
+def capped_today(call: Call) -> str:
+    """Why the workspace may make no more model calls today; empty if it may."""
+    return _over_daily_cap(call.session, call.workspace_id, call.house.policy, call.now)
+
+
 def check_may_start(call: Call, policy: Policy) -> None:
-    if call.house.persona_sides and (
-        why := _over_daily_cap(call.session, call.workspace_id, call.house.policy, call.now)
-    ):
-        raise Refusal("budget_spent", why)
     started = (
         select(func.count())
         .select_from(BindingRow)

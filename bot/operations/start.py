@@ -63,19 +63,22 @@ def start(call: Call, command: Start) -> Result:
 
     scope = _open_topic(call, command)
     if contest:
-        seats.set_options(scope, options or (("",) * MIN_SIDES if call.house.persona_sides else YES_OR_NO))
+        seats.set_options(scope, options or ("",) * MIN_SIDES)
     for name in () if contest else VOICE_NAMES[: _voices(command)]:
         seats.declare(scope, name, RoleKind.SIDE)
     seats.seat(scope, scope.debate.role(CONDUCTOR), actor.identity)
     scope.publish(STATUS)  # It opens the thread, so it goes before anything else.
     _fill_seats(call, scope, command)
+    framer = _has_framer(call, scope)
+    if contest and not (framer or options):
+        seats.set_options(scope, YES_OR_NO)
     room = MAX_EVIDENCE_ITEMS - len(call.reading.documents)
     left = [f"{item.title} did not fit." for item in carried[room:]]
     carried, room = carried[:room], max(0, room - len(carried))
     earlier = precedents.recalled(call, command.question, sealed=command.sealed)[:room]
     reading = Reading((*call.reading.documents, *earlier), (*call.reading.unread, *left))
     evidence.store(scope, reading, CONDUCTOR, actor.identity, carried)
-    if not call.house.persona_sides:
+    if not framer:
         apply(scope, Happened.FRAMED)
     where = "It runs by DM." if command.sealed else "Follow it in its thread."
     return done(scope, f"Opened {scope.debate.id}. {where}")
@@ -168,6 +171,18 @@ def _fill_seats(call: Call, scope: Scope, command: Start) -> None:
             scope.set_plan(free_seats=(*scope.plan.free_seats, role.name))
         elif who:
             seats.seat_named(call, scope, role, who)
+
+
+def _has_framer(call: Call, scope: Scope) -> bool:
+    """Past the daily cap, people alone start as they do with no model, and personas cannot."""
+    if not (call.house.persona_sides and (why := spending.capped_today(call))):
+        return call.house.persona_sides
+    debate = scope.debate
+    unclaimed = any(not side.holder and side.name not in scope.plan.free_seats for side in debate.sides)
+    if unclaimed or any(role.by_persona for role in debate.roles):
+        hint = "start QUESTION --pro WHO --con WHO --judge none"
+        raise Refusal("budget_spent", f"{why} People can still debate among themselves.", hint=hint)
+    return False
 
 
 def _rounds(command: Start, policy: Policy) -> int:

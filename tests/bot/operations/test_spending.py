@@ -46,3 +46,17 @@ async def test_a_person_starts_ten_debates_an_hour(world):
     assert (await world.do("ben", "start One more?")).debate.id == "D-11"
     await world.advance(hours=1)
     assert (await world.do("ana", "start One more?")).debate.id == "D-12"
+
+
+async def test_people_alone_debate_past_the_daily_cap(world):
+    await world.do("adm", "admin settings daily_dollars 0.03")
+    await world.open()
+    calls = len(world.model.calls)
+    for seats in ("--pro <@ben> --con <@cy>", "--pro <@ben> --judge none"):
+        assert (await world.refused("ana", f"start Ship it? {seats}")).code == "budget_spent"
+    await world.do("ana", "start Ship it? --pro <@ben> --con open --judge none --rounds 1 --pause 0")
+    await world.do("cy", "role join D-2 con")
+    await world.do("ben", "argue D-2 It is ready.")
+    debate = (await world.do("cy", "argue D-2 It is not.")).debate
+    assert ([side.option for side in debate.sides], debate.phase) == (["Yes", "No"], "vote")
+    assert (debate.escalations, len(world.model.calls)) == ((), calls)
