@@ -127,12 +127,14 @@ def takes_uploads(command: type[Command]) -> bool:
 
 
 def usage(command: type[Command]) -> str:
-    """The command's words and positional parameters: `ask [D-12] ROLE TEXT`."""
+    """The command's words, positional parameters and required flags: `ask [D-12] ROLE TEXT`."""
     parts = [command.words]
     for parameter in parameters(command):
         if parameter.arg.place != "flag":
             value = parameter.arg.value or parameter.name.upper()
             parts.append(value if parameter.arg.required else f"[{value}]")
+        elif parameter.arg.required:
+            parts += [parameter.flag, "|".join(parameter.arg.choices) or parameter.arg.value]
     return " ".join(parts)
 
 
@@ -160,7 +162,10 @@ def build(command: type[Command], values: Mapping[str, Any]) -> Command:
         raise Refusal("bad_value", f"{what}. {advice}", hint=f"help {command.words}", field=name) from None
     for name, parameter in known.items():
         if parameter.arg.required and not getattr(made, name):
-            raise Refusal("missing_value", f"{parameter.shown} is missing.", hint=usage(command), field=name)
+            advice = f" {parameter.arg.help}" if parameter.arg.place == "flag" else ""
+            raise Refusal(
+                "missing_value", f"{parameter.shown} is missing.{advice}", hint=usage(command), field=name
+            )
     return made
 
 

@@ -153,3 +153,9 @@ def test_any_line_is_a_command_or_a_refusal(pieces, argv):
 
 def test_every_command_has_an_operation():
     assert set(COMMANDS.values()) - set(OPERATIONS) == {SendForm}
+
+
+def test_a_missing_flag_is_explained_and_shown_in_the_hint():
+    with pytest.raises(Refusal, match=r"--cursor is missing\. .* head \(none\)") as refused:
+        read("role rotate pro @di")
+    assert refused.value.hint == "role rotate [D-12] ROLE WHO --cursor head|copy|replay"
