@@ -33,6 +33,10 @@ def recognises(content: Any) -> bool:
     return isinstance(content, dict) and len({"topic", "decision", "rationale", "rounds"} & set(content)) > 1
 
 
+def is_graph(content: Any) -> bool:
+    return isinstance(content, dict) and {"version", "nodes", "edges"} <= set(content)
+
+
 def read(file: File, content: dict[str, Any]) -> Bundle:
     topic, decision = _words(content.get("topic")), _words(content.get("decision"))
     if not (topic and decision):

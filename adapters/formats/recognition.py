@@ -106,6 +106,8 @@ def _read_json(file: File) -> Bundle:
         return archive.read_record(file, content)
     if len(file.text) <= MAX_RECORD_BYTES and mdan.recognises(content):
         return mdan.read(file, content)
+    if mdan.is_graph(content):
+        raise Malformed("it is a context graph, whose links are not imported")
     raise Malformed("it is neither an export of Moot's nor an MDAN decision record")
 
 

@@ -11,6 +11,7 @@ import yaml
 from adapters.formats.adr.page import Page, is_field, is_field_line
 from adapters.formats.adr.vocabulary import LINK_LINE, folded, status_named
 from adapters.formats.markdown import escape, line, slug
+from bot.cards.phrases import spend_line
 from bot.rules.bundle import Bundle
 from bot.rules.records import Record
 from storage.vocabulary import RecordStatus
@@ -151,9 +152,13 @@ def _circumstances(record: Record) -> Iterator[str]:
         yield f"Vote: {', '.join(counts)}."
     yield from (f"Dissent: {dissent.text}" for dissent in record.dissents)
     yield from (f"Deferred: {question.text}" for question in record.deferred)
-    yield from (f"Evidence {item.id}: {item.title} ({item.locator})" for item in record.evidence)
+    for item in record.evidence:
+        where = "" if item.locator in ("", item.title) else f" ({item.locator})"
+        yield f"Evidence {item.id}: {item.title}{where}"
     if record.participants:
         yield "Participants: " + ", ".join(f"{p.who.called} ({p.role})" for p in record.participants) + "."
+    yield "The conductor also argued a side." if record.conductor_argued else ""
+    yield spend_line(record.spend) and f"Models and cost: {spend_line(record.spend)}."
     yield f"Review on {record.review_on}." if record.review_on else ""
     yield f"Debate: {record.link or record.topic}" if record.topic else ""
 

@@ -30,6 +30,7 @@ def test_an_mdan_record_keeps_its_parts_even_where_a_model_bent_the_format(tmp_p
         ("[" * 100_000, "too deeply"),
         (json.dumps(MDAN | {"decision": None}), "no decision"),
         ('{"name": "a package"}', "neither"),
+        ('{"version": "1.0.0", "nodes": {}, "edges": []}', "context graph"),
         ('{"format": "moot", "version": 2}', "Upgrade"),
         ('{"format": "moot", "version": 1, "topics": [1]}', "topics"),
     ],
