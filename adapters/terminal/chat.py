@@ -2,6 +2,7 @@
 
 import getpass
 from collections.abc import Sequence
+from dataclasses import replace
 
 from adapters.terminal.screen import Screen
 from bot.cards.blocks import Card
@@ -39,7 +40,8 @@ class TerminalChat:
 
     async def send(self, place: Place, card: Card, key: str) -> Posted:
         if card.in_transcript and place.person in (None, self._watcher.key):
-            self._screen.show(card, buttons=False)
+            # In a DM each message begins with its topic's title, which a screen of one topic can spare.
+            self._screen.show(replace(card, blocks=card.blocks[1:]) if place.person else card, buttons=False)
         return Posted(place.channel or "", key)
 
     async def find(self, place: Place, key: str) -> Posted | None:

@@ -2,13 +2,30 @@
 
 import io
 import sys
+from typing import Any
 
 import typer
+from typer.core import TyperGroup
 
 from adapters import logs
 from adapters.terminal.commands import agents, evaluation, exchange, hosting
 
-cli = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
+
+class _Commands(TyperGroup):
+    def invoke(self, ctx: Any) -> Any:
+        """With `--json`, a mistake in the arguments is a refusal like any other."""
+        as_json = "--json" in ctx.args
+        try:
+            return super().invoke(ctx)
+        except typer.TyperException as mistake:
+            if not as_json:
+                raise
+            from adapters.terminal.debate import refuse_usage
+
+            raise typer.Exit(refuse_usage(mistake.format_message())) from None
+
+
+cli = typer.Typer(cls=_Commands, add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
 
 
 @cli.callback()

@@ -13,7 +13,7 @@ from adapters.terminal.session import Session, Stalled
 from bot.cards.documents import error_document
 from bot.cards.rendering import document
 from bot.cards.replies import refusal_card
-from bot.commands.catalog.debating import Next, Start
+from bot.commands.catalog.debating import Next
 from bot.results.debates import Done
 from bot.rules.debate import Debate
 from bot.rules.identity import Actor, person_named
@@ -59,6 +59,11 @@ def debate(arguments: list[str]) -> int:
         return invocation.fail(Refusal("internal", f"Moot failed: {type(error).__name__}."), FAILED)
 
 
+def refuse_usage(message: str) -> int:
+    _print_json(error_document(Refusal("bad_usage", message)))
+    return REFUSED
+
+
 class _Invocation:
     def __init__(self, arguments: list[str]) -> None:
         self.arguments = arguments
@@ -77,7 +82,7 @@ class _Invocation:
             if self.as_json:
                 print_json(document(result))
             elif isinstance(result, Done) and result.debate:
-                asks = isinstance(command, Start | Next) and _can_ask(result.debate, actor)
+                asks = (session.saw_ruling or isinstance(command, Next)) and _can_ask(result.debate, actor)
                 if not (asks and await session.ask_for_decision(result.debate)):
                     session.show_next(result.debate)
         return OK

@@ -14,7 +14,9 @@ from adapters.terminal.screen import Screen
 from bot.cards import phrases
 from bot.cards.blocks import Card, Typed, heading, small, text
 from bot.cards.rendering import reply_card
+from bot.cards.status import lineup
 from bot.commands.catalog.debating import Decide, Start, Status
+from bot.commands.catalog.records import ReviewRecord
 from bot.commands.grammar import Command, build
 from bot.commands.words import from_arguments
 from bot.operations import rechecking
@@ -33,7 +35,7 @@ from bot.runtime.scheduler import scheduled
 from bot.runtime.worker import Worker
 from storage import tasks
 from storage.tasks import Beat
-from storage.vocabulary import Cause, Lane, Platform
+from storage.vocabulary import Cause, Lane, Phase, Platform
 
 _LONGEST_PAUSE_SECONDS = 600
 _LOOK_SECONDS = 0.25
@@ -57,6 +59,7 @@ class Session:
         self._actor = actor
         self._screen = screen
         self.topic = ""
+        self.saw_ruling = False
 
     async def parse(self, arguments: list[str]) -> Command:
         return with_files(await self._dispatcher.parse(self._actor, from_arguments(arguments), argv=True))
@@ -65,7 +68,8 @@ class Session:
         """Carry out `command`. A change is followed live, and its result shows where the topic ended up."""
         await self._fire_deadlines()
         result = await self._dispatcher.dispatch(self._actor, command)
-        if isinstance(command, Start) and isinstance(result, Done) and result.debate:
+        opens = isinstance(command, Start) or (isinstance(command, ReviewRecord) and command.reopen)
+        if opens and isinstance(result, Done) and result.debate:
             self._screen.show(Card("", (heading(f"{result.debate.id} · {result.debate.question}"),)))
         elif not quiet and (card := reply_card(result, roomy=True)):
             self._screen.show(card)
@@ -76,6 +80,7 @@ class Session:
         self.topic = result.debate.id
         await self._follow(result.debate)
         debate = await self._look()
+        self.saw_ruling = debate is not None and debate.ruling != result.debate.ruling
         for escalation in debate.escalations if debate else ():
             if (
                 debate
@@ -89,13 +94,21 @@ class Session:
         """Each command comes with the `--as` of whoever must type it."""
         me = self._actor.identity
         lines: dict[str, None] = {}
-        for who in (me, *(seat.bindings[0].holder for seat in awaited_people(debate)), debate.conductor):
-            for command in phrases.next_commands(debate, who) if who.is_person else ():
-                shared = command.startswith(("vote", "role join"))
-                lines[command if shared or who.same(me) else f"{command} --as {who.key}"] = None
+        seated = (binding.holder for role in debate.roles for binding in role.bindings)
+        awaited = (me, *(seat.bindings[0].holder for seat in awaited_people(debate)), debate.conductor)
+        for commands_of, people in ((phrases.next_commands, awaited), (phrases.other_commands, seated)):
+            for who in people:
+                for command in commands_of(debate, who) if who.is_person else ():
+                    shared = command.startswith(("vote", "role join"))
+                    lines[command if shared or who.same(me) else f"{command} --as {who.key}"] = None
+        if lines and debate.ruling:
+            lines[f"report {debate.id}"] = None
         if lines:
+            # The setup card is not part of the thread, so nothing else has shown the options yet.
+            unseen = debate.phase is Phase.SETUP and debate.course.framed and not debate.settled_fact
+            typed = (small("  ", Typed(command)) for command in lines)
             self._screen.show(
-                Card("", (text(*phrases.waiting(debate)), *(small("  ", Typed(c)) for c in lines)))
+                Card("", (*([lineup(debate)] if unseen else []), text(*phrases.waiting(debate)), *typed))
             )
 
     async def ask_for_decision(self, debate: Debate) -> bool:

@@ -134,7 +134,8 @@ def entry_blocks(debate: Debate, entry: Entry, *, full: bool) -> list[Block]:
             ]
         case _:
             blocks = _spoken(debate, entry, body, full=full)
-    return blocks if entry.judged else [*blocks, small("Not judged: this came too late for the ruling.")]
+    in_time = entry.judged or (isinstance(body, Answer) and body.deferred)
+    return blocks if in_time else [*blocks, small("Not judged: this came too late for the ruling.")]
 
 
 def _spoken(
@@ -168,7 +169,8 @@ def _spoken(
         case Override():
             return [says(Bold(f"overrides, as {body.as_role}, to {body.action}: "), body.text)]
         case Snapshot():
-            return [text(Bold("Snapshot"), "\n", body.text if full else shorten(body.text, 300))]
+            lines = filter(str.strip, body.text.splitlines())
+            return [text(Bold("Snapshot"), "\n", body.text if full else shorten(" · ".join(lines), 300))]
         case _:
             assert_never(body)
 

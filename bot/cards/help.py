@@ -6,11 +6,11 @@ from bot.commands.catalog.untyped import OpenForm
 from bot.commands.grammar import COMMANDS, Command, Parameter, parameters, usage
 
 _FIRST_THINGS = (
-    ("start QUESTION", "Open a debate."),
-    ("status", "See where it stands."),
-    ("inbox", "See what waits for you."),
-    ("decide accept", "Accept the ruling."),
-    ("record list", "Find past decisions."),
+    ("start QUESTION", "Open a debate"),
+    ("status", "See where it stands"),
+    ("inbox", "See what waits for you"),
+    ("decide accept", "Accept the ruling"),
+    ("record list", "Find past decisions"),
 )
 
 
@@ -33,7 +33,7 @@ def help_card(about: str) -> Card:
                 Bold("Moot"),
                 " helps a team decide. Sides argue from evidence, a judge rules, and you have the last word.",
             ),
-            text(*joined(([Typed(command), f" {what}"] for command, what in _FIRST_THINGS), "\n")),
+            text(*joined(([f"{what}: ", Typed(command)] for command, what in _FIRST_THINGS), "\n")),
             *actions(
                 Button("Start a debate", OpenForm(name="start"), primary=True),
                 Button("All commands", Help(about="all")),

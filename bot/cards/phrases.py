@@ -7,7 +7,7 @@ from bot.rules.drafts import Outcome
 from bot.rules.identity import Identity
 from bot.rules.policy import Mode
 from bot.rules.queue import awaited_roles
-from bot.rules.roles import CONDUCTOR, Role
+from bot.rules.roles import CONDUCTOR, JUDGE, Role
 from bot.rules.transcript import SCORE_UNIT, Entry, Ruling, Tally
 from bot.rules.values import counted, listed, shorten
 from bot.rules.votes import ABSTAIN, VERDICT_EMOJI
@@ -136,6 +136,23 @@ def next_commands(debate: Debate, who: Identity | None = None) -> list[str]:
     elif debate.is_open and not commands and not awaited_people(debate):
         commands += [f"decide {key} accept"] if debate.settled_fact else []
         commands.append(f"next {key}")
+    return commands
+
+
+def other_commands(debate: Debate, who: Identity) -> list[str]:
+    """What else is up to `who`, though the phase does not wait for it. In chat these are buttons."""
+    if not debate.is_open:
+        return []
+    key, own = debate.id, {role.name for role in debate.roles_of(who)}
+    commands = [f'answer {key} {asked.id} "…"' for asked in debate.open_questions if asked.to in own]
+    decides = JUDGE if debate.judge.by_person else CONDUCTOR
+    if decides in own and not (debate.argues(who) or debate.challenges_for_judge):
+        commands += [f'challenge {key} {each.id} "…" --verdict uphold' for each in debate.open_challenges]
+    if debate.phase is Phase.STALEMATE:
+        silent = (side for side in debate.sides if side.name in own and not debate.has_dissented(side.name))
+        commands += [f'argue {key} "DISSENT"' for _ in silent]
+    if debate.mode is Mode.DEBATE and debate.phase in PAUSE_PHASES and CONDUCTOR in own:
+        commands += [f'ask {key} all "QUESTION"', f"judge {key}"]
     return commands
 
 

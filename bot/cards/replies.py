@@ -122,9 +122,9 @@ def _ending(result: Ending) -> Card:
     debate = result.debate
     chosen = favoured(debate)
     quick = [buttons.accept(f"Accept {shorten(debate.role(chosen).option, 40)}", debate)] if chosen else []
-    ways = [
-        [Typed(f'decide {debate.id} OPTION --reason "…"')],
-        [Typed(f'end {debate.id} --abandon --reason "…"')],
+    ways: list[list[Span]] = [
+        ["To decide: ", Typed(f'decide {debate.id} OPTION --reason "…"')],
+        ["To abandon: ", Typed(f'end {debate.id} --abandon --reason "…"')],
     ]
     return _card(
         f"End {debate.id}?",
@@ -132,7 +132,7 @@ def _ending(result: Ending) -> Card:
         *actions(
             *quick, buttons.form("Decide now…", "decide", debate), buttons.form("Abandon…", "abandon", debate)
         ),
-        small(*joined(ways, " or ")),
+        small(*joined(ways, "\n")),
     )
 
 

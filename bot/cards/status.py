@@ -21,7 +21,7 @@ from bot.rules.debate import Debate
 from bot.rules.policy import Mode
 from bot.rules.transcript import Resolved
 from bot.rules.values import counted, listed, shorten
-from storage.vocabulary import Cause, Phase
+from storage.vocabulary import Cause, Phase, RoleKind
 
 
 def status_card(debate: Debate) -> Card:
@@ -91,8 +91,11 @@ def outcome(debate: Debate, resolved: Resolved) -> list[Block]:
 def _particulars(debate: Debate) -> tuple[Span, ...]:
     titles = [shorten(item.title, 40) for item in debate.usable_evidence.values()]
     evidence = f"Evidence: {listed(titles)}" if len(titles) <= 3 else f"Evidence: {len(titles)} items"
-    facts: list[list[Span]] = [
-        ["Conductor: ", named(debate.conductor)],
+    facts: list[list[Span]] = [["Conductor: ", named(debate.conductor)]]
+    facts += [
+        ["Deputy: ", named(role.holder)]
+        for role in debate.roles
+        if role.kind is RoleKind.DEPUTY and role.holder
     ]
     stand_in = debate.conductor if debate.mode is Mode.CONSENSUS else None
     rounds = debate.course.rounds

@@ -14,6 +14,7 @@ MAX_WORDS = 150
 
 _CHARS_A_WORD = 8  # Bounds scripts that have no spaces.
 _LABEL_WORDS = 3
+_SENTENCE_ENDS = tuple(".!?…。؟")
 _DEFENDS = {
     DefenceType.REINFORCE: "defends",
     DefenceType.CLARIFY: "clarifies",
@@ -64,10 +65,13 @@ def short_moves(moves: Sequence[Move], fallen: Collection[str] = ()) -> list[Blo
     room -= sum(min(cap, len(piece.split())) for piece in pieces)
     blocks: list[Block] = []
     for at, move in enumerate(moves):
-        words = len(move.warrant.split())
-        why = f" {_cut(move.warrant, words)}" if 0 < words <= room else ""
-        room -= words if why else 0
-        blocks.append(text(Bold(_label(move)), " ", _cut(move.text, cap), why))
+        claim, words = _cut(move.text, cap), len(move.warrant.split())
+        # What people type often has no full stop, and would run into its reason.
+        lead = " " if claim.rstrip("\"'”’)").endswith(_SENTENCE_ENDS) else "\nWhy: "
+        needed = words + len(lead.split())
+        why = f"{lead}{_cut(move.warrant, words)}" if words and needed <= room else ""
+        room -= needed if why else 0
+        blocks.append(text(Bold(_label(move)), " ", claim, why))
         if at in fresh:
             blocks.append(ground_block(fresh[at], _cut(fresh[at].quote, cap)))
     figures = list(dict.fromkeys(figure for move in moves for figure in move.unsourced_figures))

@@ -65,8 +65,7 @@ def open_challenge(debate: Debate, key: str) -> Challenge:
 
 def deciding_role(debate: Debate, who: Identity) -> Role:
     """The role in which somebody would decide a challenge. Nobody who argues may."""
-    argues = set(debate.roles_of(who)) & set(debate.sides) or any(who.same(e.author) for e, _ in debate.turns)
-    if argues:
+    if debate.argues(who):
         message = (
             "You argue a side, so you cannot decide a challenge. That is for the judge, or else an admin."
         )

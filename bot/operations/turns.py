@@ -176,10 +176,7 @@ def grounds(quotes: tuple[str, ...]) -> tuple[GroundDraft, ...]:
 
 def dissent(scope: Scope, side: Role, who: Identity, draft: AnswerDraft, **parts: str) -> Result:
     debate = scope.debate
-    if any(
-        entry.role == side.name and said.sitting == debate.course.sitting
-        for entry, said in debate.said(Dissent)
-    ):
+    if debate.has_dissented(side.name):
         raise Refusal("already_argued", f"Your side's dissent in {debate.id} is already in.")
     move = check_statement(
         MoveKind.LAST_CASE, draft, scope.sources(), debate.subject, as_typed=who.is_person, **parts

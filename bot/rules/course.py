@@ -215,7 +215,8 @@ def _resolve(debate: Debate, now: datetime) -> Step:
     if debate.open_questions:
         names = listed([f"{question.id} (to {question.to})" for question in debate.open_questions])
         message = f"{debate.id} cannot close with {names} unanswered. Answer, or add --defer to defer all."
-        raise Refusal("open_questions", message, field="defer")
+        hint = f"answer {debate.id} {debate.open_questions[0].id} TEXT"
+        raise Refusal("open_questions", message, hint=hint, field="defer")
     return Step(enter(debate.course, Phase.CLOSED, now, state=State.RESOLVED), (Effect.REVEAL_UNJUDGED,))
 
 

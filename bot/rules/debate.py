@@ -25,6 +25,7 @@ from bot.rules.transcript import (
     Ballot,
     Challenge,
     ChallengeDecided,
+    Dissent,
     Entry,
     Evidence,
     EvidenceAdded,
@@ -299,6 +300,14 @@ class Debate:
             return ()
         done = {entry.role for entry, added in self.said(EvidenceAdded) if added.researched}
         return tuple(side for side in self.sides if side.name not in done)
+
+    def argues(self, who: Identity) -> bool:
+        """Whether they hold a side, or have taken a turn for one."""
+        holders = (side.holder for side in self.sides)
+        return any(map(who.same, (*holders, *(entry.author for entry, _ in self.turns))))
+
+    def has_dissented(self, side: str) -> bool:
+        return any(e.role == side and said.sitting == self.course.sitting for e, said in self.said(Dissent))
 
     def status(self, claim: str) -> ClaimStatus:
         return self.ledger[claim][-1][1]

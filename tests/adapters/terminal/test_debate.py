@@ -131,12 +131,15 @@ def test_next_resumes_after_ctrl_c(claude):
     assert moot("next", "--json")["phase"] == "vote"
 
 
-def test_at_a_terminal_the_conductor_is_asked_to_decide(claude):
+@pytest.mark.parametrize("after_own_turn", [False, True])
+def test_at_a_terminal_the_conductor_is_asked_to_decide(claude, after_own_turn):
+    arguments = ["Postgres or Redis?", "--rounds", "1"]
+    if after_own_turn:
+        moot(*arguments, "--con", "@ana", "--as", "ana")
+        arguments = ["argue", "We know it.", "--as", "ana"]
     keyboard, terminal = os.openpty()
     os.write(keyboard, b"r\nRedis\nWe know it.\n")
-    with subprocess.Popen(
-        [*MOOT, "debate", "Postgres or Redis?", "--rounds", "1"], stdin=terminal, stdout=terminal
-    ) as run:
+    with subprocess.Popen([*MOOT, "debate", *arguments], stdin=terminal, stdout=terminal) as run:
         os.close(terminal)
         with suppress(OSError):  # Linux ends a terminal's output with an error.
             while os.read(keyboard, 4096):
@@ -174,3 +177,35 @@ def test_a_report_and_a_record_are_saved_in_the_current_folder(claude, tmp_path)
     assert (what_if["changed"], what_if["paths"], what_if["ruling"]) == (["C1"], [], report["ruling"])
     moot("decide", "D-1", "accept")
     assert moot("record", "export", "DR-001", "--json")["paths"] == [str(tmp_path / "DR-001.md")]
+
+
+def test_the_options_are_shown_before_a_debate_is_started(claude):
+    shown = moot("Postgres or Redis?", "--pause", "manual")
+    assert shown.index("🔴 Redis · con") < shown.index("Ready to start")
+    assert "moot debate judge D-1" in moot("next")
+    assert "moot debate report D-1" in moot("judge")
+
+
+def test_open_questions_and_challenges_come_with_their_commands(claude):
+    moot("Ship?", "--pro", "@ben", "--con", "@cy", "--judge", "none", "--evidence", "notes.md", "--as", "ana")
+    assert 'moot debate answer D-1 Q1 "…" --as ben' in moot("ask", "pro", "Why now?", "--as", "dee")
+    shown = moot("challenge", "E1", "It is old.", "--as", "dee")
+    assert 'moot debate challenge D-1 X1 "…" --verdict uphold --as ana' in shown
+
+
+def test_a_deferral_is_not_called_too_late_to_judge(claude):
+    moot("Ship?", "--pro", "@ben", "--con", "@cy", "--rounds", "1")
+    moot("ask", "pro", "Why now?")
+    for name in ("ben", "cy"):
+        moot("argue", "It depends.", "--as", name)
+    assert "Try: moot debate answer D-1 Q1 TEXT" in moot("decide", "1", "--reason", "So.", code=2)
+    shown = moot("decide", "1", "--reason", "So.", "--defer")
+    assert ("[DEFERRED:" in shown, "Not judged" in shown) == (True, False)
+
+
+def test_a_sealed_debate_shows_its_title_once_and_a_stalemate_offers_each_dissent(claude):
+    shown = moot("Ship?", "--sealed", "--pro", "@ben", "--judge", "@jo", "--rounds", "1")
+    assert (shown.count("D-1 · Ship?"), "The debate begins." in shown) == (1, True)
+    moot("argue", "It is ready.", "--as", "ben")
+    assert 'argue D-1 "DISSENT" --as ben' in moot("judge", "too-close", "--reason", "Even.", "--as", "jo")
+    assert "DISSENT" not in moot("argue", "It is, though.", "--as", "ben")

@@ -169,3 +169,17 @@ def test_a_dry_run_moves_nothing_and_a_chat_is_exported_by_channel():
 )
 def test_a_refusal_exits_2_with_the_error_document(line, code):
     assert moot(f"{line} --json", 2)["error"]["code"] == code
+
+
+@pytest.mark.parametrize("line", ["import", "export --format xml --to out", "reconcile --nope"])
+def test_a_mistake_in_the_arguments_is_a_refusal_in_json(line):
+    assert moot(f"{line} --json", 2)["error"]["code"] == "bad_usage"
+    assert "Usage:" in moot(line, 2)
+
+
+def test_a_madr_file_names_the_cost_and_each_source_once():
+    decide()
+    moot("export --format madr --to out")
+    [written] = (path.read_text() for path in Path("out").iterdir())
+    assert "* Evidence E1: notes.md\n" in written
+    assert "* Models and cost: claude" in written

@@ -1,3 +1,4 @@
+import re
 from dataclasses import replace
 
 from hypothesis import given
@@ -76,3 +77,17 @@ async def test_every_button_fits_a_platforms_id_and_reads_back_as_its_command(wo
         ):
             assert len(button.action) <= MAX_ACTION_CHARS
             assert build(*decode(button.action)) == button.command
+
+
+def test_a_claim_with_no_full_stop_does_not_run_into_its_reason():
+    for claim, shown in (("It is slow", "It is slow\nWhy: we timed it"), ("Slow.", "Slow. we timed it")):
+        move = Move(id="C1", kind=MoveKind.ARGUMENT, text=claim, warrant="we timed it")
+        assert shown in words(Card("", tuple(short_moves([move]))))
+
+
+async def test_the_status_card_names_the_deputy(world):
+    await world.do("adm", "admin token create coder")
+    await world.do("ana", "start Postgres or Redis?")
+    assert "Deputy" not in world.channel()[0].text
+    await world.do("ana", "role bind deputy agent:coder")
+    assert re.search(r"Deputy: \S*coder", world.channel()[0].text)
