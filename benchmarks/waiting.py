@@ -30,7 +30,7 @@ from tests.standins.claude import ClaudeServer
 ALONE_SECONDS, ALONE_RUNS, ALONE_LIMIT = 1, 3, 1.10
 CROWD_SECONDS, CROWD, CROWD_LIMIT, MEGABYTES = 10, 100, 1.20, 300
 ACK_LIMIT, ACK_SECONDS, PROBES_A_SECOND = 5, 3, 5
-PATIENCE_SECONDS, DELIVERY_PATIENCE_SECONDS = 70, 40
+PATIENCE_SECONDS, DELIVERY_PATIENCE_SECONDS = 70, 600
 
 
 class Sightings:
@@ -191,7 +191,10 @@ def show_delivery(seen: Sightings) -> bool:
         f"rulings posted within {DELIVERY_PATIENCE_SECONDS} s of the last, of {len(seen.ruled)}",
         len(seen.posted),
     )
-    return not seen.posted or show("the longest delivery lag among them, s", max(seen.lags()))
+    if seen.posted:
+        show("the median delivery lag among them, s", median(seen.lags()))
+        show("the longest, s", max(seen.lags()))
+    return len(seen.posted) == len(seen.ruled)
 
 
 async def measure(only: str | None, debates: int) -> bool:

@@ -106,7 +106,9 @@ def _claude(name: str, settings: Settings, sources: Sources | None) -> Model | S
 
     if not (key := settings.anthropic_api_key.get_secret_value()):
         raise ModelError(f"{name} needs ANTHROPIC_API_KEY, which is not set.")
-    return ClaudeModel(name, api_key=key, base_url=settings.anthropic_base_url or None, sources=sources)
+    model = ClaudeModel(name, api_key=key, base_url=settings.anthropic_base_url or None, sources=sources)
+    model.prepare()
+    return model
 
 
 def _openai(name: str, settings: Settings) -> Model | SmallModel:

@@ -172,8 +172,8 @@ class ClaudeModel:
     def _refused(self, message: Message, usage: Usage) -> ModelError:
         return self._failures.refused(message.stop_details.category if message.stop_details else None, usage)
 
-    @asynccontextmanager
-    async def _calling(self, seconds: float) -> AsyncIterator[anthropic.AsyncAnthropic]:
+    def prepare(self) -> anthropic.AsyncAnthropic:
+        """Make the client. Loading its certificates is slow, so this is best done off the event loop."""
         if self._client is None:
             self._failures.check_settings(self._base_url)
             if not self._key:
@@ -184,9 +184,14 @@ class ClaudeModel:
                 max_retries=self._retries,
                 http_client=anthropic.DefaultAsyncHttpxClient(event_hooks={"response": [_skip_long_wait]}),
             )
+        return self._client
+
+    @asynccontextmanager
+    async def _calling(self, seconds: float) -> AsyncIterator[anthropic.AsyncAnthropic]:
+        client = self.prepare()
         try:
             async with asyncio.timeout(seconds):
-                yield self._client
+                yield client
         except anthropic.APIStatusError as error:
             detail, code = str(error.api_message or ""), f"{error.type} {error.error_code}"
             raise self._failures.of_status(error.status_code, detail, code) from error
