@@ -22,6 +22,7 @@ from adapters.slack.chat import SlackChat
 from adapters.slack.directory import Directory
 from adapters.slack.incoming import Incoming
 from adapters.slack.pace import Pace
+from adapters.slack.patience import patiently
 from adapters.slack.replies import Replies
 from adapters.slack.socket_mode import Socket
 from bot.ports.chat import ChatError
@@ -88,7 +89,7 @@ class SlackAdapter:
         api = Api(self._bot_token, self._api_url, session, self._pace)
         self._opened.push_async_callback(self._finish_work)
         try:
-            auth = await api.call("auth.test")
+            auth = await patiently(lambda: api.call("auth.test"))
         except SlackError as error:
             raise _error(doctor.bot_token_fault(error), permanent=error.permanent) from None
         directory = Directory(api, self._context.clock, auth)
@@ -112,7 +113,7 @@ class SlackAdapter:
         socket.socket_mode_request_listeners.append(on_request)
         try:
             async with asyncio.timeout(_CONNECT_SECONDS):
-                socket.wss_uri = await socket.issue_new_wss_url()
+                socket.wss_uri = await patiently(socket.issue_new_wss_url)
                 await socket.connect()
                 await self._greeted.wait()
         except SlackError as error:

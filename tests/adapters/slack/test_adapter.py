@@ -23,6 +23,15 @@ async def test_starting_with_a_wrong_token_names_it(world, slack, bot, app, caus
         await SlackAdapter(world.context, bot_token=bot, app_token=app, api_url=slack.api_url).start()
 
 
+async def test_a_hiccup_does_not_stop_the_start(world, slack):
+    for method in ("auth.test", "apps.connections.open"):
+        slack.faults[method] = ["service_unavailable"]
+    adapter = SlackAdapter(world.context, bot_token=BOT_TOKEN, app_token=APP_TOKEN, api_url=slack.api_url)
+    await adapter.start()
+    assert await adapter.is_connected()
+    await adapter.close()
+
+
 async def test_a_new_connection_catches_up_on_votes_that_no_event_told_of(stage, caplog):
     caplog.set_level("INFO", "adapters")
     await start(stage, "--depth quick --pause 0")
