@@ -60,7 +60,7 @@ def debate(arguments: list[str]) -> int:
 
 
 def refuse_usage(message: str) -> int:
-    _print_json(error_document(Refusal("bad_usage", message)))
+    print_json(error_document(Refusal("bad_usage", message)))
     return REFUSED
 
 
