@@ -131,6 +131,8 @@ def _own_card(call: Call, scope: Scope, subject: Subject, who: Identity) -> Card
             held = [binding.role for binding in scope.active_bindings if binding.id == subject.number]
             return notices.seated_card(debate, held[0]) if held else None
         case About.CALL | About.REMINDER:
+            if subject.number < debate.course.entered:  # Drawn now, it would repeat this phase's own call.
+                return None
             return notices.call_card(debate, who, reminder=subject.about is About.REMINDER)
         case _:
             concerned = call.actor.admin or who.key in scope.people(CONDUCTOR)

@@ -181,6 +181,7 @@ def enter(course: Course, phase: Phase, now: datetime, **changes: Any) -> Course
         "phase": phase,
         "since": now,
         "revision": course.revision + 1,
+        "entered": course.revision + 1,
         "released": False,
         "extended": None,
     }

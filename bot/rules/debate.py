@@ -63,6 +63,7 @@ class Course(Value):
         closing_round: Which round is the closing; 0 if none is. Rounds added after it are rebuttals.
         sitting: How many times the debate has gone to a ruling.
         since: When this phase began.
+        entered: The revision with which it began.
         released: The wait of this phase is over, and it ends as soon as its work is done.
         held: The conductor has stopped the clock on this pause, or on the next.
         excused: Sides that this round goes on without.
@@ -77,6 +78,7 @@ class Course(Value):
     closing_round: int
     sitting: int = 0
     since: datetime
+    entered: int = 0
     framed: bool = False
     released: bool = False
     held: bool = False

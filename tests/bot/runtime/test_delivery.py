@@ -103,3 +103,23 @@ async def test_a_ballot_gets_its_reactions_though_moot_failed_just_after_posting
         await world.open("--depth quick --pause 0")
     await world.advance(seconds=5)
     assert [message.seeded for message in world.thread() if message.seeded] == [("👍", "👎", "🤷")]
+
+
+async def test_a_call_that_is_retried_in_a_later_round_does_not_repeat_that_rounds_call(world, monkeypatch):
+    send = world.chat.send
+
+    async def unanswered(place, card, key):
+        posted = await send(place, card, key)
+        if "is waiting for you" in card.summary:
+            raise ChatError("Timed out.")
+        return posted
+
+    with monkeypatch.context() as patch:
+        patch.setattr(world.chat, "send", unanswered)
+        await world.open("--pro <@ben> --rounds 2 --pause 0")
+    await world.do("ben", "argue One store is simpler.")
+    await world.advance(seconds=5)
+    assert re.findall(r"Your (opening|closing)", " ".join(m.text for m in world.dms("ben"))) == [
+        "opening",
+        "closing",
+    ]
