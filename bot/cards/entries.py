@@ -135,7 +135,7 @@ def entry_blocks(debate: Debate, entry: Entry, *, full: bool) -> list[Block]:
         case _:
             blocks = _spoken(debate, entry, body, full=full)
     in_time = entry.judged or (isinstance(body, Answer) and body.deferred)
-    return blocks if in_time else [*blocks, small("Not judged: this came too late for the ruling.")]
+    return blocks if in_time else [*blocks, small("Not judged: this came after the arguments had closed.")]
 
 
 def _spoken(

@@ -87,10 +87,6 @@ class Bundle:
     def __add__(self, other: "Bundle") -> "Bundle":
         return Bundle(**{part: own + getattr(other, part) for part, own in vars(self).items()})
 
-    @property
-    def is_empty(self) -> bool:
-        return not (self.records or self.argued or self.archives or self.debates)
-
 
 def renumbered(stored: Any, ids: Mapping[str, str]) -> Any:
     """Stored JSON whose references follow `ids`. People's words stay as they were typed."""

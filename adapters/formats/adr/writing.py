@@ -158,6 +158,7 @@ def _circumstances(record: Record) -> Iterator[str]:
     if record.participants:
         yield "Participants: " + ", ".join(f"{p.who.called} ({p.role})" for p in record.participants) + "."
     yield "The conductor also argued a side." if record.conductor_argued else ""
+    yield f"Rounds: {record.rounds}." if record.rounds else ""
     yield spend_line(record.spend) and f"Models and cost: {spend_line(record.spend)}."
     yield f"Review on {record.review_on}." if record.review_on else ""
     yield f"Debate: {record.link or record.topic}" if record.topic else ""

@@ -183,3 +183,4 @@ def test_a_madr_file_names_the_cost_and_each_source_once():
     [written] = (path.read_text() for path in Path("out").iterdir())
     assert "* Evidence E1: notes.md\n" in written
     assert "* Models and cost: claude" in written
+    assert "* Rounds: " in written
