@@ -38,7 +38,7 @@ def test_an_mdan_record_keeps_its_parts_even_where_a_model_bent_the_format(tmp_p
 )
 def test_unusable_json_is_skipped_with_its_fault(tmp_path, text, why):
     bundle = read(tmp_path, {"x.json": text})
-    assert not (bundle.records or bundle.argued or bundle.archives or bundle.debates)
+    assert not any((bundle.records, bundle.argued, bundle.archives, bundle.debates))
     assert why in bundle.skipped[0]
 
 
