@@ -4,6 +4,7 @@ from sqlalchemy import delete
 from sqlmodel import Session, col, select
 
 from bot.commands.catalog.admin import LoadPersonas
+from bot.operations import gate
 from bot.operations.call import Call, lock_workspace, operation, workspace_id
 from bot.results.base import Result
 from bot.results.debates import Cast
@@ -48,8 +49,8 @@ def load_personas(call: Call, command: LoadPersonas) -> Result:
         raise Refusal(
             "missing_value", "Attach the manifest to the command, in Moot's DM. Moot does not open paths."
         )
-    if (call.manifest or command.reset) and not call.actor.admin:
-        raise Refusal("not_admin", "Only this workspace's admins can change its personas.")
+    if call.manifest or command.reset:
+        gate.require_admin(call, "change its personas")
     if command.reset:
         call.session.exec(delete(PersonaRow).filter_by(workspace_id=call.workspace_id))
         call.audit("reset personas", "")

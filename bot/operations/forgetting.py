@@ -47,7 +47,7 @@ _ON_THE_PLATFORM = (
 
 @operation(Forget, writes=lambda command: command.confirm)
 def forget(call: Call, command: Forget) -> Result:
-    upkeep.require_admin(call, "erase things")
+    gate.require_admin(call, "erase things")
     if who := person_named(command.what, call.actor.workspace.platform):
         return _forget_person(call, who, confirmed=command.confirm)
     topic, record = _find(call, command.what)

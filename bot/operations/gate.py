@@ -285,6 +285,11 @@ def manage(call: Call, scope: Scope, action: str) -> None:
         call.audit(action, scope.debate.id)
 
 
+def require_admin(call: Call, action: str) -> None:
+    if not call.actor.admin:
+        raise Refusal("not_admin", f"Only this workspace's admins can {action}.")
+
+
 def not_found(reference: str) -> Refusal:
     return Refusal("not_found", f"There is no {shorten(reference, 40)} here.", hint="list")
 

@@ -7,6 +7,7 @@ from sqlalchemy import delete
 from sqlmodel import Session, col, select
 
 from bot.commands.catalog.admin import ChangeSettings
+from bot.operations import gate
 from bot.operations.call import Call, lock_workspace, operation
 from bot.results.base import Result
 from bot.results.debates import Done, Setting, SettingsShown
@@ -38,8 +39,7 @@ def change_settings(call: Call, command: ChangeSettings) -> Result:
         )
     if not command.value:
         return SettingsShown(tuple(setting for setting in _settings(call) if name in ("", setting.name)))
-    if not call.actor.admin:
-        raise Refusal("not_admin", "Only this workspace's admins can change settings.")
+    gate.require_admin(call, "change settings")
     if command.here and call.actor.channel is None:
         raise Refusal("needs_channel", "Use --here in the channel that the setting is for.")
     if command.here and name == "daily_dollars":

@@ -8,7 +8,6 @@ from bot.commands.catalog.agents import Convene, Maintain, Tokens
 from bot.commands.catalog.debating import Judge, Next, Pause
 from bot.operations import gate, judging, roster, seats, settings, spending, start, steering, tokens
 from bot.operations.call import Call, operation
-from bot.operations.upkeep import require_admin
 from bot.results.agents import AgentsShown, TokenIssued
 from bot.results.base import Result
 from bot.results.debates import Done
@@ -21,7 +20,7 @@ from storage.tables.topics import TopicRow
 
 @operation(Tokens, writes=lambda command: command.action != "list")
 def manage_tokens(call: Call, command: Tokens) -> Result:
-    require_admin(call, "manage agents' tokens")
+    gate.require_admin(call, "manage agents' tokens")
     if command.action == "list":
         return AgentsShown(tuple(map(tokens.described, tokens.live(call))))
     name = command.name.casefold().removeprefix(AGENT_PREFIX)

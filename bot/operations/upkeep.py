@@ -25,7 +25,6 @@ from bot.results.upkeep import (
 from bot.rules.agenda import agenda
 from bot.rules.framing import topic_id
 from bot.rules.identity import Identity
-from bot.rules.refusal import Refusal
 from bot.rules.values import counted
 from storage import tasks
 from storage.tables.topics import TopicRow
@@ -36,11 +35,6 @@ from storage.vocabulary import IdentityKind, Lane, TaskState
 
 _WAYS = {IdentityKind.PERSON: Way.DM, IdentityKind.PERSONA: Way.MODEL, IdentityKind.AGENT: Way.INBOX}
 _WORKER_NAME_CHARS = 8
-
-
-def require_admin(call: Call, action: str) -> None:
-    if not call.actor.admin:
-        raise Refusal("not_admin", f"Only this workspace's admins can {action}.")
 
 
 def audit_own(session: Session, workspace: int, action: str, subject: str, now: datetime) -> None:
@@ -62,7 +56,7 @@ def reap_everywhere(session: Session, before: datetime, now: datetime) -> None:
 
 @operation(Workers, writes=lambda command: command.action != "list")
 def workers(call: Call, command: Workers) -> Result:
-    require_admin(call, "look after the workers")
+    gate.require_admin(call, "look after the workers")
     match command.action:
         case "reclaim":
             count, verb, kind = tasks.reclaim(call.session, call.workspace_id, call.now), "Reclaimed", "stale"
@@ -80,7 +74,7 @@ def workers(call: Call, command: Workers) -> Result:
 
 @operation(Wake)
 def wake(call: Call, command: Wake) -> Result:
-    require_admin(call, "try a wake-up")
+    gate.require_admin(call, "try a wake-up")
     debate = gate.read_topic(call, command).debate
     work, reached = agenda(debate).values(), []
     for role in [debate.role(command.role)] if command.role else debate.roles:
@@ -95,7 +89,7 @@ def wake(call: Call, command: Wake) -> Result:
 
 @operation(ShowAudit, writes=False)
 def show_audit(call: Call, command: ShowAudit) -> Result:
-    require_admin(call, "read the audit trail")
+    gate.require_admin(call, "read the audit trail")
     page, size = max(command.page, 1), call.page_size
     newest = select(AuditRow).filter_by(workspace_id=call.workspace_id).order_by(col(AuditRow.id).desc())
     rows = call.session.exec(newest.offset((page - 1) * size).limit(size + 1)).all()
