@@ -1,7 +1,7 @@
 """Gathering what an export may hold. Signals, hidden turns and undelivered posts never leave."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,6 +11,7 @@ from sqlmodel import SQLModel, col, select
 from bot.commands.catalog.debating import Status
 from bot.operations import gate
 from bot.operations.call import Call
+from bot.operations.records import review_rows
 from bot.operations.scope import Scope
 from bot.rules.bundle import Archive, Bundle, Edge, Filed, objects_in
 from bot.rules.framing import RECORD_ID, topic_id
@@ -18,7 +19,7 @@ from bot.rules.records import Record, record_id
 from bot.rules.refusal import Refusal
 from bot.rules.values import ERASED
 from storage.tables.base import TopicPart
-from storage.tables.records import EdgeRow, RecordReviewRow, RecordRow
+from storage.tables.records import EdgeRow, RecordRow
 from storage.tables.topics import (
     BindingRow,
     EscalationRow,
@@ -104,15 +105,10 @@ def bundle(call: Call, named: Sequence[str]) -> Bundle:
 def archive(call: Call, named: Sequence[str]) -> Archive:
     chosen = choose(call, named)
     edges = _edges(call, chosen)
-    topics = [
-        _columns(row)
-        | {"id": topic_id(row.number), "platform": call.actor.workspace.platform}
-        | {str(t.__tablename__): [_columns(part) for part in _scope(call, row).rows(t)] for t in TOPIC_PARTS}
-        for row in chosen.topics
-    ]
+    topics = [_topic(_scope(call, row)) for row in chosen.topics]
     records = [
         _columns(row, DERIVED)
-        | {"id": record_id(row.number), "record_review": list(map(_columns, _reviews(call, row)))}
+        | {"id": record_id(row.number), "record_review": list(map(_columns, review_rows(call, row)))}
         | {"edge": [_columns(edge, {"key"}) | {"target": target} for edge, target in edges[row.id]]}
         for row in chosen.records
     ]
@@ -134,9 +130,11 @@ def _scope(call: Call, row: TopicRow) -> Scope:
     return gate.system_scope(call.session, row.id, call.now, lock=False)
 
 
-def _reviews(call: Call, row: RecordRow) -> Iterable[RecordReviewRow]:
-    return call.session.exec(
-        select(RecordReviewRow).filter_by(record_id=row.id).order_by(col(RecordReviewRow.id))
+def _topic(scope: Scope) -> dict[str, Any]:
+    return (
+        _columns(scope.row)
+        | {"id": topic_id(scope.row.number), "platform": scope.workspace.platform}
+        | {str(table.__tablename__): list(map(_columns, scope.rows(table))) for table in TOPIC_PARTS}
     )
 
 

@@ -53,12 +53,16 @@ def owns(call: Call, row: RecordRow) -> bool:
     return any(map(call.actor.identity.same, (record.decision.by, *conductors)))
 
 
-def hindsight(call: Call, row: RecordRow) -> tuple[Hindsight, ...]:
+def review_rows(call: Call, row: RecordRow) -> list[RecordReviewRow]:
     """The record's reviews, oldest first."""
     query = select(RecordReviewRow).filter_by(record_id=row.id).order_by(col(RecordReviewRow.id))
+    return list(call.session.exec(query))
+
+
+def hindsight(call: Call, row: RecordRow) -> tuple[Hindsight, ...]:
     return tuple(
         Hindsight(Aftermath(r.outcome), r.note, Identity.model_validate(r.author) if r.author else None, r.at)
-        for r in call.session.exec(query)
+        for r in review_rows(call, row)
     )
 
 
