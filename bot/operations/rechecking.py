@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
+from sqlalchemy import ColumnElement
 from sqlmodel import Session, col, select
 
 from bot.operations import mailbox, settings
@@ -34,10 +35,11 @@ def watched(scope: Scope, defaults: Policy) -> tuple[list[Watched], list[str]]:
     """The links to fetch again, and the private hosts that they may lead to today."""
     debate = scope.debate
     grounds = [ground for played in debate.played for ground in played.move.grounds if ground.checked]
+    awaited = _awaiting_review(scope)
     links = [
         Watched(item, tuple(ground.quote for ground in grounds if ground.evidence == key))
         for key, item in debate.usable_evidence.items()
-        if item.is_link and _awaiting_review(scope)
+        if item.is_link and awaited
     ]
     return links, settings.policy_of(
         scope.session, scope.row.workspace_id, defaults, debate.channel
@@ -59,8 +61,8 @@ def is_pending(scope: Scope) -> bool:
     return not scope.debate.is_open and bool(agenda(scope.debate) and _awaiting_review(scope))
 
 
-def record_of(scope: Scope) -> Record | None:
-    row = scope.session.exec(select(RecordRow).filter_by(topic_id=scope.row.id)).first()
+def record_of(scope: Scope, *conditions: ColumnElement[bool]) -> Record | None:
+    row = scope.session.exec(select(RecordRow).filter_by(topic_id=scope.row.id).where(*conditions)).first()
     return Record.model_validate(row.body) if row else None
 
 
@@ -81,5 +83,4 @@ def _owner(scope: Scope, record: Record) -> Identity:
 
 def _awaiting_review(scope: Scope) -> Record | None:
     """A record that has been superseded, or reviewed on the day, has no review date any more."""
-    dated = select(RecordRow.id).filter_by(topic_id=scope.row.id).where(col(RecordRow.review_on).is_not(None))
-    return record_of(scope) if scope.session.exec(dated).first() else None
+    return record_of(scope, col(RecordRow.review_on).is_not(None))
