@@ -27,7 +27,7 @@ from storage.tables.records import RecordRow
 from storage.tables.topics import EscalationRow, HeldTurnRow, MessageRow, SignalRow, TopicRow, ViewRow
 from storage.tables.work import PostRow, TaskRow
 from storage.tables.workspaces import DocumentRow
-from storage.vocabulary import Lane, Platform
+from storage.vocabulary import Platform
 
 BLANK = "blank"
 """The kind of outbox task that turns posts into tombstones."""
@@ -85,16 +85,7 @@ def blank(scope: Scope, posts: Iterable[PostRow]) -> None:
 def blank_for(scope: Scope, recipient: str, posts: list[int] | None, when: datetime) -> None:
     """With None, all the posts that there are by then."""
     if scope.workspace.platform is not Platform.LOCAL:  # What has been printed stays printed.
-        task = TaskRow(
-            topic_id=scope.row.id,
-            platform=scope.workspace.platform,
-            lane=Lane.OUTBOX,
-            kind=BLANK,
-            stream=f"{scope.row.id}/{recipient}",
-            payload={"to": recipient, "posts": posts},
-            due_at=when,
-        )
-        tasks.enqueue(scope.session, task)
+        tasks.enqueue(scope.session, scope.outbox_task(BLANK, recipient, when, posts=posts))
 
 
 def erase_words(erasing: Erasing, topic: int, who: Identity) -> None:

@@ -209,16 +209,19 @@ class Scope:
     def tell(self, people: Iterable[str], subject: Subject) -> None:
         """Show something in DMs. Each has a stream of its own, so a closed one delays nobody else."""
         for person in people:
-            task = TaskRow(
-                topic_id=self.row.id,
-                platform=self.workspace.platform,
-                lane=Lane.OUTBOX,
-                kind=str(subject),
-                stream=f"{self.row.id}/{person}",
-                payload={"to": person},
-                due_at=self.now,
-            )
-            tasks.enqueue_once(self.session, task)
+            tasks.enqueue_once(self.session, self.outbox_task(str(subject), person, self.now))
+
+    def outbox_task(self, kind: str, recipient: str, due_at: datetime, **payload: Any) -> TaskRow:
+        """A task that, once enqueued, runs after whatever is on its way to `recipient`."""
+        return TaskRow(
+            topic_id=self.row.id,
+            platform=self.workspace.platform,
+            lane=Lane.OUTBOX,
+            kind=kind,
+            stream=f"{self.row.id}/{recipient}",
+            payload={"to": recipient, **payload},
+            due_at=due_at,
+        )
 
     def redraw(self, subject: Subject) -> None:
         """Bring the posts of `subject` up to date, wherever it has been shown."""
