@@ -7,6 +7,7 @@ from bot.commands.catalog.debating import Help, ListTopics, Read, Search, Status
 from bot.commands.catalog.untyped import Details
 from bot.operations import gate, mailbox, recall
 from bot.operations.call import Call, operation
+from bot.operations.scope import searchable
 from bot.operations.settle import apply, done
 from bot.results.base import Result
 from bot.results.debates import HelpShown, InFull, Page, Standing, WorkQueue
@@ -95,7 +96,7 @@ def search(call: Call, command: Search) -> Result:
     ]
     hits += [Hit(topic_id(row.number), row.question, None, "") for row in session.exec(topics.limit(most))]
     for message, topic in session.exec(messages.limit(most)):
-        words = "\n".join(filter(None, BODY.validate_python(message.body).words()))
+        words = searchable(BODY.validate_python(message.body))
         hits.append(Hit(topic_id(topic.number), topic.question, message.seq, _excerpt(words, wanted)))
     return Found(command.text, tuple(hits[:MAX_HITS]), len(hits) > MAX_HITS)
 

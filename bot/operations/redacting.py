@@ -9,7 +9,7 @@ from sqlalchemy import delete, or_, true
 from sqlmodel import Session, col, select
 
 from bot.operations import gate, register
-from bot.operations.scope import Scope
+from bot.operations.scope import Scope, searchable
 from bot.operations.settle import apply, settle
 from bot.rules import views
 from bot.rules.course import Happened
@@ -165,7 +165,7 @@ def _redact(erasing: Erasing, topic: int, said: Redaction, derived: Redaction) -
 
     scope = erasing.open(topic)
     for message in scope.rows(MessageRow):
-        message.folded = "\n".join(filter(None, BODY.validate_python(message.body).words())).casefold()
+        message.folded = searchable(BODY.validate_python(message.body)).casefold()
     for view in scope.rows(ViewRow):
         _refreeze(scope, view)
     _show_again(scope)

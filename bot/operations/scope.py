@@ -56,6 +56,11 @@ def holder(row: BindingRow) -> Identity:
     return Identity(kind=row.holder_kind, key=row.holder_key, name=row.holder_name)
 
 
+def searchable(body: Body) -> str:
+    """The text in which a search looks, before it is case-folded."""
+    return "\n".join(filter(None, body.words()))
+
+
 # These run in nearly every transaction, and building a statement takes longer than running it.
 _MESSAGES = Select[Any](*inspect(MessageRow).columns).filter_by(topic_id=bindparam("topic")).order_by("id")
 _TEXTS = select(DocumentRow.sha256, DocumentRow.text).where(
@@ -190,7 +195,7 @@ class Scope:
             author=author.model_dump(mode="json") if author else None,
             kind=body.kind,
             body=body.model_dump(mode="json"),
-            folded="\n".join(filter(None, body.words())).casefold(),
+            folded=searchable(body).casefold(),
             judged=judged and not late,
             at=self.now,
         )
