@@ -53,14 +53,12 @@ def texts(session: Session, part: Part) -> Iterator[tuple[int, Json]]:
         yield key, {column.name: value for column, value in zip(columns, values, strict=True)}
 
 
-def rewrite(session: Session, part: Part, change: Callable[[Json], Json]) -> list[int]:
-    """Pass each row's text through `change`, and return the ids of the rows that it changed."""
-    table, changed = part[0], []
+def rewrite(session: Session, part: Part, change: Callable[[Json], Json]) -> None:
+    """Pass each row's text through `change`."""
+    table = part[0]
     for key, before in texts(session, part):
         if (after := change(before)) != before:
             session.connection().execute(table.update().where(table.c.id == key).values(after))
-            changed.append(key)
-    return changed
 
 
 def remove(session: Session, *doomed: Part) -> None:
