@@ -74,7 +74,7 @@ def give_dissent(call: Call, command: GiveDissent) -> Result:
 def read_unread(call: Call, command: ReadUnread) -> Result:
     scope = gate.read_topic(call, command)
     mark = mailbox.position(scope, mailbox.watermark(scope, call.actor.identity))
-    return reading.read(call, command.model_copy(update={"after": max(mark, command.after or 0)}))
+    return reading.page(call, scope, command.model_copy(update={"after": max(mark, command.after or 0)}))
 
 
 @operation(MoveWatermark)

@@ -7,7 +7,7 @@ from bot.commands.catalog.debating import Help, ListTopics, Read, Search, Status
 from bot.commands.catalog.untyped import Details
 from bot.operations import gate, mailbox, recall
 from bot.operations.call import Call, operation
-from bot.operations.scope import searchable
+from bot.operations.scope import Scope, searchable
 from bot.operations.settle import apply, done
 from bot.results.base import Result
 from bot.results.debates import HelpShown, InFull, Page, Standing, WorkQueue
@@ -51,6 +51,10 @@ def details(call: Call, command: Details) -> Result:
 @operation(Read, writes=lambda command: command.new)
 def read(call: Call, command: Read) -> Result:
     scope = gate.lock_topic(call, command) if command.new else gate.read_topic(call, command)
+    return page(call, scope, command)
+
+
+def page(call: Call, scope: Scope, command: Read) -> Page:
     debate, watermark = scope.debate, mailbox.watermark(scope, call.actor.identity)
     after = command.after or 0
     if command.snapshot:
