@@ -54,9 +54,7 @@ def evidence(query: str, sources: Sources, budget: int, about: Mapping[str, Evid
 
 def query(debate: Debate) -> str:
     """Passages are chosen for all the options at once, so every side and round gets the same ones."""
-    return " ".join(
-        (debate.plan.neutral_question or debate.question, *(side.option for side in debate.sides))
-    )
+    return " ".join((debate.neutral_question, *(side.option for side in debate.sides)))
 
 
 def shares_shown(debate: Debate, sources: Sources, budget: int) -> dict[str, float]:

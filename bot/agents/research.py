@@ -13,7 +13,7 @@ async def find_pages(model: Researcher, meter: Meter, debate: Debate, role: str)
     """The model is told the question and the options alone, so no search can carry the team's documents."""
     budget = RESEARCH_BUDGET[debate.plan.policy.depth]
     assignment = {
-        "question": debate.plan.neutral_question or debate.question,
+        "question": debate.neutral_question,
         "option": debate.role(role).option,
         "rivals": [side.option for side in debate.sides if side.name != role],
         "most_pages": budget,

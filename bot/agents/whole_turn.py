@@ -99,7 +99,7 @@ class WholeTurn:
 
     async def _table_prompt(self, debate: Debate, sources: Sources, task: str) -> Prompt:
         """For anybody who sees the evidence and the whole transcript."""
-        question = debate.plan.neutral_question or debate.question
+        question = debate.neutral_question
         options = {side.name: side.option for side in debate.sides}
         context = (
             await _evidence(exhibits.query(debate), sources, self._model.evidence_chars, debate.evidence),

@@ -15,11 +15,7 @@ from bot.rules.ledger import Ledger, discredited, read_ledger
 from bot.rules.moves import ClaimStatus, Move, MoveKind
 from bot.rules.policy import Mode, Plan
 from bot.rules.refusal import Refusal
-from bot.rules.roles import (
-    CONDUCTOR,
-    JUDGE,
-    Role,
-)
+from bot.rules.roles import CONDUCTOR, JUDGE, Role
 from bot.rules.transcript import (
     Answer,
     Ballot,
@@ -162,6 +158,11 @@ class Debate:
     def sides(self) -> tuple[Role, ...]:
         sides = (role for role in self.roles if role.kind is RoleKind.SIDE)
         return tuple(sorted(sides, key=lambda side: side.position))
+
+    @property
+    def neutral_question(self) -> str:
+        """The framer's wording, or the asker's where there is none."""
+        return self.plan.neutral_question or self.question
 
     @property
     def subject(self) -> str:

@@ -105,7 +105,7 @@ def build_view(debate: Debate, rotation: int) -> View:
                 moves.append(_seen(move, debate.last_round, question.text, hide, debate))
         sides.append(SeenSide(letter=letter, option=debate.role(role).option, moves=tuple(moves)))
     return View(
-        question=hide(debate.plan.neutral_question or debate.question),
+        question=hide(debate.neutral_question),
         sides=tuple(sides),
         sources=tuple(
             SeenSource(id=key, tier=item.tier, published=item.published)
