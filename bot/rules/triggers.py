@@ -12,7 +12,6 @@ from bot.rules.identity import Identity
 from bot.rules.policy import Mode
 from bot.rules.refusal import Refusal
 from bot.rules.roles import JUDGE
-from bot.rules.transcript import Dissent
 from storage.vocabulary import Phase, Priority
 
 LEASE = timedelta(minutes=15)
@@ -87,7 +86,6 @@ def _asked(debate: Debate, agent: Identity) -> Iterator[Trigger]:
     for question in debate.open_questions:
         if question.to in own:
             yield Trigger(f"answer-{question.id}", Duty.ANSWER, question.to, about=question.id)
-    heard = {entry.role for entry, dissent in debate.said(Dissent) if dissent.sitting == sitting}
     for side in debate.sides if debate.phase is Phase.STALEMATE else ():
-        if side.name in own - heard:
+        if side.name in own and not debate.has_dissented(side.name):
             yield Trigger(f"dissent-{sitting}", Duty.DISSENT, side.name)
