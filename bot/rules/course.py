@@ -146,7 +146,7 @@ def pause_length(debate: Debate) -> timedelta | None:
         return None
     if debate.phase is Phase.PAUSE:
         return debate.plan.pause
-    people = any(side.holder and side.holder.is_person for side in debate.sides)
+    people = any(side.by_person for side in debate.sides)
     return debate.plan.cross_with_people if people else debate.plan.cross
 
 
