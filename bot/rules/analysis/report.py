@@ -14,7 +14,7 @@ from bot.rules.debate import Debate
 from bot.rules.policy import Mode
 from bot.rules.records import precedent_number
 from bot.rules.refusal import Refusal
-from bot.rules.values import listed, shorten
+from bot.rules.values import listed, shorten, typed_id
 
 _NAMED_IN_FULL = 4
 
@@ -96,10 +96,10 @@ def require_claims(debate: Debate) -> None:
 
 def supposed_wrong(debate: Debate, typed: str) -> tuple[str, ...]:
     """The ids in text such as "e2, C-3"."""
-    known = {key.casefold(): key for key in (*debate.evidence, *debate.claims)}
+    known = {*debate.evidence, *debate.claims}
     found = []
     for word in filter(None, re.split(r"[\s,]+", typed)):
-        if not (key := known.get(word.casefold().replace("-", ""))):
+        if (key := typed_id(word)) not in known:
             choices = listed([_span(list(ids)) for ids in (debate.evidence, debate.claims) if ids], "or")
             message = f"{debate.id} has no evidence or claim “{shorten(word, 40)}”. Choose from {choices}."
             raise Refusal("not_found", message, field="without")
