@@ -34,15 +34,10 @@ def make_decision(debate: Debate, typed: str, reason: str, by: Identity | None) 
     if typed.casefold() == ACCEPT and (fact := debate.settled_fact):
         return Decision(text=fact.text, option=None, status=RecordStatus.NOTED, reason=reason, by=by)
     if typed.casefold() == ACCEPT and (agreed := debate.synthesis):
-        rejected = debate.tally is not None and leader(debate.tally) == REJECT
-        _need_reason(
-            "Going against the vote"
-            if rejected
-            else "Accepting what no majority endorsed"
-            if agreed.grade is Grade.NONE
-            else "",
-            reason,
-        )
+        if debate.tally and leader(debate.tally) == REJECT:
+            _need_reason("Going against the vote", reason)
+        if agreed.grade is Grade.NONE:
+            _need_reason("Accepting what no majority endorsed", reason)
         return Decision(text=agreed.text, option=None, status=RecordStatus.ACCEPTED, reason=reason, by=by)
     winner = debate.ruling.winner if debate.ruling else None
     side = debate.chosen_side(typed)
