@@ -176,20 +176,19 @@ def _standing_deadlines(debate: Debate) -> Iterator[Work]:
             again = escalation.asked_at + timedelta(hours=policy.wait_hours)
             number = str(escalation.number)
             yield Work(Deadline.CHASE, f"chase:{number}:{escalation.level}", again, about=number)
-    for entry, raised in debate.said(Challenge):
-        if (
-            raised in debate.open_challenges
-            and raised not in debate.challenges_for_judge
-            and debate.course.framed
-        ):
-            # A person who judges has been told, and has their usual time.
-            due = entry.at + timedelta(hours=policy.wait_hours if debate.judge.by_person else 0)
-            yield Work(
-                Deadline.ESCALATE,
-                f"undecided:{raised.id}:{due.timestamp():.0f}",
-                due,
-                raised.id,
-                Cause.CHALLENGE,
-            )
+    yield from _undecided_challenges(debate)
     idle = debate.active_at + timedelta(days=policy.idle_days)
     yield Work(Deadline.ABANDON, "abandon", _extended(debate, idle))
+
+
+def _undecided_challenges(debate: Debate) -> Iterator[Work]:
+    """Escalate those that no model decides. A person who judges has been told, and has their usual time."""
+    if not debate.course.framed or debate.challenges_for_judge:
+        return
+    undecided = debate.open_challenges
+    wait = timedelta(hours=debate.plan.policy.wait_hours if debate.judge.by_person else 0)
+    for entry, raised in debate.said(Challenge):
+        if raised in undecided:
+            due = entry.at + wait
+            key = f"undecided:{raised.id}:{due.timestamp():.0f}"
+            yield Work(Deadline.ESCALATE, key, due, raised.id, Cause.CHALLENGE)
