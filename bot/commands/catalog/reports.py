@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from bot.commands.catalog.shared import NAME_SHAPE
+from bot.commands.catalog.records import RecordName
 from bot.commands.grammar import Arg, Command, TopicCommand
 from bot.rules.analysis.report import Format
 
@@ -21,7 +21,5 @@ class MakeReport(TopicCommand, words="report"):
 class ExportRecord(Command, words="record export"):
     """Get a decision as a file."""
 
-    record: Annotated[
-        str, Arg("Such as DR-007, or its debate's id.", "word", "DR-007", True, shape=NAME_SHAPE, most=80)
-    ] = ""
+    record: RecordName = ""
     format: Annotated[str, Arg("A MADR document, or all of it as JSON.", choices=("md", "json"))] = "md"
