@@ -38,11 +38,11 @@ def report(debate: Debate) -> list[Button]:
 def what_if(debate: Debate, ids: Iterable[str]) -> list[Button]:
     """For the evidence and claims that there is, or will be, a debate about."""
     arguable = debate.mode is Mode.DEBATE and not debate.settled_fact
-    return [
-        Button(f"What if {key} is wrong?", MakeReport(topic=debate.id, without=key))
-        for key in ids
-        if arguable
-    ]
+    return [suppose_wrong(debate, key) for key in ids] if arguable else []
+
+
+def suppose_wrong(debate: Debate, key: str) -> Button:
+    return Button(f"What if {key} is wrong?", MakeReport(topic=debate.id, without=key))
 
 
 def go_on(label: str, debate: Debate, *, primary: bool = False, **flags: object) -> Button:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from bot.cards import phrases, report_phrases
+from bot.cards import buttons, phrases, report_phrases
 from bot.cards.blocks import Block, Bold, Button, Card, Span, actions, heading, joined, small, text
 from bot.cards.documents import ruling_document
 from bot.cards.rendering import Document, content, reply_card
@@ -34,10 +34,7 @@ def report_card(report: Report) -> Card:
         f"{counted(len(facts.verified), 'verified fact')}"
         f" · {counted(len(facts.contested), 'contested point')} · {len(facts.to_verify)} to verify"
     )
-    what_ifs = [
-        Button(f"What if {crux.id} is wrong?", MakeReport(topic=debate.id, without=crux.id))
-        for crux in report.cruxes[:_MOST_LINES]
-    ]
+    what_ifs = [buttons.suppose_wrong(debate, crux.id) for crux in report.cruxes[:_MOST_LINES]]
     blocks = (
         heading(title),
         text(f"{report_phrases.lead(report)} {report_phrases.ruling(report)}"),
