@@ -51,13 +51,8 @@ def score(hundredths: int) -> str:
 def stage(debate: Debate) -> str:
     course = debate.course
     if not debate.is_open:
-        ended = (
-            "Decided"
-            if debate.resolution and debate.resolution.record
-            else "Ended"
-            if debate.mode is Mode.DISCUSSION
-            else "Abandoned"
-        )
+        undecided = "Ended" if debate.mode is Mode.DISCUSSION else "Abandoned"
+        ended = "Decided" if debate.resolution and debate.resolution.record else undecided
         return f"{ended}, archived" if course.state is State.ARCHIVED else ended
     if debate.settled_fact:
         return "This looks like a settled fact"
@@ -128,11 +123,12 @@ def next_commands(debate: Debate, who: Identity | None = None) -> list[str]:
     if debate.phase is Phase.DISCUSSION:
         commands += [f'ask {key} all "QUESTION"', f"end {key}"]
     elif debate.phase in {Phase.DECISION, *VOTE_PHASES}:
-        by_option = [f"decide {key} NUMBER", f"next {key} --rounds 1"]
-        own_words = [f'decide {key} "DECISION" --reason "…"']
-        commands += (
-            [f"decide {key} accept"] if proposed else by_option if debate.mode is Mode.DEBATE else own_words
-        )
+        if proposed:
+            commands.append(f"decide {key} accept")
+        elif debate.mode is Mode.DEBATE:
+            commands += [f"decide {key} NUMBER", f"next {key} --rounds 1"]
+        else:
+            commands.append(f'decide {key} "DECISION" --reason "…"')
     elif debate.is_open and not commands and not awaited_people(debate):
         commands += [f"decide {key} accept"] if debate.settled_fact else []
         commands.append(f"next {key}")
