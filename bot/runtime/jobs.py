@@ -109,8 +109,9 @@ class _Job:
                 page = await context.sources.read(link.item.locator, allowed_hosts=hosts)
             except Refusal:
                 unreachable.append(link.item.id)
-            else:
-                changed += [link.item.id] * await asyncio.to_thread(has_changed, link.item, link.quotes, page)
+                continue
+            if await asyncio.to_thread(has_changed, link.item, link.quotes, page):
+                changed.append(link.item.id)
         await self._commit(lambda scope: rechecking.ask_owner(scope, changed, unreachable))
 
     async def _go_without_research(self, cause: str) -> None:
