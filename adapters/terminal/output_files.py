@@ -12,7 +12,7 @@ def save(files: Mapping[Path, str | bytes], *, force: bool) -> None:
     """Nothing is written if any file is in the way. One that already has the same content is not."""
     contents = {path: each.encode() if isinstance(each, str) else each for path, each in files.items()}
     try:
-        changed = {path: content for path, content in contents.items() if not _holds(path, content)}
+        changed = {path: content for path, content in contents.items() if not holds(path, content)}
         for path in changed:
             if os.path.lexists(path) and not (force and path.is_file()):
                 way_out = "Choose another --to, or add --force." if path.is_file() else "Choose another --to."
@@ -25,7 +25,7 @@ def save(files: Mapping[Path, str | bytes], *, force: bool) -> None:
         ) from None
 
 
-def _holds(path: Path, content: bytes) -> bool:
+def holds(path: Path, content: bytes) -> bool:
     return path.is_file() and path.stat().st_size == len(content) and path.read_bytes() == content
 
 

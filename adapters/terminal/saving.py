@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from adapters.terminal.output_files import holds
 from bot.cards.blocks import File
 from bot.rules.refusal import Refusal
 
@@ -11,7 +12,7 @@ def save(file: File) -> Path:
     try:
         path = wanted = Path.cwd() / file.name
         number = 1
-        while not _holds(path, file.content):
+        while not holds(path, file.content):
             try:
                 with path.open("xb") as made:
                     made.write(file.content)
@@ -24,7 +25,3 @@ def save(file: File) -> Path:
         message = f"{file.name} cannot be written here: {error.strerror}. Run this in another folder."
         raise Refusal("unwritable", message) from error
     return path
-
-
-def _holds(path: Path, content: bytes) -> bool:
-    return path.is_file() and path.stat().st_size == len(content) and path.read_bytes() == content
