@@ -8,9 +8,11 @@ from adapters.terminal.screen import Screen
 from bot.cards.blocks import Card
 from bot.ports.chat import Place, Posted, Reaction, Thread
 from bot.rules.identity import Actor, Identity, Workspace
+from bot.rules.values import clean
 from storage.vocabulary import Platform
 
 LOCAL = Workspace(Platform.LOCAL, "local")
+DEFAULT_CHANNEL = "general"
 
 
 def operator() -> Identity:
@@ -20,6 +22,10 @@ def operator() -> Identity:
     except (KeyError, OSError):
         name = "operator"
     return Identity(key=name.casefold(), name=name)
+
+
+def local_channel(typed: str) -> str:
+    return clean(typed).removeprefix("#").casefold()
 
 
 def local_actor(who: Identity, channel: str | None = None, *, everywhere: bool = True) -> Actor:

@@ -7,7 +7,7 @@ import sys
 from typing import NoReturn
 
 from adapters import app, settings
-from adapters.terminal.chat import local_actor, operator
+from adapters.terminal.chat import DEFAULT_CHANNEL, local_actor, local_channel, operator
 from adapters.terminal.screen import Screen, print_json
 from adapters.terminal.session import Session, Stalled
 from bot.cards.documents import error_document
@@ -18,13 +18,10 @@ from bot.results.debates import Done
 from bot.rules.debate import Debate
 from bot.rules.identity import Actor, person_named
 from bot.rules.refusal import Refusal
-from bot.rules.values import clean
 from storage.database import StorageError
 from storage.vocabulary import Phase, Platform
 
 OK, FAILED, REFUSED, INTERRUPTED = 0, 1, 2, 130
-
-_DEFAULT_CHANNEL = "general"
 
 
 class _OwnFlags(argparse.ArgumentParser):
@@ -99,9 +96,9 @@ class _Invocation:
         who = operator() if name is None else person_named(f"@{name.removeprefix('@')}", Platform.LOCAL)
         if who is None:
             raise Refusal("bad_value", "--as takes a name of letters, digits, dots and hyphens.")
-        channel = clean(channel or "").removeprefix("#").casefold()
+        channel = local_channel(channel or "")
         self.flags = [*(["--as", who.name] if name else []), *(["--channel", channel] if channel else [])]
-        return local_actor(who, channel or _DEFAULT_CHANNEL, everywhere=not channel)
+        return local_actor(who, channel or DEFAULT_CHANNEL, everywhere=not channel)
 
 
 def _can_ask(debate: Debate, actor: Actor) -> bool:

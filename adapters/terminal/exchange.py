@@ -14,7 +14,7 @@ from adapters.formats import adr, archive, mdan, recognition
 from adapters.formats.dialectic import writing as dialectic
 from adapters.formats.files import as_json
 from adapters.sources.decoding import decode
-from adapters.terminal.chat import local_actor, operator
+from adapters.terminal.chat import DEFAULT_CHANNEL, local_actor, local_channel, operator
 from adapters.terminal.commands.exchange import Format
 from adapters.terminal.debate import FAILED, INTERRUPTED, OK, REFUSED
 from adapters.terminal.output_files import save
@@ -32,13 +32,12 @@ from bot.results.exchange import Imported, Reconciled
 from bot.rules.evidence import check_size
 from bot.rules.identity import Actor, Identity, Workspace
 from bot.rules.refusal import Refusal
-from bot.rules.values import clean, counted, listed, shorten
+from bot.rules.values import counted, listed, shorten
 from bot.runtime.context import Context
 from bot.runtime.dispatcher import Dispatcher
 from storage.database import StorageError
 from storage.vocabulary import Platform
 
-_DEFAULT_CHANNEL = "general"
 _MANIFEST = "agent-manifest.csv"
 _IDS = {
     Platform.SLACK: {
@@ -104,7 +103,7 @@ def run(wants_json: bool, command: Callable[..., Awaitable[Outcome]], *arguments
 
 
 async def import_path(context: Context, path: Path, channel: str) -> Outcome:
-    actor = local_actor(operator(), _local_channel(channel) or _DEFAULT_CHANNEL)
+    actor = local_actor(operator(), local_channel(channel) or DEFAULT_CHANNEL)
     if manifest := _manifest(path):
         personas = await context.sources.personas(manifest)
         loaded = await Dispatcher(context).transact(
@@ -114,7 +113,7 @@ async def import_path(context: Context, path: Path, channel: str) -> Outcome:
         return Outcome(_card(loaded), listing)
     bundle = recognition.read(path, decode)
     result = await Dispatcher(context).transact(
-        actor, lambda call: importing.take_in(call, bundle, _local_channel(channel)), write=True
+        actor, lambda call: importing.take_in(call, bundle, local_channel(channel)), write=True
     )
     return Outcome(_card(result), document(result), result.doubts)
 
@@ -215,15 +214,11 @@ def _json_file(to: Path) -> Path:
     return to / "moot.json" if to.is_dir() or not (to.suffix or to.exists()) else to
 
 
-def _local_channel(typed: str) -> str:
-    return clean(typed).removeprefix("#").casefold()
-
-
 async def _exporter(context: Context, order: Export) -> Actor:
     """Only the platform knows which channels are private, so a chat's channels are exported only by name."""
     actor = local_actor(operator())
     if not order.workspace:
-        channels = frozenset(map(_local_channel, order.channels))
+        channels = frozenset(map(local_channel, order.channels))
         return replace(actor, member_of=channels, public=frozenset()) if channels else actor
     workspace = await _chat_workspace(context, order.workspace, new=None)
     if not order.channels:
