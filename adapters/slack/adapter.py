@@ -14,7 +14,6 @@ from slack_bolt.authorization import AuthorizeResult
 from slack_sdk.socket_mode.async_client import AsyncBaseSocketModeClient
 from slack_sdk.socket_mode.request import SocketModeRequest
 
-from adapters.findings import Finding
 from adapters.slack import doctor, modals
 from adapters.slack.api import Api, Json, SlackError, new_session
 from adapters.slack.blocks import COMMAND
@@ -58,7 +57,7 @@ class SlackAdapter:
     async def start(self) -> None:
         """Connect and catch up, or raise a `ChatError` that names the cause and the way out."""
         if faults := doctor.misshapen(self._bot_token, self._app_token):
-            raise _error(faults[0], permanent=True)
+            raise doctor.as_error(faults[0], permanent=True)
         try:
             await self._connect()
         except BaseException:
@@ -91,7 +90,7 @@ class SlackAdapter:
         try:
             auth = await patiently(lambda: api.call("auth.test"))
         except SlackError as error:
-            raise _error(doctor.bot_token_fault(error), permanent=error.permanent) from None
+            raise doctor.as_error(doctor.bot_token_fault(error), permanent=error.permanent) from None
         directory = Directory(api, self._context.clock, auth)
         chat = self._context.chats[Platform.SLACK] = SlackChat(api, directory)
         replies = Replies(api, chat, directory, self._desk)
@@ -117,7 +116,7 @@ class SlackAdapter:
                 await socket.connect()
                 await self._greeted.wait()
         except SlackError as error:
-            raise _error(doctor.app_token_fault(error), permanent=error.permanent) from None
+            raise doctor.as_error(doctor.app_token_fault(error), permanent=error.permanent) from None
         except TimeoutError:
             advice = "Check that the network allows WebSockets, and that Socket Mode is on for the app."
             raise self._loss or ChatError(f"Slack did not take the connection. {advice}") from None
@@ -185,7 +184,3 @@ class SlackAdapter:
     def _lose(self, error: ChatError) -> None:
         self._loss = error
         self._ended.set()
-
-
-def _error(fault: Finding, *, permanent: bool) -> ChatError:
-    return ChatError(f"{fault.fact} {fault.remedy}", permanent=permanent)

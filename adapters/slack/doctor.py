@@ -2,6 +2,7 @@
 
 from adapters.findings import Finding
 from adapters.slack.api import REINSTALL, Api, SlackError, new_session, translated
+from bot.ports.chat import ChatError
 
 SCOPES = {
     "app_mentions:read": "take commands in threads",
@@ -66,6 +67,10 @@ def bot_token_fault(error: SlackError) -> Finding:
 
 def app_token_fault(error: SlackError) -> Finding:
     return _fault("SLACK_APP_TOKEN", error, _APP_REMEDY)
+
+
+def as_error(fault: Finding, *, permanent: bool) -> ChatError:
+    return ChatError(f"{fault.fact} {fault.remedy}", permanent=permanent)
 
 
 def _fault(name: str, error: SlackError, remedy: str) -> Finding:

@@ -8,7 +8,7 @@ from typing import Any
 from slack_sdk.socket_mode.aiohttp import SocketModeClient
 
 from adapters.slack.api import Api, SlackError, translated
-from adapters.slack.doctor import SOCKET_MODE_OFF, app_token_fault
+from adapters.slack.doctor import SOCKET_MODE_OFF, app_token_fault, as_error
 from bot.ports.chat import ChatError
 
 log = logging.getLogger(__name__)
@@ -32,8 +32,7 @@ class Socket(SocketModeClient):
                 return await super().issue_new_wss_url()
         except SlackError as error:
             if error.permanent:
-                fault = app_token_fault(error)
-                self._on_lost(ChatError(f"{fault.fact} {fault.remedy}", permanent=True))
+                self._on_lost(as_error(app_token_fault(error), permanent=True))
             else:
                 log.warning("No connection to Slack can be made yet: %s", error)
             raise
