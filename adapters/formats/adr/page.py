@@ -76,8 +76,12 @@ class Page:
 
     def find(self, part: Part) -> list[Section]:
         """The first section that stands for `part`, with its subsections."""
-        found = next((s for s in self.sections if s is not self.top and part_named(s.heading) is part), None)
+        found = self._firsts.get(part)
         return [found, *beneath(self.sections, found)] if found else []
+
+    @cached_property
+    def _firsts(self) -> dict[Part | None, Section]:
+        return {part_named(s.heading): s for s in reversed(self.sections) if s is not self.top}
 
 
 def is_field(section: Section) -> bool:
