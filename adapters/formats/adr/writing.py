@@ -120,8 +120,9 @@ def _sections(record: Record) -> Iterator[str]:
     yield from _listed("## Considered Options", record.options.values())
     because = f", because {line(decision.reason)}" if decision.reason else "."
     yield from ("## Decision Outcome", f'Chosen option: "{line(decision.text)}"{because}')
-    chosen = [claim for claim in record.claims if ruling and _cited(record, claim.id)]
-    yield from _listed("### Consequences", [record.consequences, *(claim.implication for claim in chosen)])
+    relied_on = _relied_on(record)
+    implications = (claim.implication for claim in record.claims if claim.id in relied_on)
+    yield from _listed("### Consequences", [record.consequences, *implications])
     if ruling:
         reversal = f"It would be reversed by: {ruling.reversal}" if ruling.reversal else ""
         yield from _listed("### Confirmation", [*ruling.conditions, reversal])
@@ -129,11 +130,12 @@ def _sections(record: Record) -> Iterator[str]:
     yield from _listed("## More Information", _circumstances(record))
 
 
-def _cited(record: Record, claim: str) -> bool:
-    """Whether the decision follows the ruling, and the ruling rests on this claim."""
+def _relied_on(record: Record) -> set[str]:
+    """The claims that the ruling rests on, if the decision follows it."""
     ruling = record.ruling
-    followed = ruling is not None and ruling.winner is not None and ruling.winner == record.decision.option
-    return bool(ruling and followed and any(claim in reason.claims for reason in ruling.reasons))
+    if ruling is None or ruling.winner is None or ruling.winner != record.decision.option:
+        return set()
+    return {claim for reason in ruling.reasons for claim in reason.claims}
 
 
 def _circumstances(record: Record) -> Iterator[str]:
