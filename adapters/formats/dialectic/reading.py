@@ -78,6 +78,10 @@ class _Argument:
     head: _Head
     sections: list[Section]
 
+    @property
+    def claim(self) -> str:
+        return self.head.claim.strip() or _part(self, "claim")
+
 
 def is_debate(file: File) -> bool:
     return file.path.name == "debate.md" and file.text.lstrip().startswith("{")
@@ -138,7 +142,7 @@ class _Reading:
             try:
                 stated, rest = leading_json(file.text)
                 argument = _Argument(file.name, _valid(_Head, stated), outline(rest))
-                if not (argument.head.claim.strip() or _part(argument, "claim")):
+                if not argument.claim:
                     raise Malformed("it has no claim")
                 if found.setdefault(argument.head.id, argument) is not argument:
                     raise Malformed(f"{found[argument.head.id].name} has the same id")
@@ -168,7 +172,7 @@ class _Reading:
                 "kind": MoveKind.ARGUMENT,
                 "type": ClaimType.INFERENCE,
                 "title": head.title.strip(),
-                "text": head.claim.strip() or _part(argument, "claim"),
+                "text": argument.claim,
                 "grounds": [_ground(section) for section in _under(argument, "grounds")],
                 **{part: _part(argument, part) for part in PARTS},
             }
@@ -192,7 +196,7 @@ class _Reading:
                 yield Move(
                     id=f"{ID_LETTERS[kind]}{self.used[kind]}",
                     kind=kind,
-                    text=said or self._claim(argument).text,
+                    text=said or argument.claim,
                     target=self.claims[aim.target_id],
                     how=aim.type if aim.type in tuple(type(usual)) else usual,
                     by=self.claims[argument.head.id],
