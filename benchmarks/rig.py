@@ -34,7 +34,7 @@ _POLL_SECONDS = 0.01
 _START_SECONDS = 60
 
 
-class _WallClock:
+class WallClock:
     def now(self) -> datetime:
         return datetime.now(UTC)
 
@@ -83,7 +83,7 @@ def seat(sender: int) -> tuple[str, str]:
 @asynccontextmanager
 async def connected(*module: str, **settings: str) -> AsyncIterator[App]:
     """Run a module in an empty folder, so that neither the environment nor a `.env` leads it elsewhere."""
-    async with SlackServer(_WallClock()) as slack:
+    async with SlackServer(WallClock()) as slack:
         for number in range(CHANNELS):
             slack.add_user(f"p{number}")
             slack.add_channel(f"C{number}", [f"p{number}", "moot"])

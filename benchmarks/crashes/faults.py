@@ -4,11 +4,11 @@ import asyncio
 import random
 from collections import Counter, defaultdict
 from collections.abc import Callable
-from datetime import UTC, datetime
 from typing import Any
 
 from aiohttp import web
 
+from benchmarks.rig import WallClock
 from tests.standins.claude import ClaudeServer
 from tests.standins.slack import reading
 from tests.standins.slack.server import DOWN, RATE_LIMITED, REPLY_DROPPED, SlackServer
@@ -23,11 +23,6 @@ MODEL_SECONDS = 0.3
 _EPHEMERAL = ("respond", "chat.postEphemeral")
 
 
-class _WallClock:
-    def now(self) -> datetime:
-        return datetime.now(UTC)
-
-
 class FlakySlack(SlackServer):
     """Slack, with what people see kept ready for them.
 
@@ -39,7 +34,7 @@ class FlakySlack(SlackServer):
     """
 
     def __init__(self, seed: int) -> None:
-        super().__init__(_WallClock())
+        super().__init__(WallClock())
         self.page, self.retry_after = 20, 1
         self.met: Counter[str] = Counter()
         self.places: dict[tuple[str, str | None], list[Json]] = defaultdict(list)
