@@ -4,8 +4,6 @@ from adapters.slack.api import Api, new_session
 from adapters.slack.chat import SlackChat
 from adapters.slack.directory import Directory
 from tests.contract.slack_stage import SlackStage
-from tests.installation import Clock
-from tests.standins.slack.server import SlackServer
 from tests.standins.slack.workspace import BOT_TOKEN
 
 
@@ -13,15 +11,6 @@ from tests.standins.slack.workspace import BOT_TOKEN
 async def stage(sqlite_url):
     async with SlackStage(sqlite_url) as made:
         yield made
-
-
-@pytest.fixture
-async def slack():
-    """Slack with no Moot connected: ana and Moot, in one channel."""
-    async with SlackServer(Clock()) as server:
-        server.add_user("ana")
-        server.add_channel("C1", ["ana", "moot"])
-        yield server
 
 
 @pytest.fixture

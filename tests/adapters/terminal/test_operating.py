@@ -12,24 +12,14 @@ from sqlmodel import select
 
 from storage.database import Database
 from storage.tables.work import TaskRow
-from tests.installation import Clock
 from tests.standins.claude import ClaudeServer
 from tests.standins.relay import Relay
-from tests.standins.slack.server import SlackServer
 from tests.standins.slack.workspace import APP_TOKEN, BOT_TOKEN, TEAM
 
 
 @pytest.fixture
 def claude():
     with ClaudeServer() as server:
-        yield server
-
-
-@pytest.fixture
-async def slack():
-    async with SlackServer(Clock()) as server:
-        server.add_user("ana")
-        server.add_channel("C1", ["ana", "moot"])
         yield server
 
 
