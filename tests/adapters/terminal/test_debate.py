@@ -14,19 +14,15 @@ from typer.testing import CliRunner
 from adapters.terminal.cli import cli
 from bot.rules.drafts import TurnDraft
 from tests.installation import NOTES
-from tests.standins.claude import ClaudeServer
 
 MOOT = [sys.executable, "-m", "adapters.terminal"]
 
 
 @pytest.fixture
-def claude(monkeypatch, tmp_path, sqlite_url):
+def claude(chosen_claude, monkeypatch, tmp_path, sqlite_url):
     (tmp_path / "notes.md").write_text(NOTES)
     monkeypatch.setenv("MOOT_DATABASE_URL", sqlite_url)
-    with ClaudeServer() as server:
-        for name, value in server.env.items():
-            monkeypatch.setenv(name, value)
-        yield server
+    return chosen_claude
 
 
 def moot(*arguments, code=0, **options):

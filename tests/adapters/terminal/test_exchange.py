@@ -9,18 +9,14 @@ from typer.testing import CliRunner
 from adapters.terminal.cli import cli
 from tests.adapters.formats.folders import ADRS, DIALECTIC, MDAN, saved
 from tests.installation import NOTES
-from tests.standins.claude import ClaudeServer
 
 
 @pytest.fixture(autouse=True)
-def claude(monkeypatch, tmp_path, sqlite_url):
+def claude(chosen_claude, monkeypatch, tmp_path, sqlite_url):
     saved(tmp_path / "adr", ADRS)
     saved(tmp_path / "bread", DIALECTIC)
     monkeypatch.setenv("MOOT_DATABASE_URL", sqlite_url)
-    with ClaudeServer() as server:
-        for name, value in server.env.items():
-            monkeypatch.setenv(name, value)
-        yield server
+    return chosen_claude
 
 
 @pytest.fixture

@@ -6,19 +6,15 @@ import pytest
 from typer.testing import CliRunner
 
 from adapters.terminal.cli import cli
-from tests.standins.claude import ClaudeServer
 from tests.standins.debater import Script
 from tests.standins.judge import Knowing
 
 
 @pytest.fixture
-def claude(monkeypatch, tmp_path):
+def claude(chosen_claude, monkeypatch, tmp_path):
     monkeypatch.setattr("adapters.terminal.evaluation.run.user_cache_path", lambda name: tmp_path / name)
-    with ClaudeServer() as server:
-        server.script = Knowing()
-        for name, value in server.env.items():
-            monkeypatch.setenv(name, value)
-        yield server
+    chosen_claude.script = Knowing()
+    return chosen_claude
 
 
 def moot_eval(*words, code=0):
