@@ -1,5 +1,4 @@
 import asyncio
-import os
 import sys
 from dataclasses import replace
 from pathlib import Path
@@ -16,13 +15,6 @@ from bot.rules.drafts import FrameDraft, TurnDraft
 from tests.bot.agents.test_whole_turn import Table
 from tests.standins.claude import NO_EFFORT, RETIRED, UNSTRUCTURED, ClaudeServer
 from tests.standins.debater import FRAME_PROMPT, closing
-
-
-@pytest.fixture(autouse=True)
-def _no_real_settings(monkeypatch):
-    for name in list(os.environ):
-        if name.startswith("ANTHROPIC_"):
-            monkeypatch.delenv(name)
 
 
 @pytest.fixture
