@@ -102,6 +102,22 @@ async def test_checking_the_inbox_moves_nothing_and_acknowledging_only_goes_forw
     assert await unread(world, "ben") == []
 
 
+async def test_unread_signals_outlast_their_debate_until_they_are_acknowledged(any_world):
+    world = any_world
+    await world.open("--pro <@ben> --con <@eve>")
+    await world.do("ana", "signal pro Read by Ben")
+    await world.do("ben", "inbox --ack")
+    await world.do("ana", "role rotate pro <@cy> --cursor replay")
+    for line in ("signal con To the role", "signal <@di> To the person", "decide pro"):
+        await world.do("ana", line)
+
+    for name, text in [("cy", "Read by Ben"), ("eve", "To the role"), ("di", "To the person")]:
+        assert await unread(world, name) == [text]
+        await world.do(name, "inbox --ack")
+        assert await unread(world, name) == []
+    assert await unread(world, "ben") == []
+
+
 async def test_signals_sent_at_once_all_arrive(any_world):
     await any_world.open(PEOPLE)
     await asyncio.gather(*(any_world.do("ana", f"signal pro n{n}") for n in range(8)))
