@@ -133,14 +133,9 @@ async def test_a_round_that_the_judge_finds_empty_forces_the_closing(world):
 
 async def test_code_notices_a_round_that_repeats_the_last(world):
     await world.open("--pause 0 --rounds 8 --pro <@ben> --con <@cy>")
-    for _ in range(2):
+    for answer in ("", " --answer Yes"):
         for name in ("ben", "cy"):
-            await world.do(
-                name,
-                f"argue It is what {name} knows best --answer Yes"
-                if _
-                else f"argue It is what {name} knows best",
-            )
+            await world.do(name, f"argue It is what {name} knows best{answer}")
     assert (await world.debate()).phase == "closing"
     assert any("added nothing new" in message.text for message in world.thread())
 
