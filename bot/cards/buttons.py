@@ -14,13 +14,13 @@ from bot.rules.debate import PAUSE_PHASES, TURN_PHASES, VOTE_PHASES, Debate, Esc
 from bot.rules.decisions import favoured
 from bot.rules.policy import MAX_GRANT, MAX_ROUNDS, Mode
 from bot.rules.roles import CONDUCTOR
+from bot.rules.stoppages import STOPPED
 from bot.rules.transcript import Entry
 from bot.rules.values import shorten
 from bot.rules.votes import ACCEPT, passed
 from storage.vocabulary import Cause, Phase
 
 _EXTENSION_HOURS = 24
-_STOPPED = (Cause.MODEL_FAILED, Cause.BUDGET_SPENT)
 
 
 def form(label: str, name: str, debate: Debate, about: str = "", *, primary: bool = False) -> Button:
@@ -99,7 +99,7 @@ def for_status(debate: Debate) -> list[Button]:
     if not debate.is_open:
         return []
     buttons = for_phase(debate)
-    buttons += [way_on(debate) for e in debate.escalations if e.cause in _STOPPED][:1]
+    buttons += [way_on(debate) for e in debate.escalations if e.cause in STOPPED][:1]
     if debate.course.framed and debate.phase in {Phase.SETUP, Phase.REVIEW, *TURN_PHASES, *PAUSE_PHASES}:
         free = (side for side in debate.sides if side.holder is None)
         buttons += [

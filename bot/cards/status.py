@@ -19,9 +19,10 @@ from bot.cards.evidence import precedent_blocks, settled_blocks
 from bot.commands.catalog.records import ShowRecord
 from bot.rules.debate import Debate
 from bot.rules.policy import Mode
+from bot.rules.stoppages import STUCK
 from bot.rules.transcript import Resolved
 from bot.rules.values import counted, listed, shorten
-from storage.vocabulary import Cause, Phase, RoleKind
+from storage.vocabulary import Phase, RoleKind
 
 
 def status_card(debate: Debate) -> Card:
@@ -48,8 +49,7 @@ def status_card(debate: Debate) -> Card:
     if debate.tally:
         blocks.append(text(Bold("Vote: "), phrases.tally_line(debate.tally, phrases.option_labels(debate))))
     blocks.append(text(*phrases.waiting(debate)))
-    stuck = (Cause.MODEL_FAILED, Cause.BUDGET_SPENT, Cause.UNDELIVERED)
-    blocks += [text("⚠️ ", shorten(e.detail, 300)) for e in debate.escalations if e.cause in stuck][:1]
+    blocks += [text("⚠️ ", shorten(e.detail, 300)) for e in debate.escalations if e.cause in STUCK][:1]
     return Card(title, (*blocks, small(*_particulars(debate)), *actions(*buttons.for_status(debate))))
 
 

@@ -9,14 +9,13 @@ from bot.results.base import Result
 from bot.rules.debate import HANDED_TO_ADMINS
 from bot.rules.refusal import Refusal
 from bot.rules.roles import CONDUCTOR
+from bot.rules.stoppages import STUCK
 from bot.rules.subjects import ADMINS, About, Subject
 from bot.rules.transcript import Notice
 from storage import tasks
 from storage.tables.topics import EscalationRow
 from storage.tables.work import TaskRow
 from storage.vocabulary import Cause, TaskState
-
-_RETRIED = (Cause.MODEL_FAILED, Cause.BUDGET_SPENT, Cause.UNDELIVERED)
 
 
 def raise_escalation(
@@ -62,7 +61,7 @@ def retry(scope: Scope) -> int:
         task.state, task.failures, task.due_at = TaskState.PENDING, 0, scope.now
         tasks.enqueue(scope.session, task)
     for escalation in scope.debate.escalations:
-        if escalation.cause in _RETRIED:
+        if escalation.cause in STUCK:
             close_escalation(scope, escalation.number)
     return len(failed)
 

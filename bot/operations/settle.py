@@ -14,6 +14,7 @@ from bot.rules.identity import Identity
 from bot.rules.modes import advance
 from bot.rules.moves import Move
 from bot.rules.roles import CONDUCTOR, JUDGE
+from bot.rules.stoppages import STOPPED
 from bot.rules.subjects import STATUS, About, Subject
 from bot.rules.transcript import (
     Ballot,
@@ -112,7 +113,7 @@ def _reveal(scope: Scope, *, judged: bool) -> None:
 def _close_spent_escalations(scope: Scope) -> None:
     due = agenda(scope.debate)
     for row in [row for row in scope.escalations if row.closed_at is None]:
-        if row.cause in (Cause.MODEL_FAILED, Cause.BUDGET_SPENT) and row.work not in due:
+        if row.cause in STOPPED and row.work not in due:
             # Tasks that fail alike share one escalation, which must last until none of them is wanted.
             failed = scope.rows(TaskRow, TaskRow.state == TaskState.FAILED, col(TaskRow.key).in_(due))
             row.work = failed[0].key if failed else row.work
