@@ -15,6 +15,7 @@ from bot.rules.identity import Actor
 from bot.rules.refusal import Refusal
 from bot.rules.values import listed
 from bot.runtime.desk import Desk, Reply
+from bot.runtime.failures import platform_failed
 from storage.vocabulary import Platform
 
 _MOST_SERVERS_ASKED = 20
@@ -58,7 +59,7 @@ class Reception:
         except Refusal as error:
             refusal = error
         except ChatError as error:
-            refusal = Refusal("platform_failed", f"Nothing was changed. {error}")
+            refusal = platform_failed(error)
         else:
             if note and reply.card:
                 reply = replace(reply, card=replace(reply.card, blocks=(*reply.card.blocks, small(note))))

@@ -17,6 +17,7 @@ from bot.rules.refusal import Refusal
 from bot.rules.turns import Rejected
 from bot.rules.values import shorten
 from bot.runtime.agents import AgentDesk
+from bot.runtime.failures import moot_failed
 from storage.database import Unreachable
 
 log = logging.getLogger(__name__)
@@ -77,7 +78,7 @@ def make_server(
             refusal = Refusal("unavailable", f"{error} Look at the debate before you try again.")
         except Exception:
             log.exception("A tool failed")
-            refusal = Refusal("internal", "Moot failed at that. Try again; its log says more.")
+            refusal = moot_failed()
         return _result(_error(refusal), failed=True)
 
     return Server("moot", instructions=_INSTRUCTIONS, on_list_tools=list_tools, on_call_tool=call_tool)

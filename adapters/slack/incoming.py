@@ -17,8 +17,8 @@ from bot.cards.replies import refusal_card
 from bot.commands.parser import EXIT_PHRASES
 from bot.ports.chat import ChatError, Posted, Reaction
 from bot.rules.identity import Actor
-from bot.rules.refusal import Refusal
 from bot.runtime.desk import Desk, Reply, Via
+from bot.runtime.failures import platform_failed
 
 FORM_PATIENCE_SECONDS = 2.0
 """How long a form stays open for its answer. Slack wants an acknowledgement within three."""
@@ -157,7 +157,7 @@ class Incoming:
         try:
             return await ask(await self._directory.actor(origin.person, origin.channel, origin.thread))
         except ChatError as error:
-            refusal = Refusal("platform_failed", f"Nothing was changed. {error}")
+            refusal = platform_failed(error)
             return Reply(refusal_card(refusal), refusal=refusal)
 
     async def _plain(self, text: str) -> str:

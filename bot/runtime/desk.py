@@ -28,6 +28,7 @@ from bot.rules.values import clean
 from bot.runtime.context import Context
 from bot.runtime.dispatcher import Dispatcher
 from bot.runtime.exporting import files_of
+from bot.runtime.failures import moot_failed, platform_failed
 from bot.runtime.polling import catch_up
 from storage.vocabulary import Platform
 
@@ -288,8 +289,8 @@ async def _guarded(replying: Awaitable[Reply]) -> Reply:
     except Refusal as error:
         refusal = error
     except ChatError as error:
-        refusal = Refusal("platform_failed", f"Nothing was changed. {error}")
+        refusal = platform_failed(error)
     except Exception:
         log.exception("A command failed")
-        refusal = Refusal("internal", "Moot failed at that. Try again; its log says more.")
+        refusal = moot_failed()
     return Reply(refusal_card(refusal), refusal=refusal)
