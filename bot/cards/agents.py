@@ -92,9 +92,7 @@ def _duties(shown: DutiesShown) -> Document:
         "triggers": [_task(task) for task in shown.tasks],
         "turn": shown.turn and _turn(shown.turn),
     }
-    question = (
-        name_hider(debate)(debate.plan.neutral_question or debate.question) if blind else debate.question
-    )
+    question = name_hider(debate)(debate.neutral_question) if blind else debate.question
     head = {
         **_course(debate),
         "escalated": bool(debate.escalations),
