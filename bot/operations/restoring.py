@@ -1,6 +1,5 @@
 """Putting Moot's own export back. It is a file from outside, so nothing in it is taken on trust."""
 
-import hashlib
 from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 
@@ -18,6 +17,7 @@ from bot.results.debates import Standing
 from bot.results.exchange import Arrival
 from bot.rules.agenda import agenda
 from bot.rules.bundle import Archive, Rows, objects_in, renumbered
+from bot.rules.evidence import content_hash
 from bot.rules.framing import topic_id
 from bot.rules.identity import Identity
 from bot.rules.quotes import prepare
@@ -46,7 +46,7 @@ class _Restoration:
     def __init__(self, intake: Intake, archive: Archive) -> None:
         self.intake, self.archive = intake, archive
         self.call, self.session = intake.call, intake.call.session
-        self.documents = {hashlib.sha256(text.encode()).hexdigest(): text for text in archive.documents}
+        self.documents = {content_hash(text): text for text in archive.documents}
         self.topics: dict[str, TopicRow] = {}
         self.records: dict[str, RecordRow] = {}
         self.edges: dict[str, Rows] = {}

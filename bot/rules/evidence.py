@@ -57,7 +57,7 @@ class Document:
 
     @cached_property
     def sha256(self) -> str:
-        return hashlib.sha256(self.text.encode()).hexdigest()
+        return content_hash(self.text)
 
 
 @dataclass(frozen=True)
@@ -73,6 +73,11 @@ def check_size(name: str, size: int) -> None:
         raise Refusal(
             "too_large", f"{name} is larger than {MAX_EVIDENCE_BYTES // 2**20} MB. Add the part that matters."
         )
+
+
+def content_hash(text: str) -> str:
+    """What a document is stored and found under."""
+    return hashlib.sha256(text.encode()).hexdigest()
 
 
 def check_length(name: str, characters: int) -> None:
