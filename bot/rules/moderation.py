@@ -3,13 +3,11 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from bot.rules.debate import Debate, Played
-from bot.rules.passages import terms
+from bot.rules.repeats import Wording
 from bot.rules.transcript import SCORE_UNIT, Point, Review
 from storage.vocabulary import Phase
 
 CLEARLY_BEHIND = 3 * SCORE_UNIT // 2
-
-_SAME_WORDS = 0.85
 
 
 def is_circular(debate: Debate, *, judged_so: bool) -> bool:
@@ -44,5 +42,4 @@ def _repeats(new: Played, old: Played) -> bool:
     if (new.role, new.move.kind, new.move.target) != (old.role, old.move.kind, old.move.target):
         return False
     quotes = [{ground.quote for ground in played.move.grounds if ground.checked} for played in (new, old)]
-    said, before = set(terms(new.move.text)), set(terms(old.move.text))
-    return quotes[0] <= quotes[1] and len(said & before) >= _SAME_WORDS * len(said | before)
+    return quotes[0] <= quotes[1] and Wording.of(new.move.text).repeats(Wording.of(old.move.text))

@@ -1,17 +1,13 @@
 """The argument graph: a debate's claims, attacks and defences, with repeats merged."""
 
-import re
 from collections import defaultdict
 from dataclasses import dataclass, replace
 
 from bot.rules.debate import Debate, Played
 from bot.rules.drafts import DefenceType
 from bot.rules.moves import Move, MoveKind
-from bot.rules.terms import terms
+from bot.rules.repeats import Wording
 from bot.rules.transcript import SCORE_UNIT
-
-_SAME_WORDS = 0.8
-_WORD = re.compile(r"\w+")
 
 
 @dataclass(frozen=True)
@@ -92,14 +88,14 @@ def _node(debate: Debate, played: Played) -> Node:
 def _merged(nodes: list[Node]) -> list[Node]:
     """Saying a thing twice must not make it stronger."""
     kept: Graph = {}
-    alike: dict[object, list[tuple[str, set[str]]]] = defaultdict(list)
+    alike: dict[object, list[tuple[str, Wording]]] = defaultdict(list)
     for node in nodes:
         peers = alike[node.role, node.move.kind, node.target, node.by, node.concedes]
-        words = set(_WORD.findall(node.move.text.casefold()))
-        twin = next((kept[key] for key, theirs in peers if node.by or _same(words, theirs)), None)
+        wording = Wording.of(node.move.text)
+        twin = next((kept[key] for key, theirs in peers if node.by or wording.repeats(theirs)), None)
         if twin is None:
             kept[node.id] = node
-            peers.append((node.id, words))
+            peers.append((node.id, wording))
         else:
             kept[twin.id] = replace(
                 twin,
@@ -108,14 +104,3 @@ def _merged(nodes: list[Node]) -> list[Node]:
                 repeats=(*twin.repeats, node.move),
             )
     return list(kept.values())
-
-
-def _same(ours: set[str], theirs: set[str]) -> bool:
-    """Nearly the same words, with no figure that differs and no significant word swapped for another."""
-    shared = ours & theirs
-    if not shared or len(shared) < _SAME_WORDS * len(ours | theirs):
-        return False
-    if any(char.isdigit() for word in ours ^ theirs for char in word):
-        return False
-    first, second = (set(terms(" ".join(words))) for words in (ours, theirs))
-    return first <= second or second <= first

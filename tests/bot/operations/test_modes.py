@@ -131,6 +131,16 @@ async def test_a_round_that_the_judge_finds_empty_forces_the_closing(world):
     ]
 
 
+async def test_a_round_that_denies_the_last_has_added_something(world):
+    await world.open("--pause 0 --rounds 8 --pro <@ben> --con <@cy>")
+    said = "argue The queue that {} has run for this team since spring does {} lose jobs under load"
+    for name in ("ben", "cy"):
+        await world.do(name, said.format(name, ""))
+    for name in ("ben", "cy"):
+        await world.do(name, said.format(name, "not") + " --answer Yes")
+    assert (await world.debate()).phase == "rebuttal"
+
+
 async def test_code_notices_a_round_that_repeats_the_last(world):
     await world.open("--pause 0 --rounds 8 --pro <@ben> --con <@cy>")
     for answer in ("", " --answer Yes"):

@@ -90,6 +90,12 @@ def test_one_significant_word_tells_two_claims_apart():
     assert [claim.ids for claim in analyse(argued.review().debate).weighing.claims] == [("C1", "C3"), ("C2",)]
 
 
+def test_a_claim_and_its_denial_stay_two_claims():
+    said = "Moving the job queue to Postgres will {} reduce the cost for our whole team"
+    argued = Argued().claim("pro", said.format("")).claim("pro", said.format("not"))
+    assert [claim.ids for claim in analyse(argued.review().debate).weighing.claims] == [("C1",), ("C2",)]
+
+
 def test_an_attack_that_a_claim_makes_falls_with_that_claim():
     argued = opened(C1=0).claim("con").attack("con", "C1", by="C3")
     argued.attack("con", "C1", by="C3", how="grounds_attack").review(C3=40)

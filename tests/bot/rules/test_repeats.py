@@ -1,0 +1,70 @@
+import pytest
+
+from bot.rules.repeats import Wording
+
+QUEUE = "During the busiest hours of the week the job queue that our small team runs {} in the main cluster"
+
+
+def repeats(first, second):
+    ours, theirs = Wording.of(first), Wording.of(second)
+    assert ours.repeats(theirs) == theirs.repeats(ours)
+    return ours.repeats(theirs)
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ("loses jobs", "LOSES jobs!"),
+        ("loses jobs", "really loses jobs"),
+        ("does not lose jobs", "doesn’t lose jobs"),
+        ("does not lose jobs", "does not lose the job"),
+        ("cannot lose jobs", "can not lose jobs"),
+        ("is faster than Redis", "is far faster than Redis"),
+        ("takes 1.5% longer", "takes about 1.5% longer"),
+    ],
+)
+def test_a_light_rewording_is_a_repeat(first, second):
+    assert repeats(QUEUE.format(first), QUEUE.format(second))
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ("does lose jobs", "does not lose jobs"),
+        ("does lose jobs", "doesn't lose jobs"),
+        ("can lose jobs", "cannot lose jobs"),
+        ("loses jobs", "never loses jobs"),
+        ("loses jobs", "loses no jobs"),
+        ("works with a replica", "works without a replica"),
+        ("is reliable", "is less reliable"),
+        ("saves before it replies", "saves after it replies"),
+        ("does not lose jobs but does repeat them", "does lose jobs but does not repeat them"),
+        ("is faster on Redis than on Postgres", "is faster on Postgres than on Redis"),
+        ("moves from Redis to Postgres", "moves from Postgres to Redis"),
+        ("has 4 readers and 9 writers", "has 9 readers and 4 writers"),
+        ("gains 1.5%", "gains 5.1%"),
+        ("gains 5%", "gains -5%"),
+        ("writes to S3", "writes to S3 and R2"),
+    ],
+)
+def test_an_opposite_or_another_figure_is_no_repeat(first, second):
+    assert not repeats(QUEUE.format(first), QUEUE.format(second))
+
+
+@pytest.mark.parametrize(
+    ("said", "denial"),
+    [
+        ("Aux heures de pointe, la file de tâches de notre petite équipe tient {} la charge", "pas"),
+        ("In den Spitzenzeiten der Woche hält die Warteschlange unseres kleinen Teams {} stand", "nicht"),
+        ("En las horas punta de la semana, la cola de nuestro pequeño equipo {} pierde trabajos", "nunca"),
+        ("В самые загруженные часы недели очередь нашей небольшой команды {} теряет задачи", "не"),
+        ("在一周最忙的时候我们小团队的任务队列{}会丢失任务", "不"),
+    ],
+)
+def test_a_denial_is_noticed_in_other_languages(said, denial):
+    assert repeats(said.format(denial), said.format(denial) + "!")
+    assert not repeats(said.format(""), said.format(denial))
+
+
+def test_texts_without_words_repeat_nothing():
+    assert not repeats("👍", "👎")
