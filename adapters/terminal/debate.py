@@ -8,7 +8,8 @@ from typing import NoReturn
 
 from adapters import app, settings
 from adapters.terminal.chat import DEFAULT_CHANNEL, local_actor, local_channel, operator
-from adapters.terminal.screen import Screen, print_json
+from adapters.terminal.console import print_json
+from adapters.terminal.screen import Screen
 from adapters.terminal.session import Session, Stalled
 from bot.cards.documents import error_document
 from bot.cards.rendering import document

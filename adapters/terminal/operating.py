@@ -6,10 +6,9 @@ import signal
 from contextlib import suppress
 from pathlib import Path
 
-from rich.console import Console
-
 from adapters import app, logs, settings
 from adapters.settings import Settings, SettingsError
+from adapters.terminal.console import Console
 from adapters.terminal.screen import program
 from bot.ports.chat import ChatError
 from bot.ports.models import ModelError
@@ -20,8 +19,8 @@ from storage.database import StorageError
 
 log = logging.getLogger(__name__)
 
-_out = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
-_err = Console(markup=False, highlight=False, emoji=False, soft_wrap=True, stderr=True)
+_out = Console(soft_wrap=True)
+_err = Console(soft_wrap=True, stderr=True)
 
 
 def serve(*, platforms: bool) -> int:

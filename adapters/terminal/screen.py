@@ -1,16 +1,13 @@
 """Cards on a terminal."""
 
-import json
 import os
 import re
 import shlex
-import sys
 from collections.abc import Iterable, Iterator
-from typing import Any
 
-from rich.console import Console
 from rich.text import Text as Styled
 
+from adapters.terminal.console import Console
 from bot.cards.blocks import (
     Actions,
     Block,
@@ -37,15 +34,11 @@ def program() -> str:
     return os.environ.get("MOOT_PROGRAM", "moot")
 
 
-def print_json(content: dict[str, Any]) -> None:
-    sys.stdout.write(json.dumps(content, ensure_ascii=False, indent=2) + "\n")
-
-
 class Screen:
     """`flags` are what the user must repeat in a command to stay who they are."""
 
     def __init__(self, *, stderr: bool, flags: Iterable[str] = ()) -> None:
-        self.console = Console(stderr=stderr, markup=False, emoji=False, highlight=False)
+        self.console = Console(stderr=stderr)
         self.console.width = min(self.console.width, _WIDEST)
         self._flags = shlex.join(flags)
 

@@ -8,16 +8,15 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from platformdirs import user_cache_path
-from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn
 
 from adapters import app, settings
 from adapters.settings import Settings, SettingsError
+from adapters.terminal.console import Console, print_json
 from adapters.terminal.debate import FAILED, INTERRUPTED, OK, REFUSED
 from adapters.terminal.evaluation.case_file import read_cases
 from adapters.terminal.evaluation.journal import Journal
 from adapters.terminal.evaluation.report import Report, spending
-from adapters.terminal.screen import print_json
 from bot.cards.documents import error_document
 from bot.ports.models import ModelError
 from bot.rules.evaluation.cases import Case, shipped
@@ -51,12 +50,12 @@ def run(file: Path | None, *, limit: int | None, tricks: int, fresh: bool, as_js
             print_json(report.document())
         else:
             for part in report.parts():
-                _console(stderr=False).print(part, soft_wrap=isinstance(part, str))
+                Console(stderr=False).print(part, soft_wrap=isinstance(part, str))
         return OK
     if as_json:
         print_json(error_document(fault))
     else:
-        _console(stderr=True).print(clean(fault.message), soft_wrap=True)
+        Console(stderr=True).print(clean(fault.message), soft_wrap=True)
     return code
 
 
@@ -85,7 +84,7 @@ def _journal_path(chosen: Settings, name: str) -> Path:
 @contextmanager
 def _progress(memory: Memory) -> Iterator[evaluation.Progress]:
     """A bar on a terminal, and a few lines in a log."""
-    console = _console(stderr=True)
+    console = Console(stderr=True)
     columns = TextColumn("{task.description}"), BarColumn(20), MofNCompleteColumn()
     bar = Progress(*columns, TextColumn("{task.fields[cost]}"), console=console, transient=True)
     task = bar.add_task("", cost="")
@@ -97,7 +96,3 @@ def _progress(memory: Memory) -> Iterator[evaluation.Progress]:
 
     with bar if console.is_terminal else nullcontext():
         yield show
-
-
-def _console(*, stderr: bool) -> Console:
-    return Console(stderr=stderr, markup=False, highlight=False, emoji=False)

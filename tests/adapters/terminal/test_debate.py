@@ -127,6 +127,17 @@ def test_next_resumes_after_ctrl_c(claude):
     assert moot("next", "--json")["phase"] == "vote"
 
 
+@pytest.mark.parametrize("flags", [[], ["--json"]])
+def test_a_debate_whose_reader_has_left_runs_on_quietly(claude, flags):
+    with subprocess.Popen(
+        [*MOOT, "debate", "Move?", "--rounds", "1", *flags], stdout=subprocess.PIPE, stderr=subprocess.PIPE
+    ) as running:
+        running.stdout.close()
+        assert b"Broken" not in running.stderr.read()
+    assert running.returncode == 0
+    assert moot("status", "--json")["phase"] == "vote"
+
+
 @pytest.mark.parametrize("after_own_turn", [False, True])
 def test_at_a_terminal_the_conductor_is_asked_to_decide(claude, after_own_turn):
     arguments = ["Postgres or Redis?", "--rounds", "1"]
