@@ -1,5 +1,6 @@
 """Moot's own JSON: the envelope around its rows."""
 
+import re
 from datetime import datetime
 from typing import Any
 
@@ -11,6 +12,13 @@ from bot.rules.bundle import Archive, Bundle, Filed, objects_in, renumbered
 from bot.rules.records import Record
 
 FORMAT, VERSION = "moot", 1
+
+_MARK = re.compile(rf'"format"\s*:\s*"{FORMAT}"')
+
+
+def may_be_in(text: str) -> bool:
+    """A look that is much cheaper than parsing it."""
+    return bool(_MARK.search(text))
 
 
 def recognises(content: Any) -> bool:

@@ -2,13 +2,12 @@
 
 import hashlib
 import json
-import unicodedata
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 from typing import Any
 
 from bot.rules.records import Origin
-from bot.rules.values import clean
+from bot.rules.values import clean, tidy
 
 
 class Malformed(Exception):
@@ -54,8 +53,7 @@ def whole_json(text: str) -> Any:
 def as_json(value: Any) -> str:
     """Text that reading would tidy is escaped, so that it comes back exactly as it was."""
     text = json.dumps(value, ensure_ascii=False, indent=2)
-    tidy = unicodedata.is_normalized("NFC", text) and "\ufeff" not in text
-    return (text if tidy else json.dumps(value, indent=2)) + "\n"
+    return (text if tidy(text) == text else json.dumps(value, indent=2)) + "\n"
 
 
 def _cleaned(value: Any) -> Any:

@@ -14,12 +14,16 @@ from bot.rules.values import clean
 MAX_FILES = 5_000
 MAX_RECORD_BYTES = 2**20
 MAX_RECORD_LINES = 10_000
+MAX_JSON_CHARS = 5_000_000
+"""Of any JSON but a whole export, which may fill an import by itself."""
+
 MAX_TOTAL_BYTES = 256 * 2**20
 
 Decode = Callable[[str, bytes], str]
 """Gives the text of a named file, however it was saved, or raises a `Refusal`."""
 
 _PROSE = (".md", ".markdown", ".mdx", ".adoc", ".rst", ".txt")
+_TOO_LARGE = f"it is larger than {MAX_RECORD_BYTES // 2**20} MB"
 _UNVISITED = ("node_modules", "__MACOSX", "__pycache__")
 
 
@@ -30,9 +34,8 @@ def read(path: Path, decode: Decode) -> Bundle:
     paths = list(_walk(path)) if path.is_dir() else [path]
     readable = [each for each in paths if each == path or each.suffix.lower() in (*_PROSE, ".json")]
     if sum(each.stat().st_size for each in readable if each.is_file()) > MAX_TOTAL_BYTES:
-        raise Refusal(
-            "too_large", f"{path} holds more than {MAX_TOTAL_BYTES // 2**20} MB. Import it in parts."
-        )
+        parts = "Import it in parts." if path.is_dir() else "Export it again in parts, by naming their ids."
+        raise Refusal("too_large", f"{path} holds more than {MAX_TOTAL_BYTES // 2**20} MB. {parts}")
 
     files, unread = [], {}
     for each in paths:
@@ -77,10 +80,12 @@ def _text(path: Path, decode: Decode, *, named: bool) -> str:
             raise Malformed("it is not an ordinary file")
         content = path.read_bytes()
         if len(content) > MAX_RECORD_BYTES and (path.suffix.lower() in _PROSE or b"{" not in content[:64]):
-            raise Malformed(f"it is larger than {MAX_RECORD_BYTES // 2**20} MB")
+            raise Malformed(_TOO_LARGE)
         text = decode(path.name, content)
         if path.suffix.lower() in _PROSE and text.count("\n") >= MAX_RECORD_LINES:
             raise Malformed(f"it has more than {MAX_RECORD_LINES:,} lines")
+        if len(text) > MAX_JSON_CHARS and not archive.may_be_in(text):
+            raise Malformed(f"it has more than {MAX_JSON_CHARS:,} characters")
         return text
     except OSError as error:
         raise Malformed(f"it cannot be read: {error.strerror}") from None
@@ -104,7 +109,9 @@ def _read_json(file: File) -> Bundle:
         return archive.read(file, content)
     if archive.recognises_record(content):
         return archive.read_record(file, content)
-    if len(file.text) <= MAX_RECORD_BYTES and mdan.recognises(content):
+    if mdan.recognises(content):
+        if len(file.text) > MAX_RECORD_BYTES:
+            raise Malformed(_TOO_LARGE)
         return mdan.read(file, content)
     if mdan.is_graph(content):
         raise Malformed("it is a context graph, whose links are not imported")

@@ -2,13 +2,12 @@
 
 import codecs
 import re
-import unicodedata
 
 from charset_normalizer import from_bytes
 
 from bot.rules.evidence import check_length
 from bot.rules.refusal import Refusal
-from bot.rules.values import clean
+from bot.rules.values import clean, tidy, uncoloured
 
 FORMATS = "text, Markdown, reST, CSV, HTML, PDF or docx"
 
@@ -25,28 +24,32 @@ _CONTROL_SHARE = 0.02
 _SOUND_FOR_EACH_BROKEN = 4
 # Python also has codecs such as punycode, which no page may choose.
 _CHARSET = re.compile(r"(?:windows|cp|iso|koi8|euc|shift|big5|gb|tis)[-\w]*", re.ASCII)
-# No script stacks thirty accents, and normalising a pile of them takes quadratic time.
-_ACCENT = "[\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u1ab0-\u1aff\u1dc0-\u1dff\u20d0-\u20ff]"
-_MARK_PILE = re.compile(f"({_ACCENT}{{30}}){_ACCENT}+")
-_COLOUR = re.compile(r"\x1b\[[0-9;]{0,40}[mK]")  # In a saved log, these would run into its words and figures.
 
 
 def decode(name: str, content: bytes, declared: str = "") -> str:
     """The same text gives the same string in any encoding, Unicode form and style of line end."""
+    text = _readable(name, content, declared)
+    check_length(name, len(text) - text.count("\r\n"))
+    return _filled(name, text)
+
+
+def decode_whole(name: str, content: bytes) -> str:
+    """The same for a file that is not evidence, whose reader has limits of its own."""
+    return _filled(name, _readable(name, content, ""))
+
+
+def _readable(name: str, content: bytes, declared: str) -> str:
     text = _text(content, declared)
-    sample = _COLOUR.sub("", (text or "")[:_SAMPLE])
+    sample = uncoloured((text or "")[:_SAMPLE])
     if text is None or len(clean(sample.replace("\r", " "))) < len(sample) * (1 - _CONTROL_SHARE) - 1:
         raise Refusal("unknown_type", f"{name} is not a type that Moot reads. Use {FORMATS}.")
-    check_length(name, len(text) - text.count("\r\n"))
-    if not (text := tidy(text)):
-        raise Refusal("empty", f"{name} is empty.")
     return text
 
 
-def tidy(text: str) -> str:
-    """The form in which text is stored and hashed."""
-    text = _MARK_PILE.sub(r"\1", clean(_COLOUR.sub("", text)).replace("\ufeff", ""))
-    return "\n".join(line.rstrip(" \t") for line in unicodedata.normalize("NFC", text).split("\n")).rstrip()
+def _filled(name: str, text: str) -> str:
+    if not (text := tidy(text)):
+        raise Refusal("empty", f"{name} is empty.")
+    return text
 
 
 def glimpse(content: bytes) -> str:

@@ -6,9 +6,10 @@ from dataclasses import replace
 from enum import StrEnum, auto
 from pathlib import PurePosixPath
 
-from adapters.sources.decoding import FORMATS, glimpse, tidy
+from adapters.sources.decoding import FORMATS, glimpse
 from bot.rules.evidence import Document, check_length
 from bot.rules.refusal import Refusal
+from bot.rules.values import tidy
 
 
 class Format(StrEnum):

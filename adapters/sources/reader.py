@@ -7,7 +7,6 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from adapters.sources import manifest
-from adapters.sources.decoding import tidy
 from adapters.sources.formats import Format, parse, recognise
 from adapters.sources.isolation import parse_apart
 from bot.commands.grammar import Upload
@@ -17,7 +16,7 @@ from bot.rules.evidence import PASTED, Document, check_length, check_size, tier_
 from bot.rules.manifest import Manifest
 from bot.rules.refusal import Refusal
 from bot.rules.transcript import Precedent
-from bot.rules.values import clean, shorten
+from bot.rules.values import clean, shorten, tidy
 
 if TYPE_CHECKING:
     from adapters.sources.links import Fetcher

@@ -3,7 +3,6 @@
 import asyncio
 import logging
 import re
-import sys
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -12,10 +11,10 @@ from typing import Any
 from adapters import app, settings
 from adapters.formats import adr, archive, mdan, recognition
 from adapters.formats.dialectic import writing as dialectic
-from adapters.formats.files import as_json
-from adapters.sources.decoding import decode
+from adapters.sources.decoding import decode_whole
 from adapters.terminal.chat import DEFAULT_CHANNEL, local_actor, local_channel, operator
 from adapters.terminal.commands.exchange import Format
+from adapters.terminal.console import Console, print_json
 from adapters.terminal.debate import FAILED, INTERRUPTED, OK, REFUSED
 from adapters.terminal.output_files import save
 from adapters.terminal.screen import Screen
@@ -95,8 +94,8 @@ def run(wants_json: bool, command: Callable[..., Awaitable[Outcome]], *arguments
         logging.getLogger(__name__).exception("The command failed")
         return _fail(Refusal("internal", f"Moot failed: {type(error).__name__}."), FAILED, wants_json)
     if wants_json:
-        sys.stdout.write(as_json(outcome.document))
-        sys.stderr.writelines(f"{doubt}\n" for doubt in outcome.doubts)
+        print_json(outcome.document)
+        Console(stderr=True).write("".join(f"{doubt}\n" for doubt in outcome.doubts))
     else:
         Screen(stderr=False).show(outcome.card)
     return OK
@@ -111,7 +110,7 @@ async def import_path(context: Context, path: Path, channel: str) -> Outcome:
         )
         listing = document(Imported(skipped=loaded.skipped)) | {"personas": list(loaded.loaded)}
         return Outcome(_card(loaded), listing)
-    bundle = recognition.read(path, decode)
+    bundle = recognition.read(path, decode_whole)
     result = await Dispatcher(context).transact(
         actor, lambda call: importing.take_in(call, bundle, local_channel(channel)), write=True
     )
@@ -152,9 +151,11 @@ async def export(context: Context, order: Export) -> Outcome:
     save(files, force=order.force)
     where = next(iter(files)) if order.kind is Format.JSON else order.to
     summary = f"Exported {amount(len(topics), len(records))} to {where} ({counted(len(files), 'file')})."
+    doubts = _past_import(where) if order.kind is Format.JSON else ()
     return Outcome(
-        Card(summary, (*remarks("Skipped", skipped), heading(summary))),
+        Card(summary, (*remarks("Skipped", skipped), *remarks("To check", doubts), heading(summary))),
         {"topics": topics, "records": records, "skipped": list(skipped), "files": list(map(str, files))},
+        doubts,
     )
 
 
@@ -184,7 +185,7 @@ async def reconcile(context: Context, order: Reconcile) -> Outcome:
 
 def _fail(refusal: Refusal, code: int, wants_json: bool) -> int:
     if wants_json:
-        sys.stdout.write(as_json(error_document(refusal)))
+        print_json(error_document(refusal))
     else:
         Screen(stderr=True).show(refusal_card(refusal))
     return code
@@ -208,6 +209,13 @@ def _manifest(path: Path) -> Upload | None:
         raise Refusal("not_found", f"There is no file or folder {path}.") from None
     except OSError as error:
         raise Refusal("unreadable", f"{shorten(str(path), 200)} cannot be read: {error.strerror}.") from None
+
+
+def _past_import(written: Path) -> tuple[str, ...]:
+    if written.stat().st_size <= recognition.MAX_TOTAL_BYTES:
+        return ()
+    limit = f"{written} is larger than the {recognition.MAX_TOTAL_BYTES // 2**20} MB that an import takes."
+    return (f"{limit} To bring it back, export it in parts by naming their ids, or use moot backup.",)
 
 
 def _json_file(to: Path) -> Path:

@@ -1,6 +1,7 @@
 """The bases of every frozen value, and the cleaning that all outside text goes through."""
 
 import re
+import unicodedata
 from typing import Any
 
 from pydantic import BaseModel, ConfigDict, field_validator
@@ -9,11 +10,25 @@ ERASED = "[erased]"
 
 # Control characters drive terminals, PostgreSQL rejects NUL, and a lone surrogate cannot be encoded.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0e-\x1f\x7f-\x9f\ud800-\udfff\u202d\u202e]")
+# No script stacks thirty accents, and normalising a pile of them takes quadratic time.
+_ACCENT = "[\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u1ab0-\u1aff\u1dc0-\u1dff\u20d0-\u20ff]"
+_MARK_PILE = re.compile(f"({_ACCENT}{{30}}){_ACCENT}+")
+_COLOUR = re.compile(r"\x1b\[[0-9;]{0,40}[mK]")  # In a saved log, these would run into its words and figures.
 
 
 def clean(text: str) -> str:
     """Return `text` with Unix line ends, and without characters that are not text."""
     return _UNPRINTABLE.sub("", text.replace("\r\n", "\n").replace("\r", "\n"))
+
+
+def uncoloured(text: str) -> str:
+    return _COLOUR.sub("", text)
+
+
+def tidy(text: str) -> str:
+    """The form in which a file's text is stored and hashed."""
+    text = _MARK_PILE.sub(r"\1", clean(uncoloured(text)).replace("\ufeff", ""))
+    return "\n".join(line.rstrip(" \t") for line in unicodedata.normalize("NFC", text).split("\n")).rstrip()
 
 
 def shorten(text: str, most: int) -> str:

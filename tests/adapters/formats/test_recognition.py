@@ -53,6 +53,10 @@ def test_a_file_past_its_limit_is_skipped(tmp_path):
     assert bundle.skipped == ("0001-a.md: it is larger than 1 MB.",)
     bundle = read(tmp_path, {"0001-a.md": nygard("A", decision="x\n" * recognition.MAX_RECORD_LINES)})
     assert bundle.skipped == ("0001-a.md: it has more than 10,000 lines.",)
+    bundle = read(tmp_path / "mdan", {"a.json": json.dumps(MDAN | {"dissent": "x" * 2**20})})
+    assert bundle.skipped == ("a.json: it is larger than 1 MB.",)
+    bundle = read(tmp_path / "other", {"a.json": json.dumps({"x": "x" * recognition.MAX_JSON_CHARS})})
+    assert bundle.skipped == ("a.json: it has more than 5,000,000 characters.",)
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,8 @@ import unicodedata
 import pytest
 
 from adapters.sources import manifest
-from adapters.sources.decoding import decode, tidy
+from adapters.sources.decoding import decode
+from bot.rules.values import tidy
 from tests.adapters.sources.reading import read
 
 SAYING = "Zoë’s café took 1,500 orders — “déjà vu” at €4."

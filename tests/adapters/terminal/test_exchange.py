@@ -6,7 +6,9 @@ from pathlib import Path
 import pytest
 from typer.testing import CliRunner
 
+from adapters.formats import recognition
 from adapters.terminal.cli import cli
+from bot.rules.evidence import MAX_DOCUMENT_CHARS
 from tests.adapters.formats.folders import ADRS, DIALECTIC, MDAN, saved
 from tests.installation import NOTES
 
@@ -117,6 +119,41 @@ def test_a_consensus_is_exported_as_one(start_afresh):
     moot("export --to all.json")
     start_afresh()
     assert moot("import all.json --json") == {"topics": ["D-1"], "records": ["DR-001"], "skipped": []}
+
+
+def exported():
+    moot("export --to all.json --force")
+    return {part: json.loads(Path("all.json").read_text())[part] for part in ("topics", "documents")}
+
+
+def test_an_export_that_is_longer_than_any_evidence_comes_back_whole(start_afresh, monkeypatch):
+    monkeypatch.setenv("MOOT_MODEL", "none")
+    for name in "ab":
+        Path(f"{name}.txt").write_text(f"{name * 49}\n" * (MAX_DOCUMENT_CHARS // 90))
+    moot("debate Tea or coffee? --evidence a.txt --evidence b.txt")
+    documents = exported()["documents"]
+    assert sum(map(len, documents)) > MAX_DOCUMENT_CHARS
+    start_afresh()
+    assert moot("import all.json --json") == {"topics": ["D-1"], "records": [], "skipped": []}
+    assert exported()["documents"] == documents
+
+
+@pytest.mark.parametrize("typed", ["cafe\u0301", "a\ufeffb", "x" + "\u0316" * 40])
+def test_words_that_reading_a_file_would_tidy_come_back_as_they_were_typed(typed, start_afresh):
+    moot("debate Tea or coffee? --pause manual")
+    moot(f"debate post D-1 {typed}")
+    before = exported()["topics"][0]["message"]
+    start_afresh()
+    moot("import all.json")
+    assert exported()["topics"][0]["message"] == before
+
+
+def test_an_export_that_is_too_large_to_import_says_so(monkeypatch):
+    moot("import adr")
+    assert "in parts" not in moot("export --to all.json --force")
+    monkeypatch.setattr(recognition, "MAX_TOTAL_BYTES", 100)
+    assert "that an import takes" in " ".join(moot("export --to all.json --force").split())
+    assert "naming their ids" in moot("import all.json --json", 2)["error"]["message"]
 
 
 def test_an_export_replaces_nothing_unless_forced():
