@@ -111,8 +111,8 @@ def _path(record: Record) -> str:
 def _decision(filed: Filed, debate: Debate | None) -> dict[str, Any]:
     record, ruling = filed.record, filed.record.ruling
     reasons = [record.decision.reason]
-    if ruling and ruling.winner == record.decision.option:
-        reasons += [reason.text for reason in ruling.reasons]
+    if followed := record.followed_ruling:
+        reasons += [reason.text for reason in followed.reasons]
     dissents = [ruling.dissent if ruling else "", *(dissent.text for dissent in record.dissents)]
     written = {
         "id": record.id,

@@ -75,6 +75,12 @@ class Record(Value):
     consequences: str = ""
     origin: Origin | None = None
 
+    @property
+    def followed_ruling(self) -> Ruling | None:
+        """The ruling, if it named a winner and that is what was decided."""
+        ruling = self.ruling
+        return ruling if ruling and ruling.winner and ruling.winner == self.decision.option else None
+
 
 class LinkedRecord(Record):
     """A record on its way out by itself, with the ids of the records before and after it."""

@@ -132,10 +132,8 @@ def _sections(record: Record) -> Iterator[str]:
 
 def _relied_on(record: Record) -> set[str]:
     """The claims that the ruling rests on, if the decision follows it."""
-    ruling = record.ruling
-    if ruling is None or ruling.winner is None or ruling.winner != record.decision.option:
-        return set()
-    return {claim for reason in ruling.reasons for claim in reason.claims}
+    ruling = record.followed_ruling
+    return {claim for reason in ruling.reasons for claim in reason.claims} if ruling else set()
 
 
 def _circumstances(record: Record) -> Iterator[str]:
