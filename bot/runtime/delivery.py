@@ -52,6 +52,13 @@ async def adopt_ballots(context: Context, topic: int) -> None:
             await context.write(topic, note)
 
 
+def wait_after(error: ChatError, failures: int) -> timedelta | None:
+    """How long to wait before calling the platform again; None to give up. A rate limit always passes."""
+    if error.retry_after is None and (error.permanent or failures >= MAX_FAILURES):
+        return None
+    return timedelta(seconds=error.retry_after or min(2**failures, _LONGEST_WAIT_SECONDS))
+
+
 class _Delivery:
     def __init__(self, context: Context, lease: Lease) -> None:
         self.context = context
@@ -73,8 +80,7 @@ class _Delivery:
     async def failed(self, error: ChatError) -> None:
         lease, limited = self.lease, error.retry_after is not None
         log.warning("%s of topic %s was not delivered: %s", lease.kind, lease.topic_id, error)
-        if limited or (not error.permanent and lease.failures < MAX_FAILURES):
-            wait = timedelta(seconds=error.retry_after or min(2**lease.failures, _LONGEST_WAIT_SECONDS))
+        if wait := wait_after(error, lease.failures):
             until = self.context.clock.now() + wait
             await self.context.database.write(lambda session: self._postpone(session, until, limited=limited))
             return

@@ -12,7 +12,7 @@ from bot.operations.scope import Scope
 from bot.ports.chat import ChatError, Place, Posted
 from bot.rules.values import ERASED, counted
 from bot.runtime.context import Context
-from bot.runtime.delivery import MAX_FAILURES
+from bot.runtime.delivery import wait_after
 from storage import erasure, tasks
 from storage.tables.work import PostRow
 from storage.tasks import Lease
@@ -31,11 +31,9 @@ async def blank_posts(context: Context, lease: Lease) -> None:
         try:
             await context.chats[lease.platform].edit(place, posted, _TOMBSTONE)
         except ChatError as error:
-            if error.retry_after or (not error.permanent and lease.failures < MAX_FAILURES):
-                until = context.clock.now() + timedelta(seconds=error.retry_after or 2**lease.failures)
-                await context.database.write(
-                    partial(tasks.postpone, lease=lease, until=until, failed=not error.retry_after)
-                )
+            if wait := wait_after(error, lease.failures):
+                until, failed = context.clock.now() + wait, error.retry_after is None
+                await context.database.write(partial(tasks.postpone, lease=lease, until=until, failed=failed))
                 return
             log.warning("A post of topic %s could not be blanked: %s", lease.topic_id, error)
             refused += 1

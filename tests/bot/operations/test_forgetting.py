@@ -14,6 +14,7 @@ from bot.operations import forms
 from bot.ports.chat import ChatError
 from bot.rules.identity import Workspace
 from bot.rules.values import ERASED
+from bot.runtime.delivery import MAX_FAILURES
 from bot.runtime.erasing import apply_retention
 from storage.vocabulary import Phase, Platform, State
 from tests.standins.chat import words
@@ -195,6 +196,16 @@ async def test_a_post_that_cannot_be_blanked_is_audited_and_tried_again_on_reque
     assert (await world.do("adm", "admin audit")).lines[0].action == "could not blank 1 post"
     assert posted(world)
     await world.do("adm", "admin forget D-1 --confirm")
+    assert not posted(world)
+
+
+async def test_a_rate_limit_that_names_no_wait_never_makes_blanking_give_up(world):
+    await world.open("", question=f"Buy {MARK}?")
+    limits = MAX_FAILURES + 2
+    world.chat.troubles["edit"] = [ChatError("Slow down.", retry_after=0)] * limits
+    await world.do("adm", "admin forget D-1 --confirm")
+    for _ in range(limits):
+        await world.advance(seconds=1)
     assert not posted(world)
 
 
