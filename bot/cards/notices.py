@@ -151,7 +151,7 @@ def _trouble(debate: Debate, escalation: Escalation) -> tuple[Span, ...]:
             return (f"The vote carried nothing ({counts})." if voted else "Nobody voted.", ruled)
         case Cause.CHALLENGE:
             raised = next(c for c in debate.open_challenges if c.id == escalation.role)
-            argues = any(side in debate.roles_of(debate.conductor) for side in debate.sides)
+            argues = debate.argues(debate.conductor)
             who = " The conductor argues a side, so this is for the judge or an admin." if argues else ""
             return (f"{raised.id} challenges {raised.target}: “{shorten(raised.text, 300)}”{who}",)
         case Cause.WAITING:

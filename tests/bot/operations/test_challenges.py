@@ -58,6 +58,17 @@ async def test_a_conductor_who_argues_does_not_decide_challenges(world):
     assert (await world.refused("ben", "challenge X1 No --verdict dismiss")).code == "unknown_target"
 
 
+async def test_a_conductor_who_has_left_their_side_is_told_why_a_challenge_is_not_theirs(world):
+    await world.people_alone()
+    await world.open(PEOPLE)
+    for name in ("ana", "cy"):
+        await world.do(name, f"argue It is what {name} knows best")
+    await world.do("ana", "role leave pro")
+    await world.do("cy", "challenge E1 Nobody can repeat this test")
+    await world.advance(seconds=1)
+    assert "this is for the judge or an admin" in world.dms("ana")[-1].text
+
+
 async def test_what_falls_after_the_ruling_is_shown_on_the_ballot_and_no_quorum_decides_alone(world):
     await world.do("adm", "admin settings quorum 1")
     await world.open()
