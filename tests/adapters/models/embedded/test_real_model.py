@@ -12,9 +12,7 @@ MODEL = "HuggingFaceTB/SmolLM2-360M-Instruct"
 
 @pytest.mark.real_model
 def test_a_real_small_model_argues_a_quick_debate_to_a_preview_ruling(tmp_path):
-    foreign = ("ANTHROPIC_", "OPENAI_", "SLACK_", "DISCORD_", "MOOT_")
-    environment = {k: v for k, v in os.environ.items() if k == "MOOT_MODEL_DIR" or not k.startswith(foreign)}
-    environment |= {
+    environment = os.environ | {
         "MOOT_MODEL": f"local:{MODEL}",
         "MOOT_DATABASE_URL": f"sqlite:///{tmp_path / 'moot.db'}",
         "PYTHONPATH": str(ROOT),
