@@ -41,6 +41,7 @@ class Call:
         reading: The command's evidence, read into text.
         people: Everybody that the command names, by id, as their platform sees them; None if it does not.
         manifest: The personas in the command's upload.
+        unread_votes: Whether the platform failed to give the reactions of an open vote.
     """
 
     session: Session
@@ -50,6 +51,7 @@ class Call:
     reading: Reading = field(default_factory=Reading)
     people: Mapping[str, Actor | None] = field(default_factory=dict)
     manifest: Manifest | None = None
+    unread_votes: bool = False
 
     @cached_property
     def workspace_id(self) -> int:

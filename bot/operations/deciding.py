@@ -11,6 +11,7 @@ from bot.results.base import Result
 from bot.results.debates import Done, Ending
 from bot.rules import votes
 from bot.rules.course import Happened
+from bot.rules.debate import VOTE_PHASES
 from bot.rules.decisions import Decision, make_decision
 from bot.rules.identity import Identity
 from bot.rules.policy import Mode
@@ -44,6 +45,8 @@ def decide(call: Call, command: Decide) -> Result:
     )
     if command.defer:
         _defer(scope, call.actor.identity, "by the conductor")
+    if call.unread_votes and scope.course.phase in VOTE_PHASES and (tally := scope.debate.tally):
+        scope.append(VoteClosed(tally=tally, reconciled=False))
     entry, record = _keep(scope, decision, command.review)
     return done(scope, f"Decided {scope.debate.id}, and kept it as {record}.", entry)
 

@@ -34,11 +34,8 @@ class Dispatcher:
 
     async def dispatch(self, actor: Actor, command: Command, event: str | None = None) -> Result:
         """Carry out a command, or raise a `Refusal`. An `event` id that has been seen before does nothing."""
-        if isinstance(command, Decide):  # The record must count votes that were cast while Moot was away.
-            await recount(
-                self._context, await self.transact(actor, lambda call: gate.read_topic(call, command).row.id)
-            )
         fetched = {
+            "unread_votes": await self._recount_fails(actor, command),
             "reading": await self._read_sources(actor, command),
             "manifest": await self._read_manifest(command),
             "people": await self._look_up(actor, command),
@@ -65,6 +62,13 @@ class Dispatcher:
             return work(Call(session, actor, context.clock.now(), context.house, **fetched))
 
         return await (context.database.write if write else context.database.read)(transaction)
+
+    async def _recount_fails(self, actor: Actor, command: Command) -> bool:
+        """The record must count votes that were cast while Moot was away."""
+        if not isinstance(command, Decide):
+            return False
+        topic = await self.transact(actor, lambda call: gate.read_topic(call, command).row.id)
+        return await recount(self._context, topic) is not None
 
     async def _read_sources(self, actor: Actor, command: Command) -> Reading:
         if not isinstance(command, Start | AddEvidence | Argue | PlayTurn):

@@ -30,3 +30,13 @@ async def test_after_five_minutes_of_outage_the_vote_closes_and_the_conductor_de
         assert (await world.debate()).phase in VOTE_PHASES
         await world.advance(seconds=seconds)
     assert (await world.debate()).phase is Phase.DECISION
+
+
+@pytest.mark.parametrize("troubles", [[], [ChatError("Down.")]])
+async def test_a_decision_made_while_the_reactions_cannot_be_read_says_so(world, troubles):
+    await world.open("--rounds 1 --pause 0")
+    await world.react("ben", world.ballot(), "👍")
+    world.chat.troubles["reactions"] += troubles
+    await world.do("ana", "decide accept")
+    assert any("could not be read again" in message.text for message in world.thread()) == bool(troubles)
+    assert (await world.do("ana", "record show D-1")).record.vote.counts["accept"] == 1
