@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from bot.rules.debate import Debate, Played
-from bot.rules.repeats import Wording
+from bot.rules.repeats import wording
 from bot.rules.transcript import SCORE_UNIT, Point, Review
 from storage.vocabulary import Phase
 
@@ -42,4 +42,4 @@ def _repeats(new: Played, old: Played) -> bool:
     if (new.role, new.move.kind, new.move.target) != (old.role, old.move.kind, old.move.target):
         return False
     quotes = [{ground.quote for ground in played.move.grounds if ground.checked} for played in (new, old)]
-    return quotes[0] <= quotes[1] and Wording.of(new.move.text).repeats(Wording.of(old.move.text))
+    return quotes[0] <= quotes[1] and wording(new.move.text) == wording(old.move.text)

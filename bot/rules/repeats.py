@@ -1,80 +1,34 @@
-"""Telling whether a move only says again what another has said."""
+"""Telling whether a move only says again what another has said.
+
+A wrong match hides a claim and can end a debate early, and any word, or the order of two, can turn a claim
+round. So only the differences listed here are overlooked.
+"""
 
 import re
 import unicodedata
-from collections.abc import Iterator
-from dataclasses import dataclass
-from itertools import pairwise
 
-from bot.rules import passages
-from bot.rules.quotes import UNSPACED, figures
-from bot.rules.terms import terms
+from bot.rules.quotes import UNSPACED
 
-_SAME_WORDS = 0.8
-_WORD = re.compile(rf"[^\W_{UNSPACED}]+|[^\W_]")
-_CONTRACTED_NOT = re.compile(r"(?:n['’]t|(?<=\bcan)not)\b")
-
-# One of these can turn a claim into its opposite, however long the rest of it is.
-_TURNING_WORDS = """
-    no not never none nor neither nobody nothing nowhere non without unless except hardly barely rarely seldom
-    fail fails failed false untrue unlikely instead than more less fewer most least from before after until
-    over under above below up down off start stop
-    ne pas jamais sans aucun aucune rien ni plus moins
-    nicht nie niemals nichts kein keine keinen keinem keiner ohne mehr weniger als
-    nunca jamás sin nada ningún ninguna más menos não sem nenhum nenhuma mais mai senza nessun più meno
-    niet geen nooit zonder inte ikke ej nigdy bez değil tidak bukan
-    не нет ни без никогда больше меньше чем لا لم لن ليس غير לא אין
-    不 没 沒 无 無 非 未 比 な 안 못"""
-_TURNING = frozenset(_TURNING_WORDS.split())
+_TOKEN = re.compile(rf"[-−]?\d+(?:[.,]\d+)*|[^\W_{UNSPACED}]+|\S")
+_IDLE_MARKS = frozenset(".,;:!…'\"‘’“”«»()*_`-–—。、،")
+_SPELLED_OUT = (
+    (re.compile(r"\bcan(?:['’]t|not)\b"), "can not"),
+    (re.compile(r"\bwon['’]t\b"), "will not"),
+    (re.compile(r"n['’]t\b"), " not"),
+    (re.compile(r"\bas (?:i|we|c\d+) (?:have )?(?:said|says|argued|noted)\b|\bto repeat,"), ""),
+    (re.compile(r"(?<=\d),(?=\d{3}\b)"), ""),
+)
+_FILLER_WORDS = """
+    a an the about again also actually certainly clearly definitely far indeed much obviously quite really
+    simply still truly very"""
+_FILLER = frozenset(_FILLER_WORDS.split())
+_PLURAL = re.compile(r"(?<=[a-z]{2}[^s])s$")
 
 
-@dataclass(frozen=True)
-class Wording:
-    """What is compared of a text.
-
-    Attributes:
-        words: All of them, without their endings.
-        significant: Those that are more than grammar.
-        figures: In the order in which they come.
-        turns: Each word that denies or compares, with the significant word that it bears on.
-    """
-
-    words: frozenset[str]
-    significant: frozenset[str]
-    figures: tuple[str, ...]
-    turns: frozenset[tuple[str, str]]
-
-    @classmethod
-    def of(cls, text: str) -> "Wording":
-        plain = _CONTRACTED_NOT.sub(" not", unicodedata.normalize("NFKC", text).casefold())
-        words = _WORD.findall(plain)
-        return cls(
-            frozenset(passages.terms(plain)),
-            frozenset(terms(plain)),
-            (*(bare for _, bare in figures(text)), *sorted(set(filter(_has_digit, words)))),
-            frozenset(_turns(words)),
-        )
-
-    def repeats(self, other: "Wording") -> bool:
-        """Nearly the same words, with none that matters swapped, and nothing denied or turned round."""
-        shared = self.words & other.words
-        return (
-            bool(shared)
-            and len(shared) >= _SAME_WORDS * len(self.words | other.words)
-            and (self.figures, self.turns) == (other.figures, other.turns)
-            and (self.significant <= other.significant or other.significant <= self.significant)
-        )
-
-
-def _has_digit(word: str) -> bool:
-    return any(map(str.isdigit, word))
-
-
-def _turns(words: list[str]) -> Iterator[tuple[str, str]]:
-    if _TURNING.isdisjoint(words):
-        return
-    # A word of an unspaced script is one character here, which alone is no term.
-    kept = [word for word in words if word in _TURNING or not word.isascii() or terms(word)]
-    for word, following in pairwise([*kept, ""]):
-        if word in _TURNING:
-            yield word, "".join(terms(following)) or following
+def wording(text: str) -> tuple[str, ...]:
+    """What two texts have in common if one repeats the other: words, figures and signs, in their order."""
+    plain = unicodedata.normalize("NFKC", text).casefold()
+    for short, instead in _SPELLED_OUT:
+        plain = short.sub(instead, plain)
+    tokens = [token for token in _TOKEN.findall(plain) if token not in _IDLE_MARKS]
+    return tuple(_PLURAL.sub("", token) for token in tokens if token not in _FILLER) or (plain,)

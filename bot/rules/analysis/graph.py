@@ -1,12 +1,11 @@
 """The argument graph: a debate's claims, attacks and defences, with repeats merged."""
 
-from collections import defaultdict
 from dataclasses import dataclass, replace
 
 from bot.rules.debate import Debate, Played
 from bot.rules.drafts import DefenceType
 from bot.rules.moves import Move, MoveKind
-from bot.rules.repeats import Wording
+from bot.rules.repeats import wording
 from bot.rules.transcript import SCORE_UNIT
 
 
@@ -87,17 +86,13 @@ def _node(debate: Debate, played: Played) -> Node:
 
 def _merged(nodes: list[Node]) -> list[Node]:
     """Saying a thing twice must not make it stronger."""
-    kept: Graph = {}
-    alike: dict[object, list[tuple[str, Wording]]] = defaultdict(list)
+    kept: dict[object, Node] = {}
     for node in nodes:
-        peers = alike[node.role, node.move.kind, node.target, node.by, node.concedes]
-        wording = Wording.of(node.move.text)
-        twin = next((kept[key] for key, theirs in peers if node.by or wording.repeats(theirs)), None)
-        if twin is None:
-            kept[node.id] = node
-            peers.append((node.id, wording))
+        said = node.role, node.move.kind, node.target, node.concedes, node.by or wording(node.move.text)
+        if (twin := kept.get(said)) is None:
+            kept[said] = node
         else:
-            kept[twin.id] = replace(
+            kept[said] = replace(
                 twin,
                 score=max((score for score in (twin.score, node.score) if score is not None), default=None),
                 sources=twin.sources | node.sources,

@@ -66,7 +66,7 @@ def test_repeating_a_claim_or_a_defence_adds_no_strength():
             made.claim("pro", said)
         made.review()
         for number in range(times):
-            made.defend("pro", f"C{2 + number}", f"Truly, {said.upper()}{' too' * number}!")
+            made.defend("pro", f"C{2 + number}", f"Truly, {said.upper()}{' again' * number}!")
         return analyse(made.review().debate).weighing
 
     assert argued(3).totals == argued(1).totals
