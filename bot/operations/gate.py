@@ -15,7 +15,7 @@ from bot.operations.call import Call
 from bot.operations.scope import Scope
 from bot.rules.course import not_now
 from bot.rules.debate import FROZEN_PHASES, HANDED_TO_ADMINS, OPEN_STATES
-from bot.rules.framing import TOPIC_ID, topic_id
+from bot.rules.framing import TOPIC_ID, names_a_record, topic_id
 from bot.rules.identity import Actor, Workspace
 from bot.rules.refusal import Refusal
 from bot.rules.roles import CONDUCTOR, JUDGE, OBSERVER, Role
@@ -291,6 +291,9 @@ def require_admin(call: Call, action: str) -> None:
 
 
 def not_found(reference: str) -> Refusal:
+    if names_a_record(reference):
+        message = f"{reference} is a record's id. Give its debate's, which the record shows."
+        return Refusal("not_found", message, hint=f"record show {reference}")
     return Refusal("not_found", f"There is no {shorten(reference, 40)} here.", hint="list")
 
 

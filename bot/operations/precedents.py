@@ -1,22 +1,17 @@
 """Earlier records as evidence in a new debate."""
 
-import re
+from collections.abc import Iterable, Sequence
 
-from sqlmodel import select
+from sqlmodel import col, select
 
 from bot.operations import gate, recall, records
 from bot.operations.call import Call
 from bot.rules.debate import Debate
 from bot.rules.evidence import Document
-from bot.rules.records import as_evidence
+from bot.rules.records import as_evidence, precedent_number
 from bot.rules.refusal import Refusal
+from bot.rules.transcript import Evidence
 from storage.tables.records import RecordRow
-
-_TYPED_RECORD = re.compile(r"dr[-–—]?\d{1,9}", re.IGNORECASE)
-
-
-def names_a_record(source: object) -> bool:
-    return isinstance(source, str) and bool(_TYPED_RECORD.fullmatch(source))
 
 
 def recalled(call: Call, question: str, *, sealed: bool) -> tuple[Document, ...]:
@@ -28,9 +23,19 @@ def named(call: Call, reference: str, debate: Debate | None, *, sealed: bool) ->
     row = records.find_record(call, reference)
     if debate and not sealed and debate.channel != call.actor.channel:
         raise Refusal("needs_channel", f"Add a record from {debate.id}'s own channel.")
-    shareable = select(RecordRow.id).where(
-        RecordRow.id == row.id, gate.shareable_records(call, sealed=sealed)
-    )
-    if call.session.exec(shareable).first() is None:
+    if not (shared := _shareable(call, [row.number], sealed=sealed)):
         raise Refusal("no_access", "That record is private, and this debate has other readers.")
-    return as_evidence(records.today(row))
+    return shared[0]
+
+
+def renewed(call: Call, items: Iterable[Evidence], *, sealed: bool) -> tuple[Document, ...]:
+    """The records among another debate's evidence as they are today, if a new debate here may read them."""
+    return _shareable(call, [number for item in items if (number := precedent_number(item))], sealed=sealed)
+
+
+def _shareable(call: Call, numbers: Sequence[int], *, sealed: bool) -> tuple[Document, ...]:
+    query = select(RecordRow).where(
+        col(RecordRow.number).in_(numbers), gate.shareable_records(call, sealed=sealed)
+    )
+    rows = call.session.exec(query.order_by(col(RecordRow.number)))
+    return tuple(as_evidence(records.today(row)) for row in rows)

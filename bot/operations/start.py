@@ -1,5 +1,7 @@
 """Opening a topic, and framing its question into options."""
 
+from collections.abc import Sequence
+
 from sqlmodel import select
 
 from bot.commands.catalog.debating import Start, Status
@@ -26,6 +28,7 @@ from bot.rules.policy import (
     Policy,
     make_plan,
 )
+from bot.rules.records import precedent_number
 from bot.rules.refusal import Refusal
 from bot.rules.roles import CONDUCTOR, JUDGE, VOICE_NAMES
 from bot.rules.subjects import STATUS
@@ -72,12 +75,7 @@ def start(call: Call, command: Start) -> Result:
     framer = _has_framer(call, scope)
     if contest and not (framer or options):
         seats.set_options(scope, YES_OR_NO)
-    room = MAX_EVIDENCE_ITEMS - len(call.reading.documents)
-    left = [f"{item.title} did not fit." for item in carried[room:]]
-    carried, room = carried[:room], max(0, room - len(carried))
-    earlier = precedents.recalled(call, command.question, sealed=command.sealed)[:room]
-    reading = Reading((*call.reading.documents, *earlier), (*call.reading.unread, *left))
-    evidence.store(scope, reading, CONDUCTOR, actor.identity, carried)
+    _gather_evidence(call, scope, command, carried)
     if not framer:
         apply(scope, Happened.FRAMED)
     where = "It runs by DM." if command.sealed else "Follow it in its thread."
@@ -213,6 +211,20 @@ def _researches(call: Call, command: Start, policy: Policy) -> bool:
     public = not command.sealed and call.actor.channel in (call.actor.public or ())
     usual = policy.web == "auto" and public and policy.depth is not Depth.QUICK
     return command.mode is Mode.DEBATE and (usual or policy.web == "on")
+
+
+def _gather_evidence(call: Call, scope: Scope, command: Start, carried: Sequence[Evidence]) -> None:
+    """What was given comes first, then what is carried over, and records as far as there is room."""
+    sources = [item for item in carried if not precedent_number(item)]
+    room = MAX_EVIDENCE_ITEMS - len(call.reading.documents)
+    left = [f"{item.title} did not fit." for item in sources[room:]]
+    records = dict.fromkeys(
+        precedents.renewed(call, carried, sealed=command.sealed)
+        + precedents.recalled(call, command.question, sealed=command.sealed)
+    )
+    earlier = list(records)[: max(0, room - len(sources))]
+    reading = Reading((*call.reading.documents, *earlier), (*call.reading.unread, *left))
+    evidence.store(scope, reading, CONDUCTOR, call.actor.identity, sources[:room])
 
 
 def _carried(call: Call, command: Start) -> tuple[Evidence, ...]:

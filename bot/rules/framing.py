@@ -35,6 +35,11 @@ def topic_id(number: int) -> str:
     return f"D-{number}"
 
 
+def names_a_record(typed: object) -> bool:
+    """Whether it is a record's id in full, and no bare number."""
+    return isinstance(typed, str) and not typed.isdigit() and bool(RECORD_ID.fullmatch(typed))
+
+
 def typed_options(typed: Iterable[str]) -> tuple[str, ...]:
     """Options as people give them: one at a time, a line each, or `a | b | c`."""
     return tuple(option.strip() for text in typed for option in re.split(r"[|\n]", text) if option.strip())

@@ -16,6 +16,7 @@ from bot.operations import dispatch, gate, precedents, settings
 from bot.operations.call import Call
 from bot.results.base import Result
 from bot.rules.evidence import Document, Reading, check_count
+from bot.rules.framing import names_a_record
 from bot.rules.identity import Actor, person_named
 from bot.rules.manifest import Manifest
 from bot.rules.refusal import Refusal
@@ -81,7 +82,7 @@ class Dispatcher:
 
         hosts, documents = await self.transact(actor, lambda call: _before_reading(call, command, typed))
         unread = []
-        for source in (source for source in sources if not precedents.names_a_record(source)):
+        for source in (source for source in sources if not names_a_record(source)):
             try:
                 documents.append(await self._context.sources.read(source, allowed_hosts=hosts))
             except Refusal as refusal:
@@ -118,9 +119,7 @@ def _before_reading(
         scope = gate.read_topic(call, command)
         gate.participant(call, scope)
         debate, sealed = scope.debate, scope.debate.sealed
-    records = [
-        precedents.named(call, key, debate, sealed=sealed) for key in typed if precedents.names_a_record(key)
-    ]
+    records = [precedents.named(call, key, debate, sealed=sealed) for key in typed if names_a_record(key)]
     return settings.policy_here(call).private_hosts, records
 
 

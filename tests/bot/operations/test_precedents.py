@@ -1,3 +1,5 @@
+import pytest
+
 from bot.rules.drafts import TurnDraft, VerdictDraft
 from tests.adapters.formats.folders import nygard
 from tests.installation import NOTES
@@ -60,3 +62,24 @@ async def test_an_uploaded_adr_is_a_precedent_but_no_record(world):
     assert "Goes against: E1" in world.ballot().text
     await world.do("ana", "decide accept")
     assert "Supersede E1" not in world.thread()[-1].buttons
+
+
+@pytest.mark.parametrize("change", ["private", "external"])
+async def test_a_following_debate_leaves_behind_a_record_that_its_readers_may_no_longer_see(world, change):
+    await decided(world, channel="random")
+    await decided(world)
+    assert (await world.debate("D-2")).precedents[0].record == "DR-001"
+    getattr(world.chat, change).add("random" if change == "private" else "general")
+    await world.do("ana", "start Tabs or spaces? --follows D-2")
+    evidence = (await world.debate("D-3")).evidence.values()
+    assert evidence
+    assert not any(item.precedent for item in evidence)
+
+
+async def test_a_following_debate_gets_a_record_as_it_is_today(world):
+    await decided(world)
+    await decided(world)
+    await world.do("ana", "record supersede DR-001 DR-002")
+    await world.do("ana", f'start "{QUESTION}" --follows D-2')
+    found = {each.record: each.decision for each in (await world.debate("D-3")).precedents}
+    assert found == {"DR-001": "(superseded) Postgres", "DR-002": "Postgres"}

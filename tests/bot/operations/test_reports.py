@@ -147,3 +147,12 @@ async def test_a_topic_without_claims_has_no_report(world, mode):
     await world.open(f"--mode {mode} --pause 0")
     refusal = await world.refused("ana", "report D-1")
     assert (refusal.message, refusal.hint) == (f"D-1 is a {mode}, which has no claims to map.", "read D-1")
+
+
+@pytest.mark.parametrize("command", ["report", "status"])
+async def test_a_records_id_in_place_of_a_debates_is_explained(world, command):
+    await world.open()
+    await world.do("ana", "decide accept")
+    refusal = await world.refused("ana", f"{command} DR-001")
+    assert "is a record's id" in refusal.message
+    assert refusal.hint == "record show DR-001"
