@@ -95,7 +95,9 @@ def entry_blocks(debate: Debate, entry: Entry, *, full: bool) -> list[Block]:
         case Challenge() | ChallengeDecided() | SourceLapsed():
             blocks = evidence.doubt_blocks(debate, entry, body)
         case ReviewDue():
-            blocks = [small("The review date came.")]
+            blocks = [
+                text("The review date came. Did the decision hold? ", Typed(f"record review {debate.id}"))
+            ]
         case VoteOpened():
             blocks = [heading("No judge: the team votes"), *rulings.ballot_blocks(debate, entry)]
         case VoteClosed():

@@ -14,9 +14,11 @@ from bot.rules.identity import Identity
 from bot.rules.policy import Policy
 from bot.rules.records import Record
 from bot.rules.roles import CONDUCTOR
+from bot.rules.subjects import About, Subject
 from bot.rules.transcript import Evidence, ReviewDue, SourceLapsed
 from bot.rules.values import listed
 from storage.tables.records import RecordRow
+from storage.tables.topics import SignalRow
 from storage.tables.work import TaskRow
 from storage.vocabulary import IdentityKind, Lane, Platform, Priority, SignalKind, TaskState
 
@@ -54,6 +56,13 @@ def ask_owner(scope: Scope, changed: Sequence[str], unreachable: Collection[str]
         news = f" Changed since: {listed(list(changed))}." if changed else ""
         asked = f"{record.id} is due for review. Did it hold?{news}"
         mailbox.deliver(scope, _owner(scope, record), _MOOT, asked, SignalKind.REVIEW, Priority.M)
+
+
+def ask_the_rest(scope: Scope, signal: int) -> None:
+    """The addressee of `signal` has left. If it asked for the review, the topic's readers are asked."""
+    if scope.rows(SignalRow, SignalRow.number == signal, SignalRow.kind == SignalKind.REVIEW):
+        for entry, _ in scope.debate.said(ReviewDue):
+            scope.publish(Subject(About.MESSAGE, entry.seq))
 
 
 def is_pending(scope: Scope) -> bool:

@@ -10,7 +10,7 @@ from sqlmodel import Session
 
 from bot.cards.blocks import Card, small
 from bot.cards.fit import split
-from bot.operations import escalations, outbox
+from bot.operations import escalations, outbox, rechecking
 from bot.operations.call import Call
 from bot.operations.outbox import Parcel
 from bot.operations.scope import Scope
@@ -74,6 +74,8 @@ class _Delivery:
             return await self._hand_over()
         if parcel := await self._parcel():
             await self._send(parcel)
+        elif self.subject.about is About.SIGNAL:
+            return await self.context.write(self.lease.topic_id, self._pass_on)
         await self.context.database.write(lambda session: tasks.finish(session, self.lease))
         return None
 
@@ -98,6 +100,10 @@ class _Delivery:
         held = tasks.postpone(session, self.lease, until, failed=not limited)
         if held and limited and not (self.in_doubt or self.has_files):
             outbox.note_accounted(session, self.lease)
+
+    def _pass_on(self, scope: Scope) -> None:
+        if tasks.finish(scope.session, self.lease):
+            rechecking.ask_the_rest(scope, self.subject.number)
 
     async def _hand_over(self) -> None:
         admins = await self.chat.admins(

@@ -68,3 +68,17 @@ async def test_nobody_is_asked_about_a_superseded_record(world, site):
     await world.do("ana", "record supersede DR-1 DR-2")
     await world.advance(days=91)
     assert not any("hold?" in message.text for message in world.dms("ana"))
+
+
+@pytest.mark.parametrize("members", [["ana", "adm"], ["adm"]])
+async def test_the_thread_is_asked_only_if_the_owner_has_left(world, site, members):
+    world.chat.private.add("general")
+    await decide(world, site)
+    world.chat.members["general"] = members
+    await world.advance(days=91)
+    await world.restart()
+    await world.advance(days=1)
+    in_thread = [message for message in world.thread() if "record review D-1" in message.text]
+    in_dm = [message for message in world.dms("ana") if "hold?" in message.text]
+    assert (len(in_dm), len(in_thread)) == ((1, 0) if "ana" in members else (0, 1))
+    assert "held" in (await world.do("adm", "record review D-1 held")).message
