@@ -12,6 +12,7 @@ _IN_WORDS = re.compile(
     r",?[- ](?:de )?\d{4}",
     re.IGNORECASE,
 )
+_YEAR_THEN_WORD = re.compile(r"(?<!\d)(\d{4})[- ]([^\W\d]{3,12})\.?[- ](\d\d?)(?!\d)")
 _LANGUAGES = ["en", "fr", "de", "es", "pt", "it", "nl", "ru"]
 _LOOKED_AT = 200
 
@@ -27,7 +28,7 @@ def readings(stated: str) -> tuple[date, ...]:
         day_first, month_first = (year, second, first), (year, first, second)
         # Nobody who puts the month first writes dots.
         return _real(day_first) if found[2] == "." else _real(day_first, month_first)
-    if found := _IN_WORDS.search(text):
+    if found := _IN_WORDS.search(text) or _IN_WORDS.search(_YEAR_THEN_WORD.sub(r"\3 \2 \1", text)):
         import dateparser  # type: ignore[import-untyped]  # Slow to import, and seldom needed.
 
         parsed = dateparser.parse(found[0], languages=_LANGUAGES, settings={"STRICT_PARSING": True})

@@ -6,19 +6,21 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from urllib.parse import unquote
 
-from adapters.formats.adr.page import Page
-from adapters.formats.adr.vocabulary import PARTLY, SUPERSEDED_BY, SUPERSEDES, Part, folded
+from adapters.formats.adr.page import Page, ticked
+from adapters.formats.adr.vocabulary import ADR_PREFIX, PARTLY, SUPERSEDED_BY, SUPERSEDES, Part, folded
 
 _LONGEST_LINE = 1_000
 _STRUCK = re.compile(r"~~[^~]*~~")
 _REFERENCE = re.compile(
     r"(?:the |by )?(?:\[[^\[\]]*\] ?\(<?(?P<link>[^()#>]*)[^()]*\)"
     r"|(?P<file>[\w./-]+\.md|\d{8}-[\w-]+)"
-    r"|\[{0,2}(?:[a-z]{0,3}dr|decision)?[-\s#]{0,3}(?P<number>\d{1,6})(?![-./]?\d)[\w-]*\]{0,2})",
+    rf"|\[{{0,2}}(?:{ADR_PREFIX}|decision)?"
+    r"[-\s#]{0,3}(?P<number>\d{1,6})(?![-./]?\d)[\w-]*\]{0,2})",
     re.IGNORECASE,
 )
 _WRAPPED = re.compile(r"\b((?:is|are|was|were|been|now|\w{1,20}ed by)) ?\n *(?=[\w\[])")
 _GAP = re.compile(r"(?:[\s:：*_`\"',&>-]|(?:and|et|und)\b)*")
+_A_PART_OF_IT = re.compile(r"[\s,(*_]*(?:§|(?:section|where|wherever|insofar|except)\b)", re.IGNORECASE)
 _THIS_RECORD = re.compile(
     r"[\W_]*(?:(?:note|warning)\W*)?(?:this \w+ (?:record )?(?:is|was|has been) (?:now )?)?"
 )
@@ -63,13 +65,25 @@ def _home(name: str, stem: str) -> str:
     return posixpath.dirname(folder) if posixpath.basename(folder) == stem else folder
 
 
-def supersessions(name: str, page: Page, index: Index) -> Iterator[tuple[str, str]]:
-    """The pairs of an old record and its successor that this page states."""
-    for part, phrase in ((Part.SUPERSEDED_BY, SUPERSEDED_BY), (Part.SUPERSEDES, SUPERSEDES)):
-        for text in _statements(page, part, phrase):
-            for other in filter(None, (index.find(name, found) for found in _references(text))):
-                if other != name:
-                    yield (name, other) if part is Part.SUPERSEDED_BY else (other, name)
+def successors(name: str, page: Page, index: Index) -> list[str]:
+    """The records that this page says have superseded it."""
+    texts = _statements(page, Part.SUPERSEDED_BY, SUPERSEDED_BY)
+    return _others(name, (found for text in texts for found in _references(text)), index)
+
+
+def predecessors(name: str, page: Page, index: Index) -> list[str]:
+    """The records that this page says it supersedes whole. “Supersedes ADR-4 §5” leaves ADR-4 in force."""
+    whole = []
+    for text in _statements(page, Part.SUPERSEDES, SUPERSEDES):
+        found = list(_references(text))
+        if found and not _A_PART_OF_IT.match(text, found[-1].end()):
+            whole += found
+    return _others(name, whole, index)
+
+
+def _others(name: str, references: Iterable[re.Match[str]], index: Index) -> list[str]:
+    found = dict.fromkeys(index.find(name, reference) for reference in references)
+    return [other for other in found if other and other != name]
 
 
 def names_a_successor(page: Page) -> bool:
@@ -83,7 +97,7 @@ def _statements(page: Page, part: Part, phrase: re.Pattern[str]) -> Iterator[str
         lines = [line for line in value.split("\n") if not _NOTHING.fullmatch(line)]
         yield from (line for line in lines if not PARTLY.search(folded(line)))
     in_status = _lines(page.fields.get(Part.STATUS, ()))
-    elsewhere = [] if page.by_moot else _lines(s.prose for s in page.head + page.find(Part.LINKS))
+    elsewhere = [] if page.by_moot else _lines(ticked(s.prose) for s in page.head + page.find(Part.LINKS))
     for lines, anywhere in ((in_status, True), (elsewhere, False)):
         for line in (_STRUCK.sub("", line[:_LONGEST_LINE]) for line in lines):
             words = folded(line)

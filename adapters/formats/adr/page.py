@@ -20,6 +20,7 @@ _KEY_AND_VALUE = re.compile(r"^([\w -]{1,40}?) ?[:=] +[\"']?(.*?)[\"']?$", re.MU
 _LABELLED = re.compile(r"[\W_]{0,12}?([^\W\d_][\w -]{0,30}?)[*_\s]{0,4}(?:[:：]|\*\*\s)[*_\s]*(.*)")
 _BETWEEN_FIELDS = re.compile(r"\s[|·•]\s|<br ?/?>|\s(?=\*\*[\w ]{1,20}(?::\*\*|\*\*:))")
 _RULER = re.compile(r"[\s|:-]+")
+_BOX = re.compile(r"(?:\[ \]|☐).*?(?=\[[xX]\]|[☑☒]|$)|(?:\[[xX]\](?!\()|[☑☒]) *", re.MULTILINE)
 _BADGE = re.compile(r"shields\.io/badge/status-([^-)\s]+)", re.IGNORECASE)
 _NUMBER = re.compile(
     r"\[?(?:(?:[a-z]{0,3}dr|decision(?: record)?|architect\w+ decision record)[-\s#_]{0,3}\d[\d.-]*\]?"
@@ -70,8 +71,8 @@ class Page:
                     )
         found = defaultdict(list)
         for label, value in pairs:
-            if (part := part_named(label)) in FIELDS and part and value.strip():
-                found[part].append(value.strip())
+            if (part := part_named(label)) in FIELDS and part and (stated := ticked(value).strip()):
+                found[part].append(stated)
         return dict(found)
 
     def find(self, part: Part) -> list[Section]:
@@ -82,6 +83,11 @@ class Page:
     @cached_property
     def _firsts(self) -> dict[Part | None, Section]:
         return {part_named(s.heading): s for s in reversed(self.sections) if s is not self.top}
+
+
+def ticked(text: str) -> str:
+    """Without checkboxes, and without the choices that are not ticked."""
+    return _BOX.sub("", text)
 
 
 def is_field(section: Section) -> bool:

@@ -1,13 +1,13 @@
 """A folder's ADRs as records."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import date
 
 from adapters.formats import dates
-from adapters.formats.adr.links import Index, names_a_successor, supersessions
+from adapters.formats.adr.links import Index, names_a_successor, predecessors, successors
 from adapters.formats.adr.page import Page, is_field, is_field_line
-from adapters.formats.adr.vocabulary import LINK_LINE, SUPERSEDED_BY, Part, folded, status_named
+from adapters.formats.adr.vocabulary import ADR_PREFIX, LINK_LINE, SUPERSEDED_BY, Part, folded, status_named
 from adapters.formats.files import File, Malformed
 from adapters.formats.markdown import Section, plain, unescape
 from bot.rules.bundle import Bundle, Edge, Filed
@@ -19,22 +19,28 @@ from storage.vocabulary import RecordStatus, Relation
 
 _MOST_OPTIONS, _STATUS_CHARS = 20, 200
 _FRONT_PAGES = ("readme", "index", "_index")
-_TEMPLATE = re.compile(r"(?:[\W\d_xn]|m?adr|decision|record)*template(?:[-_.][a-z]+)?")
-_PLACEHOLDER = re.compile(r"[{\[<].*tit(?:le|re|el).*[}\]>]|(?:short )?title|.*\b(?:NNNN?|NUMBER)\b.*")
-_NUMBERED = re.compile(r"(?:[a-z]{0,3}dr[-_ ]?|decision[-_ ]?)?(\d{1,8})(?![\d])", re.IGNORECASE)
-_SURELY_A_RECORD = re.compile(r"[a-z]{0,3}dr[-_ ]?\d|0\d\d", re.IGNORECASE)
+_TEMPLATE = re.compile(r"(?:[a-z]+[-_](?=adr))?(?:[\W\d_xn]|m?adr|decision|record)*template(?:[-_.][a-z]+)?")
+_PLACEHOLDER = re.compile(
+    r"[{\[<].*tit(?:le|re|el).*[}\]>]|(?:short )?title|.*\b(?:NNNN?\b|NUMBER\W+(?i:title)\b).*"
+)
+_SERIES = rf"{ADR_PREFIX}[-_ ]?(?:[a-z]{{1,20}}[-_](?=0\d\d))?"
+_NUMBERED = re.compile(rf"(?:{_SERIES}|decision[-_ ]?)?(\d{{1,8}})(?!\d)", re.IGNORECASE)
+_SURELY_A_RECORD = re.compile(rf"{_SERIES}\d|0\d\d", re.IGNORECASE)
 _DATED_NAME = re.compile(r"(?:19|20)\d\d-?\d\d-?\d\d(?!\d)")
 _CHOSEN = re.compile(
-    r"[*_]{0,2}chosen option[*_]{0,2}:[*_]{0,2}\s*[\"“](.+?)[\"”][*_]{0,2}"
+    r"[*_]{0,2}chosen option[*_]{0,2}:[*_]{0,2}\s*(?:[\"“](.+?)[\"”]|['‘](.+?)['’])[*_]{0,2}"
     r"(?:,?\s+because\b:?(.*)|\.?(?:\n|$))",
     re.IGNORECASE | re.DOTALL,
 )
+_UNREAD = re.compile(r"<!--[^<>]*-->|^!\[[^\[\]\n]*\]\([^()\n]*\) *$\n*", re.MULTILINE)
+"""Comments, and pictures on a line of their own."""
+
 _BULLET = re.compile(r"^(?:[-*+]|\d+[.)]) +(.+)", re.MULTILINE)
 
 
 def read(files: Sequence[File]) -> Bundle:
     pages: dict[File, Page] = {}
-    skipped, doubts = [], []
+    skipped = []
     for file in sorted(files, key=_order):
         try:
             pages[file] = _page(file)
@@ -42,10 +48,7 @@ def read(files: Sequence[File]) -> Bundle:
             skipped.append(f"{file.name}: {why}.")
 
     index = Index({file.name: (stem(file), _number(file)) for file in pages})
-    replaced: dict[str, list[str]] = {file.name: [] for file in pages}
-    for file, page in pages.items():
-        for old, new in supersessions(file.name, page, index):
-            replaced[new].append(old)
+    replaced, doubts = _supersessions({file.name: page for file, page in pages.items()}, index)
     superseded = {old for olds in replaced.values() for old in olds}
     day_first = dates.day_first([text for page in pages.values() for text in page.fields.get(Part.DATE, [])])
 
@@ -55,9 +58,25 @@ def read(files: Sequence[File]) -> Bundle:
         doubts += [f"{file.name}: {doubt}."] if doubt else []
         record = _record(file, page, day)
         status = RecordStatus.SUPERSEDED if file.name in superseded else record.decision.status
-        edges = (Edge(Relation.SUPERSEDES, old) for old in dict.fromkeys(replaced[file.name]))
+        edges = (Edge(Relation.SUPERSEDES, old) for old in replaced[file.name])
         records.append(Filed(record, status, tuple(edges)))
     return Bundle(records=tuple(records), skipped=tuple(skipped), doubts=tuple(doubts))
+
+
+def _supersessions(pages: Mapping[str, Page], index: Index) -> tuple[dict[str, list[str]], list[str]]:
+    """What each record replaces, and a doubt for each that would, if it had been accepted."""
+    replaced: dict[str, list[str]] = {name: [] for name in pages}
+    for name, page in pages.items():
+        for new in successors(name, page, index):
+            replaced[new].append(name)
+    doubts = []
+    for name, page in pages.items():
+        olds = [old for old in predecessors(name, page, index) if old not in replaced[name]]
+        if (status := _status(page)) in (RecordStatus.PROPOSED, RecordStatus.REJECTED):
+            doubts += [f"{name}: it is {status}, so it does not supersede {old}." for old in olds]
+        else:
+            replaced[name] += olds
+    return replaced, doubts
 
 
 def stem(file: File) -> str:
@@ -93,16 +112,21 @@ def _page(file: File) -> Page:
     return page
 
 
-def _record(file: File, page: Page, day: date | None) -> Record:
+def _status(page: Page) -> RecordStatus:
+    if names_a_successor(page):
+        return RecordStatus.SUPERSEDED
     stated = _stated_status(page)
     status = status_named(stated) or (RecordStatus.NOTED if stated else RecordStatus.ACCEPTED)
     if (own := page.front.get("moot-status")) in tuple(RecordStatus) and status is RecordStatus.ACCEPTED:
-        status = RecordStatus(own)
-    if names_a_successor(page):
-        status = RecordStatus.SUPERSEDED
+        return RecordStatus(own)
+    return status
+
+
+def _record(file: File, page: Page, day: date | None) -> Record:
     outcome = _text(page.find(Part.DECISION)[:1]) or _text(page.find(Part.DECISION)) or _opening(page)
     chosen = _CHOSEN.match(outcome)
-    text, reason = (plain(chosen[1]), unescape(chosen[2] or "").strip()) if chosen else (outcome, "")
+    text = plain(chosen[1] or chosen[2]) if chosen else outcome
+    reason = unescape(chosen[3] or "").strip() if chosen else ""
     options = {f"option{number}": option for number, option in enumerate(_options(page), 1)}
     option = next((key for key, option in options.items() if option == text), None)
     number = _number(file)
@@ -110,11 +134,11 @@ def _record(file: File, page: Page, day: date | None) -> Record:
         id=file.name,
         question=shorten(page.title, MAX_QUESTION_CHARS),
         decided_at=dates.moment(day) if day else None,
-        decision=Decision(text=text or page.title, option=option, status=status, reason=reason),
+        decision=Decision(text=text or page.title, option=option, status=_status(page), reason=reason),
         options=options,
         context=_text(page.find(Part.CONTEXT)),
         consequences=_text(page.find(Part.CONSEQUENCES)),
-        origin=file.origin("adr", status=stated, number="" if number is None else str(number)),
+        origin=file.origin("adr", status=_stated_status(page), number="" if number is None else str(number)),
     )
 
 
@@ -127,7 +151,7 @@ def _stated_status(page: Page) -> str:
         history = [line for line in known if line[0].isdigit() and dates.readings(line)]
         if lines:
             stated = max(reversed(history), key=dates.readings) if history else (known or lines)[0]
-            return shorten(stated, _STATUS_CHARS)
+            return shorten(stated.replace("**", ""), _STATUS_CHARS)
     return ""
 
 
@@ -136,7 +160,8 @@ def _date(file: File, page: Page, day_first: bool | None) -> tuple[date | None, 
     stated = [value for value in page.fields.get(Part.DATE, []) if any(char.isdigit() for char in value)]
     named = _DATED_NAME.match(stem(file))
     beside_status = _accepted(page) if names_a_successor(page) else [_stated_status(page)]
-    for text in (*stated, named[0] if named else "", *(() if stated else beside_status)):
+    implied = () if stated else (*beside_status, *_changes(page))
+    for text in (*stated, named[0] if named else "", *implied):
         days = dates.readings(text)
         if len(days) == 1 or (days and day_first is not None):
             return days[0 if day_first else -1], ""
@@ -156,6 +181,13 @@ def _accepted(page: Page) -> list[str]:
     ]
 
 
+def _changes(page: Page) -> list[str]:
+    """The dated lines of a changelog: one that accepts the record first, and then the earliest."""
+    lines = (line for section in page.find(Part.CHANGELOG) for line in section.prose.split("\n")[:20])
+    dated = sorted(filter(dates.readings, lines), key=dates.readings)
+    return [line for line in dated if "accepted" in folded(line)] + dated[:1]
+
+
 def _options(page: Page) -> list[str]:
     sections = page.find(Part.OPTIONS)
     named = [section.heading for section in sections if section.level == sections[0].level + 1]
@@ -166,13 +198,18 @@ def _options(page: Page) -> list[str]:
 def _opening(page: Page) -> str:
     """A record without a decision's section says it under its title."""
     lines = (line for s in page.sections if not is_field(s) for line in s.prose.split("\n"))
-    paragraphs = "\n".join(line for line in lines if not is_field_line(line)).split("\n\n")
-    worded = (each.strip() for each in paragraphs if any(map(str.isalnum, each)))
+    prose = (line for line in lines if not (line.startswith("|") or is_field_line(line)))
+    paragraphs = _UNREAD.sub("", "\n".join(prose)).split("\n\n")
+    worded = (
+        each.strip()
+        for each in paragraphs
+        if any(map(str.isalnum, each)) and not SUPERSEDED_BY.match(folded(plain(each)))
+    )
     return "" if page.find(Part.CONTEXT) else next(worded, "")[:MAX_TEXT_CHARS]
 
 
 def _text(sections: list[Section]) -> str:
     """A section with its subsections. The whole of a long one is in the record's original."""
     text = "\n\n".join(section.source if number else section.text for number, section in enumerate(sections))
-    text = re.sub(r"<!--[^<>]*-->", "", text).strip()
+    text = _UNREAD.sub("", text).strip()
     return text if len(text) <= 2 * MAX_TEXT_CHARS else f"{text[: 2 * MAX_TEXT_CHARS]}…"

@@ -13,6 +13,7 @@ class Part(StrEnum):
     SUPERSEDED_BY = auto()
     SUPERSEDES = auto()
     LINKS = auto()
+    CHANGELOG = auto()
     CONTEXT = auto()
     OPTIONS = auto()
     DECISION = auto()
@@ -32,12 +33,13 @@ _PARTS = {
     Part.SUPERSEDES: r"super[sc]ee?des|replaces|obsoletes|remplace|ersetzt|reemplaza(?: a)?|sustituye(?: a)?"
     r"|substitui|sostituisce|vervangt|заменяет",
     Part.LINKS: r"links|liens|metadata|related(?: .*)?|references|more information",
+    Part.CHANGELOG: r"change ?log|(?:revision|change) history",
     Part.CONTEXT: r"(?:context[eo]?|kontext|contesto|background|problem|issue|контекст)\b.*"
     r"|(?:背景|上下文|コンテキスト|맥락|배경).*",
     Part.OPTIONS: r"(?:considered )?(?:options|alternatives)(?: considered| envisagees| considerees)?"
     r"|betrachtete (?:optionen|varianten)|(?:opciones|opcoes) consideradas",
     Part.DECISION: r"(?:the |final |proposed )?decisions?(?: outcome| made| retenue)?|outcome|resolution"
-    r"|entscheidung(?:sergebnis)?|decisao|decisione|besluit|beslissing|решение|决策|决定|決定|결정",
+    r"|entscheidung(?:sergebnis)?|decisao|decisione|besluit|beslissing|решение|决策|决定|決定(?:事項|内容)?|결정",
     Part.CONSEQUENCES: r"consequences|implications|konsequenzen|consecuencias|consequencias"
     r"|conseguenze|gevolgen|последствия|后果|影响|影響",
 }
@@ -58,10 +60,17 @@ _PART_PATTERNS = {part: re.compile(words) for part, words in _PARTS.items()}
 _STATUS_WORDS = re.compile("|".join(f"(?<![a-z])(?P<{key}>{words})" for key, words in _STATUSES.items()))
 _NUMBERING = re.compile(r"^[\W\d]+|[\W]+$")
 
-PARTLY = re.compile(r"\b(?:part(?:ly|ial(?:ly)?|s? of|iellement)|in part|teilweise|only|parcialmente)\b")
+PARTLY = re.compile(
+    r"\b(?:part(?:ly|ial(?:ly)?|s? of|iellement)|in parte?|en partie|teilweise|only|par[cz]ialmente"
+    r"|gedeeltelijk|частично|в части|только)\b|部分|一部"
+)
+ADR_PREFIX = r"(?:[a-z]{1,12}[-_](?=adr))?[a-z]{0,3}dr"
+"""What stands before a record's number, such as ADR or DR, perhaps after the project's initials."""
 SUPERSEDED_BY = re.compile(rf"\b(?:{_SUPERSEDED})\b[^.\n]{{0,30}}?\b(?:by|par|durch|por|da|door)\b")
 SUPERSEDES = re.compile(rf"\b(?:{_PARTS[Part.SUPERSEDES]})\b")
-LINK_LINE = re.compile(rf"(?:{_PARTS[Part.SUPERSEDES]}|amends|amended by|clarifie[sd]|extends|relate[sd])\b")
+LINK_LINE = re.compile(
+    rf"(?:{_PARTS[Part.SUPERSEDES]}|amends|amended by|clarifie[sd]|extends|relate[sd])\b(?! (?:par|durch)\b)"
+)
 """adr-tools writes a record's links in its Status section."""
 
 

@@ -44,6 +44,9 @@ def one(text, name="0007-queue.md"):
         "# Use a queue\n## Status\n|Date|Status|\n|-|-|\n|2021-03-01|Draft|\n|2021-03-14|Rejected|",
         "# Use a queue\n\n## Status\n\n- 2021-03-01: Proposed\n- 2021-03-14: Rejected",
         "#\xa07.\xa0Use\xa0a queue\n\nDate:\xa02021-03-14\n\n##\xa0Status\n\nRejected",
+        "# Use a queue\n## Status\n- [ ] Accepted\n- [x] Rejected\n- [ ] Superseded by 9\n- Date: 2021-03-14",
+        "# Use a queue\n\nStatus: [ ] Proposed [X] Rejected [ ] Accepted\nDate: 2021-03-14",
+        "# Use a queue\n## Changelog\n* 2021 Sep 1: Typos\n* 2021 Mar 14: Begun\n## Status\nRejected",
         "# Use a queue\n\n## Status: Rejected\n\n## Date\n\n03/14/2021",
         "# Use a queue\n\n## Status\n\n~~Accepted~~ Rejected (2021-03-14)",
         "Use a queue\n===========\n\n:Status: Rejected\n:Date: 2021-03-14",
@@ -72,6 +75,8 @@ def test_title_status_and_date_are_found_however_they_are_written(head):
         ("Accepted\n\nSuperseded by [9. Missing](0009-missing.md)", "superseded"),
         ("Accepted. Its cache is\nsuperseded by ADR-0009. The rest stands.", "accepted"),
         ("Accepted. This decision is\nsuperseded by ADR-0009.", "superseded"),
+        ("Частично заменено ADR-0026", "accepted"),
+        ("Remplacé par ADR-9\n\nIl y en avait neuf.", "superseded"),
         ("Superceded", "superseded"),
         ("Simmering", "noted"),
     ],
@@ -113,6 +118,50 @@ def test_supersession_is_read_from_either_end(old, new):
         ("accepted", ["0001-old.md"]),
         ("accepted", []),
     ]
+
+
+@pytest.mark.parametrize(
+    ("head", "doubted"),
+    [
+        ("Status: Proposed\nSupersedes: ADR-1", True),
+        ("Status: Rejected\nSupersedes: ADR-1", True),
+        ("Supersedes: ADR-1 §5", False),
+        ("Supersedes: ADR-1 and ADR-3 where they name SQLite", False),
+        ("Supersedes: ADR-1 только в части хранения", False),
+    ],
+)
+def test_a_proposal_or_a_successor_to_one_part_leaves_a_record_in_force(head, doubted):
+    bundle = adr.read([File("0001-old.md", nygard("Old")), File("0002-new.md", f"# New\n\n{head}{BODY}")])
+    assert (bundle.records[0].status, bundle.records[1].supersedes) == ("accepted", [])
+    assert any("does not supersede 0001-old.md" in doubt for doubt in bundle.doubts) == doubted
+
+
+def test_a_project_may_put_its_initials_before_its_numbers():
+    texts = {
+        "ABC-ADR-0000-template.md": "Approved |",
+        "ABC-ADR-0003-licence.md": "Approved |",
+        "ABC-ADR-Operator-0004-scope.md": "Approved |\n| Supersedes | ABC-ADR-0003 |",
+    }
+    page = "# A title\n\n| | |\n|-|-|\n| Status | {}\n\n## What\n\nWe do it."
+    bundle = adr.read([File(name, page.format(rows)) for name, rows in texts.items()])
+    assert [(f.record.origin.number, f.status) for f in bundle.records] == [
+        ("3", "superseded"),
+        ("4", "accepted"),
+    ]
+    assert bundle.skipped == ("ABC-ADR-0000-template.md: it is a template.",)
+
+
+@pytest.mark.parametrize(
+    ("body", "decision"),
+    [
+        ("## Decision\nChosen option: 'Say \"no\"', because it's short.", 'Say "no"'),
+        ('## Decision\n![Plan](./plan.png "Plan")\n\nWe do it.', "We do it."),
+        ("| | |\n|-|-|\n| Status | Draft |\n| Scope | All |\n\n## What\n\nWe do it.", "We do it."),
+        ("**Superseded by ADR 9.** Kept for its history.\n\nWe do it.", "We do it."),
+    ],
+)
+def test_the_decision_is_its_own_words_alone(body, decision):
+    assert one(f"# Use the NUMBER type\n\n{body}").record.decision.text == decision
 
 
 def test_a_number_means_the_record_in_the_same_folder(tmp_path):
