@@ -6,19 +6,19 @@ from bot.operations import founding, gate, rechecking, register, rehoming, resto
 from bot.operations.call import Call, workspace_id
 from bot.operations.intake import Intake
 from bot.operations.settle import store_agenda
-from bot.operations.twins import same_file
+from bot.operations.twins import catch_up
 from bot.results.exchange import Arrival, Imported
 from bot.rules.bundle import Archive, Argued, Bundle, Filed
 from bot.rules.debate import Course
 from bot.rules.framing import topic_id
 from bot.rules.policy import ROUNDS, make_plan
-from bot.rules.records import Record, record_id
+from bot.rules.records import record_id
 from bot.rules.refusal import Refusal
 from bot.rules.roles import CONDUCTOR
 from bot.rules.transcript import Turn
 from storage.tables.records import RecordRow
 from storage.tables.topics import TopicRow
-from storage.vocabulary import Phase, Platform, RecordStatus, State
+from storage.vocabulary import Phase, Platform, State
 
 _REASONS_SHOWN = 3
 
@@ -65,7 +65,7 @@ def _restore(intake: Intake, archive: Archive) -> None:
 def _keep(intake: Intake, filed: Filed) -> RecordRow:
     record, name = filed.record, filed.record.id
     if row := intake.twins.of_record(record):
-        intake.has_already(name, record_id(row.number), _catch_up(row, filed))
+        intake.has_already(name, record_id(row.number), catch_up(row, record, filed.status))
         return row
     row = register.keep(
         intake.call.session,
@@ -75,17 +75,6 @@ def _keep(intake: Intake, filed: Filed) -> RecordRow:
     )
     intake.records.append(Arrival(record_id(row.number), name, record.question))
     return row
-
-
-def _catch_up(row: RecordRow, filed: Filed) -> str:
-    """A record is never edited, but its status follows its file's. Return what to say about it."""
-    kept, offered = Record.model_validate(row.body), filed.record
-    if not same_file(kept, offered) or (offered.origin and offered.origin.sha256 == row.origin_sha256):
-        return ""
-    if row.status in (filed.status, RecordStatus.SUPERSEDED):
-        return ", which keeps the text that was first imported"
-    row.status = filed.status
-    return f", which is now {filed.status}"
 
 
 def _open(intake: Intake, argued: Argued) -> None:

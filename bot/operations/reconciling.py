@@ -1,6 +1,7 @@
 """Moving the terminal's topics and records into a chat workspace. They leave, so it happens once."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from sqlalchemy import delete, update
@@ -11,7 +12,7 @@ from bot.operations.call import Call, lock_workspace, workspace_id
 from bot.operations.redacting import Erasing
 from bot.operations.scope import Scope
 from bot.operations.settle import settle
-from bot.operations.twins import Twins
+from bot.operations.twins import Twins, catch_up
 from bot.results.exchange import Arrival, Reconciled
 from bot.rules.bundle import elsewhere, renumbered
 from bot.rules.framing import topic_id
@@ -25,7 +26,7 @@ from storage.tables.records import EdgeRow, RecordRow
 from storage.tables.topics import MessageRow, TopicRow
 from storage.tables.work import PostRow, TaskRow
 from storage.tables.workspaces import DocumentRow, WorkspaceRow
-from storage.vocabulary import Platform
+from storage.vocabulary import Platform, Relation
 
 
 @dataclass(frozen=True)
@@ -53,7 +54,11 @@ def reconcile(call: Call, to: Destination, named: Sequence[str] = ()) -> Reconci
         lock_workspace(session, call.workspace_id)
     session.expire_all()  # Whoever held those locks may have moved or changed what was read.
     there = lock_workspace(session, workspace_id(session, to.workspace, create=True))
-    topics, records, skipped = _movable(call, exporting.choose(call, named), Twins(session, there))
+    chosen, twins = exporting.choose(call, named), Twins(session, there)
+    topics, skipped = _movable_topics(call, chosen.topics, twins)
+    records, standing_for, known = _movable_records(chosen.records, topics, twins, to.channel)
+    if not (topics or records or skipped or known):
+        raise Refusal("not_found", "The terminal has no debate or record left to reconcile.")
     for row in () if to.conductor else topics:
         if why := _unfinished(_scope(call, row)):
             message = f"{topic_id(row.number)} {why}, so it needs a conductor there. Add --conductor."
@@ -63,9 +68,10 @@ def reconcile(call: Call, to: Destination, named: Sequence[str] = ()) -> Reconci
     moved = Reconciled(
         tuple(_move_topic(leftovers, row, there, to.channel) for row in topics),
         tuple(_move_record(row, there, to.channel) for row in records),
-        tuple(skipped),
+        (*skipped, *known),
     )
     rehoming.follow_references(session, topics, records, moved.ids)
+    _follow_supersessions(session, records, standing_for)
     _follow_edges(
         session, {row.id: arrival.was for row, arrival in zip(records, moved.records, strict=True)}, moved.ids
     )
@@ -89,11 +95,9 @@ def _unfinished(scope: Scope) -> str:
     return "has a review to come" if rechecking.is_pending(scope) else ""
 
 
-def _movable(
-    call: Call, chosen: exporting.Selection, twins: Twins
-) -> tuple[list[TopicRow], list[RecordRow], list[str]]:
-    topics, records, skipped = [], [], []
-    for row in chosen.topics:
+def _movable_topics(call: Call, chosen: Sequence[TopicRow], twins: Twins) -> tuple[list[TopicRow], list[str]]:
+    topics, skipped = [], []
+    for row in chosen:
         if row.sealed:
             raise Refusal(
                 "sealed", f"{topic_id(row.number)} is sealed, and its members exist only in the terminal."
@@ -106,15 +110,27 @@ def _movable(
             skipped.append(f"{debate.id}: it is there already, as {topic_id(twin.number)}.")
         else:
             topics.append(row)
+    return topics, skipped
+
+
+def _movable_records(
+    chosen: Sequence[RecordRow], topics: Sequence[TopicRow], twins: Twins, channel: str
+) -> tuple[list[RecordRow], dict[int, RecordRow], list[str]]:
+    """Those that move; for those that `channel` has already, its own, brought up to date; and what to say."""
+    records, standing_for, skipped = [], {}, []
     keys = {row.id for row in topics}
-    for record in chosen.records:
-        if record.topic_id is None and (same := twins.of_record(Record.model_validate(record.body))):
-            skipped.append(f"{record_id(record.number)}: it is there already, as {record_id(same.number)}.")
-        elif record.topic_id is None or record.topic_id in keys:
-            records.append(record)
-    if not (topics or records or skipped):
-        raise Refusal("not_found", "The terminal has no debate or record left to reconcile.")
-    return topics, records, skipped
+    for row in chosen:
+        record = Record.model_validate(row.body)
+        if row.topic_id is None and (same := twins.of_record(record)):
+            remark = ", in another channel, and is left as it is"
+            if same.channel == channel:
+                standing_for[row.id], remark = same, catch_up(same, record, row.status)
+            skipped.append(
+                f"{record_id(row.number)}: it is there already, as {record_id(same.number)}{remark}."
+            )
+        elif row.topic_id is None or row.topic_id in keys:
+            records.append(row)
+    return records, standing_for, skipped
 
 
 def _move_topic(leftovers: Erasing, row: TopicRow, there: WorkspaceRow, channel: str) -> Arrival:
@@ -145,17 +161,31 @@ def _move_record(row: RecordRow, there: WorkspaceRow, channel: str) -> Arrival:
     return Arrival(record_id(row.number), was, row.title)
 
 
+def _follow_supersessions(
+    session: Session, moved: Sequence[RecordRow], standing_for: Mapping[int, RecordRow]
+) -> None:
+    """Where an end of a supersession was there already, the workspace's own record takes its place."""
+    there = {row.id: row for row in moved} | dict(standing_for)
+    within = col(EdgeRow.record_id).in_(there), col(EdgeRow.target_id).in_(there)
+    for edge in session.exec(select(EdgeRow).filter_by(relation=Relation.SUPERSEDES).where(*within)).all():
+        if edge.target_id and standing_for.keys() & {edge.record_id, edge.target_id}:
+            with suppress(Refusal):  # The workspace has since decided it the other way round.
+                register.supersede(session, there[edge.target_id], there[edge.record_id])
+            if edge.record_id not in standing_for:
+                session.delete(edge)
+
+
 def _follow_edges(session: Session, moved: Mapping[int, str], ids: Mapping[str, str]) -> None:
     """No edge may cross workspaces, so one that would is kept as words."""
     touching = col(EdgeRow.record_id).in_(moved) | col(EdgeRow.target_id).in_(moved)
     for edge in session.exec(select(EdgeRow).where(touching)).all():
         if edge.target_id is None:
             edge.title, edge.locator = renumbered([edge.title, edge.locator], ids)
-        elif (edge.record_id in moved) != (edge.target_id in moved):
-            target = moved.get(edge.target_id) or record_id(session.get_one(RecordRow, edge.target_id).number)
-            register.relate(
-                session, session.get_one(RecordRow, edge.record_id), edge.relation, elsewhere(target)
-            )
+            continue
+        row, target = (session.get_one(RecordRow, key) for key in (edge.record_id, edge.target_id))
+        if row.workspace_id != target.workspace_id:
+            was = moved.get(edge.target_id) or record_id(target.number)
+            register.relate(session, row, edge.relation, elsewhere(was))
             session.delete(edge)
 
 

@@ -75,6 +75,56 @@ async def test_a_folder_that_has_moved_on_adds_only_its_news(world, tmp_path):
     assert statuses == {1: "superseded", 2: "rejected", 3: "superseded", 4: "accepted"}
 
 
+async def test_an_edited_adr_stays_one_record_whose_status_follows_it(any_world, tmp_path):
+    title, words = "Use Postgres for the job queue", "keep every job in a table of the main database."
+    draft = {"0002-queue.md": nygard(title, "Proposed", decision=f"We propose to {words}")}
+    final = nygard(title.replace("Postgres", "PostgreSQL"), "Accepted", "2021-05-06", f"We will {words}")
+    for number, files in enumerate((draft, {"docs/0002-queue.md": final}, draft)):
+        await take_in(any_world, read(tmp_path / str(number), files))
+        (row,) = await any_world.rows(RecordRow)
+        assert row.status == ("proposed" if files is draft else "accepted")
+
+
+async def test_a_file_is_known_again_even_if_its_decision_was_first_read_otherwise(world, tmp_path):
+    (filed,) = read(tmp_path / "a", {"0002-queue.md": nygard("Use a queue")}).records
+    misread = filed.record.decision.model_copy(update={"text": "![A plan](plan.png)"})
+    stored = replace(filed, record=filed.record.model_copy(update={"decision": misread}))
+    await take_in(world, Bundle(records=(stored,)))
+    renamed = read(tmp_path / "b", {"0001-use-a-queue.md": nygard("1. Use a queue")})
+    assert (await take_in(world, renamed)).records == ()
+
+
+async def test_another_decision_under_a_known_file_name_is_a_new_record(world, tmp_path):
+    await take_in(world, read(tmp_path / "a", {"shop/0002-queue.md": nygard("Queue in Redis")}))
+    others = {
+        "shop/0002-queue.md": nygard("Serve customers by ticket", decision="A machine prints numbers."),
+        "mill/0002-queue.md": nygard("Queue in Kafka"),
+    }
+    assert len((await take_in(world, read(tmp_path / "b", others))).records) == 2
+
+
+@pytest.mark.parametrize("channel", ["general", "random"])
+async def test_reconciling_again_brings_that_channels_records_up_to_date(any_world, tmp_path, channel):
+    world = any_world
+    await take_in(world, read(tmp_path / "a", ADRS))
+    await reconcile(world)
+    later = ADRS | {
+        "0002-café.md": ADRS["0002-café.md"].replace("Pending", "Rejected"),
+        "0005-kafka.md": nygard("5. Queue jobs in Kafka", "Accepted\n\nSupersedes ADR-4"),
+    }
+    await take_in(world, read(tmp_path / "b", later))
+    again = await reconcile(world, to=replace(TO_GENERAL, channel=channel))
+    statuses = [line.status for line in (await world.do("ben", "record list")).records]
+    if channel == "general":
+        assert statuses == ["accepted", "superseded", "rejected", "superseded"]
+        assert "which is now rejected" in again.skipped[1]
+        walked = (await world.do("ben", "record show DR-004")).supersedes
+        assert [node.id for node in walked.nodes] == ["DR-003", "DR-001"]
+    else:
+        assert statuses == ["accepted", "accepted", "proposed", "superseded"]
+        assert "in another channel" in again.skipped[1]
+
+
 async def test_two_projects_may_start_with_the_same_file(world, tmp_path):
     for year in (2020, 2021):
         bundle = read(tmp_path / str(year), {"0001-keep.md": nygard("Keep records", date=f"{year}-01-01")})
