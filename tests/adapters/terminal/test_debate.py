@@ -107,7 +107,15 @@ def test_control_characters_and_markup_stay_text(claude):
     assert ":smile:" in shown
 
 
-def test_next_resumes_after_ctrl_c(claude):
+@pytest.fixture
+def in_the_foreground():
+    """A shell's background job ignores Ctrl-C, and its children would inherit that."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)
+
+
+def test_next_resumes_after_ctrl_c(claude, in_the_foreground):
     arguing, interrupted = threading.Event(), threading.Event()
 
     def hold(draft):
