@@ -13,7 +13,7 @@ from bot.operations.records import find_record, hindsight, owns
 from bot.results.base import Result
 from bot.results.debates import Done
 from bot.results.records import Node, RecordShown, Walk
-from bot.rules.framing import RECORD_ID, TOPIC_ID
+from bot.rules.framing import TOPIC_ID, names_a_record
 from bot.rules.identity import Identity
 from bot.rules.records import Record, record_id
 from bot.rules.refusal import Refusal
@@ -52,7 +52,7 @@ def link(call: Call, command: LinkRecord) -> Result:
     key = record_id(row.number)
     if not (call.actor.admin or gate.at_home(call, row)):
         raise Refusal("not_in_channel", f"{key} belongs to another channel. Join that channel to link it.")
-    is_record = not typed.isdigit() and (RECORD_ID.fullmatch(typed) or TOPIC_ID.fullmatch(typed))
+    is_record = names_a_record(typed) or TOPIC_ID.fullmatch(typed)
     target = find_record(call, typed) if is_record else typed
     if target is row:
         raise Refusal("bad_value", "A record cannot be linked to itself.", field="target")

@@ -120,16 +120,20 @@ def _movable_records(
     records, standing_for, skipped = [], {}, []
     keys = {row.id for row in topics}
     for row in chosen:
+        if row.topic_id is not None:
+            if row.topic_id in keys:
+                records.append(row)
+            continue
         record = Record.model_validate(row.body)
-        if row.topic_id is None and (same := twins.of_record(record)):
-            remark = ", in another channel, and is left as it is"
-            if same.channel == channel:
-                standing_for[row.id], remark = same, catch_up(same, record, row.status)
-            skipped.append(
-                f"{record_id(row.number)}: it is there already, as {record_id(same.number)}{remark}."
-            )
-        elif row.topic_id is None or row.topic_id in keys:
+        if (same := twins.of_record(record)) is None:
             records.append(row)
+            continue
+        if same.channel == channel:
+            standing_for[row.id] = same
+            remark = catch_up(same, record, row.status)
+        else:
+            remark = ", in another channel, and is left as it is"
+        skipped.append(f"{record_id(row.number)}: it is there already, as {record_id(same.number)}{remark}.")
     return records, standing_for, skipped
 
 

@@ -133,7 +133,7 @@ class Source:
 
     @cached_property
     def figures(self) -> frozenset[str]:
-        found = {bare for _, bare in figures(self.text)}
+        found = {bare for _, bare in _figures(self.text)}
         return frozenset(found | {figure.rstrip("%") for figure in found})
 
     def _matches(self, wanted: str) -> Iterator[tuple[int, int]]:
@@ -200,11 +200,11 @@ def prepare(text: str) -> Source:
 def unsourced_figures(claim: str, sources: Iterable[Source]) -> tuple[str, ...]:
     """The figures in `claim` that none of `sources` contains. Names such as C3 or S3 are not figures."""
     prepared = list(sources)
-    missing = (typed for typed, bare in figures(claim) if not any(bare in s.figures for s in prepared))
+    missing = (typed for typed, bare in _figures(claim) if not any(bare in s.figures for s in prepared))
     return tuple(dict.fromkeys(missing))
 
 
-def figures(text: str) -> Iterator[tuple[str, str]]:
+def _figures(text: str) -> Iterator[tuple[str, str]]:
     """Each figure as it is written, and as it is compared."""
     for match in _NUMBER.finditer(text):
         if not _ENDS_A_NAME.search(text[max(0, match.start() - 2) : match.start()]):

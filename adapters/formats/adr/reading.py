@@ -17,7 +17,7 @@ from bot.rules.records import Record
 from bot.rules.values import shorten
 from storage.vocabulary import RecordStatus, Relation
 
-_MOST_OPTIONS, _STATUS_CHARS = 20, 200
+_MOST_OPTIONS, _STATUS_CHARS, _HISTORY_LINES = 20, 200, 20
 _FRONT_PAGES = ("readme", "index", "_index")
 _TEMPLATE = re.compile(r"(?:[a-z]+[-_](?=adr))?(?:[\W\d_xn]|m?adr|decision|record)*template(?:[-_.][a-z]+)?")
 _PLACEHOLDER = re.compile(
@@ -72,7 +72,7 @@ def _supersessions(pages: Mapping[str, Page], index: Index) -> tuple[dict[str, l
     doubts = []
     for name, page in pages.items():
         olds = [old for old in predecessors(name, page, index) if old not in replaced[name]]
-        if (status := _status(page)) in (RecordStatus.PROPOSED, RecordStatus.REJECTED):
+        if olds and (status := _status(page)) in (RecordStatus.PROPOSED, RecordStatus.REJECTED):
             doubts += [f"{name}: it is {status}, so it does not supersede {old}." for old in olds]
         else:
             replaced[name] += olds
@@ -145,7 +145,10 @@ def _record(file: File, page: Page, day: date | None) -> Record:
 def _stated_status(page: Page) -> str:
     """The first line that names a status; of a dated history, the latest."""
     for value in page.fields.get(Part.STATUS, ()):
-        lines = [plain(line.lstrip("-*+> ") if line[1:2] == " " else line) for line in value.split("\n")[:20]]
+        lines = [
+            plain(line.lstrip("-*+> ") if line[1:2] == " " else line)
+            for line in value.split("\n")[:_HISTORY_LINES]
+        ]
         lines = [line for line in lines if line and not LINK_LINE.match(folded(line))]
         known = [line for line in lines if status_named(line)]
         history = [line for line in known if line[0].isdigit() and dates.readings(line)]
@@ -173,7 +176,9 @@ def _date(file: File, page: Page, day_first: bool | None) -> tuple[date | None, 
 
 def _accepted(page: Page) -> list[str]:
     """The lines of a status history that accept the record. A later line dates its successor."""
-    lines = (line for value in page.fields.get(Part.STATUS, ()) for line in value.split("\n")[:20])
+    lines = (
+        line for value in page.fields.get(Part.STATUS, ()) for line in value.split("\n")[:_HISTORY_LINES]
+    )
     return [
         line
         for line in lines
@@ -183,7 +188,9 @@ def _accepted(page: Page) -> list[str]:
 
 def _changes(page: Page) -> list[str]:
     """The dated lines of a changelog: one that accepts the record first, and then the earliest."""
-    lines = (line for section in page.find(Part.CHANGELOG) for line in section.prose.split("\n")[:20])
+    lines = (
+        line for section in page.find(Part.CHANGELOG) for line in section.prose.split("\n")[:_HISTORY_LINES]
+    )
     dated = sorted(filter(dates.readings, lines), key=dates.readings)
     return [line for line in dated if "accepted" in folded(line)] + dated[:1]
 
