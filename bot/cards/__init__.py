@@ -1,5 +1,6 @@
 """What people see, as platform-neutral blocks."""
 
-from bot.discovery import import_modules
+from bot.cards import agents, cast, documents, exchange, records, replies, reports, stats, upkeep
 
-import_modules(__name__)  # Importing a module registers its renderings.
+MODULES = (agents, cast, documents, exchange, records, replies, reports, stats, upkeep)
+"""Every module that renders results. Importing one registers its cards and its JSON."""

@@ -4,7 +4,33 @@ from sqlalchemy import func
 from sqlmodel import Session, col, select
 
 from bot.commands.grammar import Command
-from bot.discovery import import_modules
+from bot.operations import (
+    cast,
+    challenges,
+    deciding,
+    escalations,
+    evidence,
+    forgetting,
+    forms,
+    graph,
+    hindsight,
+    judging,
+    messaging,
+    playing,
+    questions,
+    reading,
+    records,
+    reports,
+    roster,
+    settings,
+    sponsoring,
+    start,
+    steering,
+    triggers,
+    turns,
+    upkeep,
+    voting,
+)
 from bot.operations.call import OPERATIONS, Call, workspace_id
 from bot.results.base import Result
 from bot.results.debates import Repeated
@@ -14,7 +40,34 @@ from storage.tables.topics import BindingRow, SignalRow, TopicRow
 from storage.tables.workspaces import EventRow, WorkspaceRow
 from storage.vocabulary import Platform
 
-import_modules("bot.operations")  # Importing a module registers its operations.
+MODULES = (
+    cast,
+    challenges,
+    deciding,
+    escalations,
+    evidence,
+    forgetting,
+    forms,
+    graph,
+    hindsight,
+    judging,
+    messaging,
+    playing,
+    questions,
+    reading,
+    records,
+    reports,
+    roster,
+    settings,
+    sponsoring,
+    start,
+    steering,
+    triggers,
+    turns,
+    upkeep,
+    voting,
+)
+"""Every module that declares an operation. Importing one registers its operations."""
 
 
 def writes(command: Command) -> bool:
