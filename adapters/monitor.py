@@ -18,7 +18,7 @@ from prometheus_client import (
 from sqlalchemy.exc import DBAPIError
 
 from adapters.settings import SettingsError
-from bot.operations import vitals
+from bot.operations.tasks.counts import Vitals, ping, take
 from bot.runtime.context import Context
 from storage.database import StorageError
 from storage.vocabulary import Lane
@@ -102,7 +102,7 @@ class Monitor:
             self._up.labels(part).set(works)
         if parts["database"]:
             now = self._context.clock.now()
-            _register(await self._context.database.read(lambda session: vitals.take(session, now)), shared)
+            _register(await self._context.database.read(lambda session: take(session, now)), shared)
         body = generate_latest(self._process) + generate_latest(shared)
         return web.Response(body=body, headers={"Content-Type": CONTENT_TYPE_LATEST})
 
@@ -112,13 +112,13 @@ class Monitor:
 
     async def _database_answers(self) -> bool:
         try:
-            await asyncio.wait_for(self._context.database.read(vitals.ping), _PROBE_SECONDS)
+            await asyncio.wait_for(self._context.database.read(ping), _PROBE_SECONDS)
         except _NO_ANSWER:
             return False
         return True
 
 
-def _register(taken: vitals.Vitals, registry: CollectorRegistry) -> None:
+def _register(taken: Vitals, registry: CollectorRegistry) -> None:
     tasks = Gauge("moot_tasks", "Unfinished tasks.", ["lane", "standing"], registry=registry)
     for labels, count in taken.tasks.items():
         tasks.labels(*labels).set(count)

@@ -23,7 +23,7 @@ from typing import Any
 from sqlalchemy import create_engine, insert, make_url, text
 from sqlmodel import Session, select
 
-from bot.operations import recall
+from bot.operations.records import search
 from bot.rules.terms import terms
 from storage.database import Database
 from storage.migrate import migrate
@@ -140,7 +140,7 @@ async def tick(world: World) -> None:
 async def precedents(world: World) -> None:
     question = " ".join(WORDS[rank] for rank in (3, 40, 200, 900, 5000))
     actor = world.chat.actor_in("ana", "general")
-    await world.dispatcher.transact(actor, lambda call: recall.precedents(call, question, sealed=False))
+    await world.dispatcher.transact(actor, lambda call: search.precedents(call, question, sealed=False))
 
 
 async def typed(line: str, world: World) -> None:

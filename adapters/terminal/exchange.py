@@ -24,8 +24,11 @@ from bot.cards.exchange import amount, remarks
 from bot.cards.rendering import document, reply_card
 from bot.cards.replies import refusal_card
 from bot.commands.grammar import Upload
-from bot.operations import cast, exporting, importing, reconciling
-from bot.operations.call import Call
+from bot.operations.exchange import export as exporting
+from bot.operations.exchange import import_bundle
+from bot.operations.exchange import reconcile as reconciling
+from bot.operations.transaction.call import Call
+from bot.operations.workspace.personas import keep_personas
 from bot.results.base import Result
 from bot.results.exchange import Imported, Reconciled
 from bot.rules.evidence import check_size
@@ -105,14 +108,12 @@ async def import_path(context: Context, path: Path, channel: str) -> Outcome:
     actor = local_actor(operator(), local_channel(channel) or DEFAULT_CHANNEL)
     if manifest := _manifest(path):
         personas = await context.sources.personas(manifest)
-        loaded = await Dispatcher(context).transact(
-            actor, lambda c: cast.keep_personas(c, personas), write=True
-        )
+        loaded = await Dispatcher(context).transact(actor, lambda c: keep_personas(c, personas), write=True)
         listing = document(Imported(skipped=loaded.skipped)) | {"personas": list(loaded.loaded)}
         return Outcome(_card(loaded), listing)
     bundle = recognition.read(path, decode_whole)
     result = await Dispatcher(context).transact(
-        actor, lambda call: importing.take_in(call, bundle, local_channel(channel)), write=True
+        actor, lambda call: import_bundle.take_in(call, bundle, local_channel(channel)), write=True
     )
     return Outcome(_card(result), document(result), result.doubts)
 

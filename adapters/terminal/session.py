@@ -19,7 +19,7 @@ from bot.commands.catalog.debating import Decide, Start, Status
 from bot.commands.catalog.records import ReviewRecord
 from bot.commands.grammar import Command, build
 from bot.commands.words import from_arguments
-from bot.operations import rechecking
+from bot.operations.outcomes import review_date
 from bot.results.base import Result
 from bot.results.debates import Done, Standing
 from bot.results.reports import Exported, Reported
@@ -148,7 +148,7 @@ class Session:
         deadlines, now = Beat([Platform.LOCAL], [Lane.DEADLINE]), self._context.clock.now()
 
         def overdue(session: Transaction) -> list[Beat]:
-            reviews = rechecking.due(session, Platform.LOCAL, now)
+            reviews = review_date.due(session, Platform.LOCAL, now)
             beats = [Beat([Platform.LOCAL], [Lane.JOB], topic) for topic in reviews]
             return [deadlines, *beats] if tasks.any_due(session, deadlines, now) else beats
 

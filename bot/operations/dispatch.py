@@ -4,34 +4,18 @@ from sqlalchemy import func
 from sqlmodel import Session, col, select
 
 from bot.commands.grammar import Command
-from bot.operations import (
-    cast,
-    challenges,
-    deciding,
-    escalations,
-    evidence,
-    forgetting,
-    forms,
-    graph,
-    hindsight,
-    judging,
-    messaging,
-    playing,
-    questions,
-    reading,
-    records,
-    reports,
-    roster,
-    settings,
-    sponsoring,
-    start,
-    steering,
-    triggers,
-    turns,
-    upkeep,
-    voting,
-)
-from bot.operations.call import OPERATIONS, Call, workspace_id
+from bot.operations import forms, reports
+from bot.operations.arguing import challenges, evidence, messages, questions, turns
+from bot.operations.course import escalations, next_and_pause, start, status
+from bot.operations.deciding import decisions, rulings, votes
+from bot.operations.erasure import forget
+from bot.operations.outcomes import review
+from bot.operations.outside_agents import moves, oversight, triggers
+from bot.operations.records import find, links
+from bot.operations.seats import roster
+from bot.operations.tasks import workers
+from bot.operations.transaction.call import OPERATIONS, Call, workspace_id
+from bot.operations.workspace import personas, settings
 from bot.results.base import Result
 from bot.results.debates import Repeated
 from bot.rules.identity import Workspace
@@ -41,31 +25,31 @@ from storage.tables.workspaces import EventRow, WorkspaceRow
 from storage.vocabulary import Platform
 
 MODULES = (
-    cast,
+    personas,
     challenges,
-    deciding,
+    decisions,
     escalations,
     evidence,
-    forgetting,
+    forget,
     forms,
-    graph,
-    hindsight,
-    judging,
-    messaging,
-    playing,
+    links,
+    review,
+    rulings,
+    messages,
+    moves,
     questions,
-    reading,
-    records,
+    status,
+    find,
     reports,
     roster,
     settings,
-    sponsoring,
+    oversight,
     start,
-    steering,
+    next_and_pause,
     triggers,
     turns,
-    upkeep,
-    voting,
+    workers,
+    votes,
 )
 """Every module that declares an operation. Importing one registers its operations."""
 

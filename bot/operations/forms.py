@@ -7,9 +7,13 @@ from sqlmodel import select
 
 from bot.commands.catalog.debating import Inbox, ListTopics
 from bot.commands.catalog.untyped import Home, More, OpenForm
-from bot.operations import challenges, gate, judging, mailbox, messaging, questions, reading, records, turns
-from bot.operations.call import Call, operation, workspace_id
-from bot.operations.scope import Scope
+from bot.operations.arguing import challenges, messages, questions, turns
+from bot.operations.course import status
+from bot.operations.deciding import rulings
+from bot.operations.records.find import newest_records
+from bot.operations.transaction import gate, inboxes
+from bot.operations.transaction.call import Call, operation, workspace_id
+from bot.operations.transaction.scope import Scope
 from bot.results.base import Result
 from bot.results.debates import FormWanted, HomeShown, Menu, Standing
 from bot.rules.agenda import facilitator
@@ -48,7 +52,7 @@ def open_form(call: Call, command: OpenForm) -> Result:
                 f"That was for round {command.about}, and {debate.id} has moved on, so nothing was sent."
             )
             raise Refusal("stale", message, hint=f"status {debate.id}")
-        return FormWanted(command.name, debate, side.name, mailbox.received(scope, who))
+        return FormWanted(command.name, debate, side.name, inboxes.received(scope, who))
     overriding = _check_may_open(call, scope, command)
     return FormWanted(command.name, debate, command.about, overriding=overriding)
 
@@ -70,7 +74,7 @@ def _check_may_open(call: Call, scope: Scope, command: OpenForm) -> bool:
     ):
         raise Refusal("not_bound", f"That is for {debate.id}'s {role}.")
     if command.name == "review":
-        judging.check_may_review(debate)
+        rulings.check_may_review(debate)
     if command.name in ("withdraw", "challenge") and not (
         debate.usable_evidence or (command.name == "challenge" and challenges.challengeable(debate))
     ):
@@ -91,8 +95,8 @@ def more(call: Call, command: More) -> Result:
 
 @operation(Home, writes=False)
 def home(call: Call, _: Home) -> Result:
-    inbox, queue = messaging.inbox(call, Inbox()), reading.list_topics(call, ListTopics())
-    return HomeShown(inbox, queue, records.newest_records(call, _RECENT_RECORDS))
+    inbox, queue = messages.inbox(call, Inbox()), status.list_topics(call, ListTopics())
+    return HomeShown(inbox, queue, newest_records(call, _RECENT_RECORDS))
 
 
 def kept_draft(call: Call, form: str) -> dict[str, str]:

@@ -1,10 +1,11 @@
 """Reports, what-ifs and a record as a file. The files are made later, outside the transaction."""
 
 from bot.commands.catalog.reports import ExportRecord, MakeReport
-from bot.operations import gate, graph
-from bot.operations.call import Call, operation
-from bot.operations.records import find_record, today
-from bot.operations.scope import Scope
+from bot.operations.records import links
+from bot.operations.records.find import find_record, today
+from bot.operations.transaction import gate
+from bot.operations.transaction.call import Call, operation
+from bot.operations.transaction.scope import Scope
 from bot.results.reports import RecordExported, Reported
 from bot.rules.analysis.report import USUAL_FORMATS, Format, analyse, require_claims, supposed_wrong
 from bot.rules.records import LinkedRecord
@@ -35,7 +36,7 @@ def export_record(call: Call, command: ExportRecord) -> RecordExported:
     row = find_record(call, command.record)
 
     def neighbours(*, older: bool) -> tuple[str, ...]:
-        nodes = graph.walk(call, row, {Relation.SUPERSEDES: older}).nodes
+        nodes = links.walk(call, row, {Relation.SUPERSEDES: older}).nodes
         return tuple(node.id for node in nodes if node.id and node.depth == 1)
 
     linked = LinkedRecord(

@@ -7,7 +7,9 @@ from contextlib import asynccontextmanager, suppress
 
 from bot.commands.catalog.agents import ClaimTrigger
 from bot.commands.grammar import Command
-from bot.operations import gate, tokens, triggers
+from bot.operations.outside_agents import triggers
+from bot.operations.transaction import gate
+from bot.operations.workspace import agent_tokens
 from bot.results.agents import Claimed, Receipt
 from bot.results.base import Result
 from bot.results.debates import Done, Repeated
@@ -33,7 +35,7 @@ class AgentDesk:
         self._dispatcher = Dispatcher(context)
 
     async def admit(self, token: str) -> Actor:
-        return await self._context.database.read(lambda session: tokens.authenticate(session, token))
+        return await self._context.database.read(lambda session: agent_tokens.authenticate(session, token))
 
     async def run(
         self, token: str, command: Command, *, tag: Tag = Tag.DEBATE, request: str = "", wait: float = 0

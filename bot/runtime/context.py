@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from datetime import timedelta
 from typing import TypeVar
 
-from bot.operations import gate
-from bot.operations.call import House
-from bot.operations.scope import Scope
+from bot.operations.transaction import gate
+from bot.operations.transaction.call import House
+from bot.operations.transaction.scope import Scope
 from bot.ports.chat import Chat
 from bot.ports.clock import Clock
 from bot.ports.exporter import Exporter

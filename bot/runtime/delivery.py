@@ -10,10 +10,12 @@ from sqlmodel import Session
 
 from bot.cards.blocks import Card, small
 from bot.cards.fit import split
-from bot.operations import escalations, outbox, rechecking
-from bot.operations.call import Call
-from bot.operations.outbox import Parcel
-from bot.operations.scope import Scope
+from bot.operations.course import escalations
+from bot.operations.outcomes import review_date
+from bot.operations.tasks import outbox
+from bot.operations.tasks.outbox import Parcel
+from bot.operations.transaction.call import Call
+from bot.operations.transaction.scope import Scope
 from bot.ports.chat import Chat, ChatError, Place, Posted, Thread
 from bot.rules.analysis.report import USUAL_FORMATS
 from bot.rules.subjects import ADMINS, About, Subject
@@ -103,7 +105,7 @@ class _Delivery:
 
     def _pass_on(self, scope: Scope) -> None:
         if tasks.finish(scope.session, self.lease):
-            rechecking.ask_the_rest(scope, self.subject.number)
+            review_date.ask_the_rest(scope, self.subject.number)
 
     async def _hand_over(self) -> None:
         admins = await self.chat.admins(

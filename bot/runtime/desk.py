@@ -18,7 +18,8 @@ from bot.commands.catalog.untyped import Home, OpenForm, SendForm
 from bot.commands.grammar import COMMANDS, Command, TopicCommand, Upload, build
 from bot.commands.parser import asks, identify
 from bot.commands.words import Word, from_text
-from bot.operations import dispatch, forms, voting
+from bot.operations import dispatch, forms
+from bot.operations.deciding import votes
 from bot.ports.chat import ChatError, Posted, Reaction
 from bot.results.debates import FormWanted, WorkQueue
 from bot.rules.debate import Debate
@@ -151,10 +152,10 @@ class Desk:
         """A person's reaction on any message. `at` is the platform's time for it, if it gives one."""
         context = self._context
         if topic := await context.database.read(
-            lambda session: voting.ballot_topic(session, workspace, posted)
+            lambda session: votes.ballot_topic(session, workspace, posted)
         ):
             await context.write(
-                topic, lambda scope: voting.react(scope, posted, reaction, at or scope.now, added=added)
+                topic, lambda scope: votes.react(scope, posted, reaction, at or scope.now, added=added)
             )
 
     async def connected(self, platform: Platform) -> None:

@@ -12,8 +12,11 @@ from bot.commands.catalog.untyped import ChangeParticipants
 from bot.commands.grammar import Command, Upload, parameters
 from bot.commands.parser import parse
 from bot.commands.words import Word, split_pair
-from bot.operations import dispatch, gate, precedents, settings
-from bot.operations.call import Call
+from bot.operations import dispatch
+from bot.operations.records import precedents
+from bot.operations.transaction import gate
+from bot.operations.transaction.call import Call
+from bot.operations.workspace import settings
 from bot.results.base import Result
 from bot.rules.evidence import Document, Reading, check_count
 from bot.rules.framing import names_a_record

@@ -8,9 +8,13 @@ from bot.agents import exhibits, research
 from bot.agents.driving import strategy_for
 from bot.agents.strategy import Meter, Problems
 from bot.agents.whole_turn import WholeTurn
-from bot.operations import challenges, evidence, jobs, judging, mailbox, questions, start, turns
-from bot.operations.jobs import Assignment
-from bot.operations.scope import Scope
+from bot.operations.arguing import challenges, evidence, questions, turns
+from bot.operations.course import start
+from bot.operations.deciding import rulings
+from bot.operations.tasks import jobs
+from bot.operations.tasks.jobs import Assignment
+from bot.operations.transaction import inboxes
+from bot.operations.transaction.scope import Scope
 from bot.ports.models import Model, ModelError, Researcher, SmallModel
 from bot.rules.agenda import Job
 from bot.rules.briefs import FacilitatorBrief, JudgeBrief, SideBrief
@@ -80,12 +84,12 @@ class Drafting:
 
     async def _review(self, problems: Problems) -> Store:
         draft = await self._strategy.review(await self._read(lambda a: jobs.review_brief(a.scope)), problems)
-        return lambda scope: judging.store_review(scope, draft)
+        return lambda scope: rulings.store_review(scope, draft)
 
     async def _proposal(self, problems: Problems) -> Store:
         brief = await self._read(lambda a: FacilitatorBrief(a.scope.debate, a.scope.sources()))
         draft = await self._strategy.propose(brief, problems)
-        return lambda scope: judging.store_proposal(scope, draft, scope.debate.judge.holder)
+        return lambda scope: rulings.store_proposal(scope, draft, scope.debate.judge.holder)
 
     async def _challenge(self, problems: Problems) -> Store:
         key, brief = await self._read(lambda a: (a.work.about, challenges.brief(a.scope, a.work.about)))
@@ -97,7 +101,7 @@ class Drafting:
     async def _verdict(self, problems: Problems) -> Store:
         rotation, brief = await self._read(_verdict_brief)
         draft = await self._strategy.rule(brief, problems)
-        return lambda scope: judging.store_verdict(
+        return lambda scope: rulings.store_verdict(
             scope, rotation, draft, self._model.name, preview=self._small
         )
 
@@ -109,7 +113,7 @@ class Drafting:
 
         def store(scope: Scope) -> None:
             if brief.signals:
-                mailbox.acknowledge(scope, who, max(signal.number for signal in brief.signals))
+                inboxes.acknowledge(scope, who, max(signal.number for signal in brief.signals))
             jobs.note_left_out(scope, shown)
             turns.hand_in(scope, brief.role, who, draft, short=self._small)
 
@@ -129,4 +133,4 @@ class Drafting:
 def _verdict_brief(assignment: Assignment) -> tuple[int, JudgeBrief]:
     scope, rotation = assignment.scope, int(assignment.work.about)
     language = scope.plan.policy.record_language or scope.plan.language
-    return rotation, JudgeBrief(judging.frozen_view(scope, rotation), language)
+    return rotation, JudgeBrief(rulings.frozen_view(scope, rotation), language)

@@ -7,8 +7,9 @@ from functools import partial
 from sqlmodel import col
 
 from bot.cards.blocks import Card, small
-from bot.operations import forgetting, upkeep
-from bot.operations.scope import Scope
+from bot.operations.erasure import forget
+from bot.operations.tasks import workers
+from bot.operations.transaction.scope import Scope
 from bot.ports.chat import ChatError, Place, Posted
 from bot.rules.values import ERASED, counted
 from bot.runtime.context import Context
@@ -43,7 +44,7 @@ async def blank_posts(context: Context, lease: Lease) -> None:
     def finish(scope: Scope) -> None:
         if tasks.finish(scope.session, lease) and refused:
             action = f"could not blank {counted(refused, 'post')}"
-            upkeep.audit_own(scope.session, scope.row.workspace_id, action, scope.debate.id, scope.now)
+            workers.audit_own(scope.session, scope.row.workspace_id, action, scope.debate.id, scope.now)
 
     await context.write(lease.topic_id, finish)
 
@@ -51,11 +52,9 @@ async def blank_posts(context: Context, lease: Lease) -> None:
 async def apply_retention(context: Context, kept: timedelta) -> None:
     """Each topic has a transaction of its own, so commands are not held up."""
     now = context.clock.now()
-    topics = await context.database.read(
-        lambda session: forgetting.expired(session, now, kept, _EXPIRED_AT_ONCE)
-    )
+    topics = await context.database.read(lambda session: forget.expired(session, now, kept, _EXPIRED_AT_ONCE))
     for topic in topics:
-        await context.write(topic, forgetting.expire)
+        await context.write(topic, forget.expire)
     if topics:
         await context.database.write(erasure.purge_indexes)
 

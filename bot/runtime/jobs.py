@@ -9,17 +9,15 @@ from sqlmodel import Session
 
 from bot.agents.driving import TRIES, OutOfTries, until_usable
 from bot.agents.strategy import Problems
-from bot.operations import (
-    deciding,
-    escalations,
-    evidence,
-    jobs,
-    rechecking,
-    spending,
-)
-from bot.operations.jobs import Assignment
-from bot.operations.scope import Scope
-from bot.operations.settle import settle
+from bot.operations.arguing import evidence
+from bot.operations.course import escalations
+from bot.operations.deciding import decisions
+from bot.operations.outcomes import review_date
+from bot.operations.tasks import jobs
+from bot.operations.tasks.jobs import Assignment
+from bot.operations.transaction.advance import settle
+from bot.operations.transaction.scope import Scope
+from bot.operations.workspace import spending
 from bot.ports.models import Model, ModelError, SmallModel, Usage
 from bot.rules.agenda import Job
 from bot.rules.evidence import Reading, has_changed
@@ -96,12 +94,12 @@ class _Job:
         if error and not error.permanent and failures < len(_RECOUNT_SECONDS):
             await self._try_again(timedelta(seconds=max(_RECOUNT_SECONDS[failures], error.retry_after or 0)))
         else:
-            await self._commit(lambda scope: deciding.close_vote(scope, reconciled=error is None))
+            await self._commit(lambda scope: decisions.close_vote(scope, reconciled=error is None))
 
     async def _recheck(self) -> None:
         context = self.context
         links, hosts = await context.read(
-            self.lease.topic_id, lambda s: rechecking.watched(s, context.policy)
+            self.lease.topic_id, lambda s: review_date.watched(s, context.policy)
         )
         changed, unreachable = [], []
         for link in links:
@@ -112,7 +110,7 @@ class _Job:
                 continue
             if await asyncio.to_thread(has_changed, link.item, link.quotes, page):
                 changed.append(link.item.id)
-        await self._commit(lambda scope: rechecking.ask_owner(scope, changed, unreachable))
+        await self._commit(lambda scope: review_date.ask_owner(scope, changed, unreachable))
 
     async def _go_without_research(self, cause: str) -> None:
         role = await self.context.database.read(

@@ -2,9 +2,9 @@
 
 import logging
 
-from bot.operations import voting
-from bot.operations.scope import Scope
-from bot.operations.settle import settle
+from bot.operations.deciding import votes
+from bot.operations.transaction.advance import settle
+from bot.operations.transaction.scope import Scope
 from bot.ports.chat import ChatError
 from bot.runtime.context import Context
 from bot.runtime.delivery import adopt_ballots
@@ -18,7 +18,7 @@ async def recount(context: Context, topic: int) -> ChatError | None:
     found = []
     try:
         await adopt_ballots(context, topic)
-        poll = await context.read(topic, voting.poll)
+        poll = await context.read(topic, votes.poll)
         if poll is None:
             return None
         for place, posted in poll.posts:
@@ -29,7 +29,7 @@ async def recount(context: Context, topic: int) -> ChatError | None:
         return error
 
     def store(scope: Scope) -> None:
-        if voting.reconcile(scope, poll, found):
+        if votes.reconcile(scope, poll, found):
             settle(scope)
 
     await context.write(topic, store)
@@ -38,5 +38,5 @@ async def recount(context: Context, topic: int) -> ChatError | None:
 
 async def catch_up(context: Context, platform: Platform) -> None:
     """Count the reactions that were made while Moot was not connected."""
-    for topic in await context.database.read(lambda session: voting.open_votes(session, platform)):
+    for topic in await context.database.read(lambda session: votes.open_votes(session, platform)):
         await recount(context, topic)

@@ -11,7 +11,7 @@ from functools import partial
 
 from apscheduler.schedulers.asyncio import AsyncIOScheduler
 
-from bot.operations import deadlines
+from bot.operations.tasks import deadlines
 from bot.runtime.context import Context
 from bot.runtime.worker import Worker
 from storage.database import Unreachable

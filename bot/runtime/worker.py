@@ -10,9 +10,11 @@ from datetime import datetime, timedelta
 
 from sqlmodel import Session
 
-from bot.operations import deadlines, escalations, jobs, redacting, upkeep
-from bot.operations.scope import Scope
-from bot.operations.settle import settle
+from bot.operations.course import escalations
+from bot.operations.erasure import redact
+from bot.operations.tasks import deadlines, jobs, workers
+from bot.operations.transaction.advance import settle
+from bot.operations.transaction.scope import Scope
 from bot.runtime.context import Context
 from bot.runtime.delivery import deliver
 from bot.runtime.erasing import blank_posts
@@ -133,7 +135,7 @@ class Worker:
                 for lane, n in free.items()
                 for t in tasks.claim(session, self._beat, lane, self._owner, now, n)
             ]
-            upkeep.note_takeovers(session, leases, now)
+            workers.note_takeovers(session, leases, now)
             return leases
 
         # If claims queued behind a burst, debates would move in step, and each would wait for all the rest.
@@ -174,7 +176,7 @@ class Worker:
     async def _carry_out(self, lease: Lease) -> None:
         if lease.lane is Lane.DEADLINE:
             await self._context.database.write(lambda session: deadlines.fire(session, lease, self._now()))
-        elif lease.kind == redacting.BLANK:
+        elif lease.kind == redact.BLANK:
             await blank_posts(self._context, lease)
         else:
             await (run_job if lease.lane is Lane.JOB else deliver)(self._context, lease)

@@ -4,7 +4,7 @@ import threading
 import pytest
 
 from bot.ports.chat import ChatError
-from tests.bot.operations.log import keep
+from tests.bot.operations.records.log import keep
 from tests.standins.chat import files, words
 
 BOTH = ["D-1-map.png", "D-1-report.html"]

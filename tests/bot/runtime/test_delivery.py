@@ -2,7 +2,7 @@
 
 import re
 
-from bot.operations import deadlines
+from bot.operations.tasks import deadlines
 from bot.ports.chat import ChatError
 from storage.vocabulary import Cause
 

@@ -1,0 +1,1 @@
+"""What people put into a debate: turns, evidence, questions, challenges and messages."""

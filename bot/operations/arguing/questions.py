@@ -1,0 +1,98 @@
+"""Questions and their answers."""
+
+from bot.commands.catalog.debating import AnswerQuestion, Ask
+from bot.operations.arguing.turns import grounds
+from bot.operations.transaction import gate, inboxes
+from bot.operations.transaction.advance import done
+from bot.operations.transaction.call import Call, operation
+from bot.operations.transaction.scope import Scope
+from bot.results.base import Result
+from bot.rules.debate import Debate
+from bot.rules.drafts import AnswerDraft
+from bot.rules.framing import EVERY_SIDE
+from bot.rules.identity import Identity
+from bot.rules.moves import MoveKind
+from bot.rules.policy import Mode
+from bot.rules.refusal import Refusal
+from bot.rules.roles import CONDUCTOR, OBSERVER, Role
+from bot.rules.transcript import DEFERRED, Answer, Entry, Question
+from bot.rules.turns import check_statement
+from bot.rules.values import listed, shorten, typed_id
+from storage.vocabulary import Priority, RoleKind, SignalKind
+
+
+@operation(Ask)
+def ask(call: Call, command: Ask) -> Result:
+    scope = gate.change_topic(call, command)
+    debate, who = scope.debate, call.actor.identity
+    speaker = gate.participant(call, scope)
+    roles, words = _addressed(debate, command)
+    if roles == (debate.judge,) and not debate.judge.by_person:
+        raise Refusal(
+            "bad_value",
+            "The judge sees only the arguments, so it takes no questions. Ask a side.",
+            field="role",
+        )
+    if any(role.kind is RoleKind.ADDED and role.holder is None for role in roles):
+        raise Refusal("empty_seat", f"Nobody holds {roles[0].name}, so nobody could answer.", field="role")
+    questions = [
+        Question(id=f"Q{n}", to=role.name, text=words, to_all=len(roles) > 1)
+        for n, role in enumerate(roles, len(debate.questions) + 1)
+    ]
+    entries = [
+        scope.append(q, speaker, who, quiet=q is not questions[0] and debate.role(q.to).by_persona)
+        for q in questions
+    ]
+    for question in questions:
+        if debate.role(question.to).by_hand:
+            inboxes.deliver(scope, question.to, who, f"{question.id}: {words}", SignalKind.POST, Priority.M)
+    asked = (
+        f"Asked {listed([q.to for q in questions])} in {debate.id}, as {listed([q.id for q in questions])}."
+    )
+    return done(scope, asked, entries[0])
+
+
+def _addressed(debate: Debate, command: Ask) -> tuple[tuple[Role, ...], str]:
+    """Who is asked, and what. In a discussion a question that names nobody is for everybody."""
+    if command.role.casefold() == EVERY_SIDE:
+        return debate.sides, command.text
+    if debate.mode is Mode.DISCUSSION and (command.role.isdecimal() or not debate.find_role(command.role)):
+        return debate.sides, f"{command.role} {command.text}"
+    return (debate.role(command.role),), command.text
+
+
+@operation(AnswerQuestion)
+def answer(call: Call, command: AnswerQuestion) -> Result:
+    scope = gate.change_topic(call, command)
+    debate, who = scope.debate, call.actor.identity
+    question = open_question(debate, command.question)
+    role = question.to
+    if command.text.upper().startswith(DEFERRED) and who.same(debate.conductor):
+        role = CONDUCTOR
+    elif role == OBSERVER:
+        role = gate.participant(call, scope)
+    else:
+        gate.act_as(call, scope, debate.role(role), f"answer {question.id}", command.override)
+    draft = AnswerDraft(point=question.id, text=command.text, grounds=grounds(command.quote))
+    return done(
+        scope, f"Answered {question.id} in {debate.id}.", store_answer(scope, question, role, who, draft)
+    )
+
+
+def open_question(debate: Debate, typed: str) -> Question:
+    key = typed_id(typed)
+    if key in debate.answers and not debate.answers[key].deferred:
+        raise Refusal("already_answered", f"{key} has been answered.", hint=f"read {debate.id}")
+    if key not in debate.questions:
+        waiting = listed([question.id for question in debate.open_questions]) or "none"
+        raise Refusal(
+            "unknown_target", f"{debate.id} has no question “{shorten(typed, 20)}”. Open: {waiting}."
+        )
+    return debate.questions[key]
+
+
+def store_answer(scope: Scope, question: Question, role: str, author: Identity, draft: AnswerDraft) -> Entry:
+    move = check_statement(
+        MoveKind.ANSWER, draft, scope.sources(), scope.debate.subject, as_typed=author.is_person
+    )
+    return scope.append(Answer(question=question.id, text=move.text, grounds=move.grounds), role, author)

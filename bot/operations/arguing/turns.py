@@ -1,0 +1,188 @@
+"""Handing in a turn, whoever wrote it."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from bot.commands.catalog.debating import Argue
+from bot.commands.words import split_pair
+from bot.operations.arguing import evidence
+from bot.operations.transaction import gate, inboxes
+from bot.operations.transaction.advance import done
+from bot.operations.transaction.call import Call, operation
+from bot.operations.transaction.scope import Scope
+from bot.results.base import Result
+from bot.rules import stances
+from bot.rules.briefs import Signal
+from bot.rules.course import not_now
+from bot.rules.debate import TURN_PHASES, Debate
+from bot.rules.drafts import AnswerDraft, ArgumentDraft, AttackDraft, GroundDraft, StanceDraft, TurnDraft
+from bot.rules.evidence import check_count
+from bot.rules.identity import Identity
+from bot.rules.moves import Move, MoveKind
+from bot.rules.policy import Mode
+from bot.rules.quotes import Source
+from bot.rules.refusal import Refusal
+from bot.rules.roles import Role
+from bot.rules.transcript import Dissent, Evidence, Turn
+from bot.rules.turns import Rejected, check_statement, check_turn, duties
+from bot.rules.values import listed
+from storage.tables.topics import HeldTurnRow
+from storage.vocabulary import Phase, Priority, RoleKind, SignalKind
+
+
+@operation(Argue)
+def argue(call: Call, command: Argue) -> Result:
+    scope = gate.change_topic(call, command)
+    debate, who = scope.debate, call.actor.identity
+    side = own_side(debate, who, command.role)
+    gate.act_as(call, scope, side, "argue for that side", command.override)
+    if call.reading.unread:
+        raise Refusal("unreadable", " ".join(call.reading.unread), field="evidence")
+    if debate.phase is Phase.STALEMATE:
+        evidence.store(scope, call.reading, side.name, who)
+        said = AnswerDraft(point="", text=command.text, grounds=grounds(command.quote))
+        return dissent(scope, side, who, said, warrant=command.why, falsifier=command.wrong_if)
+    draft = _draft(command, debate, side) if debate.mode is Mode.DEBATE else _stance(command, debate)
+    brought = evidence.keep_texts(scope, call.reading.documents, who)
+    moves = hand_in(scope, side.name, who, draft, short=True, brought=brought)
+    waiting = (
+        "It stays hidden until every side is in." if scope.debate.awaited_sides else "The round is complete."
+    )
+    return done(scope, f"Your turn in {debate.id} is in. {waiting}", moves=moves)
+
+
+def own_side(debate: Debate, who: Identity, named: str = "") -> Role:
+    """The side that somebody argues for: the one that they name, or else the one that they hold."""
+    for role in [debate.role(named)] if named else debate.roles_of(who):
+        if role.kind is RoleKind.SIDE:
+            return role
+    hint = f"signal {debate.id} {debate.sides[0].name} TEXT --suggest"
+    raise Refusal(
+        "not_bound", f"You hold no side in {debate.id}. You can suggest an argument to one.", hint=hint
+    )
+
+
+def check_turn_is_due(debate: Debate, role: str) -> None:
+    if debate.phase not in TURN_PHASES:
+        raise not_now(debate, "No turn is due")
+    if role in debate.handed_in:
+        raise Refusal("already_argued", f"Your side's turn in this round of {debate.id} is already in.")
+
+
+def hand_in(
+    scope: Scope,
+    role: str,
+    author: Identity,
+    draft: TurnDraft | StanceDraft,
+    *,
+    short: bool,
+    brought: Sequence[Evidence] = (),
+) -> tuple[Move, ...]:
+    """Validate a turn whole, and hold it with the evidence that it `brought` until the round is revealed."""
+    debate = scope.debate
+    check_turn_is_due(debate, role)
+    _refuse_if_urgent(inboxes.unread(scope, author), debate)
+    new = {f"N{n}": item.model_copy(update={"id": f"N{n}"}) for n, item in enumerate(brought, 1)}
+    if new:
+        check_count(len(debate.usable_evidence) + len(new))
+    sources = scope.sources(debate.usable_evidence | new)
+    parts: dict[str, Any] = {
+        "round": debate.course.round,
+        "phase": debate.phase,
+        "evidence": tuple(new.values()),
+    }
+    if isinstance(draft, StanceDraft):
+        turn = Turn(moves=stances.check_stance(draft, debate, sources, as_typed=author.is_person), **parts)
+    else:
+        moves = check_turn(
+            draft, duties(debate, role, short=short, as_typed=author.is_person), sources, debate.subject
+        )
+        credited = _credits(inboxes.received(scope, author), draft, moves)
+        turn = Turn(moves=moves, credits=credited, history=draft.history, scenarios=draft.scenarios, **parts)
+    held = HeldTurnRow(
+        topic_id=debate.key,
+        role=role,
+        author=author.model_dump(mode="json"),
+        body=turn.model_dump(mode="json"),
+    )
+    scope.held_turns.append(held)
+    scope.session.add(held)
+    scope.session.flush()
+    scope.changed()
+    return turn.moves
+
+
+def _refuse_if_urgent(unread: tuple[Signal, ...], debate: Debate) -> None:
+    urgent = [signal for signal in unread if signal.priority is Priority.H]
+    if urgent:
+        said = " ".join(f"{signal.sender.called} says: “{signal.text}”" for signal in urgent)
+        rejection = Rejected(
+            [("unread_signal", f"Read this first. {said} Acknowledge it, then send your turn again.")]
+        )
+        rejection.hint = f"inbox {debate.id} --ack"
+        raise rejection
+
+
+def _credits(signals: tuple[Signal, ...], draft: TurnDraft, moves: tuple[Move, ...]) -> tuple[Identity, ...]:
+    """Credit a suggestion that the turn names, or repeats word for word."""
+    named = {key.upper() for key in draft.suggestions_used}
+    words = Source("\n".join(f"{move.text}\n{move.warrant}" for move in moves))
+    suggestions = (signal for signal in signals if signal.kind is SignalKind.SUGGESTION)
+    return tuple(dict.fromkeys(s.sender for s in suggestions if s.id in named or words.find(s.text)))
+
+
+def _draft(command: Argue, debate: Debate, side: Role) -> TurnDraft:
+    """A person's short form as a turn: their answers, and one argument or attack."""
+    if command.firm or command.endorse:
+        raise Refusal("bad_value", f"--firm and --endorse are for a consensus, and {debate.id} is a debate.")
+    unnamed = iter(debate.points_owed(side.name))
+    answers = []
+    for key, text in map(split_pair, command.answer):
+        point = None if key else next(unnamed, None)
+        answers.append(AnswerDraft(point=point.id if point else key, text=text))
+    parts = {"grounds": grounds(command.quote), "warrant": command.why, "falsifier": command.wrong_if}
+    attack = AttackDraft.model_validate({"target": command.against, "text": command.text, **parts})
+    argument = ArgumentDraft.model_validate({"claim": command.text, **parts})
+    return TurnDraft(
+        answers=tuple(answers),
+        arguments=() if command.against else (argument,),
+        attacks=(attack,) if command.against else (),
+        suggestions_used=command.credit,
+    )
+
+
+def _stance(command: Argue, debate: Debate) -> StanceDraft:
+    if debate.phase is Phase.CONCESSIONS and not command.endorse:
+        raise Refusal(
+            "missing_value", "Say whether you accept the proposal: --endorse yes or no.", field="endorse"
+        )
+    unused = {"--wrong-if": command.wrong_if, "--against": command.against, "--answer": command.answer}
+    unused |= (
+        {"--firm": command.firm} if debate.phase is Phase.CONCESSIONS else {"--endorse": command.endorse}
+    )
+    if typed := [flag for flag, value in unused.items() if value]:
+        raise Refusal("bad_value", f"This turn takes no {listed(typed, 'or')}. Put it in your text.")
+    words = " ".join(filter(None, (command.text, command.why)))
+    return StanceDraft(
+        text=words,
+        grounds=grounds(command.quote),
+        non_negotiables=command.firm,
+        endorses=command.endorse == "yes",
+    )
+
+
+def grounds(quotes: tuple[str, ...]) -> tuple[GroundDraft, ...]:
+    return tuple(GroundDraft(quote=quote) for quote in quotes if quote)
+
+
+def dissent(scope: Scope, side: Role, who: Identity, draft: AnswerDraft, **parts: str) -> Result:
+    debate = scope.debate
+    if debate.has_dissented(side.name):
+        raise Refusal("already_argued", f"Your side's dissent in {debate.id} is already in.")
+    move = check_statement(
+        MoveKind.LAST_CASE, draft, scope.sources(), debate.subject, as_typed=who.is_person, **parts
+    )
+    entry = scope.append(Dissent(sitting=debate.course.sitting, move=move), side.name, who)
+    return done(
+        scope, f"Your dissent is in {debate.id}'s transcript, and will be in its record.", entry, (move,)
+    )

@@ -1,0 +1,1 @@
+"""Starting a debate, moving it on, and showing where it stands."""

@@ -1,0 +1,1 @@
+"""Rulings, votes and the decision."""

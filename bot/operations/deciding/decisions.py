@@ -1,0 +1,109 @@
+"""Closing the vote, deciding, and abandoning."""
+
+from datetime import date
+
+from bot.commands.catalog.debating import Decide, End
+from bot.operations.records import decision_log
+from bot.operations.transaction import gate
+from bot.operations.transaction.advance import apply, done, settle
+from bot.operations.transaction.call import Call, operation
+from bot.operations.transaction.scope import Scope
+from bot.results.base import Result
+from bot.results.debates import Done, Ending
+from bot.rules import votes
+from bot.rules.course import Happened
+from bot.rules.debate import VOTE_PHASES
+from bot.rules.decisions import Decision, make_decision
+from bot.rules.identity import Identity
+from bot.rules.policy import Mode
+from bot.rules.refusal import Refusal
+from bot.rules.roles import CONDUCTOR
+from bot.rules.rulings import overturned
+from bot.rules.transcript import DEFERRED, Answer, Entry, Grade, Resolved, VoteClosed
+
+
+def close_vote(scope: Scope, *, reconciled: bool) -> None:
+    debate = scope.debate
+    if debate.tally is None:
+        return
+    scope.append(VoteClosed(tally=debate.tally, reconciled=reconciled))
+    apply(scope, Happened.VOTES_COUNTED)
+    if (
+        reconciled
+        and not (debate.open_questions or debate.fallen_since_ballot)
+        and not (debate.synthesis and debate.synthesis.grade is Grade.NONE)
+        and votes.decides_alone(debate.tally, debate.plan.policy.quorum)
+    ):
+        _keep(scope, make_decision(scope.debate, votes.ACCEPT, "", None), None)
+
+
+@operation(Decide)
+def decide(call: Call, command: Decide) -> Result:
+    scope = gate.change_topic(call, command)
+    gate.conduct(call, scope, "decide", command.override)
+    decision = make_decision(
+        scope.debate, command.wording or command.decision, command.reason, call.actor.identity
+    )
+    if command.defer:
+        _defer(scope, call.actor.identity, "by the conductor")
+    if call.unread_votes and scope.course.phase in VOTE_PHASES and (tally := scope.debate.tally):
+        scope.append(VoteClosed(tally=tally, reconciled=False))
+    entry, record = _keep(scope, decision, command.review)
+    return done(scope, f"Decided {scope.debate.id}, and kept it as {record}.", entry)
+
+
+@operation(End)
+def end(call: Call, command: End) -> Result:
+    who = call.actor.identity
+    if command.abandon and (unseen := gate.handed_over(call, command.topic)):
+        gate.conduct(call, unseen, "abandon it")
+        abandon(
+            unseen, command.reason or "An unanswered escalation was handed to the admins.", who, defer=True
+        )
+        settle(unseen)
+        return Done(f"Abandoned {unseen.debate.id}.")
+    scope = gate.change_topic(call, command)
+    gate.conduct(call, scope, "end it", command.override)
+    if scope.debate.mode is Mode.DISCUSSION:
+        return done(
+            scope, f"Ended {scope.debate.id}.", abandon(scope, command.reason, who, defer=command.defer)
+        )
+    if not (command.abandon or command.reason):
+        settle(scope)
+        return Ending(scope.debate)
+    if not command.reason:
+        raise Refusal("reason_needed", "Abandoning a debate needs a reason. Add --reason.", field="reason")
+    entry = abandon(scope, command.reason, who, defer=command.defer)
+    return done(scope, f"Abandoned {scope.debate.id}.", entry)
+
+
+def abandon(scope: Scope, reason: str, by: Identity | None, *, defer: bool) -> Entry:
+    if defer:
+        _defer(scope, by, "the debate was abandoned")
+    apply(scope, Happened.RESOLVE)
+    return scope.append(
+        Resolved(text="Ended" if scope.plan.mode is Mode.DISCUSSION else "Abandoned", reason=reason),
+        CONDUCTOR if by else "",
+        by,
+    )
+
+
+def _defer(scope: Scope, by: Identity | None, why: str) -> None:
+    for question in scope.debate.open_questions:
+        scope.append(Answer(question=question.id, text=f"{DEFERRED} {why}]"), CONDUCTOR if by else "", by)
+
+
+def _keep(scope: Scope, decision: Decision, review: date | None) -> tuple[Entry, str]:
+    record = decision_log.keep_decision(scope, decision, review)
+    ruling = scope.debate.ruling
+    named = ruling.goes_against if ruling and ruling.winner == decision.option else ()
+    against = overturned(scope.debate, decision.option, named)
+    apply(scope, Happened.RESOLVE)
+    resolved = Resolved(
+        text=decision.text,
+        reason=decision.reason,
+        record=record.id,
+        review_on=record.review_on,
+        goes_against=tuple(key for key in against if key not in scope.debate.evidence),
+    )
+    return scope.append(resolved, CONDUCTOR if decision.by else "", decision.by), record.id

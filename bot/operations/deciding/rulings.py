@@ -1,0 +1,114 @@
+"""Reviews and rulings, by a model or by a person."""
+
+from bot.commands.catalog.debating import Judge
+from bot.commands.words import split_pair
+from bot.operations.transaction import gate
+from bot.operations.transaction.advance import apply, done
+from bot.operations.transaction.call import Call, operation
+from bot.operations.transaction.scope import Scope
+from bot.results.base import Result
+from bot.rules import reviews, rulings, stances
+from bot.rules.agenda import facilitator
+from bot.rules.course import Happened, not_now
+from bot.rules.debate import PAUSE_PHASES, TURN_PHASES, Debate
+from bot.rules.drafts import Outcome, ProposalDraft, Reason, ReviewDraft, VerdictDraft
+from bot.rules.identity import Identity
+from bot.rules.policy import Mode
+from bot.rules.refusal import Refusal
+from bot.rules.roles import JUDGE
+from bot.rules.transcript import Entry, Review, Ruling
+from bot.rules.values import listed, shorten
+from bot.rules.views import View
+from storage.vocabulary import Phase
+
+_NO_WINNER = {"too-close": Outcome.TOO_CLOSE, "evidence-missing": Outcome.EVIDENCE_MISSING}
+
+
+def store_review(scope: Scope, draft: ReviewDraft) -> None:
+    """The last review sets no points, so only Details and `read` show it."""
+    review = reviews.check_review(draft, scope.debate)
+    scope.append(review, JUDGE, scope.debate.judge.holder, quiet=review.last)
+
+
+def store_proposal(scope: Scope, draft: ProposalDraft, author: Identity | None) -> Entry:
+    return scope.append(stances.check_proposal(draft, scope.debate), facilitator(scope.debate).name, author)
+
+
+def frozen_view(scope: Scope, rotation: int) -> View:
+    return View.model_validate_json(scope.views()[rotation].text)
+
+
+def store_verdict(scope: Scope, rotation: int, draft: VerdictDraft, model: str, *, preview: bool) -> None:
+    verdict = rulings.check_verdict(draft, scope.debate, frozen_view(scope, rotation), rotation)
+    scope.views()[rotation].verdict = verdict.model_dump(mode="json") | {"model": model, "preview": preview}
+    scope.changed()
+
+
+@operation(Judge)
+def judge(call: Call, command: Judge) -> Result:
+    scope = gate.change_topic(call, command)
+    if command.proposal or (scope.debate.mode is Mode.CONSENSUS and command.summary):
+        return _propose(call, scope, command)
+    if command.option or command.reason:
+        return _rule(call, scope, command)
+    if command.summary or command.point:
+        return _review(call, scope, command)
+    gate.conduct(call, scope, "jump to the ruling", command.override)
+    apply(scope, Happened.JUMP)
+    return done(scope, f"{scope.debate.id} goes to the {'ruling' if scope.debate.judge.holder else 'vote'}.")
+
+
+def check_may_review(debate: Debate) -> None:
+    """A person's review is optional, and comes before any side has answered the round."""
+    between = debate.phase in PAUSE_PHASES or (debate.phase in TURN_PHASES and not debate.handed_in)
+    if not between or debate.reviewed or debate.mode is not Mode.DEBATE:
+        raise not_now(debate, "A review comes once after a round, before the next turn")
+
+
+def _propose(call: Call, scope: Scope, command: Judge) -> Result:
+    debate = scope.debate
+    if debate.mode is not Mode.CONSENSUS or debate.phase is not Phase.REVIEW:
+        raise not_now(debate, "No proposal is due")
+    gate.act_as(call, scope, facilitator(debate), "make a proposal", command.override)
+    draft = ProposalDraft(summary=command.summary, proposal=command.proposal)
+    return done(scope, f"Your proposal is in {debate.id}.", store_proposal(scope, draft, call.actor.identity))
+
+
+def _rule(call: Call, scope: Scope, command: Judge) -> Result:
+    debate = scope.debate
+    gate.act_as(call, scope, debate.judge, "rule", command.override)
+    if debate.phase is not Phase.RULING:
+        raise not_now(debate, "No ruling is due")
+    side = debate.chosen_side(command.option)
+    outcome = Outcome.WINNER if side else _NO_WINNER.get(command.option.casefold().replace(" ", "-"))
+    if outcome is None:
+        valid = listed([*(f"{side.name} ({side.option})" for side in debate.sides), *_NO_WINNER], "or")
+        raise Refusal(
+            "bad_value", f"“{shorten(command.option, 40)}” is no option. Rule {valid}.", field="option"
+        )
+    if not command.reason:
+        raise Refusal("reason_needed", "A ruling needs its reason. Add --reason.", field="reason")
+    winner = side.name if side and outcome is Outcome.WINNER else None
+    ruling = Ruling(
+        sitting=debate.course.sitting,
+        outcome=outcome,
+        winner=winner,
+        goes_against=rulings.overturned(debate, winner),
+        reasons=(Reason(text=command.reason),),
+        blind=False,
+        without_evidence=not debate.usable_evidence,
+    )
+    return done(scope, f"Your ruling on {debate.id} is in.", scope.append(ruling, JUDGE, call.actor.identity))
+
+
+def _review(call: Call, scope: Scope, command: Judge) -> Result:
+    debate = scope.debate
+    gate.act_as(call, scope, debate.judge, "review a round", command.override)
+    check_may_review(debate)
+    asked = [(debate.role(role), text) for role, text in map(split_pair, command.point)]
+    points = reviews.number_points(debate, [(role.name, text) for role, text in asked if text])
+    if len(points) != len(asked):
+        message = f"Give each side up to {reviews.MAX_POINTS} different points, as pro=QUESTION."
+        raise Refusal("bad_value", message, field="point")
+    review = Review(round=debate.last_round, text=command.summary, points=points)
+    return done(scope, f"Your review is in {debate.id}.", scope.append(review, JUDGE, call.actor.identity))

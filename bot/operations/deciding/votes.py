@@ -1,0 +1,168 @@
+"""Votes: reactions as they happen, typed votes, and reconciling with the platform."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import func
+from sqlmodel import Session, select
+
+from bot.commands.catalog.debating import Vote
+from bot.operations.transaction import gate
+from bot.operations.transaction.advance import done, settle
+from bot.operations.transaction.call import Call, operation
+from bot.operations.transaction.scope import Scope
+from bot.ports.chat import Place, Posted, Reaction
+from bot.results.base import Result
+from bot.rules import votes
+from bot.rules.course import not_now
+from bot.rules.debate import VOTE_PHASES
+from bot.rules.identity import Workspace
+from bot.rules.subjects import About, Subject
+from bot.rules.transcript import Entry
+from storage.tables.topics import ReactionRow, TopicRow
+from storage.tables.work import PostRow
+from storage.tables.workspaces import WorkspaceRow
+from storage.vocabulary import Phase, Platform
+
+_TYPED = "typed"
+
+
+@dataclass(frozen=True)
+class Poll:
+    """The posts that an open vote's reactions are on, and the last change that was known beforehand."""
+
+    topic: int
+    ballot: int
+    change: int
+    posts: tuple[tuple[Place, Posted], ...]
+
+
+@operation(Vote)
+def vote(call: Call, command: Vote) -> Result:
+    scope = gate.change_topic(call, command)
+    gate.participant(call, scope)
+    debate, ballot = scope.debate, _open_ballot(scope)
+    if ballot is None:
+        raise not_now(debate, "No vote is open")
+    choice = votes.typed(command.choice, debate, votes.choices(debate, ballot.body))
+    _mark(scope, ballot, call.actor.identity.key, _TYPED, choice, call.now)
+    _show_tally(scope, ballot)
+    side = debate.find_role(choice)
+    return done(scope, f"Your vote in {debate.id}: {side.option if side else choice}.")
+
+
+def ballot_topic(session: Session, workspace: Workspace | None, posted: Posted) -> int | None:
+    """The open topic in which Moot posted this message. A DM may not say which workspace it is from."""
+    query = select(PostRow.topic_id).join(TopicRow).join(WorkspaceRow).where(gate.IS_OPEN)
+    query = query.where(PostRow.channel == posted.channel, PostRow.message == posted.message)
+    if workspace:
+        query = query.where(WorkspaceRow.platform == workspace.platform, WorkspaceRow.key == workspace.key)
+    return session.exec(query).first()
+
+
+def react(scope: Scope, posted: Posted, reaction: Reaction, at: datetime, *, added: bool) -> None:
+    """Note one reaction. Anything that is not a vote on the open ballot is ignored."""
+    ballot, current = _open_ballot(scope), poll(scope)
+    if not ballot or not current or posted not in (post for _, post in current.posts):
+        return
+    choice = votes.reacted(reaction.emoji, votes.choices(scope.debate, ballot.body))
+    if choice and scope.may_vote(reaction.person):
+        _mark(scope, ballot, reaction.person, _mark_on(posted, reaction), choice, at, present=added)
+        scope.row.active_at = scope.now
+        _show_tally(scope, ballot)
+        settle(scope)
+
+
+def poll(scope: Scope) -> Poll | None:
+    if not (ballot := _open_ballot(scope)):
+        return None
+    rows = scope.rows(PostRow, PostRow.subject == str(Subject(About.MESSAGE, ballot.seq)))
+    posts = tuple((scope.place(row.recipient), Posted(row.channel, row.message)) for row in rows)
+    return Poll(scope.row.id, ballot.seq, _last_change(scope), posts)
+
+
+def reconcile(scope: Scope, asked: Poll, found: Sequence[tuple[Posted, Reaction]]) -> bool:
+    """Make the stored reactions match the platform's, and return whether the tally changed.
+
+    A reaction that changed while the platform was being asked is left as it is.
+    """
+    ballot = _open_ballot(scope)
+    if ballot is None or ballot.seq != asked.ballot:
+        return False
+    before = scope.debate.tally
+    offered = votes.choices(scope.debate, ballot.body)
+    there = {
+        (reaction.person, _mark_on(posted, reaction)): choice
+        for posted, reaction in found
+        if (choice := votes.reacted(reaction.emoji, offered)) and scope.may_vote(reaction.person)
+    }
+    for row in scope.rows(ReactionRow, ReactionRow.ballot == ballot.seq, ReactionRow.mark != _TYPED):
+        key = (row.person, row.mark)
+        if row.change > asked.change or (row.present and key in there):
+            there.pop(key, None)
+        elif key not in there:
+            row.present = False
+    for (person, mark), choice in there.items():
+        _mark(scope, ballot, person, mark, choice, scope.now, ordered=False)
+    scope.changed()
+    if scope.debate.tally != before:
+        _show_tally(scope, ballot)
+    return scope.debate.tally != before
+
+
+def open_votes(session: Session, platform: Platform) -> list[int]:
+    """The topics whose reactions may have changed while Moot was away."""
+    query = select(TopicRow.id, TopicRow.course).join(WorkspaceRow).where(gate.IS_OPEN)
+    rows = session.exec(query.where(WorkspaceRow.platform == platform))
+    return [key for key, course in rows if Phase(course["phase"]) in VOTE_PHASES]
+
+
+def _open_ballot(scope: Scope) -> Entry | None:
+    return scope.debate.ballot if scope.course.phase in VOTE_PHASES else None
+
+
+def _mark_on(posted: Posted, reaction: Reaction) -> str:
+    return f"{posted.message}/{reaction.mark}"
+
+
+def _last_change(scope: Scope) -> int:
+    latest = select(func.max(ReactionRow.change)).where(ReactionRow.topic_id == scope.row.id)
+    return scope.session.exec(latest).one() or 0
+
+
+def _mark(
+    scope: Scope,
+    ballot: Entry,
+    person: str,
+    mark: str,
+    choice: str,
+    at: datetime,
+    *,
+    present: bool = True,
+    ordered: bool = True,
+) -> None:
+    known = scope.rows(
+        ReactionRow, ReactionRow.ballot == ballot.seq, ReactionRow.person == person, ReactionRow.mark == mark
+    )
+    if known and ordered and known[0].ordered and known[0].at > at:
+        return  # A retried event arrived after a newer one.
+    state: dict[str, Any] = {
+        "choice": choice,
+        "present": present,
+        "ordered": ordered,
+        "at": at,
+        "change": _last_change(scope) + 1,
+    }
+    row = (
+        known[0]
+        if known
+        else ReactionRow(topic_id=scope.row.id, ballot=ballot.seq, person=person, mark=mark, **state)
+    )
+    scope.session.add(row.sqlmodel_update(state))
+
+
+def _show_tally(scope: Scope, ballot: Entry) -> None:
+    scope.changed()
+    scope.publish(Subject(About.MESSAGE, ballot.seq))

@@ -1,0 +1,1 @@
+"""Erasing a topic, a record, or what one person wrote."""

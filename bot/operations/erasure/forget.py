@@ -1,0 +1,241 @@
+"""`admin forget` and retention: the one exception to a transcript and a record being immutable."""
+
+from datetime import datetime, timedelta
+
+from sqlalchemy import delete, exists
+from sqlmodel import Session, SQLModel, col, select
+
+from bot.commands.catalog.upkeep import Forget
+from bot.operations.erasure import redact
+from bot.operations.erasure.redact import Erasing
+from bot.operations.records import decision_log
+from bot.operations.tasks import workers
+from bot.operations.transaction import gate
+from bot.operations.transaction.advance import apply
+from bot.operations.transaction.call import Call, operation
+from bot.operations.transaction.scope import Scope
+from bot.operations.workspace import agent_tokens
+from bot.results.base import Result
+from bot.results.upkeep import Erasure
+from bot.rules.course import Happened
+from bot.rules.decisions import Decision
+from bot.rules.erasure import Redaction, words_in
+from bot.rules.framing import RECORD_ID, TOPIC_ID, topic_id
+from bot.rules.identity import Identity, person_named
+from bot.rules.policy import Plan, Policy
+from bot.rules.records import Record, record_id
+from bot.rules.refusal import Refusal
+from bot.rules.roles import CONDUCTOR
+from bot.rules.transcript import Resolved
+from bot.rules.values import ERASED, counted, listed
+from storage import erasure, tasks
+from storage.tables.records import EdgeRow, RecordRow
+from storage.tables.topics import BindingRow, EscalationRow, MessageRow, ModelCallRow, RoleRow, TopicRow
+from storage.tables.work import PostRow, TaskRow
+from storage.tables.workspaces import FormDraftRow
+from storage.vocabulary import Platform, RoleKind, State
+
+_SPARED = (RecordRow, RoleRow, BindingRow, PostRow, ModelCallRow)
+"""What a tombstone is made of, and what was spent, which still counts against the caps."""
+
+_MOST_NAMED = 10
+_ANYWHERE = (
+    "Backups, exports, and whatever was sent to a model or an agent.",
+    "What has been retyped elsewhere, and the question of a debate that reopened a record.",
+)
+_ON_THE_PLATFORM = (
+    "People's own messages and uploads, Moot's private replies to commands, "
+    "its files on Slack, and a thread's name on Discord."
+)
+
+
+@operation(Forget, writes=lambda command: command.confirm)
+def forget(call: Call, command: Forget) -> Result:
+    gate.require_admin(call, "erase things")
+    if who := person_named(command.what, call.actor.workspace.platform):
+        return _forget_person(call, who, confirmed=command.confirm)
+    topic, record = _find(call, command.what)
+    names = [topic_id(topic.number)] if topic else []
+    names += [record_id(record.number)] if record else []
+    beyond = _beyond(call)
+    if command.confirm:
+        erasing = Erasing(call.session, call.workspace_id, call.now)
+        if topic:
+            _erase_topic(erasing, topic.id, "An admin erased its content.")
+        elif record:
+            _erase_record(erasing, record)
+        beyond = [*_finish(erasing), *beyond]
+        call.audit("forget", listed(names))
+    return Erasure(names[0], listed(names), command.confirm, tuple(beyond))
+
+
+def expired(session: Session, now: datetime, kept: timedelta, most: int) -> list[int]:
+    """Finished topics that have been left alone for longer than they are `kept`."""
+    recent = exists().where(col(MessageRow.topic_id) == TopicRow.id, col(MessageRow.at) > now - kept)
+    old = select(TopicRow.id).where(~gate.IS_OPEN, TopicRow.active_at <= now - kept, ~recent)
+    return list(session.exec(old.where(TopicRow.question != ERASED).order_by(col(TopicRow.id)).limit(most)))
+
+
+def expire(scope: Scope) -> None:
+    if scope.row.question == ERASED:  # Another process came first.
+        return
+    erasing = Erasing(scope.session, scope.row.workspace_id, scope.now)
+    _erase_topic(erasing, scope.row.id, "Its content was older than Moot may keep.")
+    erasing.finish()
+    workers.audit_own(
+        scope.session, erasing.workspace_id, "forget (retention)", topic_id(scope.row.number), scope.now
+    )
+
+
+def _find(call: Call, typed: str) -> tuple[TopicRow | None, RecordRow | None]:
+    """By id alone, and past the gate: an admin must be able to erase what they may not read."""
+    session, mine = call.session, {"workspace_id": call.workspace_id}
+    if not typed.isdigit() and (number := TOPIC_ID.fullmatch(typed)):
+        if topic := session.exec(select(TopicRow).filter_by(number=int(number[1]), **mine)).first():
+            return topic, session.exec(select(RecordRow).filter_by(topic_id=topic.id)).first()
+    elif not typed.isdigit() and (number := RECORD_ID.fullmatch(typed)):
+        if record := session.exec(select(RecordRow).filter_by(number=int(number[1]), **mine)).first():
+            return session.get(TopicRow, record.topic_id) if record.topic_id else None, record
+    else:
+        raise Refusal(
+            "bad_value", "Name a debate (D-12), a record (DR-007) or a person (@sam).", field="what"
+        )
+    raise gate.not_found(typed)
+
+
+def _erase_topic(erasing: Erasing, topic: int, why: str) -> None:
+    scope, session = erasing.open(topic), erasing.session
+    if record := session.exec(select(RecordRow).filter_by(topic_id=topic)).first():
+        _erase_record(erasing, record)
+    scope = erasing.open(topic)
+    recipients = {post.recipient for post in scope.rows(PostRow)}
+    sending = {task.payload.get("to") for task in scope.rows(TaskRow, col(TaskRow.owner).is_not(None))} - {
+        None
+    }
+    parts = erasure.parts(TopicRow, topic, but=_SPARED)
+    erasing.release([row for part in parts for _, row in erasure.texts(session, part)])
+    erasure.remove(session, *parts)
+    drafted = col(FormDraftRow.form).contains(f"topic={topic_id(scope.row.number)}&")
+    session.exec(delete(FormDraftRow).filter_by(workspace_id=erasing.workspace_id).where(drafted))
+    session.expunge_all()  # SQLite may give a new row the id of one that has just gone.
+
+    _leave_tombstone(erasing.open(topic))
+    scope = erasing.open(topic)
+    if scope.debate.is_open:
+        apply(scope, Happened.RESOLVE)
+    if scope.course.state is not State.ARCHIVED:
+        apply(scope, Happened.ARCHIVE)
+    scope.append(Resolved(text=ERASED, reason=why), quiet=True)
+    for recipient in recipients | sending:
+        # A post that is being sent just now must have arrived before it can be blanked.
+        redact.blank_for(scope, str(recipient), None, scope.now + tasks.LEASE * (recipient in sending))
+
+
+def _leave_tombstone(scope: Scope) -> None:
+    row = scope.row
+    row.question, row.folded, row.alias, row.lane = ERASED, "", None, None
+    needed = {name: row.plan[name] for name, field in Plan.model_fields.items() if field.is_required()}
+    row.plan = Plan.model_validate(needed | {"policy": Policy()}).model_dump(mode="json")
+    for binding in scope.bindings:
+        if binding.role != CONDUCTOR or binding.retired_at:
+            scope.session.delete(binding)
+    for role in scope.roles:
+        role.option = ERASED if role.option else ""
+        if role.kind is RoleKind.ADDED:
+            scope.session.delete(role)
+
+
+def _erase_record(erasing: Erasing, row: RecordRow) -> None:
+    """Its number stays, so that other records' edges still lead somewhere."""
+    erasing.release(row.body)
+    redact.erase_copies(erasing, row)
+    erasure.remove(erasing.session, *erasure.parts(RecordRow, row.id))
+    old = Record.model_validate(row.body)
+    decision = Decision(text=ERASED, option=None, status=old.decision.status)
+    decision_log.fill(
+        row, Record(id=old.id, topic=old.topic, question=ERASED, decided_at=old.decided_at, decision=decision)
+    )
+    row.origin_sha256 = row.review_on = None
+
+
+def _forget_person(call: Call, who: Identity, *, confirmed: bool) -> Erasure:
+    session, in_workspace = call.session, select(TopicRow.id).filter_by(workspace_id=call.workspace_id)
+    records = select(RecordRow.id).filter_by(workspace_id=call.workspace_id)
+    written: list[erasure.Part] = []
+    for table in SQLModel.metadata.sorted_tables:
+        if (rows := erasure.written_by(table, who.kind, who.key)) is not None:
+            for column, owners in (("topic_id", in_workspace), ("record_id", records)):
+                written += [(table, rows & table.c[column].in_(owners))] if column in table.c else []
+    seats = session.exec(
+        select(BindingRow)
+        .filter_by(holder_kind=who.kind, holder_key=who.key)
+        .where(col(BindingRow.topic_id).in_(in_workspace))
+    ).all()
+    topics = _topics_of(call, who, written)
+    led = sorted(
+        {session.get_one(TopicRow, seat.topic_id).number for seat in seats if seat.role == CONDUCTOR}
+    )
+    beyond = [
+        "Their name on seats, votes, records and the audit trail, and others' paraphrases of their words."
+    ]
+    if agents := [
+        row.name for row in agent_tokens.live(call) if who.same(agent_tokens.described(row).sponsor)
+    ]:
+        beyond.append(f"Their name on the tokens of {listed(agents)}, which still work. Revoke those.")
+    if led:
+        ids = [
+            *map(topic_id, led[:_MOST_NAMED]),
+            *([f"{len(led) - _MOST_NAMED} more"] if led[_MOST_NAMED:] else []),
+        ]
+        beyond.append(
+            f"The question, options and decision of {listed(ids)}, which they led. Forget those by id."
+        )
+    if confirmed:
+        erasing = Erasing(session, call.workspace_id, call.now)
+        for topic in topics:
+            redact.erase_words(erasing, topic, who)
+        session.flush()
+        for part in written:
+            _erase_rows(session, part)
+        session.exec(delete(FormDraftRow).filter_by(workspace_id=call.workspace_id, person=who.key))
+        beyond += _finish(erasing)
+        call.audit("forget a person", who.key)
+    typed = f"@{who.key}" if call.actor.workspace.platform is Platform.LOCAL else f"<@{who.key}>"
+    what = f"what {who.called} wrote or added, in {counted(len(topics), 'debate')}"
+    return Erasure(typed, what, confirmed, (*beyond, *_beyond(call)))
+
+
+def _topics_of(call: Call, who: Identity, written: list[erasure.Part]) -> list[int]:
+    connection, topics = call.session.connection(), set[int]()
+    for table, rows in written:
+        topics.update(
+            connection.execute(select(table.c.topic_id).where(rows)).scalars()
+            if "topic_id" in table.c
+            else ()
+        )
+    raised = (
+        select(EscalationRow.topic_id)
+        .join(TopicRow)
+        .where(TopicRow.workspace_id == call.workspace_id, EscalationRow.raised_by == who.key)
+    )
+    carried = select(MessageRow.topic_id).join(TopicRow).where(TopicRow.workspace_id == call.workspace_id)
+    carried = carried.where(MessageRow.kind == "evidence", erasure.mentions(MessageRow.body, who.key))
+    return sorted(topics.union(call.session.exec(raised), call.session.exec(carried)))
+
+
+def _erase_rows(session: Session, part: erasure.Part) -> None:
+    """Rows that keep their words in columns: signals, reviews, links. Those with a body have been seen to."""
+    if part[0] is erasure.table_of(EdgeRow):
+        erasure.remove(session, (part[0], part[1] & part[0].c.target_id.is_(None)))
+    elif "body" not in part[0].c:
+        erasure.rewrite(session, part, lambda row: Redaction(frozenset(words_in(row))).apply(row))
+
+
+def _finish(erasing: Erasing) -> list[str]:
+    shared = erasing.finish()
+    erasure.purge_indexes(erasing.session)
+    return [f"{counted(shared, 'document')} also added as evidence elsewhere."] if shared else []
+
+
+def _beyond(call: Call) -> list[str]:
+    return [*([] if call.actor.workspace.platform is Platform.LOCAL else [_ON_THE_PLATFORM]), *_ANYWHERE]

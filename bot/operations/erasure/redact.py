@@ -1,0 +1,209 @@
+"""Erasing part of a topic: one person's words, or the copies of a record. The debate itself goes on."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from sqlalchemy import delete, or_, true
+from sqlmodel import Session, col, select
+
+from bot.operations.records import decision_log
+from bot.operations.transaction import gate
+from bot.operations.transaction.advance import apply, settle
+from bot.operations.transaction.scope import Scope, searchable
+from bot.rules import views
+from bot.rules.course import Happened
+from bot.rules.erasure import Passage, Redaction, all_of, sourced, within, without_lines, words_in
+from bot.rules.identity import Identity
+from bot.rules.moves import Ground
+from bot.rules.records import Record, precedent_number, record_id
+from bot.rules.subjects import STATUS, About, Subject
+from bot.rules.transcript import BODY, Evidence, Snapshot, Turn
+from bot.rules.values import ERASED, Value
+from storage import erasure, tasks
+from storage.database import insert_new
+from storage.tables.base import Json
+from storage.tables.records import RecordRow
+from storage.tables.topics import EscalationRow, HeldTurnRow, MessageRow, SignalRow, TopicRow, ViewRow
+from storage.tables.work import PostRow, TaskRow
+from storage.tables.workspaces import DocumentRow
+from storage.vocabulary import Platform
+
+BLANK = "blank"
+"""The kind of outbox task that turns posts into tombstones."""
+
+_SHA256 = re.compile(r"[0-9a-f]{64}")
+
+
+@dataclass
+class Erasing:
+    """One transaction's erasures in one workspace. `documents` have lost a use, and may have no other."""
+
+    session: Session
+    workspace_id: int
+    now: datetime
+    documents: set[str] = field(default_factory=set)
+
+    def open(self, topic: int) -> Scope:
+        """The topic as it is stored now, whatever has been rewritten since it was last opened."""
+        self.session.flush()
+        self.session.expire_all()
+        return gate.system_scope(self.session, topic, self.now, lock=True)
+
+    def release(self, values: object) -> None:
+        self.documents |= {v for _, v in within(values) if isinstance(v, str) and _SHA256.fullmatch(v)}
+
+    def finish(self) -> int:
+        """Delete the documents that nothing uses any more, and return how many others must stay."""
+        self.session.flush()
+        mine = col(DocumentRow.workspace_id) == self.workspace_id
+        stored = select(DocumentRow.sha256).where(mine, col(DocumentRow.sha256).in_(self.documents))
+        used = {sha256: self._is_used(sha256) for sha256 in self.session.exec(stored).all()}
+        unused = [sha256 for sha256 in used if not used[sha256]]
+        self.session.exec(delete(DocumentRow).where(mine, col(DocumentRow.sha256).in_(unused)))
+        return sum(used.values())
+
+    def _is_used(self, sha256: str) -> bool:
+        uses = (
+            select(table.id)
+            .join(TopicRow)
+            .where(TopicRow.workspace_id == self.workspace_id, erasure.mentions(table.body, sha256))
+            for table in (MessageRow, HeldTurnRow)
+        )
+        return any(self.session.exec(use.limit(1)).first() for use in uses)
+
+
+def blank(scope: Scope, posts: Iterable[PostRow]) -> None:
+    """Have posts made tombstones, each after whatever is on its way to the same place."""
+    by_recipient: dict[str, list[int]] = {}
+    for post in posts:
+        by_recipient.setdefault(post.recipient, []).append(post.id)
+    for recipient, keys in by_recipient.items():
+        blank_for(scope, recipient, keys, scope.now)
+
+
+def blank_for(scope: Scope, recipient: str, posts: list[int] | None, when: datetime) -> None:
+    """With None, all the posts that there are by then."""
+    if scope.workspace.platform is not Platform.LOCAL:  # What has been printed stays printed.
+        tasks.enqueue(scope.session, scope.outbox_task(BLANK, recipient, when, posts=posts))
+
+
+def erase_words(erasing: Erasing, topic: int, who: Identity) -> None:
+    """Erase what a person wrote or added in a topic."""
+    scope = erasing.open(topic)
+    debate, written = scope.debate, _written(scope)
+    own = [body for author, body in written if who.same(author)]
+    items, brought = all_of(Evidence, [body for _, body in written]), all_of(Evidence, own)
+    evidence = [item for item in items if (who.same(item.added_by) if item.added_by else item in brought)]
+    evidence = [item for item in evidence if not precedent_number(item)]  # A precedent is the team's.
+    team = {debate.question, *(side.option for side in debate.sides)}
+    passages = {passage for body in own for passage in words_in(body) if passage[1] not in team}
+    passages -= words_in([item for item in brought if item not in evidence])
+    quoted = {text for _, text in words_in(all_of(Ground, own))}  # These are their source's words.
+    signals = [row for row in scope.rows(SignalRow) if who.same(Identity.model_validate(row.sender))]
+    phrases = ({text for _, text in passages} - quoted) | {signal.text for signal in signals}
+    phrases -= {text for text in phrases if text in debate.subject}
+    for entry, snapshot in debate.said(Snapshot):
+        summary = erasing.session.get_one(MessageRow, entry.id)
+        summary.body = summary.body | {"text": without_lines(snapshot.text, phrases)}
+    raised = scope.rows(EscalationRow, EscalationRow.raised_by == who.key)
+    for row in raised:
+        row.detail = ERASED
+    private = [Subject(About.SIGNAL, row.number) for row in signals]
+    private += [Subject(about, row.number) for row in raised for about in (About.ESCALATION, About.REPEAT)]
+    blank(scope, scope.rows(PostRow, col(PostRow.subject).in_(map(str, private))))
+
+    everywhere = frozenset(sourced(evidence, [body for _, body in written]))
+    theirs = Redaction(everywhere | passages, frozenset(phrases))
+    erasing.release(evidence)
+    erasing.session.flush()
+    for table in (erasure.table_of(MessageRow), erasure.table_of(HeldTurnRow)):
+        rows = erasure.written_by(table, who.kind, who.key)
+        erasure.rewrite(erasing.session, (table, (table.c.topic_id == topic) & rows), theirs.apply)
+    if record := _redact(erasing, topic, Redaction(everywhere, frozenset(phrases)), theirs):
+        erase_copies(erasing, record)
+
+
+def erase_copies(erasing: Erasing, record: RecordRow) -> None:
+    """Erase a record wherever another topic shows it as a precedent, or quotes it as evidence."""
+    key, home = record_id(record.number), record.topic_id
+    naming = (
+        select(table.topic_id).where(erasure.mentions(table.body, key)) for table in (MessageRow, HeldTurnRow)
+    )
+    others = select(TopicRow.id).where(
+        TopicRow.workspace_id == erasing.workspace_id, true() if home is None else TopicRow.id != home
+    )
+    others = others.where(or_(*map(col(TopicRow.id).in_, naming))).order_by(col(TopicRow.id))
+    for topic in erasing.session.exec(others).all():
+        bodies = [body for _, body in _written(erasing.open(topic))]
+        copies = [value for value in all_of(Value, bodies) if _stands_for(value, key)]
+        passages: set[Passage] = words_in(copies) | sourced(all_of(Evidence, copies), bodies)
+        erasing.release(copies)
+        redaction = Redaction(frozenset(passages))
+        _redact(erasing, topic, redaction, redaction)
+
+
+def _stands_for(value: Value, record: str) -> bool:
+    return any(getattr(value, name, None) == record for name in ("id", "locator", "record"))
+
+
+def _written(scope: Scope) -> list[tuple[Identity | None, Value]]:
+    held = (
+        (Identity.model_validate(row.author), Turn.model_validate(row.body))
+        for row in scope.rows(HeldTurnRow)
+    )
+    return [*((entry.author, entry.body) for entry in scope.entries), *held]
+
+
+def _redact(erasing: Erasing, topic: int, said: Redaction, derived: Redaction) -> RecordRow | None:
+    """Apply `said` to what anybody wrote, and `derived` to the record. Return that, if it has changed."""
+    session = erasing.session
+    session.flush()
+    for part in erasure.parts(TopicRow, topic, but=(RecordRow, TaskRow, PostRow)):
+        erasure.rewrite(session, part, said.apply)
+    insert_new(session, DocumentRow(workspace_id=erasing.workspace_id, sha256=ERASED, text=ERASED))
+
+    scope = erasing.open(topic)
+    for message in scope.rows(MessageRow):
+        message.folded = searchable(BODY.validate_python(message.body)).casefold()
+    for view in scope.rows(ViewRow):
+        _refreeze(scope, view)
+    _show_again(scope)
+
+    row = session.exec(select(RecordRow).filter_by(topic_id=topic)).first()
+    if row is None:
+        return None
+    for part in erasure.parts(RecordRow, row.id):
+        erasure.rewrite(session, part, said.apply)
+    body: Json = derived.apply(row.body) | {"question": row.body["question"]}
+    if body == row.body:
+        return None
+    decision_log.fill(row, Record.model_validate(body))
+    return row
+
+
+def _refreeze(scope: Scope, row: ViewRow) -> None:
+    """A view that has been judged keeps only its hash."""
+    if row.verdict is None and row.sitting == scope.course.sitting:
+        view = views.build_view(scope.debate, row.rotation)
+        row.text, row.sha256 = view.serialised(), view.sha256
+    else:
+        row.text = views.View(question=ERASED, sides=()).serialised()
+
+
+def _show_again(scope: Scope) -> None:
+    if scope.debate.is_open:
+        apply(scope, Happened.SEATS_CHANGED)  # A new revision refuses drafts made from the old words.
+        settle(scope)
+    if scope.workspace.platform is Platform.LOCAL:
+        return
+    members, lost = {"", *scope.people()}, []
+    for post in scope.rows(PostRow, PostRow.digest != ERASED):
+        subject = Subject.parse(post.subject)
+        shared = subject == STATUS or subject.about is About.MESSAGE
+        if shared and post.recipient in members:
+            scope.tell([post.recipient], subject)
+        elif shared or subject.about is About.REPORT:
+            lost.append(post)  # It cannot be drawn again: its reader has left, or it has files.
+    blank(scope, lost)

@@ -1,0 +1,1 @@
+"""Import, export, and moving debates from the terminal into a chat workspace."""

@@ -1,0 +1,118 @@
+"""Taking a bundle into a workspace. Only review dates are scheduled: a debate waits to be continued."""
+
+from sqlmodel import select
+
+from bot.operations.course import new_topic
+from bot.operations.exchange import restore
+from bot.operations.exchange.arrival import hand_over
+from bot.operations.exchange.duplicates import catch_up
+from bot.operations.exchange.import_log import Intake
+from bot.operations.outcomes import review_date
+from bot.operations.records import decision_log
+from bot.operations.seats import bindings
+from bot.operations.transaction import gate
+from bot.operations.transaction.advance import store_agenda
+from bot.operations.transaction.call import Call, workspace_id
+from bot.operations.workspace import settings
+from bot.results.exchange import Arrival, Imported
+from bot.rules.bundle import Archive, Argued, Bundle, Filed
+from bot.rules.debate import Course
+from bot.rules.framing import topic_id
+from bot.rules.policy import ROUNDS, make_plan
+from bot.rules.records import record_id
+from bot.rules.refusal import Refusal
+from bot.rules.roles import CONDUCTOR
+from bot.rules.transcript import Turn
+from storage.tables.records import RecordRow
+from storage.tables.topics import TopicRow
+from storage.vocabulary import Phase, Platform, State
+
+_REASONS_SHOWN = 3
+
+
+def take_in(call: Call, bundle: Bundle, channel: str = "") -> Imported:
+    """Without `channel`, debates go to the actor's, and records are the whole workspace's."""
+    if not call.actor.admin or call.actor.workspace.platform is not Platform.LOCAL:
+        raise Refusal("not_admin", "Only the operator can import, in the terminal.")
+    workspace_id(call.session, call.actor.workspace, create=True)
+    intake = Intake(call, bundle, channel)
+    for archive in bundle.archives:
+        _restore(intake, archive)
+    for argued in bundle.argued:
+        _open(intake, argued)
+    rows = {filed.record.id: _keep(intake, filed) for filed in bundle.records}
+    for filed in bundle.records:
+        for old in filed.supersedes:
+            intake.supersede(filed.record.id, rows[old], rows[filed.record.id])
+
+    result = intake.result()
+    if result.topics or result.records:
+        call.audit("import", f"{len(result.topics)} topics, {len(result.records)} records")
+    elif not result.known:
+        why = " ".join(result.skipped[:_REASONS_SHOWN]) + " …" * (len(result.skipped) > _REASONS_SHOWN)
+        formats = "ADRs, MDAN records, Dialectic folders, its own JSON and persona manifests"
+        raise Refusal("nothing_to_import", f"Nothing could be imported. {why} Moot reads {formats}.")
+    return result
+
+
+def _restore(intake: Intake, archive: Archive) -> None:
+    call, before = intake.call, intake.workspace.topics
+    restore.restore(intake, archive)
+    platforms = {str(stored.get("id")): stored.get("platform") for stored in archive.topics}
+    was = {arrival.id: arrival.was for arrival in intake.topics}
+    new = select(TopicRow.id).where(TopicRow.workspace_id == intake.workspace.id, TopicRow.number > before)
+    for key in call.session.exec(new).all():
+        scope = gate.system_scope(call.session, key, call.now, lock=False)
+        if review_date.is_pending(scope):
+            if platforms.get(was[scope.debate.id]) != scope.workspace.platform:
+                hand_over(scope, call.actor.identity)
+            store_agenda(scope)
+
+
+def _keep(intake: Intake, filed: Filed) -> RecordRow:
+    record, name = filed.record, filed.record.id
+    if row := intake.twins.of_record(record):
+        intake.has_already(name, record_id(row.number), catch_up(row, record, filed.status))
+        return row
+    row = decision_log.keep(
+        intake.call.session,
+        intake.workspace.id,
+        lambda key: record.model_copy(update={"id": key}),
+        channel=intake.channel,
+    )
+    intake.records.append(Arrival(record_id(row.number), name, record.question))
+    return row
+
+
+def _open(intake: Intake, argued: Argued) -> None:
+    """Open a debate that is held before its closing, or before its opening if nothing was argued."""
+    call, bodies = intake.call, [said.body for said in argued.transcript]
+    if twin := intake.twins.of_transcript(argued.question, bodies):
+        intake.has_already(argued.name, topic_id(twin.number))
+        return
+    policy = settings.policy_here(call)
+    argued_rounds = max((body.round for body in bodies if isinstance(body, Turn)), default=0)
+    rounds = max(argued_rounds + 1, ROUNDS[policy.depth])
+    course = Course(
+        state=State.ACTIVE,
+        phase=Phase.CROSS_EXAMINATION if argued_rounds and rounds == argued_rounds + 1 else Phase.PAUSE,
+        round=argued_rounds,
+        rounds=rounds,
+        closing_round=rounds if rounds > 1 else 0,
+        since=call.now,
+        framed=True,
+        held=True,
+    )
+    plan = make_plan(policy, None, live=True, models=call.house.persona_sides)
+    channel, thread = intake.channel or call.actor.channel or "", topic_id(intake.workspace.topics + 1)
+    scope = new_topic.found(
+        call, intake.workspace, argued.question, plan, course, channel=channel, thread=thread
+    )
+    bindings.set_options(scope, argued.options)
+    bindings.seat(scope, scope.debate.role(CONDUCTOR), call.actor.identity)
+    bindings.fill_with_personas(scope)
+    if call.house.persona_judge:
+        bindings.seat(scope, scope.debate.judge, bindings.persona_for(scope, scope.debate.judge))
+    for said in argued.transcript:
+        scope.append(said.body, said.role, said.author, quiet=True)
+    intake.topics.append(Arrival(scope.debate.id, argued.name, argued.question))

@@ -1,0 +1,40 @@
+"""One import's transaction: the locked workspace, and the account of what arrived and what did not."""
+
+from bot.operations.exchange.duplicates import Twins
+from bot.operations.records import decision_log
+from bot.operations.transaction.call import Call, lock_workspace
+from bot.results.exchange import Arrival, Imported
+from bot.rules.bundle import Bundle
+from bot.rules.identity import Identity
+from bot.rules.refusal import Refusal
+from storage.tables.records import RecordRow
+
+
+class Intake:
+    """`channel` is where the operator wants everything. If it is empty, each thing has its own default."""
+
+    def __init__(self, call: Call, bundle: Bundle, channel: str) -> None:
+        self.call = call
+        self.channel = channel
+        self.workspace = lock_workspace(call.session, call.workspace_id)
+        self.twins = Twins(call.session, self.workspace)
+        self.topics: list[Arrival] = []
+        self.records: list[Arrival] = []
+        self.skipped = list(bundle.skipped)
+        self.doubts = list(bundle.doubts)
+        self._known = 0
+
+    def has_already(self, name: str, key: str, remark: str = "") -> None:
+        self._known += 1
+        self.skipped.append(f"{name}: it is here already, as {key}{remark}.")
+
+    def supersede(self, name: str, old: RecordRow, new: RecordRow, by: Identity | None = None) -> None:
+        try:
+            decision_log.supersede(self.call.session, old, new, by=by)
+        except Refusal as refusal:
+            self.doubts.append(f"{name}: {refusal.message}")
+
+    def result(self) -> Imported:
+        return Imported(
+            tuple(self.topics), tuple(self.records), tuple(self.skipped), tuple(self.doubts), self._known
+        )

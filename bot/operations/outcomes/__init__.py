@@ -1,0 +1,1 @@
+"""Looking back at a decision: whether it held, and reopening it."""

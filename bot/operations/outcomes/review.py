@@ -1,0 +1,126 @@
+"""Reviewing a decision, reopening it, and what the reviews add up to."""
+
+from collections import Counter, defaultdict
+from contextlib import suppress
+from dataclasses import replace
+
+from sqlmodel import col, select
+
+from bot.commands.catalog.debating import Start
+from bot.commands.catalog.records import RecordStats, ReviewRecord
+from bot.operations.course import start
+from bot.operations.records.find import find_record, hindsight, owns, today
+from bot.operations.transaction import gate
+from bot.operations.transaction.call import Call, lock_workspace, operation
+from bot.results.base import Result
+from bot.results.debates import Done
+from bot.results.records import ClashCount, OutcomeCount, ReviewAsked, Stats
+from bot.rules.evidence import Reading
+from bot.rules.framing import check_options, topic_id
+from bot.rules.hindsight import Aftermath, Basis
+from bot.rules.identity import Actor
+from bot.rules.policy import MAX_QUESTION_CHARS
+from bot.rules.records import Record, as_evidence
+from bot.rules.refusal import Refusal
+from bot.rules.values import shorten
+from storage.tables.records import RecordReviewRow, RecordRow
+from storage.tables.topics import TopicRow
+from storage.vocabulary import RecordStatus
+
+
+@operation(ReviewRecord, writes=lambda command: bool(command.outcome or command.reopen))
+def review(call: Call, command: ReviewRecord) -> Result:
+    row = find_record(call, command.record)
+    record, allowed = Record.model_validate(row.body), call.actor.admin or owns(call, row)
+    if command.note and not command.outcome:
+        hint = f"record review {record.id} held --note TEXT"
+        raise Refusal(
+            "missing_value", "Say whether it held, failed or was mixed.", hint=hint, field="outcome"
+        )
+    if not (command.outcome or command.reopen):
+        return ReviewAsked(record, row.status, hindsight(call, row), allowed)
+    if not allowed:
+        raise Refusal(
+            "not_owner", f"Only whoever decided {record.id}, its conductor or an admin can review it."
+        )
+    if not owns(call, row):
+        call.audit("review", record.id)
+    if command.outcome:
+        author = call.actor.identity.model_dump(mode="json")
+        call.session.add(
+            RecordReviewRow(
+                record_id=row.id, outcome=command.outcome, note=command.note, author=author, at=call.now
+            )
+        )
+    if row.review_on and row.review_on <= call.now.date():  # An early review leaves the date standing.
+        row.review_on = None
+    if command.reopen:
+        return _reopen(call, row, record)
+    return Done(f"Noted beside {record.id}: {command.outcome}.")
+
+
+@operation(RecordStats, writes=False)
+def stats(call: Call, _: RecordStats) -> Result:
+    visible = gate.visible_records(call)
+    reviews = select(RecordReviewRow.record_id, RecordReviewRow.outcome).join(RecordRow).where(visible)
+    latest = dict(call.session.exec(reviews.order_by(col(RecordReviewRow.id))).all())
+    rows = call.session.exec(select(RecordRow.id, RecordRow.status, RecordRow.figures).where(visible)).all()
+
+    fought: defaultdict[tuple[str, str], list[bool]] = defaultdict(list)
+    outcomes: defaultdict[Basis, Counter[str | None]] = defaultdict(Counter)
+    superseded: Counter[Basis] = Counter()
+    for key, status, figures in rows:
+        basis = Basis(figures["basis"])
+        outcomes[basis][latest.get(key)] += 1
+        superseded[basis] += status is RecordStatus.SUPERSEDED
+        for clash in figures["clashes"]:
+            fought[clash["attack"], clash["defence"]].append(clash["succeeded"])
+    return Stats(
+        len(rows),
+        tuple(ClashCount(*pair, len(results), sum(results)) for pair, results in sorted(fought.items())),
+        tuple(
+            OutcomeCount(basis, found.total(), {end: found[end] for end in Aftermath}, superseded[basis])
+            for basis in Basis
+            if (found := outcomes[basis])
+        ),
+    )
+
+
+def _reopen(call: Call, row: RecordRow, record: Record) -> Result:
+    """Debate it again among the same readers, since the record will be posted to them as evidence."""
+    channel, sealed = gate.home(call, row)
+    actor = call.actor if sealed else _in_channel(call.actor, channel, record.id)
+    question = record.question
+    if len(question) > MAX_QUESTION_CHARS:
+        question = shorten(question, MAX_QUESTION_CHARS)
+    call = replace(call, actor=actor, reading=Reading((as_evidence(today(row)),)))
+
+    lock_workspace(call.session, call.workspace_id)  # Two presses of the button must not both find nothing.
+    same = select(TopicRow.number).where(gate.visible(call), gate.IS_OPEN, TopicRow.question == question)
+    here = col(TopicRow.sealed) if sealed else col(TopicRow.channel) == actor.channel
+    if number := call.session.exec(same.where(here)).first():
+        key = topic_id(number)
+        raise Refusal("duplicate", f"{key} is debating that question already.", hint=f"status {key}")
+    return start.start(call, Start(question=question, option=_options(record), sealed=sealed))
+
+
+def _in_channel(actor: Actor, channel: str, key: str) -> Actor:
+    if not (channel or actor.channel):
+        hint = f"record review {key} --reopen"
+        raise Refusal(
+            "needs_channel", f"{key} has no channel. Reopen it in the one that should debate it.", hint=hint
+        )
+    if channel in ("", actor.channel):
+        return replace(actor, thread=None)
+    if not actor.is_in(channel):
+        raise Refusal("not_in_channel", f"{key} belongs to another channel. Join that channel to reopen it.")
+    # From elsewhere, a private channel cannot be told from one that is shared with another organisation.
+    confined = actor.confined or not (actor.public is None or channel in actor.public)
+    return replace(actor, channel=channel, thread=None, confined=confined, obstacle="")
+
+
+def _options(record: Record) -> tuple[str, ...]:
+    """An imported record may have too few or too many, and is then framed afresh."""
+    with suppress(Refusal):
+        return check_options(option.replace("|", "/") for option in record.options.values())
+    return ()

@@ -1,0 +1,96 @@
+"""A record's review date: what to fetch again, and asking its owner whether the decision held."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from sqlalchemy import ColumnElement
+from sqlmodel import Session, col, select
+
+from bot.operations.transaction import inboxes
+from bot.operations.transaction.scope import Scope
+from bot.operations.workspace import settings
+from bot.rules.agenda import Job, agenda
+from bot.rules.identity import Identity
+from bot.rules.policy import Policy
+from bot.rules.records import Record
+from bot.rules.roles import CONDUCTOR
+from bot.rules.subjects import About, Subject
+from bot.rules.transcript import Evidence, ReviewDue, SourceLapsed
+from bot.rules.values import listed
+from storage.tables.records import RecordRow
+from storage.tables.topics import SignalRow
+from storage.tables.work import TaskRow
+from storage.vocabulary import IdentityKind, Lane, Platform, Priority, SignalKind, TaskState
+
+_MOOT = Identity(kind=IdentityKind.PERSONA, key="moot", name="Moot")
+
+
+@dataclass(frozen=True)
+class Watched:
+    """A linked source, with the passages that the debate quoted from it."""
+
+    item: Evidence
+    quotes: tuple[str, ...]
+
+
+def watched(scope: Scope, defaults: Policy) -> tuple[list[Watched], list[str]]:
+    """The links to fetch again, and the private hosts that they may lead to today."""
+    debate = scope.debate
+    grounds = [ground for played in debate.played for ground in played.move.grounds if ground.checked]
+    awaited = _awaiting_review(scope)
+    links = [
+        Watched(item, tuple(ground.quote for ground in grounds if ground.evidence == key))
+        for key, item in debate.usable_evidence.items()
+        if item.is_link and awaited
+    ]
+    return links, settings.policy_of(
+        scope.session, scope.row.workspace_id, defaults, debate.channel
+    ).private_hosts
+
+
+def ask_owner(scope: Scope, changed: Sequence[str], unreachable: Collection[str]) -> None:
+    if changed:
+        scope.append(SourceLapsed(evidence=tuple(changed), withdrawn=False))
+    scope.append(ReviewDue(changed=tuple(changed), unreachable=tuple(unreachable)), quiet=True)
+    if record := _awaiting_review(scope):
+        news = f" Changed since: {listed(list(changed))}." if changed else ""
+        asked = f"{record.id} is due for review. Did it hold?{news}"
+        inboxes.deliver(scope, _owner(scope, record), _MOOT, asked, SignalKind.REVIEW, Priority.M)
+
+
+def ask_the_rest(scope: Scope, signal: int) -> None:
+    """The addressee of `signal` has left. If it asked for the review, the topic's readers are asked."""
+    if scope.rows(SignalRow, SignalRow.number == signal, SignalRow.kind == SignalKind.REVIEW):
+        for entry, _ in scope.debate.said(ReviewDue):
+            scope.publish(Subject(About.MESSAGE, entry.seq))
+
+
+def is_pending(scope: Scope) -> bool:
+    """Whether somebody is still to be asked about this topic's record."""
+    return not scope.debate.is_open and bool(agenda(scope.debate) and _awaiting_review(scope))
+
+
+def record_of(scope: Scope, *conditions: ColumnElement[bool]) -> Record | None:
+    row = scope.session.exec(select(RecordRow).filter_by(topic_id=scope.row.id).where(*conditions)).first()
+    return Record.model_validate(row.body) if row else None
+
+
+def due(session: Session, platform: Platform, now: datetime) -> Sequence[int]:
+    """The topics whose review date has come."""
+    pending = select(TaskRow.topic_id).filter_by(
+        state=TaskState.PENDING, lane=Lane.JOB, platform=platform, kind=Job.RECHECK
+    )
+    return session.exec(pending.where(TaskRow.due_at <= now)).all()
+
+
+def _owner(scope: Scope, record: Record) -> Identity:
+    """Whoever decided, unless the debate has since moved to a platform where that name means nobody."""
+    conductor = scope.debate.conductor
+    stayed = any(each.role == CONDUCTOR and each.who.same(conductor) for each in record.participants)
+    return record.decision.by if stayed and record.decision.by else conductor
+
+
+def _awaiting_review(scope: Scope) -> Record | None:
+    """A record that has been superseded, or reviewed on the day, has no review date any more."""
+    return record_of(scope, col(RecordRow.review_on).is_not(None))

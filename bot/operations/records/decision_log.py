@@ -1,0 +1,129 @@
+"""Entering records, and the edges between them, in a workspace's decision log."""
+
+import hashlib
+from collections.abc import Callable
+from datetime import date
+from typing import Any
+
+from sqlmodel import Session, col, select
+
+from bot.operations.transaction.call import lock_workspace
+from bot.operations.transaction.scope import Scope
+from bot.rules.decisions import Decision
+from bot.rules.hindsight import basis
+from bot.rules.identity import Identity
+from bot.rules.records import Record, make_record, precedent_number, record_id
+from bot.rules.refusal import Refusal
+from bot.rules.terms import all_terms, subject_terms
+from storage.database import insert_new
+from storage.tables.records import EdgeRow, RecordRow
+from storage.vocabulary import RecordStatus, Relation
+
+
+def keep_decision(scope: Scope, decision: Decision, review: date | None) -> Record:
+    def make(key: str) -> Record:
+        return make_record(scope.debate, key, decision, review, scope.spend(), scope.now)
+
+    return Record.model_validate(
+        keep(scope.session, scope.row.workspace_id, make, topic_id=scope.row.id).body
+    )
+
+
+def keep(
+    session: Session,
+    workspace_id: int,
+    make: Callable[[str], Record],
+    *,
+    topic_id: int | None = None,
+    channel: str = "",
+) -> RecordRow:
+    """Store the record that `make` builds for the next id, with edges to its evidence and precedents.
+
+    A record is read wherever its topic is. Without a topic it is `channel`'s, or else the whole workspace's.
+    """
+    workspace = lock_workspace(session, workspace_id)
+    workspace.records += 1
+    record = make(record_id(workspace.records))
+    row = RecordRow(
+        workspace_id=workspace_id,
+        number=workspace.records,
+        topic_id=topic_id,
+        channel=channel,
+        origin_sha256=record.origin.sha256 if record.origin else None,
+        status=record.decision.status,
+        **_columns(record),
+        figures={"basis": basis(record), "clashes": [clash.model_dump() for clash in record.clashes]},
+        at=record.decided_at,
+        review_on=record.review_on,
+    )
+    session.add(row)
+    session.flush()
+    for item in record.evidence:
+        earlier = select(RecordRow).filter_by(workspace_id=workspace_id, number=precedent_number(item))
+        precedent = session.exec(earlier.where(RecordRow.id != row.id)).first()
+        relate(session, row, Relation.DERIVED_FROM, precedent or item.title, locator=item.locator)
+    return row
+
+
+def fill(row: RecordRow, record: Record) -> None:
+    """Replace a record's words, which only erasure may do."""
+    row.sqlmodel_update(_columns(record))
+
+
+def imported(session: Session, workspace_id: int, sha256: str) -> RecordRow | None:
+    """The record made from the file with this hash. It takes the lock, so two imports cannot both miss it."""
+    lock_workspace(session, workspace_id)
+    return session.exec(select(RecordRow).filter_by(workspace_id=workspace_id, origin_sha256=sha256)).first()
+
+
+def relate(
+    session: Session,
+    row: RecordRow,
+    relation: Relation,
+    target: RecordRow | str,
+    *,
+    locator: str = "",
+    by: Identity | None = None,
+) -> bool:
+    """Add an edge to a record, or to something else by its title and `locator`. Return whether it is new."""
+    target_id, title, locator = (None, target, locator) if isinstance(target, str) else (target.id, "", "")
+    edge = EdgeRow(
+        record_id=row.id,
+        relation=relation,
+        key=hashlib.sha256(f"{target_id}\n{title}\n{locator}".encode()).hexdigest(),
+        target_id=target_id,
+        title=title,
+        locator=locator,
+        author=by.model_dump(mode="json") if by else None,
+    )
+    return insert_new(session, edge)
+
+
+def supersede(session: Session, old: RecordRow, new: RecordRow, *, by: Identity | None = None) -> bool:
+    """Let `new` replace `old`, unless that would close a circle. Return whether this was news."""
+    lock_workspace(session, old.workspace_id)
+    if old.id == new.id:
+        raise Refusal("bad_value", "A record cannot supersede itself.", field="new")
+    if new.id in _replaced_by(session, old):
+        older, newer = record_id(old.number), record_id(new.number)
+        raise Refusal("circular", f"{older} supersedes {newer}, so {newer} cannot supersede it.", field="new")
+    old.status, old.review_on = RecordStatus.SUPERSEDED, None
+    session.add(old)
+    return relate(session, new, Relation.SUPERSEDES, old, by=by)
+
+
+def _replaced_by(session: Session, row: RecordRow) -> set[int | None]:
+    step = select(EdgeRow.target_id).where(EdgeRow.relation == Relation.SUPERSEDES)
+    chain = step.where(EdgeRow.record_id == row.id).cte(recursive=True)
+    chain = chain.union(step.where(col(EdgeRow.record_id) == chain.c.target_id))
+    return set(session.exec(select(chain.c.target_id)))
+
+
+def _columns(record: Record) -> dict[str, Any]:
+    return {
+        "body": record.model_dump(mode="json"),
+        "title": record.question,
+        "folded": "\n".join([record.question, record.decision.text, record.decision.reason]).casefold(),
+        "subject": " ".join(subject_terms(record)),
+        "terms": " ".join(all_terms(record)),
+    }

@@ -1,0 +1,83 @@
+"""Finding decision records."""
+
+from sqlmodel import col, select
+
+from bot.commands.catalog.debating import Status
+from bot.commands.catalog.records import ListRecords
+from bot.operations.transaction import gate
+from bot.operations.transaction.call import Call, operation
+from bot.operations.transaction.scope import holder
+from bot.results.records import RecordLine, RecordList
+from bot.rules.framing import RECORD_ID
+from bot.rules.hindsight import Aftermath, Hindsight
+from bot.rules.identity import Identity
+from bot.rules.records import Record, record_id
+from bot.rules.refusal import Refusal
+from bot.rules.roles import CONDUCTOR
+from bot.rules.values import shorten
+from storage.tables.records import RecordReviewRow, RecordRow
+from storage.tables.topics import BindingRow
+
+
+def find_record(call: Call, reference: str) -> RecordRow:
+    """A record by its id or its debate's. One that the actor may not see is refused as if there were none."""
+    if number := RECORD_ID.fullmatch(reference):
+        named = col(RecordRow.number) == int(number[1])
+    else:
+        named = col(RecordRow.topic_id) == gate.read_topic(call, Status(topic=reference)).row.id
+    if row := call.session.exec(
+        select(RecordRow).where(named, gate.visible_records(call, by_id=True))
+    ).first():
+        return row
+    raise Refusal(
+        "not_found",
+        f"There is no record for {shorten(reference, 40) or 'this debate'} here.",
+        hint="record list",
+    )
+
+
+def today(row: RecordRow) -> Record:
+    """The record with its present status and review date, which its frozen body cannot know."""
+    record = Record.model_validate(row.body)
+    decision = record.decision.model_copy(update={"status": row.status})
+    return record.model_copy(update={"decision": decision, "review_on": row.review_on})
+
+
+def owns(call: Call, row: RecordRow) -> bool:
+    """Whether the actor made the decision, conducted its debate, or was handed that debate since."""
+    record = Record.model_validate(row.body)
+    conductors = [person.who for person in record.participants if person.role == CONDUCTOR]
+    if row.topic_id:
+        seated = select(BindingRow).filter_by(topic_id=row.topic_id, role=CONDUCTOR, retired_at=None)
+        conductors += map(holder, call.session.exec(seated))
+    return any(map(call.actor.identity.same, (record.decision.by, *conductors)))
+
+
+def review_rows(call: Call, row: RecordRow) -> list[RecordReviewRow]:
+    """The record's reviews, oldest first."""
+    query = select(RecordReviewRow).filter_by(record_id=row.id).order_by(col(RecordReviewRow.id))
+    return list(call.session.exec(query))
+
+
+def hindsight(call: Call, row: RecordRow) -> tuple[Hindsight, ...]:
+    return tuple(
+        Hindsight(Aftermath(r.outcome), r.note, Identity.model_validate(r.author) if r.author else None, r.at)
+        for r in review_rows(call, row)
+    )
+
+
+@operation(ListRecords, writes=False)
+def list_records(call: Call, command: ListRecords) -> RecordList:
+    return newest_records(call, call.page_size, command.page)
+
+
+def newest_records(call: Call, most: int, page: int = 1) -> RecordList:
+    query = select(RecordRow).where(gate.visible_records(call))
+    rows = call.session.exec(
+        query.order_by(col(RecordRow.number).desc()).offset((page - 1) * most).limit(most + 1)
+    ).all()
+    lines = (
+        RecordLine(record_id(r.number), r.title, r.status, r.body["decision"]["text"], r.at)
+        for r in rows[:most]
+    )
+    return RecordList(tuple(lines), page, len(rows) > most)

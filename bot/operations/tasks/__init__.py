@@ -1,0 +1,1 @@
+"""The worker's transactions: jobs, deadlines and the outbox."""

@@ -1,0 +1,141 @@
+"""What admins do to their workspace's queue, and the audit trail that such things leave."""
+
+from collections.abc import Iterable
+from datetime import datetime
+
+from sqlalchemy import case
+from sqlmodel import Session, col, select
+
+from bot.commands.catalog.upkeep import ShowAudit, Wake, Workers
+from bot.operations.course import escalations
+from bot.operations.tasks import counts as vitals
+from bot.operations.transaction import gate
+from bot.operations.transaction.advance import settle
+from bot.operations.transaction.call import Call, operation
+from bot.results.base import Result
+from bot.results.debates import Done
+from bot.results.upkeep import (
+    AuditLine,
+    AuditShown,
+    Reached,
+    TaskLine,
+    TaskStanding,
+    WakeShown,
+    Way,
+    WorkShown,
+)
+from bot.rules.agenda import agenda
+from bot.rules.framing import topic_id
+from bot.rules.identity import Identity
+from bot.rules.values import counted
+from storage import tasks
+from storage.tables.topics import TopicRow
+from storage.tables.work import TaskRow
+from storage.tables.workspaces import AuditRow, WorkspaceRow
+from storage.tasks import Lease
+from storage.vocabulary import IdentityKind, Lane, TaskState
+
+_WAYS = {IdentityKind.PERSON: Way.DM, IdentityKind.PERSONA: Way.MODEL, IdentityKind.AGENT: Way.INBOX}
+_WORKER_NAME_CHARS = 8
+
+
+def audit_own(session: Session, workspace: int, action: str, subject: str, now: datetime) -> None:
+    """Note something that Moot did by itself."""
+    session.add(AuditRow(workspace_id=workspace, actor="", action=action, subject=subject, at=now))
+
+
+def note_takeovers(session: Session, leases: Iterable[Lease], now: datetime) -> None:
+    for key in {lease.topic_id for lease in leases if lease.taken_over}:
+        topic = session.get_one(TopicRow, key)
+        audit_own(session, topic.workspace_id, "reclaim", topic_id(topic.number), now)
+
+
+def reap_everywhere(session: Session, before: datetime, now: datetime) -> None:
+    for workspace in session.exec(select(WorkspaceRow.id).order_by(col(WorkspaceRow.id))).all():
+        if reaped := tasks.reap(session, workspace, before):
+            audit_own(session, workspace, "reap", counted(reaped, "task"), now)
+
+
+@operation(Workers, writes=lambda command: command.action != "list")
+def workers(call: Call, command: Workers) -> Result:
+    gate.require_admin(call, "look after the workers")
+    match command.action:
+        case "reclaim":
+            count, verb, kind = tasks.reclaim(call.session, call.workspace_id, call.now), "Reclaimed", "stale"
+        case "reap":
+            count, verb, kind = tasks.reap(call.session, call.workspace_id, call.now), "Reaped", "finished"
+        case "retry":
+            count, verb, kind = _retry(call), "Retrying", "failed"
+        case _:
+            return _work(call)
+    if not count:
+        return Done(f"There is no {kind} task to {command.action}.")
+    call.audit(command.action, counted(count, "task"))
+    return Done(f"{verb} {counted(count, f'{kind} task')}.")
+
+
+@operation(Wake)
+def wake(call: Call, command: Wake) -> Result:
+    gate.require_admin(call, "try a wake-up")
+    debate = gate.read_topic(call, command).debate
+    work, reached = agenda(debate).values(), []
+    for role in [debate.role(command.role)] if command.role else debate.roles:
+        due = tuple(dict.fromkeys(item.kind.value for item in work if item.role == role.name))
+        holders: list[Identity | None] = [binding.holder for binding in role.bindings]
+        reached += [
+            Reached(role.name, who, _WAYS[who.kind] if who else Way.NOBODY, due) for who in holders or [None]
+        ]
+    call.audit("wake (dry run)", debate.id)
+    return WakeShown(debate.id, tuple(reached))
+
+
+@operation(ShowAudit, writes=False)
+def show_audit(call: Call, command: ShowAudit) -> Result:
+    gate.require_admin(call, "read the audit trail")
+    page, size = max(command.page, 1), call.page_size
+    newest = select(AuditRow).filter_by(workspace_id=call.workspace_id).order_by(col(AuditRow.id).desc())
+    rows = call.session.exec(newest.offset((page - 1) * size).limit(size + 1)).all()
+    lines = (AuditLine(row.at, row.actor, row.action, row.subject) for row in rows[:size])
+    return AuditShown(tuple(lines), page, len(rows) > size)
+
+
+def _work(call: Call) -> WorkShown:
+    counts = vitals.count_tasks(call.session, call.now, tasks.of_workspace(call.workspace_id))
+    standing = vitals.standing(call.now)
+    worst_first = case({each.value: rank for rank, each in enumerate(TaskStanding)}, value=standing)
+    query = (
+        select(TaskRow, TopicRow.number, standing, gate.visible(call, by_id=True))
+        .select_from(TaskRow)
+        .join(TopicRow)
+    )
+    query = query.where(
+        TopicRow.workspace_id == call.workspace_id, vitals.UNFINISHED, standing != TaskStanding.LATER
+    )
+    rows = call.session.exec(query.order_by(worst_first, col(TaskRow.id)).limit(call.page_size + 1)).all()
+    lines = (
+        TaskLine(
+            topic=topic_id(number),
+            lane=task.lane,
+            # A post's kind would tell that a signal was sent.
+            kind=task.kind if seen and task.lane is not Lane.OUTBOX else "",
+            standing=TaskStanding(stands),
+            worker=(task.owner or "")[:_WORKER_NAME_CHARS],
+            attempts=task.attempt,
+            due_at=task.due_at,
+        )
+        for task, number, stands, seen in rows[: call.page_size]
+    )
+    by_lane = {lane: {each: counts[lane, each] for each in TaskStanding} for lane in Lane}
+    return WorkShown(by_lane, tuple(lines), len(rows) > call.page_size)
+
+
+def _retry(call: Call) -> int:
+    failed = select(TaskRow.topic_id).where(
+        TaskRow.state == TaskState.FAILED, tasks.of_workspace(call.workspace_id)
+    )
+    count = 0
+    for key in sorted(set(call.session.exec(failed))):
+        scope = gate.system_scope(call.session, key, call.now, lock=True)
+        count += escalations.retry(scope)
+        settle(scope)
+    return count

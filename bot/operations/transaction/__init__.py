@@ -1,0 +1,1 @@
+"""What every operation runs on: the caller, the access gate and the open topic."""

@@ -1,0 +1,1 @@
+"""What belongs to a workspace as a whole: settings, personas, tokens, spending and the audit trail."""

@@ -1,0 +1,88 @@
+"""Metering model calls, and holding topics and workspaces to their caps."""
+
+from collections.abc import Sequence
+from datetime import UTC, datetime, timedelta
+from typing import Any
+
+from sqlalchemy import Executable, bindparam, func
+from sqlmodel import Session, select
+
+from bot.operations.transaction.call import Call
+from bot.operations.transaction.scope import Scope
+from bot.operations.workspace import settings
+from bot.ports.models import Usage
+from bot.rules import caps
+from bot.rules.policy import Policy
+from bot.rules.refusal import Refusal
+from bot.rules.roles import CONDUCTOR
+from bot.rules.values import counted
+from storage.tables.topics import MICRODOLLARS, BindingRow, ModelCallRow, TopicRow
+from storage.tasks import Lease
+
+_WORKSPACE = select(TopicRow.workspace_id).where(TopicRow.id == bindparam("topic"))
+_SPENT = select(func.sum(ModelCallRow.microdollars))
+_SPENT_ON_TOPIC = _SPENT.where(ModelCallRow.topic_id == bindparam("topic"))
+_SPENT_SINCE = _SPENT.where(
+    ModelCallRow.workspace_id == bindparam("workspace"), ModelCallRow.at >= bindparam("since")
+)
+
+
+def meter(session: Session, lease: Lease, usages: Sequence[Usage], now: datetime) -> None:
+    workspace = session.exec(_WORKSPACE, params={"topic": lease.topic_id}).one()
+    session.add_all(
+        ModelCallRow(
+            topic_id=lease.topic_id,
+            workspace_id=workspace,
+            purpose=lease.kind,
+            model=usage.model,
+            input_tokens=usage.input_tokens,
+            output_tokens=usage.output_tokens,
+            cache_read_tokens=usage.cache_read_tokens,
+            cache_write_tokens=usage.cache_write_tokens,
+            microdollars=None if usage.dollars is None else round(usage.dollars * MICRODOLLARS),
+            at=now,
+        )
+        for usage in usages
+    )
+
+
+def exhausted(scope: Scope, defaults: Policy) -> str:
+    """Why the topic may make no more model calls; empty if it may. Calls under way can overshoot a cap."""
+    spent = _dollars(scope.session, _SPENT_ON_TOPIC, topic=scope.row.id)
+    daily = _over_daily_cap(scope.session, scope.row.workspace_id, defaults, scope.now)
+    return daily or caps.over_debate_cap(scope.debate, spent)
+
+
+def capped_today(call: Call) -> str:
+    """Why the workspace may make no more model calls today; empty if it may."""
+    return _over_daily_cap(call.session, call.workspace_id, call.house.policy, call.now)
+
+
+def check_may_start(call: Call, policy: Policy) -> None:
+    started = (
+        select(func.count())
+        .select_from(BindingRow)
+        .join(TopicRow)
+        .where(
+            BindingRow.holder_key == call.actor.identity.key,
+            BindingRow.role == CONDUCTOR,
+            BindingRow.bound_at == TopicRow.created_at,
+            BindingRow.bound_at > call.now - timedelta(hours=1),
+            TopicRow.workspace_id == call.workspace_id,
+        )
+    )
+    if 0 < policy.starts_per_hour <= call.session.exec(started).one():
+        message = (
+            f"One person can start {counted(policy.starts_per_hour, 'debate')} an hour. Try again later."
+        )
+        raise Refusal("too_many_starts", message, hint="admin settings starts_per_hour")
+
+
+def _over_daily_cap(session: Session, workspace: int, defaults: Policy, now: datetime) -> str:
+    midnight = now.astimezone(UTC).replace(hour=0, minute=0, second=0, microsecond=0)
+    spent = _dollars(session, _SPENT_SINCE, workspace=workspace, since=midnight)
+    return caps.over_daily_cap(settings.policy_of(session, workspace, defaults), spent)
+
+
+def _dollars(session: Session, spent: Executable, **values: Any) -> float:
+    return (session.scalar(spent, values) or 0) / MICRODOLLARS
