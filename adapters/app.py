@@ -14,8 +14,8 @@ from adapters.formats.exporter import FileExporter, precedent_in
 from adapters.models.choice import choose_models
 from adapters.settings import Settings, SettingsError
 from adapters.sources.reader import SourceReader
-from bot.rules.agenda import Job
-from bot.rules.policy import Policy
+from bot.rules.course.agenda import Job
+from bot.rules.topic.policy import Policy
 from bot.runtime.context import Context
 from bot.runtime.erasing import apply_retention
 from bot.runtime.scheduler import SWEEP_SECONDS, Chore, scheduled

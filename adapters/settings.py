@@ -9,7 +9,7 @@ from pydantic import Field, SecretStr, ValidationError, field_validator
 from pydantic_core import PydanticCustomError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
-from bot.rules.policy import Policy
+from bot.rules.topic.policy import Policy
 
 _SOURCES = SettingsConfigDict(
     env_file=".env",

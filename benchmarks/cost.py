@@ -18,7 +18,7 @@ from operator import itemgetter
 from adapters.models.prices import priced, total
 from benchmarks.rig import CALLS, App, moot, seat
 from bot.ports.models import Usage
-from bot.rules.drafts import TurnDraft
+from bot.rules.topic.drafts import TurnDraft
 from tests.standins.claude import ClaudeServer
 from tests.standins.slack.workspace import BOT
 

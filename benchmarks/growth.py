@@ -24,7 +24,7 @@ from sqlalchemy import create_engine, insert, make_url, text
 from sqlmodel import Session, select
 
 from bot.operations.records import search
-from bot.rules.terms import terms
+from bot.rules.records.search_terms import terms
 from storage.database import Database
 from storage.migrate import migrate
 from storage.tables.records import RecordRow

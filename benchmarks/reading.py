@@ -18,8 +18,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from adapters.sources.formats import Format, parse
-from bot.rules.passages import choose, nearest
-from bot.rules.quotes import Source, unsourced_figures
+from bot.rules.text.passages import choose, nearest
+from bot.rules.text.quotes import Source, unsourced_figures
 from tests.adapters.sources.files import pdf, saved, word
 
 Work = Callable[[], object]

@@ -23,7 +23,7 @@ from pathlib import Path
 from statistics import median, quantiles
 
 from benchmarks.rig import CALLS, STAGES, App, connected, moot
-from bot.rules.subjects import About, Subject
+from bot.rules.course.post_subjects import About, Subject
 from tests.installation import NOTES
 from tests.standins.claude import ClaudeServer
 

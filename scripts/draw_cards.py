@@ -18,7 +18,7 @@ from typing import Any
 
 import yaml
 
-from bot.rules.drafts import ReviewDraft, TurnDraft, VerdictDraft
+from bot.rules.topic.drafts import ReviewDraft, TurnDraft, VerdictDraft
 from storage.database import Database
 from storage.migrate import migrate
 from tests.contract.scenes import offering, saying

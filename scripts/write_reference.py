@@ -11,7 +11,7 @@ import bot.commands.catalog  # noqa: F401 (declares the commands)
 from adapters.settings import Settings
 from bot.cards.help import spelling
 from bot.commands.grammar import COMMANDS, parameters, usage
-from bot.rules.policy import Policy
+from bot.rules.topic.policy import Policy
 
 ROOT = Path(__file__).resolve().parent.parent
 GENERATED = "<!-- Written by scripts/write_reference.py from the declarations. -->"

@@ -5,11 +5,11 @@ from collections import Counter
 from datetime import UTC, datetime
 from itertools import groupby
 
-from bot.rules.debate import Course, Debate
-from bot.rules.moves import ID_LETTERS, Ground, Move, MoveKind
-from bot.rules.policy import Policy, make_plan
-from bot.rules.roles import SIDE_NAMES, Role
-from bot.rules.transcript import Entry, Evidence, EvidenceAdded, Review, Score, Turn
+from bot.rules.topic.debate import Course, Debate
+from bot.rules.topic.moves import ID_LETTERS, Ground, Move, MoveKind
+from bot.rules.topic.policy import Policy, make_plan
+from bot.rules.topic.roles import SIDE_NAMES, Role
+from bot.rules.topic.transcript import Entry, Evidence, EvidenceAdded, Review, Score, Turn
 from storage.vocabulary import Phase, RoleKind
 from tests.standins.chat import HOME
 

@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 
 from adapters.formats.exporter import FileExporter, precedent_in
 from adapters.sources.reader import SourceReader
-from bot.rules.policy import Policy
+from bot.rules.topic.policy import Policy
 from bot.runtime.context import Context
 from bot.runtime.worker import Worker
 from storage import tasks

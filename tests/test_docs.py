@@ -4,7 +4,7 @@ import shutil
 import pytest
 
 from adapters import settings
-from bot.rules.policy import Policy
+from bot.rules.topic.policy import Policy
 from scripts.write_reference import ROOT, pages
 
 

@@ -7,9 +7,9 @@ from discord.app_commands import Choice
 
 from adapters.discord.markdown import label
 from bot.commands.grammar import Parameter
-from bot.rules.debate import Debate
-from bot.rules.framing import TOPIC_ID, topic_id
+from bot.rules.arguing.options import TOPIC_ID, topic_id
 from bot.rules.identity import Actor
+from bot.rules.topic.debate import Debate
 
 _MAX_CHOICES = 25
 _CHOICE_CHARS = 100

@@ -8,8 +8,8 @@ from pydantic import ValidationError
 
 from adapters.formats import dates
 from adapters.formats.files import File, Malformed, as_json
-from bot.rules.bundle import Archive, Bundle, Filed, objects_in, renumbered
-from bot.rules.records import Record
+from bot.rules.exchange import Archive, Bundle, Filed, objects_in, renumbered
+from bot.rules.records.record import Record
 
 FORMAT, VERSION = "moot", 1
 

@@ -2,9 +2,9 @@
 
 from bot.cards.blocks import File
 from bot.cards.report_phrases import alt_text
-from bot.rules.analysis.report import Format, Report
-from bot.rules.records import LinkedRecord, Record
-from bot.rules.transcript import Precedent
+from bot.rules.records.record import LinkedRecord, Record
+from bot.rules.reports.report import Format, Report
+from bot.rules.topic.transcript import Precedent
 
 
 def precedent_in(name: str, text: str) -> Precedent | None:

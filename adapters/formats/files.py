@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import PurePosixPath
 from typing import Any
 
-from bot.rules.records import Origin
+from bot.rules.records.record import Origin
 from bot.rules.values import clean, tidy
 
 

@@ -7,13 +7,13 @@ from typing import Any
 
 from adapters.formats import dates
 from adapters.formats.files import File, Malformed, as_json, whole_json
-from bot.rules.bundle import Bundle, Edge, Filed
-from bot.rules.debate import Debate
-from bot.rules.decisions import Decision
+from bot.rules.deciding.decisions import Decision
+from bot.rules.exchange import Bundle, Edge, Filed
 from bot.rules.identity import Identity
-from bot.rules.policy import MAX_QUESTION_CHARS, Mode
-from bot.rules.records import Participant, Record, Statement
-from bot.rules.roles import JUDGE, SIDE_MARKERS, SIDE_NAMES, VOICE_NAMES
+from bot.rules.records.record import Participant, Record, Statement
+from bot.rules.topic.debate import Debate
+from bot.rules.topic.policy import MAX_QUESTION_CHARS, Mode
+from bot.rules.topic.roles import JUDGE, SIDE_MARKERS, SIDE_NAMES, VOICE_NAMES
 from bot.rules.values import shorten
 from storage.vocabulary import IdentityKind, Phase, RecordStatus, Relation
 

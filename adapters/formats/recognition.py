@@ -7,7 +7,7 @@ from pathlib import Path, PurePosixPath
 from adapters.formats import adr, archive, mdan
 from adapters.formats.dialectic import reading as dialectic
 from adapters.formats.files import File, Malformed, whole_json
-from bot.rules.bundle import Bundle
+from bot.rules.exchange import Bundle
 from bot.rules.refusal import Refusal
 from bot.rules.values import clean
 

@@ -11,9 +11,9 @@ from pydantic import BaseModel, Field, ValidationError
 from pydantic.json_schema import GenerateJsonSchema
 
 from bot.commands.grammar import Command, Upload
-from bot.rules.policy import MAX_EVIDENCE_BYTES, MAX_EVIDENCE_ITEMS, MAX_TEXT_CHARS
-from bot.rules.triggers import Tag
-from bot.rules.turns import Rejected
+from bot.rules.arguing.turns import Rejected
+from bot.rules.outside_agents import Tag
+from bot.rules.topic.policy import MAX_EVIDENCE_BYTES, MAX_EVIDENCE_ITEMS, MAX_TEXT_CHARS
 from bot.rules.values import Input, shorten
 
 _MOST_PROBLEMS = 10

@@ -11,8 +11,8 @@ from mcp.server.stdio import stdio_server
 from starlette.middleware.authentication import AuthenticationMiddleware
 
 from adapters.mcp.server import Reconciler, Request, make_server
-from bot.rules.policy import MAX_EVIDENCE_BYTES
 from bot.rules.refusal import Refusal
+from bot.rules.topic.policy import MAX_EVIDENCE_BYTES
 from bot.runtime.agents import AgentDesk
 
 log = logging.getLogger(__name__)

@@ -26,7 +26,7 @@ from adapters.models.prices import priced, total
 from adapters.models.schemas import malformed, read_draft, strict_schema
 from bot.ports.models import Answered, ModelError, Prompt, Schema, Usage
 from bot.ports.sources import Sources
-from bot.rules.evidence import Document
+from bot.rules.arguing.evidence import Document
 
 DEADLINE_SECONDS = 240
 CHECK_SECONDS = 20

@@ -11,7 +11,7 @@ from adapters.slack.api import Api, Json, SlackError, translated
 from adapters.slack.blocks import clipped
 from bot.cards.blocks import File
 from bot.commands.grammar import Upload
-from bot.rules.policy import MAX_EVIDENCE_BYTES
+from bot.rules.topic.policy import MAX_EVIDENCE_BYTES
 
 _FILE_HOSTS = (URL("https://files.slack.com"), URL("https://files.slack-gov.com"))
 _DOWNLOAD = aiohttp.ClientTimeout(total=120, sock_read=15)

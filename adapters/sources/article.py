@@ -6,7 +6,7 @@ import trafilatura
 from lxml import etree
 
 from adapters.sources import html
-from bot.rules.evidence import Document
+from bot.rules.arguing.evidence import Document
 
 _SHORT_PAGE = 1_500  # Below this there is no boilerplate worth the risk of losing a sentence with it.
 _LONG_PAGE = 500_000  # Above this boilerplate is a rounding error, and the extractor is slow.

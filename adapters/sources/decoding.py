@@ -5,7 +5,7 @@ import re
 
 from charset_normalizer import from_bytes
 
-from bot.rules.evidence import check_length
+from bot.rules.arguing.evidence import check_length
 from bot.rules.refusal import Refusal
 from bot.rules.values import clean, tidy, uncoloured
 

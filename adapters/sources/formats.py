@@ -7,7 +7,7 @@ from enum import StrEnum, auto
 from pathlib import PurePosixPath
 
 from adapters.sources.decoding import FORMATS, glimpse
-from bot.rules.evidence import Document, check_length
+from bot.rules.arguing.evidence import Document, check_length
 from bot.rules.refusal import Refusal
 from bot.rules.values import tidy
 

@@ -13,7 +13,7 @@ from pathlib import Path
 from pydantic import TypeAdapter
 
 from adapters.sources.formats import Format, parse
-from bot.rules.evidence import Document
+from bot.rules.arguing.evidence import Document
 from bot.rules.refusal import Refusal
 
 MAX_MEMORY_BYTES = 1024 * 2**20

@@ -15,9 +15,9 @@ from aiohttp.abc import AbstractResolver, ResolveResult
 from yarl import URL
 
 from adapters.sources.addresses import Address, is_public, literal
-from bot.rules.evidence import check_size
-from bot.rules.policy import MAX_EVIDENCE_BYTES
+from bot.rules.arguing.evidence import check_size
 from bot.rules.refusal import Refusal
+from bot.rules.topic.policy import MAX_EVIDENCE_BYTES
 
 MAX_REDIRECTS = 5
 FETCH_SECONDS = 20

@@ -9,9 +9,8 @@ from itertools import count, islice
 
 from adapters.sources.decoding import decode
 from adapters.sources.table import Row, rows
-from bot.rules.manifest import Manifest
-from bot.rules.personas import NEUTRAL, Persona
 from bot.rules.refusal import Refusal
+from bot.rules.topic.personas import NEUTRAL, Manifest, Persona
 from bot.rules.values import clean, shorten
 
 MAX_ROWS = 200

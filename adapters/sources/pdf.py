@@ -6,9 +6,9 @@ from datetime import date
 from pypdf import PasswordType, PdfReader
 from pypdf.errors import LimitReachedError
 
-from bot.rules.dates import stated_date
-from bot.rules.evidence import Document, check_length
+from bot.rules.arguing.evidence import Document, check_length
 from bot.rules.refusal import Refusal
+from bot.rules.text.dates import stated_date
 
 MAX_PAGES = 2_000
 

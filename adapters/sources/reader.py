@@ -11,11 +11,11 @@ from adapters.sources.formats import Format, parse, recognise
 from adapters.sources.isolation import parse_apart
 from bot.commands.grammar import Upload
 from bot.ports.chat import ChatError
-from bot.rules.dates import stated_date
-from bot.rules.evidence import PASTED, Document, check_length, check_size, tier_of
-from bot.rules.manifest import Manifest
+from bot.rules.arguing.evidence import PASTED, Document, check_length, check_size, tier_of
 from bot.rules.refusal import Refusal
-from bot.rules.transcript import Precedent
+from bot.rules.text.dates import stated_date
+from bot.rules.topic.personas import Manifest
+from bot.rules.topic.transcript import Precedent
 from bot.rules.values import clean, shorten, tidy
 
 if TYPE_CHECKING:

@@ -10,9 +10,9 @@ from itertools import chain, islice
 
 from adapters.sources.decoding import decode
 from adapters.sources.layout import row
-from bot.rules.dates import stated_date
-from bot.rules.evidence import Document
+from bot.rules.arguing.evidence import Document
 from bot.rules.refusal import Refusal
+from bot.rules.text.dates import stated_date
 
 _DELIMITERS = "\t;|,"  # On a tie the earlier wins, since commas also stand in prose and in numbers.
 _SAMPLE_CHARS = 65_536

@@ -11,9 +11,9 @@ from lxml import etree
 
 from adapters.sources.decoding import FORMATS
 from adapters.sources.layout import row, shifted
-from bot.rules.dates import stated_date
-from bot.rules.evidence import Document, check_length
+from bot.rules.arguing.evidence import Document, check_length
 from bot.rules.refusal import Refusal
+from bot.rules.text.dates import stated_date
 
 Element = etree._Element
 

@@ -15,8 +15,8 @@ from adapters.terminal import exchange
 from adapters.terminal.chat import TerminalChat, operator
 from adapters.terminal.screen import Screen, program
 from bot.cards.rendering import Document
-from bot.rules.policy import Policy
 from bot.rules.refusal import Refusal
+from bot.rules.topic.policy import Policy
 from bot.runtime.context import Context
 from storage.database import StorageError
 from storage.vocabulary import Platform

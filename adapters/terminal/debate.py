@@ -16,9 +16,9 @@ from bot.cards.rendering import document
 from bot.cards.replies import refusal_card
 from bot.commands.catalog.debating import Next
 from bot.results.debates import Done
-from bot.rules.debate import Debate
 from bot.rules.identity import Actor, person_named
 from bot.rules.refusal import Refusal
+from bot.rules.topic.debate import Debate
 from storage.database import StorageError
 from storage.vocabulary import Phase, Platform
 

@@ -31,7 +31,7 @@ from bot.operations.transaction.call import Call
 from bot.operations.workspace.personas import keep_personas
 from bot.results.base import Result
 from bot.results.exchange import Imported, Reconciled
-from bot.rules.evidence import check_size
+from bot.rules.arguing.evidence import check_size
 from bot.rules.identity import Actor, Identity, Workspace
 from bot.rules.refusal import Refusal
 from bot.rules.values import counted, listed, shorten

@@ -9,8 +9,8 @@ from bot.commands.catalog.admin import LoadPersonas
 from bot.commands.catalog.debating import AddEvidence, Argue, Start
 from bot.commands.grammar import Command, Upload
 from bot.ports.chat import ChatError
-from bot.rules.policy import MAX_EVIDENCE_BYTES
 from bot.rules.refusal import Refusal
+from bot.rules.topic.policy import MAX_EVIDENCE_BYTES
 
 _LOOKS_LIKE_A_PATH = re.compile(
     r"(?!https?://)(?:\S*[/\\]\S*|[^\n]{1,200}\.(?:txt|md|markdown|rst|csv|html?|pdf|docx))", re.IGNORECASE

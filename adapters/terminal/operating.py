@@ -12,7 +12,7 @@ from adapters.terminal.console import Console
 from adapters.terminal.screen import program
 from bot.ports.chat import ChatError
 from bot.ports.models import ModelError
-from bot.rules.policy import Policy
+from bot.rules.topic.policy import Policy
 from bot.rules.values import counted
 from storage import backup
 from storage.database import StorageError

@@ -23,11 +23,11 @@ from bot.operations.outcomes import review_date
 from bot.results.base import Result
 from bot.results.debates import Done, Standing
 from bot.results.reports import Exported, Reported
-from bot.rules.agenda import Deadline, agenda, awaited_people
-from bot.rules.analysis.report import Format
-from bot.rules.debate import PAUSE_PHASES, Debate
+from bot.rules.course.agenda import Deadline, agenda, awaited_people
 from bot.rules.identity import Actor
 from bot.rules.refusal import Refusal
+from bot.rules.reports.report import Format
+from bot.rules.topic.debate import PAUSE_PHASES, Debate
 from bot.runtime.context import Context
 from bot.runtime.dispatcher import Dispatcher
 from bot.runtime.exporting import files_of, report_files

@@ -4,10 +4,10 @@ from string import ascii_uppercase
 
 from bot.agents.exhibits import exhibit
 from bot.ports.models import Model, Prompt, SmallModel
-from bot.rules.drafts import Outcome, VerdictDraft
 from bot.rules.evaluation.cases import Case
+from bot.rules.judging.blind_views import role_of
+from bot.rules.topic.drafts import Outcome, VerdictDraft
 from bot.rules.values import shorten
-from bot.rules.views import role_of
 
 _RULES = "Say which side has the better answer to the question."
 _TASK = 'Give the outcome "winner" and the better side\'s letter.'

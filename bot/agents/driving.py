@@ -7,7 +7,7 @@ from bot.agents.small_steps import SmallSteps
 from bot.agents.strategy import Meter, Problems, Strategy
 from bot.agents.whole_turn import WholeTurn
 from bot.ports.models import Model, ModelError, SmallModel
-from bot.rules.turns import Rejected
+from bot.rules.arguing.turns import Rejected
 
 T = TypeVar("T")
 TRIES = 3

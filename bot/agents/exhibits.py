@@ -6,10 +6,11 @@ Inside a JSON string, no text can start a line of its own or set a field such as
 import json
 from collections.abc import Iterator, Mapping, Sequence
 
-from bot.rules.debate import Debate
-from bot.rules.moves import Ground, Move, MoveKind
-from bot.rules.passages import choose
-from bot.rules.transcript import (
+from bot.rules.arguing.turns import Sources
+from bot.rules.text.passages import choose
+from bot.rules.topic.debate import Debate
+from bot.rules.topic.moves import Ground, Move, MoveKind
+from bot.rules.topic.transcript import (
     SCORE_UNIT,
     Answer,
     Challenge,
@@ -25,7 +26,6 @@ from bot.rules.transcript import (
     SourceLapsed,
     Turn,
 )
-from bot.rules.turns import Sources
 
 # JSON allows these raw, but they read as line ends.
 _LINE_ENDS = {code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}

@@ -4,9 +4,9 @@ from bot.agents.exhibits import exhibit
 from bot.agents.instructions import instructions
 from bot.agents.strategy import Meter
 from bot.ports.models import Prompt, Researcher
-from bot.rules.debate import Debate
-from bot.rules.evidence import Document
-from bot.rules.policy import RESEARCH_BUDGET
+from bot.rules.arguing.evidence import Document
+from bot.rules.topic.debate import Debate
+from bot.rules.topic.policy import RESEARCH_BUDGET
 
 
 async def find_pages(model: Researcher, meter: Meter, debate: Debate, role: str) -> tuple[Document, ...]:

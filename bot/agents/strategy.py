@@ -4,8 +4,9 @@ from collections.abc import Callable, Sequence
 from typing import Protocol
 
 from bot.ports.models import Usage
-from bot.rules.briefs import FacilitatorBrief, FrameBrief, JudgeBrief, SideBrief
-from bot.rules.drafts import (
+from bot.rules.arguing.turns import Duties
+from bot.rules.course.briefs import FacilitatorBrief, FrameBrief, JudgeBrief, SideBrief
+from bot.rules.topic.drafts import (
     AnswerDraft,
     FrameDraft,
     ProposalDraft,
@@ -14,8 +15,7 @@ from bot.rules.drafts import (
     TurnDraft,
     VerdictDraft,
 )
-from bot.rules.transcript import Question
-from bot.rules.turns import Duties
+from bot.rules.topic.transcript import Question
 
 Meter = Callable[[Usage], None]
 """Told of every call that was answered."""

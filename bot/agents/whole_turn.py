@@ -13,9 +13,12 @@ from bot.agents import exhibits
 from bot.agents.instructions import instructions
 from bot.agents.strategy import Meter, Problems
 from bot.ports.models import Model, Prompt, Schema
-from bot.rules.briefs import ChallengeBrief, FacilitatorBrief, FrameBrief, JudgeBrief, SideBrief
-from bot.rules.debate import Debate
-from bot.rules.drafts import (
+from bot.rules.arguing.turns import MAX_DEFENCES, MAX_GROUNDS, Duties, Sources
+from bot.rules.course.briefs import ChallengeBrief, FacilitatorBrief, FrameBrief, JudgeBrief, SideBrief
+from bot.rules.judging.blind_views import View
+from bot.rules.judging.round_reviews import MAX_POINTS
+from bot.rules.topic.debate import Debate
+from bot.rules.topic.drafts import (
     AnswerDraft,
     ChallengeDraft,
     FrameDraft,
@@ -25,11 +28,8 @@ from bot.rules.drafts import (
     TurnDraft,
     VerdictDraft,
 )
-from bot.rules.policy import Mode
-from bot.rules.reviews import MAX_POINTS
-from bot.rules.transcript import Evidence, Question
-from bot.rules.turns import MAX_DEFENCES, MAX_GROUNDS, Duties, Sources
-from bot.rules.views import View
+from bot.rules.topic.policy import Mode
+from bot.rules.topic.transcript import Evidence, Question
 from storage.vocabulary import Phase
 
 FRAMER_EVIDENCE_CHARS = 6_000

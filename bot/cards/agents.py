@@ -18,13 +18,13 @@ from bot.results.agents import (
     Watermark,
 )
 from bot.results.debates import Standing
-from bot.rules.agenda import phase_due
-from bot.rules.debate import Debate
-from bot.rules.queue import awaited_roles
-from bot.rules.transcript import Turn
-from bot.rules.triggers import judges_blind
-from bot.rules.turns import MAX_DEFENCES, Duties
-from bot.rules.views import View, name_hider
+from bot.rules.arguing.turns import MAX_DEFENCES, Duties
+from bot.rules.course.agenda import phase_due
+from bot.rules.course.work_queue import awaited_roles
+from bot.rules.judging.blind_views import View, name_hider
+from bot.rules.outside_agents import judges_blind
+from bot.rules.topic.debate import Debate
+from bot.rules.topic.transcript import Turn
 from storage.vocabulary import Phase
 
 

@@ -8,16 +8,15 @@ from bot.commands.catalog.records import ShowRecord
 from bot.commands.catalog.reports import MakeReport
 from bot.commands.catalog.roles import JoinRole, LeaveRole, RotateRole
 from bot.commands.catalog.untyped import Details, More, OpenForm
-from bot.rules import caps
-from bot.rules.agenda import awaited_people
-from bot.rules.debate import PAUSE_PHASES, TURN_PHASES, VOTE_PHASES, Debate, Escalation
-from bot.rules.decisions import favoured
-from bot.rules.policy import MAX_GRANT, MAX_ROUNDS, Mode
-from bot.rules.roles import CONDUCTOR
-from bot.rules.stoppages import STOPPED
-from bot.rules.transcript import Entry
+from bot.rules.course import spending
+from bot.rules.course.agenda import STOPPED, awaited_people
+from bot.rules.deciding.decisions import favoured
+from bot.rules.deciding.votes import ACCEPT, passed
+from bot.rules.topic.debate import PAUSE_PHASES, TURN_PHASES, VOTE_PHASES, Debate, Escalation
+from bot.rules.topic.policy import MAX_GRANT, MAX_ROUNDS, Mode
+from bot.rules.topic.roles import CONDUCTOR
+from bot.rules.topic.transcript import Entry
 from bot.rules.values import shorten
-from bot.rules.votes import ACCEPT, passed
 from storage.vocabulary import Cause, Phase
 
 _EXTENSION_HOURS = 24
@@ -158,7 +157,7 @@ def retry(debate: Debate) -> Button:
 
 def way_on(debate: Debate) -> Button:
     """What restarts a topic that has stopped: more money if that is what it lacks, or else a retry."""
-    if not caps.stopped_by_cap(debate):
+    if not spending.stopped_by_cap(debate):
         return retry(debate)
     dollars = min(debate.plan.policy.debate_dollars, MAX_GRANT)
     return Button(

@@ -23,14 +23,14 @@ from bot.results.debates import (
     Standing,
     WorkQueue,
 )
-from bot.rules.agenda import phase_due
-from bot.rules.debate import Debate
+from bot.rules.course.agenda import phase_due
+from bot.rules.course.work_queue import awaited_roles
 from bot.rules.identity import Identity
-from bot.rules.queue import awaited_roles
+from bot.rules.judging.rulings import confidence_word
 from bot.rules.refusal import Refusal
-from bot.rules.roles import CONDUCTOR, Role
-from bot.rules.rulings import confidence_word
-from bot.rules.transcript import SCORE_UNIT, Entry, Ruling
+from bot.rules.topic.debate import Debate
+from bot.rules.topic.roles import CONDUCTOR, Role
+from bot.rules.topic.transcript import SCORE_UNIT, Entry, Ruling
 
 
 def error_document(refusal: Refusal) -> Document:

@@ -21,10 +21,11 @@ from bot.cards.blocks import (
 )
 from bot.cards.status import lineup, outcome
 from bot.commands.catalog.records import Supersede
-from bot.rules import caps, votes
-from bot.rules.debate import PAUSE_PHASES, VOTE_PHASES, Debate
-from bot.rules.policy import Mode
-from bot.rules.transcript import (
+from bot.rules.course import spending
+from bot.rules.deciding import votes
+from bot.rules.topic.debate import PAUSE_PHASES, VOTE_PHASES, Debate
+from bot.rules.topic.policy import Mode
+from bot.rules.topic.transcript import (
     Answer,
     Began,
     Challenge,
@@ -126,7 +127,7 @@ def entry_blocks(debate: Debate, entry: Entry, *, full: bool) -> list[Block]:
                 for old in body.goes_against
             ]
         case Notice():
-            capped = body.text == caps.debate_cap_reached(debate)
+            capped = body.text == spending.debate_cap_reached(debate)
             hint = f"{body.hint} --budget DOLLARS" if capped else body.hint
             blocks = [
                 text(

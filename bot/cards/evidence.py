@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 from bot.cards import phrases
 from bot.cards.blocks import Block, Bold, Span, joined, line, named, small, text
 from bot.cards.turns import ground_block
-from bot.rules.debate import Debate
-from bot.rules.transcript import (
+from bot.rules.topic.debate import Debate
+from bot.rules.topic.transcript import (
     Challenge,
     ChallengeDecided,
     Entry,

@@ -7,14 +7,14 @@ from bot.cards.blocks import Blank, Entering
 from bot.cards.questionnaire import Questionnaire, choice
 from bot.commands.catalog import debating, untyped
 from bot.results.debates import FormWanted
-from bot.rules import votes
-from bot.rules.debate import Debate
-from bot.rules.decisions import favoured
-from bot.rules.framing import EVERY_SIDE
-from bot.rules.policy import MAX_ROUNDS, Mode
+from bot.rules.arguing.options import EVERY_SIDE
+from bot.rules.deciding import votes
+from bot.rules.deciding.decisions import favoured
 from bot.rules.refusal import Refusal
-from bot.rules.roles import JUDGE, OBSERVER
-from bot.rules.transcript import Review
+from bot.rules.topic.debate import Debate
+from bot.rules.topic.policy import MAX_ROUNDS, Mode
+from bot.rules.topic.roles import JUDGE, OBSERVER
+from bot.rules.topic.transcript import Review
 from bot.rules.values import shorten
 from storage.vocabulary import Phase, Priority, SignalKind
 

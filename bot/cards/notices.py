@@ -21,11 +21,11 @@ from bot.cards.status import lineup
 from bot.commands.catalog.debating import End, Inbox
 from bot.commands.catalog.records import ReviewRecord
 from bot.commands.catalog.roles import LeaveRole
-from bot.rules.agenda import awaited_people, turn_due
-from bot.rules.briefs import Signal
-from bot.rules.debate import HANDED_TO_ADMINS, Debate, Escalation
+from bot.rules.course.agenda import awaited_people, turn_due
+from bot.rules.course.briefs import Signal
 from bot.rules.identity import Identity
-from bot.rules.roles import CONDUCTOR
+from bot.rules.topic.debate import HANDED_TO_ADMINS, Debate, Escalation
+from bot.rules.topic.roles import CONDUCTOR
 from bot.rules.values import listed, shorten
 from storage.vocabulary import Cause, Phase, SignalKind
 

@@ -1,16 +1,16 @@
 """Wording that several cards share."""
 
 from bot.cards.blocks import Bold, Moment, Span, joined, named
-from bot.rules.agenda import awaited_people, phase_due
-from bot.rules.debate import PAUSE_PHASES, TURN_PHASES, VOTE_PHASES, Debate, Spend
-from bot.rules.drafts import Outcome
+from bot.rules.course.agenda import awaited_people, phase_due
+from bot.rules.course.work_queue import awaited_roles
+from bot.rules.deciding.votes import ABSTAIN, VERDICT_EMOJI
 from bot.rules.identity import Identity
-from bot.rules.policy import Mode
-from bot.rules.queue import awaited_roles
-from bot.rules.roles import CONDUCTOR, JUDGE, Role
-from bot.rules.transcript import SCORE_UNIT, Entry, Ruling, Tally
+from bot.rules.topic.debate import PAUSE_PHASES, TURN_PHASES, VOTE_PHASES, Debate, Spend
+from bot.rules.topic.drafts import Outcome
+from bot.rules.topic.policy import Mode
+from bot.rules.topic.roles import CONDUCTOR, JUDGE, Role
+from bot.rules.topic.transcript import SCORE_UNIT, Entry, Ruling, Tally
 from bot.rules.values import counted, listed, shorten
-from bot.rules.votes import ABSTAIN, VERDICT_EMOJI
 from storage.vocabulary import Cause, Phase, State
 
 _TITLE_CHARS = 110

@@ -29,8 +29,8 @@ from bot.cards.rulings import labelled, ruling_blocks
 from bot.cards.turns import move_in_full
 from bot.commands.catalog.records import ListRecords, ReviewRecord, ShowRecord
 from bot.results.records import Found, Node, RecordList, RecordShown, ReviewAsked
-from bot.rules.hindsight import Aftermath, Hindsight, Sign, Watch, watchlist
-from bot.rules.records import Record
+from bot.rules.records.outcomes import Aftermath, Hindsight, Sign, Watch, watchlist
+from bot.rules.records.record import Record
 from bot.rules.values import counted, shorten
 from storage.vocabulary import RecordStatus
 

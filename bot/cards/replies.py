@@ -44,11 +44,11 @@ from bot.results.debates import (
     Standing,
     WorkQueue,
 )
-from bot.rules.decisions import favoured
+from bot.rules.course.work_queue import Band, awaited_roles
+from bot.rules.deciding.decisions import favoured
 from bot.rules.identity import Identity
-from bot.rules.queue import Band, awaited_roles
 from bot.rules.refusal import Refusal
-from bot.rules.roles import CONDUCTOR
+from bot.rules.topic.roles import CONDUCTOR
 from bot.rules.values import shorten
 
 _MOST_LISTED = 25

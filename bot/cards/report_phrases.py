@@ -1,9 +1,9 @@
 """Wording that a report's card and its files share."""
 
 from bot.cards import phrases
-from bot.rules.analysis.history import TurningPoint
-from bot.rules.analysis.report import Crux, Report
-from bot.rules.analysis.weighing import CLAIM_FATES, Weighing
+from bot.rules.reports.history import TurningPoint
+from bot.rules.reports.report import Crux, Report
+from bot.rules.reports.weighing import CLAIM_FATES, Weighing
 from bot.rules.values import counted, listed, shorten
 
 CAVEAT = (

@@ -8,10 +8,10 @@ from bot.cards.documents import ruling_document
 from bot.cards.rendering import Document, content, reply_card
 from bot.commands.catalog.reports import MakeReport
 from bot.results.reports import RecordExported, Reported
-from bot.rules.analysis.graph import Node
-from bot.rules.analysis.report import Format, Report
-from bot.rules.analysis.weighing import Fate
-from bot.rules.transcript import SCORE_UNIT
+from bot.rules.reports.graph import Node
+from bot.rules.reports.report import Format, Report
+from bot.rules.reports.weighing import Fate
+from bot.rules.topic.transcript import SCORE_UNIT
 from bot.rules.values import counted, shorten
 
 _MOST_LINES = 3

@@ -13,13 +13,13 @@ from bot.cards.blocks import (
     small,
     text,
 )
-from bot.rules import votes
-from bot.rules.agenda import phase_due
-from bot.rules.debate import VOTE_PHASES, Debate
+from bot.rules.course.agenda import phase_due
+from bot.rules.deciding import votes
 from bot.rules.identity import AGENT_PREFIX
-from bot.rules.roles import JUDGE_MARKER
-from bot.rules.rulings import confidence_word
-from bot.rules.transcript import Entry, Review, Ruling, Synthesis
+from bot.rules.judging.rulings import confidence_word
+from bot.rules.topic.debate import VOTE_PHASES, Debate
+from bot.rules.topic.roles import JUDGE_MARKER
+from bot.rules.topic.transcript import Entry, Review, Ruling, Synthesis
 from bot.rules.values import listed, shorten
 from storage.vocabulary import Platform
 

@@ -6,9 +6,9 @@ from bot.cards.blocks import Block, Bold, Card, Typed, heading, small, text
 from bot.cards.rendering import Document, content, reply_card
 from bot.cards.rulings import labelled
 from bot.results.records import ClashCount, OutcomeCount, Stats
-from bot.rules.clashes import UNDEFENDED
-from bot.rules.drafts import DefenceType
-from bot.rules.hindsight import Basis
+from bot.rules.records.attack_stats import UNDEFENDED
+from bot.rules.records.outcomes import Basis
+from bot.rules.topic.drafts import DefenceType
 from bot.rules.values import counted
 
 _BASES = {

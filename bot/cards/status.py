@@ -17,10 +17,10 @@ from bot.cards.blocks import (
 )
 from bot.cards.evidence import precedent_blocks, settled_blocks
 from bot.commands.catalog.records import ShowRecord
-from bot.rules.debate import Debate
-from bot.rules.policy import Mode
-from bot.rules.stoppages import STUCK
-from bot.rules.transcript import Resolved
+from bot.rules.course.agenda import STUCK
+from bot.rules.topic.debate import Debate
+from bot.rules.topic.policy import Mode
+from bot.rules.topic.transcript import Resolved
 from bot.rules.values import counted, listed, shorten
 from storage.vocabulary import Phase, RoleKind
 

@@ -4,10 +4,10 @@ from collections.abc import Collection, Sequence
 
 from bot.cards import phrases
 from bot.cards.blocks import Block, Bold, Span, joined, line, named, quote, small, text
-from bot.rules.debate import Debate
-from bot.rules.drafts import DefenceType
-from bot.rules.moves import Ground, Move, MoveKind
-from bot.rules.transcript import Entry, Evidence, Review, Turn
+from bot.rules.topic.debate import Debate
+from bot.rules.topic.drafts import DefenceType
+from bot.rules.topic.moves import Ground, Move, MoveKind
+from bot.rules.topic.transcript import Entry, Evidence, Review, Turn
 from bot.rules.values import listed, shorten
 
 MAX_WORDS = 150

@@ -8,8 +8,8 @@ from typing import Annotated, Any, ClassVar, Literal, get_args, get_origin
 from pydantic import ConfigDict, ValidationError
 
 from bot.rules.identity import MENTION
-from bot.rules.policy import MAX_TEXT_CHARS
 from bot.rules.refusal import Refusal
+from bot.rules.topic.policy import MAX_TEXT_CHARS
 from bot.rules.values import Input, shorten
 
 

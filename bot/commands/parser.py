@@ -10,9 +10,9 @@ from bot.commands.catalog.debating import End, Help, Inbox, ListTopics, Start, S
 from bot.commands.catalog.shared import GROUPS
 from bot.commands.grammar import COMMANDS, Command, Parameter, build, parameters, usage
 from bot.commands.words import Word, as_typed
-from bot.rules.framing import TOPIC_ID
+from bot.rules.arguing.options import TOPIC_ID
 from bot.rules.refusal import Refusal
-from bot.rules.roles import SIDE_NAMES
+from bot.rules.topic.roles import SIDE_NAMES
 from bot.rules.values import listed, shorten
 
 EXIT_PHRASES = ("*exit", "end debate", "quit")

@@ -16,10 +16,10 @@ from bot.operations.transaction.call import Call, operation, workspace_id
 from bot.operations.transaction.scope import Scope
 from bot.results.base import Result
 from bot.results.debates import FormWanted, HomeShown, Menu, Standing
-from bot.rules.agenda import facilitator
-from bot.rules.course import not_now
+from bot.rules.course.agenda import facilitator
+from bot.rules.course.events import not_now
 from bot.rules.refusal import Refusal
-from bot.rules.roles import CONDUCTOR, JUDGE, OBSERVER
+from bot.rules.topic.roles import CONDUCTOR, JUDGE, OBSERVER
 from storage.database import insert_new
 from storage.tables.workspaces import FormDraftRow
 from storage.vocabulary import Phase

@@ -7,9 +7,9 @@ from bot.operations.transaction import gate
 from bot.operations.transaction.call import Call, operation
 from bot.operations.transaction.scope import Scope
 from bot.results.reports import RecordExported, Reported
-from bot.rules.analysis.report import USUAL_FORMATS, Format, analyse, require_claims, supposed_wrong
-from bot.rules.records import LinkedRecord
-from bot.rules.subjects import About, Subject
+from bot.rules.course.post_subjects import About, Subject
+from bot.rules.records.record import LinkedRecord
+from bot.rules.reports.report import USUAL_FORMATS, Format, analyse, require_claims, supposed_wrong
 from storage.vocabulary import Platform, Relation
 
 

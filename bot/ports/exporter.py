@@ -3,8 +3,8 @@
 from typing import Protocol
 
 from bot.cards.blocks import File
-from bot.rules.analysis.report import Format, Report
-from bot.rules.records import Record
+from bot.rules.records.record import Record
+from bot.rules.reports.report import Format, Report
 
 
 class Exporter(Protocol):

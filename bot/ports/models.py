@@ -6,7 +6,7 @@ from typing import Generic, Protocol, TypeVar, runtime_checkable
 
 from pydantic import BaseModel
 
-from bot.rules.evidence import Document
+from bot.rules.arguing.evidence import Document
 
 T = TypeVar("T")
 Schema = TypeVar("Schema", bound=BaseModel)

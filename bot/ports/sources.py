@@ -4,8 +4,8 @@ from collections.abc import Collection
 from typing import Protocol
 
 from bot.commands.grammar import Upload
-from bot.rules.evidence import Document
-from bot.rules.manifest import Manifest
+from bot.rules.arguing.evidence import Document
+from bot.rules.topic.personas import Manifest
 
 
 class Sources(Protocol):

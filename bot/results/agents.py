@@ -5,14 +5,14 @@ from datetime import datetime
 
 from bot.results.base import Result
 from bot.results.debates import Done
-from bot.rules.briefs import JudgeBrief
-from bot.rules.debate import Debate
+from bot.rules.arguing.turns import Duties
+from bot.rules.course.briefs import JudgeBrief
+from bot.rules.course.work_queue import Band
 from bot.rules.identity import Identity
-from bot.rules.queue import Band
-from bot.rules.transcript import Evidence
-from bot.rules.triggers import Trigger
-from bot.rules.turns import Duties
-from bot.rules.views import View
+from bot.rules.judging.blind_views import View
+from bot.rules.outside_agents import Trigger
+from bot.rules.topic.debate import Debate
+from bot.rules.topic.transcript import Evidence
 
 
 @dataclass(frozen=True)

@@ -5,13 +5,13 @@ from datetime import datetime
 
 from bot.results.base import Result
 from bot.results.records import RecordList
-from bot.rules.briefs import Signal
-from bot.rules.debate import Debate
+from bot.rules.course.briefs import Signal
+from bot.rules.course.work_queue import Queued
 from bot.rules.identity import Identity
-from bot.rules.moves import Move
-from bot.rules.personas import Persona
-from bot.rules.queue import Queued
-from bot.rules.transcript import Entry
+from bot.rules.topic.debate import Debate
+from bot.rules.topic.moves import Move
+from bot.rules.topic.personas import Persona
+from bot.rules.topic.transcript import Entry
 
 
 @dataclass(frozen=True)

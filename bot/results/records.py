@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from datetime import date, datetime
 
 from bot.results.base import Result
-from bot.rules.hindsight import Aftermath, Basis, Hindsight
-from bot.rules.records import Record
+from bot.rules.records.outcomes import Aftermath, Basis, Hindsight
+from bot.rules.records.record import Record
 from storage.vocabulary import RecordStatus, Relation
 
 

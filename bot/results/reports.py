@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from bot.results.base import Result
-from bot.rules.analysis.report import Format, Report
-from bot.rules.records import Record
+from bot.rules.records.record import Record
+from bot.rules.reports.report import Format, Report
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -8,8 +8,8 @@ from typing import Any
 from pydantic import BaseModel
 
 from bot.rules.identity import Identity
-from bot.rules.moves import Ground
-from bot.rules.transcript import Evidence, Question, Resolved
+from bot.rules.topic.moves import Ground
+from bot.rules.topic.transcript import Evidence, Question, Resolved
 from bot.rules.values import ERASED
 
 Passage = tuple[str, str]

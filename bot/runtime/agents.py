@@ -13,9 +13,9 @@ from bot.operations.workspace import agent_tokens
 from bot.results.agents import Claimed, Receipt
 from bot.results.base import Result
 from bot.results.debates import Done, Repeated
-from bot.rules.debate import VOTE_PHASES
 from bot.rules.identity import Actor
-from bot.rules.triggers import Tag, check_tag
+from bot.rules.outside_agents import Tag, check_tag
+from bot.rules.topic.debate import VOTE_PHASES
 from bot.runtime.context import Context
 from bot.runtime.dispatcher import Dispatcher
 from bot.runtime.scheduler import TICK_SECONDS

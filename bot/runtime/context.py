@@ -13,7 +13,7 @@ from bot.ports.clock import Clock
 from bot.ports.exporter import Exporter
 from bot.ports.models import Model, SmallModel
 from bot.ports.sources import Sources
-from bot.rules.policy import Policy
+from bot.rules.topic.policy import Policy
 from storage.database import Database
 from storage.vocabulary import Platform
 

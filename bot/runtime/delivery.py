@@ -17,8 +17,8 @@ from bot.operations.tasks.outbox import Parcel
 from bot.operations.transaction.call import Call
 from bot.operations.transaction.scope import Scope
 from bot.ports.chat import Chat, ChatError, Place, Posted, Thread
-from bot.rules.analysis.report import USUAL_FORMATS
-from bot.rules.subjects import ADMINS, About, Subject
+from bot.rules.course.post_subjects import ADMINS, About, Subject
+from bot.rules.reports.report import USUAL_FORMATS
 from bot.runtime.context import Context
 from bot.runtime.exporting import report_files
 from storage import tasks

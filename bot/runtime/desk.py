@@ -22,9 +22,9 @@ from bot.operations import dispatch, forms
 from bot.operations.deciding import votes
 from bot.ports.chat import ChatError, Posted, Reaction
 from bot.results.debates import FormWanted, WorkQueue
-from bot.rules.debate import Debate
 from bot.rules.identity import Actor, Workspace
 from bot.rules.refusal import Refusal
+from bot.rules.topic.debate import Debate
 from bot.rules.values import clean
 from bot.runtime.context import Context
 from bot.runtime.dispatcher import Dispatcher

@@ -18,11 +18,11 @@ from bot.operations.transaction import gate
 from bot.operations.transaction.call import Call
 from bot.operations.workspace import settings
 from bot.results.base import Result
-from bot.rules.evidence import Document, Reading, check_count
-from bot.rules.framing import names_a_record
+from bot.rules.arguing.evidence import Document, Reading, check_count
+from bot.rules.arguing.options import names_a_record
 from bot.rules.identity import Actor, person_named
-from bot.rules.manifest import Manifest
 from bot.rules.refusal import Refusal
+from bot.rules.topic.personas import Manifest
 from bot.runtime.context import Context
 from bot.runtime.polling import recount
 

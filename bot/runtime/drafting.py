@@ -16,11 +16,11 @@ from bot.operations.tasks.jobs import Assignment
 from bot.operations.transaction import inboxes
 from bot.operations.transaction.scope import Scope
 from bot.ports.models import Model, ModelError, Researcher, SmallModel
-from bot.rules.agenda import Job
-from bot.rules.briefs import FacilitatorBrief, JudgeBrief, SideBrief
-from bot.rules.drafts import StanceDraft, TurnDraft
-from bot.rules.evidence import Reading
-from bot.rules.turns import duties
+from bot.rules.arguing.evidence import Reading
+from bot.rules.arguing.turns import duties
+from bot.rules.course.agenda import Job
+from bot.rules.course.briefs import FacilitatorBrief, JudgeBrief, SideBrief
+from bot.rules.topic.drafts import StanceDraft, TurnDraft
 
 T = TypeVar("T")
 Store = Callable[[Scope], object]

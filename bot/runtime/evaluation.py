@@ -9,16 +9,16 @@ from bot.agents.direct import ask_directly
 from bot.agents.driving import OutOfTries, strategy_for, until_usable
 from bot.agents.strategy import Problems
 from bot.ports.models import Model, ModelError, SmallModel
-from bot.rules.briefs import JudgeBrief
-from bot.rules.debate import Debate
+from bot.rules.course.briefs import JudgeBrief
 from bot.rules.evaluation.cases import Case
 from bot.rules.evaluation.figures import Judged, Trial
 from bot.rules.evaluation.staging import stage
 from bot.rules.evaluation.tricks import Trick, play
-from bot.rules.roles import SIDE_NAMES
-from bot.rules.rulings import check_verdict, combine
-from bot.rules.transcript import Verdict
-from bot.rules.views import build_view
+from bot.rules.judging.blind_views import build_view
+from bot.rules.judging.rulings import check_verdict, combine
+from bot.rules.topic.debate import Debate
+from bot.rules.topic.roles import SIDE_NAMES
+from bot.rules.topic.transcript import Verdict
 
 T = TypeVar("T")
 Progress = Callable[[str, int, int], None]

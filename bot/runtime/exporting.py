@@ -7,7 +7,7 @@ from bot.cards.blocks import File
 from bot.ports.exporter import Exporter
 from bot.results.base import Result
 from bot.results.reports import RecordExported, Reported
-from bot.rules.analysis.report import Format, Report
+from bot.rules.reports.report import Format, Report
 
 
 async def files_of(exporter: Exporter, result: Result) -> list[File]:

@@ -19,8 +19,8 @@ from bot.operations.transaction.advance import settle
 from bot.operations.transaction.scope import Scope
 from bot.operations.workspace import spending
 from bot.ports.models import Model, ModelError, SmallModel, Usage
-from bot.rules.agenda import Job
-from bot.rules.evidence import Reading, has_changed
+from bot.rules.arguing.evidence import Reading, has_changed
+from bot.rules.course.agenda import Job
 from bot.rules.refusal import Refusal
 from bot.runtime.context import Context
 from bot.runtime.drafting import Drafting, Store

@@ -9,7 +9,7 @@ from pydantic import ValidationError
 
 from adapters import logs
 from bot.ports.chat import ChatError
-from bot.rules.policy import Policy
+from bot.rules.topic.policy import Policy
 
 PRIVATE = "Hushcorp"
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from itertools import count, cycle
 
 from bot.ports.models import Answered, Prompt, Usage
-from bot.rules.drafts import (
+from bot.rules.topic.drafts import (
     AnswerDraft,
     ChallengeDraft,
     FrameDraft,

@@ -2,8 +2,8 @@
 
 from adapters.formats.adr.reading import read
 from adapters.formats.files import File
-from bot.rules.records import as_evidence
-from bot.rules.transcript import Precedent
+from bot.rules.records.record import as_evidence
+from bot.rules.topic.transcript import Precedent
 
 _LONGEST = 100_000
 

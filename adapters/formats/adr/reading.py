@@ -10,10 +10,10 @@ from adapters.formats.adr.page import Page, is_field, is_field_line
 from adapters.formats.adr.vocabulary import ADR_PREFIX, LINK_LINE, SUPERSEDED_BY, Part, folded, status_named
 from adapters.formats.files import File, Malformed
 from adapters.formats.markdown import Section, plain, unescape
-from bot.rules.bundle import Bundle, Edge, Filed
-from bot.rules.decisions import Decision
-from bot.rules.policy import MAX_OPTION_CHARS, MAX_QUESTION_CHARS, MAX_TEXT_CHARS
-from bot.rules.records import Record
+from bot.rules.deciding.decisions import Decision
+from bot.rules.exchange import Bundle, Edge, Filed
+from bot.rules.records.record import Record
+from bot.rules.topic.policy import MAX_OPTION_CHARS, MAX_QUESTION_CHARS, MAX_TEXT_CHARS
 from bot.rules.values import shorten
 from storage.vocabulary import RecordStatus, Relation
 

@@ -12,8 +12,8 @@ from adapters.formats.adr.page import Page, is_field, is_field_line
 from adapters.formats.adr.vocabulary import LINK_LINE, folded, status_named
 from adapters.formats.markdown import escape, line, slug
 from bot.cards.phrases import spend_line
-from bot.rules.bundle import Bundle
-from bot.rules.records import Record
+from bot.rules.exchange import Bundle
+from bot.rules.records.record import Record
 from storage.vocabulary import RecordStatus
 
 _IN_MADR = (RecordStatus.PROPOSED, RecordStatus.REJECTED, RecordStatus.DEPRECATED, RecordStatus.SUPERSEDED)

@@ -12,15 +12,15 @@ from pydantic import BaseModel, Field, ValidationError, field_validator
 
 from adapters.formats.files import File, Malformed, leading_json, whole_json
 from adapters.formats.markdown import Section, beneath, outline, plain, unescape
-from bot.rules.bundle import Argued, Bundle, Said
-from bot.rules.drafts import AttackType, ClaimType, DefenceType
-from bot.rules.framing import check_options
+from bot.rules.arguing.options import check_options
+from bot.rules.exchange import Argued, Bundle, Said
 from bot.rules.identity import Identity
-from bot.rules.moves import ID_LETTERS, Ground, Move, MoveKind
-from bot.rules.policy import MAX_QUESTION_CHARS
 from bot.rules.refusal import Refusal
-from bot.rules.roles import CONDUCTOR, JUDGE, SIDE_NAMES
-from bot.rules.transcript import SCORE_UNIT, Notice, Redirect, Review, Score, Turn
+from bot.rules.topic.drafts import AttackType, ClaimType, DefenceType
+from bot.rules.topic.moves import ID_LETTERS, Ground, Move, MoveKind
+from bot.rules.topic.policy import MAX_QUESTION_CHARS
+from bot.rules.topic.roles import CONDUCTOR, JUDGE, SIDE_NAMES
+from bot.rules.topic.transcript import SCORE_UNIT, Notice, Redirect, Review, Score, Turn
 from bot.rules.values import shorten
 from storage.vocabulary import IdentityKind, Phase
 

@@ -9,9 +9,9 @@ from typing import Any
 from adapters.formats.dialectic.reading import PARTS, ROLES, SOURCE
 from adapters.formats.files import as_json
 from adapters.formats.markdown import escape, line, slug
-from bot.rules.debate import Debate, Played
-from bot.rules.moves import Ground, Move, MoveKind
-from bot.rules.transcript import SCORE_UNIT, Redirect, Review
+from bot.rules.topic.debate import Debate, Played
+from bot.rules.topic.moves import Ground, Move, MoveKind
+from bot.rules.topic.transcript import SCORE_UNIT, Redirect, Review
 from bot.rules.values import counted
 
 _SIDES = {role: side for side, role in ROLES.items()}

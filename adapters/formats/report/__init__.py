@@ -1,8 +1,8 @@
 """A report as a picture, a page, Markdown and Mermaid source."""
 
 from adapters.formats.report import drawing, flowchart
-from bot.rules.analysis.report import analyse
-from bot.rules.debate import Debate
+from bot.rules.reports.report import analyse
+from bot.rules.topic.debate import Debate
 
 
 def mermaid(debate: Debate) -> str:

@@ -7,9 +7,9 @@ from typing import Any
 from adapters.formats.report import flowchart
 from adapters.formats.report.layout import Layout
 from adapters.formats.report.templating import MARKDOWN, MARKUP
-from bot.rules.analysis.report import Report
-from bot.rules.analysis.weighing import CLAIM_FATES
-from bot.rules.moves import Ground
+from bot.rules.reports.report import Report
+from bot.rules.reports.weighing import CLAIM_FATES
+from bot.rules.topic.moves import Ground
 
 _AROUND = 240
 

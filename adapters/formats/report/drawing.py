@@ -11,7 +11,7 @@ from adapters.formats.report import rasterise
 from adapters.formats.report.layout import Layout
 from adapters.formats.report.lettering import font_file, has_glyph
 from adapters.formats.report.templating import MARKUP
-from bot.rules.analysis.report import Report
+from bot.rules.reports.report import Report
 
 _ZOOM = 1.5
 _SECONDS = 120

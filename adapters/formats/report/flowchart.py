@@ -4,9 +4,9 @@ import re
 
 from adapters.formats.report.palette import LIGHT
 from bot.cards import report_phrases
-from bot.rules.analysis.graph import Node
-from bot.rules.analysis.report import Report
-from bot.rules.analysis.weighing import Fate
+from bot.rules.reports.graph import Node
+from bot.rules.reports.report import Report
+from bot.rules.reports.weighing import Fate
 from bot.rules.values import shorten
 
 _LABEL_CHARS = 90

@@ -10,9 +10,9 @@ from dataclasses import dataclass
 
 from adapters.formats.report.lettering import Line, wrap
 from bot.cards import report_phrases
-from bot.rules.analysis.graph import Node
-from bot.rules.analysis.report import Report
-from bot.rules.analysis.weighing import Fate
+from bot.rules.reports.graph import Node
+from bot.rules.reports.report import Report
+from bot.rules.reports.weighing import Fate
 from bot.rules.values import shorten
 
 MARGIN = 24

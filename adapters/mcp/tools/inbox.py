@@ -5,7 +5,7 @@ from pydantic import Field
 from adapters.mcp.tool import CommandTool, RequestId, RoleName, Tagged, Text, Topic
 from bot.commands.catalog.debating import Escalate, Inbox, SendSignal
 from bot.commands.grammar import Command, build
-from bot.rules.triggers import Tag
+from bot.rules.outside_agents import Tag
 from storage.vocabulary import Priority
 
 

@@ -5,8 +5,8 @@ from pydantic import Field
 from adapters.mcp.tool import CommandTool, Number, Topic
 from bot.commands.catalog.agents import GiveReview, GiveVerdict, PrepareJudging
 from bot.commands.grammar import Command
-from bot.rules.drafts import ReviewDraft, VerdictDraft
 from bot.rules.refusal import Refusal
+from bot.rules.topic.drafts import ReviewDraft, VerdictDraft
 
 
 class Prepare(CommandTool, name="debate_judge_prepare", reads=True):

@@ -10,8 +10,8 @@ from bot.commands.catalog.agents import Convene, Maintain, Manoeuvre, ShowDuties
 from bot.commands.catalog.debating import End
 from bot.commands.catalog.roles import AddRole, BindRole, ListRoles, RotateRole
 from bot.commands.grammar import Command, build
-from bot.rules.policy import MAX_ROUNDS, Depth, Mode, Speculation
-from bot.rules.triggers import Tag
+from bot.rules.outside_agents import Tag
+from bot.rules.topic.policy import MAX_ROUNDS, Depth, Mode, Speculation
 
 Holder = Annotated[str, Field(description='"me", "agent:NAME", or "persona" for one of Moot\'s own voices.')]
 

@@ -16,9 +16,9 @@ from bot.commands.catalog.agents import (
 )
 from bot.commands.catalog.debating import AddEvidence, Ask, PostMessage, RaiseChallenge, Read, Search
 from bot.commands.grammar import Command, build
-from bot.rules.drafts import AnswerDraft, GroundDraft, StanceDraft, TurnDraft
+from bot.rules.outside_agents import Tag
 from bot.rules.refusal import Refusal
-from bot.rules.triggers import Tag
+from bot.rules.topic.drafts import AnswerDraft, GroundDraft, StanceDraft, TurnDraft
 from bot.rules.values import listed
 
 Kind = Literal["turn", "stance", "message", "question", "answer", "challenge", "dissent", "evidence"]

@@ -14,7 +14,7 @@ from bot.commands.catalog.agents import (
     TryWake,
 )
 from bot.commands.grammar import Command
-from bot.rules.triggers import Tag
+from bot.rules.outside_agents import Tag
 
 _LONGEST_WAIT_SECONDS = 300
 _ONLY_WORKER = "main"

@@ -25,10 +25,10 @@ from bot.agents.small_steps.wording import (
     whole_sentence,
 )
 from bot.ports.models import ModelError, Prompt
-from bot.rules.briefs import SideBrief
-from bot.rules.drafts import AnswerDraft, ArgumentDraft, AttackDraft, AttackType, GroundDraft, TurnDraft
-from bot.rules.moves import MoveKind
-from bot.rules.turns import Duties
+from bot.rules.arguing.turns import Duties
+from bot.rules.course.briefs import SideBrief
+from bot.rules.topic.drafts import AnswerDraft, ArgumentDraft, AttackDraft, AttackType, GroundDraft, TurnDraft
+from bot.rules.topic.moves import MoveKind
 from bot.rules.values import listed, shorten
 from storage.vocabulary import Phase
 

@@ -6,9 +6,9 @@ from bot.agents.small_steps.facts import plain
 from bot.agents.small_steps.options import Option
 from bot.agents.small_steps.steps import Steps, prompt
 from bot.agents.small_steps.wording import capital, invents_figures, reason_of, repeats, whole_sentence
-from bot.rules.moves import Ground
+from bot.rules.judging.blind_views import SeenQuote
+from bot.rules.topic.moves import Ground
 from bot.rules.values import shorten
-from bot.rules.views import SeenQuote
 
 LEAVES_OPEN = "That does not tell us whether"
 

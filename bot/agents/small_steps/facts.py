@@ -8,8 +8,8 @@ from functools import lru_cache
 
 from bot.agents.small_steps.options import Option
 from bot.agents.small_steps.wording import content, repeats
-from bot.rules.passages import relevance, terms
-from bot.rules.quotes import prepare
+from bot.rules.text.passages import relevance, terms
+from bot.rules.text.quotes import prepare
 
 FACTS_PER_SIDE = 7
 

@@ -16,12 +16,12 @@ from bot.agents.small_steps.wording import (
     standalone,
     whole_sentence,
 )
-from bot.rules.briefs import JudgeBrief
-from bot.rules.drafts import Outcome, PointDraft, Reason, ReviewDraft, ScoreDraft, VerdictDraft
-from bot.rules.moves import MoveKind
-from bot.rules.rulings import MAX_MISSING_FACTS, MAX_REASONS
+from bot.rules.course.briefs import JudgeBrief
+from bot.rules.judging.blind_views import SeenMove, SeenSide, View
+from bot.rules.judging.rulings import MAX_MISSING_FACTS, MAX_REASONS
+from bot.rules.topic.drafts import Outcome, PointDraft, Reason, ReviewDraft, ScoreDraft, VerdictDraft
+from bot.rules.topic.moves import MoveKind
 from bot.rules.values import shorten
-from bot.rules.views import SeenMove, SeenSide, View
 
 LEAST_ODDS = 1.5
 """A winner must be this many times as likely as the runner-up; anything nearer is too close to call."""

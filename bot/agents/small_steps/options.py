@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from bot.agents.small_steps.wording import FILLERS, PREPOSITIONS, VERBS, capital, content
-from bot.rules.policy import MAX_OPTION_CHARS, MAX_SIDES, MIN_SIDES
+from bot.rules.topic.policy import MAX_OPTION_CHARS, MAX_SIDES, MIN_SIDES
 from bot.rules.values import shorten
 
 YES_OR_NO = ("Yes", "No")

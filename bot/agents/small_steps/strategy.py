@@ -8,8 +8,9 @@ from bot.agents.small_steps.options import distinct, read_options
 from bot.agents.small_steps.steps import Steps, prompt
 from bot.agents.strategy import Meter, Problems
 from bot.ports.models import ModelError, SmallModel
-from bot.rules.briefs import FacilitatorBrief, FrameBrief, JudgeBrief, SideBrief
-from bot.rules.drafts import (
+from bot.rules.arguing.turns import Duties
+from bot.rules.course.briefs import FacilitatorBrief, FrameBrief, JudgeBrief, SideBrief
+from bot.rules.topic.drafts import (
     AnswerDraft,
     FrameDraft,
     ProposalDraft,
@@ -18,9 +19,8 @@ from bot.rules.drafts import (
     TurnDraft,
     VerdictDraft,
 )
-from bot.rules.policy import Mode
-from bot.rules.transcript import Question
-from bot.rules.turns import Duties
+from bot.rules.topic.policy import Mode
+from bot.rules.topic.transcript import Question
 
 _GUESSED_OPTIONS = 3
 

@@ -5,12 +5,12 @@ import asyncio
 from bot.agents.small_steps.facts import shortlist
 from bot.agents.small_steps.steps import Steps, prompt
 from bot.agents.small_steps.wording import invents_figures, joined, whole_sentence
-from bot.rules.briefs import SideBrief
-from bot.rules.debate import Debate
-from bot.rules.drafts import AnswerDraft, GroundDraft, ProposalDraft, StanceDraft
-from bot.rules.moves import MoveKind
-from bot.rules.passages import relevance
-from bot.rules.transcript import Question, Review
+from bot.rules.course.briefs import SideBrief
+from bot.rules.text.passages import relevance
+from bot.rules.topic.debate import Debate
+from bot.rules.topic.drafts import AnswerDraft, GroundDraft, ProposalDraft, StanceDraft
+from bot.rules.topic.moves import MoveKind
+from bot.rules.topic.transcript import Question, Review
 from bot.rules.values import shorten
 
 _SHOWN_CHARS = 300

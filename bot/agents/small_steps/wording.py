@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable
 
-from bot.rules.passages import terms
-from bot.rules.quotes import prepare, unsourced_figures
+from bot.rules.text.passages import terms
+from bot.rules.text.quotes import prepare, unsourced_figures
 
 
 def word_set(words: str) -> frozenset[str]:

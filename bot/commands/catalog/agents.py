@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from bot.commands.catalog.debating import Read, Start
 from bot.commands.catalog.shared import Count
 from bot.commands.grammar import Arg, Command, TopicCommand, Upload
-from bot.rules.drafts import AnswerDraft, ReviewDraft, StanceDraft, TurnDraft, VerdictDraft
+from bot.rules.topic.drafts import AnswerDraft, ReviewDraft, StanceDraft, TurnDraft, VerdictDraft
 
 Manoeuvre = Literal["continue", "hold", "jump_to_ruling", "add_round"]
 

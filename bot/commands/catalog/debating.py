@@ -7,7 +7,7 @@ from pydantic import Field
 
 from bot.commands.catalog.shared import WHO_HELP, Count, Defer, OverrideReason, Quotes, RoleName, Rounds, Said
 from bot.commands.grammar import Arg, Command, TopicCommand, Upload
-from bot.rules.policy import (
+from bot.rules.topic.policy import (
     MAX_EVIDENCE_BYTES,
     MAX_GRANT,
     MAX_PAUSE_SECONDS,

@@ -6,7 +6,7 @@ from pydantic import Field
 
 from bot.commands.catalog.shared import NAME_SHAPE
 from bot.commands.grammar import Arg, Command
-from bot.rules.hindsight import Aftermath
+from bot.rules.records.outcomes import Aftermath
 
 RecordName = Annotated[
     str, Arg("Such as DR-007, or its debate's id.", "word", "DR-007", True, shape=NAME_SHAPE, most=80)

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from bot.commands.catalog.records import RecordName
 from bot.commands.grammar import Arg, Command, TopicCommand
-from bot.rules.analysis.report import Format
+from bot.rules.reports.report import Format
 
 
 class MakeReport(TopicCommand, words="report"):

@@ -5,9 +5,7 @@ from typing import Annotated
 from pydantic import Field
 
 from bot.commands.grammar import Arg
-from bot.rules.policy import (
-    MAX_ROUNDS,
-)
+from bot.rules.topic.policy import MAX_ROUNDS
 
 GROUPS = {"role": "Seats and who holds them.", "record": "Past decisions.", "admin": "Settings and upkeep."}
 

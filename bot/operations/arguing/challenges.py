@@ -7,16 +7,16 @@ from bot.operations.transaction.advance import done
 from bot.operations.transaction.call import Call, operation
 from bot.operations.transaction.scope import Scope
 from bot.results.base import Result
-from bot.rules import views
-from bot.rules.briefs import ChallengeBrief
-from bot.rules.debate import Debate
-from bot.rules.drafts import ChallengeDraft
+from bot.rules.arguing.turns import Rejected
+from bot.rules.course.briefs import ChallengeBrief
+from bot.rules.course.post_subjects import About, Subject
 from bot.rules.identity import Identity
+from bot.rules.judging import blind_views
 from bot.rules.refusal import Refusal
-from bot.rules.roles import CONDUCTOR, JUDGE, Role
-from bot.rules.subjects import About, Subject
-from bot.rules.transcript import Challenge, ChallengeDecided, Entry, EvidenceAdded
-from bot.rules.turns import Rejected
+from bot.rules.topic.debate import Debate
+from bot.rules.topic.drafts import ChallengeDraft
+from bot.rules.topic.roles import CONDUCTOR, JUDGE, Role
+from bot.rules.topic.transcript import Challenge, ChallengeDecided, Entry, EvidenceAdded
 from bot.rules.values import listed, shorten, typed_id
 from storage.vocabulary import Priority, SignalKind
 
@@ -78,9 +78,9 @@ def brief(scope: Scope, key: str) -> ChallengeBrief:
     claim = debate.claims.get(raised.target)
     concerned = {ground.evidence for ground in claim.move.grounds} if claim else {raised.target}
     sources = scope.sources({key: item for key, item in debate.usable_evidence.items() if key in concerned})
-    objection = views.name_hider(debate)(raised.text)
+    objection = blind_views.name_hider(debate)(raised.text)
     return ChallengeBrief(
-        views.build_view(debate, 0), debate.plan.language, raised.target, objection, sources
+        blind_views.build_view(debate, 0), debate.plan.language, raised.target, objection, sources
     )
 
 
@@ -88,7 +88,7 @@ def store_judgement(scope: Scope, key: str, draft: ChallengeDraft) -> Entry:
     debate = scope.debate
     if not draft.reason:
         raise Rejected([("missing_reason", "Give the reason.")])
-    reason = views.name_sides(draft.reason, debate, views.order(debate, 0))
+    reason = blind_views.name_sides(draft.reason, debate, blind_views.order(debate, 0))
     return _close(
         scope, ChallengeDecided(challenge=key, upheld=draft.upheld, text=reason), JUDGE, debate.judge.holder
     )

@@ -9,12 +9,12 @@ from bot.operations.transaction.advance import done
 from bot.operations.transaction.call import Call, operation
 from bot.operations.transaction.scope import Scope
 from bot.results.base import Result
-from bot.rules.evidence import Document, Reading, admit, as_offered, check_count, describe
+from bot.rules.arguing.evidence import Document, Reading, admit, as_offered, check_count, describe
+from bot.rules.course.post_subjects import About, Subject
 from bot.rules.identity import Identity
-from bot.rules.policy import MAX_EVIDENCE_ITEMS
 from bot.rules.refusal import Refusal
-from bot.rules.subjects import About, Subject
-from bot.rules.transcript import Entry, Evidence, EvidenceAdded, SourceLapsed
+from bot.rules.topic.policy import MAX_EVIDENCE_ITEMS
+from bot.rules.topic.transcript import Entry, Evidence, EvidenceAdded, SourceLapsed
 from bot.rules.values import listed, shorten, typed_id
 from storage.database import insert_new
 from storage.tables.workspaces import DocumentRow

@@ -10,13 +10,13 @@ from bot.operations.transaction.call import Call, operation
 from bot.operations.transaction.scope import Scope
 from bot.results.base import Result
 from bot.results.debates import InboxShown, Mail
-from bot.rules.briefs import Signal
-from bot.rules.course import agent_judges
+from bot.rules.course.briefs import Signal
+from bot.rules.course.events import agent_judges
+from bot.rules.course.work_queue import waits_for
 from bot.rules.identity import Identity
-from bot.rules.queue import waits_for
 from bot.rules.refusal import Refusal
-from bot.rules.roles import JUDGE, OBSERVER
-from bot.rules.transcript import Post
+from bot.rules.topic.roles import JUDGE, OBSERVER
+from bot.rules.topic.transcript import Post
 from storage.vocabulary import Priority, RoleKind, SignalKind
 
 _MOST_TOPICS = 50

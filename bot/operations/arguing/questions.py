@@ -7,16 +7,16 @@ from bot.operations.transaction.advance import done
 from bot.operations.transaction.call import Call, operation
 from bot.operations.transaction.scope import Scope
 from bot.results.base import Result
-from bot.rules.debate import Debate
-from bot.rules.drafts import AnswerDraft
-from bot.rules.framing import EVERY_SIDE
+from bot.rules.arguing.options import EVERY_SIDE
+from bot.rules.arguing.turns import check_statement
 from bot.rules.identity import Identity
-from bot.rules.moves import MoveKind
-from bot.rules.policy import Mode
 from bot.rules.refusal import Refusal
-from bot.rules.roles import CONDUCTOR, OBSERVER, Role
-from bot.rules.transcript import DEFERRED, Answer, Entry, Question
-from bot.rules.turns import check_statement
+from bot.rules.topic.debate import Debate
+from bot.rules.topic.drafts import AnswerDraft
+from bot.rules.topic.moves import MoveKind
+from bot.rules.topic.policy import Mode
+from bot.rules.topic.roles import CONDUCTOR, OBSERVER, Role
+from bot.rules.topic.transcript import DEFERRED, Answer, Entry, Question
 from bot.rules.values import listed, shorten, typed_id
 from storage.vocabulary import Priority, RoleKind, SignalKind
 

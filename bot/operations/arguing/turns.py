@@ -11,20 +11,27 @@ from bot.operations.transaction.advance import done
 from bot.operations.transaction.call import Call, operation
 from bot.operations.transaction.scope import Scope
 from bot.results.base import Result
-from bot.rules import stances
-from bot.rules.briefs import Signal
-from bot.rules.course import not_now
-from bot.rules.debate import TURN_PHASES, Debate
-from bot.rules.drafts import AnswerDraft, ArgumentDraft, AttackDraft, GroundDraft, StanceDraft, TurnDraft
-from bot.rules.evidence import check_count
+from bot.rules.arguing import consensus
+from bot.rules.arguing.evidence import check_count
+from bot.rules.arguing.turns import Rejected, check_statement, check_turn, duties
+from bot.rules.course.briefs import Signal
+from bot.rules.course.events import not_now
 from bot.rules.identity import Identity
-from bot.rules.moves import Move, MoveKind
-from bot.rules.policy import Mode
-from bot.rules.quotes import Source
 from bot.rules.refusal import Refusal
-from bot.rules.roles import Role
-from bot.rules.transcript import Dissent, Evidence, Turn
-from bot.rules.turns import Rejected, check_statement, check_turn, duties
+from bot.rules.text.quotes import Source
+from bot.rules.topic.debate import TURN_PHASES, Debate
+from bot.rules.topic.drafts import (
+    AnswerDraft,
+    ArgumentDraft,
+    AttackDraft,
+    GroundDraft,
+    StanceDraft,
+    TurnDraft,
+)
+from bot.rules.topic.moves import Move, MoveKind
+from bot.rules.topic.policy import Mode
+from bot.rules.topic.roles import Role
+from bot.rules.topic.transcript import Dissent, Evidence, Turn
 from bot.rules.values import listed
 from storage.tables.topics import HeldTurnRow
 from storage.vocabulary import Phase, Priority, RoleKind, SignalKind
@@ -92,7 +99,7 @@ def hand_in(
         "evidence": tuple(new.values()),
     }
     if isinstance(draft, StanceDraft):
-        turn = Turn(moves=stances.check_stance(draft, debate, sources, as_typed=author.is_person), **parts)
+        turn = Turn(moves=consensus.check_stance(draft, debate, sources, as_typed=author.is_person), **parts)
     else:
         moves = check_turn(
             draft, duties(debate, role, short=short, as_typed=author.is_person), sources, debate.subject

@@ -6,12 +6,12 @@ from bot.operations.transaction.advance import close_escalation, done, settle
 from bot.operations.transaction.call import Call, operation
 from bot.operations.transaction.scope import Scope
 from bot.results.base import Result
-from bot.rules.debate import HANDED_TO_ADMINS
+from bot.rules.course.agenda import STUCK
+from bot.rules.course.post_subjects import ADMINS, About, Subject
 from bot.rules.refusal import Refusal
-from bot.rules.roles import CONDUCTOR
-from bot.rules.stoppages import STUCK
-from bot.rules.subjects import ADMINS, About, Subject
-from bot.rules.transcript import Notice
+from bot.rules.topic.debate import HANDED_TO_ADMINS
+from bot.rules.topic.roles import CONDUCTOR
+from bot.rules.topic.transcript import Notice
 from storage import tasks
 from storage.tables.topics import EscalationRow
 from storage.tables.work import TaskRow

@@ -4,9 +4,9 @@ from bot.operations.seats import bindings
 from bot.operations.transaction import gate
 from bot.operations.transaction.call import Call
 from bot.operations.transaction.scope import Scope
-from bot.rules.debate import Course
-from bot.rules.policy import Plan
-from bot.rules.roles import CONDUCTOR, JUDGE, OBSERVER
+from bot.rules.topic.debate import Course
+from bot.rules.topic.policy import Plan
+from bot.rules.topic.roles import CONDUCTOR, JUDGE, OBSERVER
 from storage.tables.topics import TopicRow
 from storage.tables.workspaces import WorkspaceRow
 from storage.vocabulary import RoleKind

@@ -10,13 +10,13 @@ from bot.operations.transaction.advance import apply, done
 from bot.operations.transaction.call import Call, operation
 from bot.operations.transaction.scope import Scope
 from bot.results.base import Result
-from bot.rules import caps
-from bot.rules.agenda import agenda, phase_due
-from bot.rules.course import AddRounds, Excuse, Extend, Happened, not_now
-from bot.rules.debate import PAUSE_PHASES, VOTE_PHASES
+from bot.rules.course import spending
+from bot.rules.course.agenda import agenda, phase_due
+from bot.rules.course.events import AddRounds, Excuse, Extend, Happened, not_now
 from bot.rules.refusal import Refusal
-from bot.rules.roles import CONDUCTOR, JUDGE
-from bot.rules.transcript import Notice, Redirect
+from bot.rules.topic.debate import PAUSE_PHASES, VOTE_PHASES
+from bot.rules.topic.roles import CONDUCTOR, JUDGE
+from bot.rules.topic.transcript import Notice, Redirect
 from bot.rules.values import counted
 from storage.vocabulary import Lane, Phase
 
@@ -31,9 +31,9 @@ def go_on(call: Call, command: Next) -> Result:
         gate.admit_change(scope, command)
     gate.conduct(call, scope, "move it on", command.override)
     at_rest = scope.course.phase in PAUSE_PHASES
-    if command == Next(topic=command.topic) and caps.stopped_by_cap(scope.debate) and not at_rest:
+    if command == Next(topic=command.topic) and spending.stopped_by_cap(scope.debate) and not at_rest:
         hint = f"next {scope.debate.id} --budget DOLLARS"
-        raise Refusal("budget_spent", caps.debate_cap_reached(scope.debate), hint=hint)
+        raise Refusal("budget_spent", spending.debate_cap_reached(scope.debate), hint=hint)
     said = _steer(call, scope, command)
     if escalations.retry(scope):
         said.append("Trying again.")
@@ -70,7 +70,7 @@ def _steer(call: Call, scope: Scope, command: Next) -> list[str]:
         )
         said.append(f"Extended by {command.extend:g} h.")
     if command.budget and (
-        not command.retry or caps.stopped_by_cap(scope.debate)
+        not command.retry or spending.stopped_by_cap(scope.debate)
     ):  # A double click grants once.
         scope.set_plan(granted_dollars=scope.plan.granted_dollars + command.budget)
         call.audit(f"allow ${command.budget:g} more", scope.debate.id)

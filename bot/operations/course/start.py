@@ -17,12 +17,16 @@ from bot.operations.transaction.call import Call, lock_workspace, operation
 from bot.operations.transaction.scope import Scope
 from bot.operations.workspace import settings, spending
 from bot.results.base import Result
-from bot.rules.course import Happened, first_course, not_now
-from bot.rules.drafts import AnswerDraft, FrameDraft
-from bot.rules.evidence import Reading
-from bot.rules.framing import YES_OR_NO, check_options, check_slug, typed_options
-from bot.rules.moves import MoveKind
-from bot.rules.policy import (
+from bot.rules.arguing.evidence import Reading
+from bot.rules.arguing.options import YES_OR_NO, check_options, check_slug, typed_options
+from bot.rules.arguing.turns import check_statement
+from bot.rules.course.events import Happened, first_course, not_now
+from bot.rules.course.post_subjects import STATUS
+from bot.rules.records.record import precedent_number
+from bot.rules.refusal import Refusal
+from bot.rules.topic.drafts import AnswerDraft, FrameDraft
+from bot.rules.topic.moves import MoveKind
+from bot.rules.topic.policy import (
     MAX_CONCESSION_ROUNDS,
     MAX_EVIDENCE_ITEMS,
     MAX_QUESTION_CHARS,
@@ -33,12 +37,8 @@ from bot.rules.policy import (
     Policy,
     make_plan,
 )
-from bot.rules.records import precedent_number
-from bot.rules.refusal import Refusal
-from bot.rules.roles import CONDUCTOR, JUDGE, VOICE_NAMES
-from bot.rules.subjects import STATUS
-from bot.rules.transcript import Evidence, Notice, SettledFact
-from bot.rules.turns import check_statement
+from bot.rules.topic.roles import CONDUCTOR, JUDGE, VOICE_NAMES
+from bot.rules.topic.transcript import Evidence, Notice, SettledFact
 from bot.rules.values import shorten
 from storage.tables.topics import TopicRow
 from storage.vocabulary import Phase, Platform, RoleKind

@@ -13,13 +13,13 @@ from bot.operations.transaction.scope import Scope, searchable
 from bot.results.base import Result
 from bot.results.debates import HelpShown, InFull, Page, Standing, WorkQueue
 from bot.results.records import Found, Hit
-from bot.rules.course import Happened
-from bot.rules.debate import Debate
-from bot.rules.framing import topic_id
-from bot.rules.queue import work_queue
-from bot.rules.records import record_id
-from bot.rules.roles import CONDUCTOR, OBSERVER
-from bot.rules.transcript import BODY, Snapshot
+from bot.rules.arguing.options import topic_id
+from bot.rules.course.events import Happened
+from bot.rules.course.work_queue import work_queue
+from bot.rules.records.record import record_id
+from bot.rules.topic.debate import Debate
+from bot.rules.topic.roles import CONDUCTOR, OBSERVER
+from bot.rules.topic.transcript import BODY, Snapshot
 from bot.rules.values import shorten
 from storage.search import containing
 from storage.tables.records import RecordRow

@@ -10,16 +10,16 @@ from bot.operations.transaction.call import Call, operation
 from bot.operations.transaction.scope import Scope
 from bot.results.base import Result
 from bot.results.debates import Done, Ending
-from bot.rules import votes
-from bot.rules.course import Happened
-from bot.rules.debate import VOTE_PHASES
-from bot.rules.decisions import Decision, make_decision
+from bot.rules.course.events import Happened
+from bot.rules.deciding import votes
+from bot.rules.deciding.decisions import Decision, make_decision
 from bot.rules.identity import Identity
-from bot.rules.policy import Mode
+from bot.rules.judging.rulings import overturned
 from bot.rules.refusal import Refusal
-from bot.rules.roles import CONDUCTOR
-from bot.rules.rulings import overturned
-from bot.rules.transcript import DEFERRED, Answer, Entry, Grade, Resolved, VoteClosed
+from bot.rules.topic.debate import VOTE_PHASES
+from bot.rules.topic.policy import Mode
+from bot.rules.topic.roles import CONDUCTOR
+from bot.rules.topic.transcript import DEFERRED, Answer, Entry, Grade, Resolved, VoteClosed
 
 
 def close_vote(scope: Scope, *, reconciled: bool) -> None:

@@ -7,18 +7,19 @@ from bot.operations.transaction.advance import apply, done
 from bot.operations.transaction.call import Call, operation
 from bot.operations.transaction.scope import Scope
 from bot.results.base import Result
-from bot.rules import reviews, rulings, stances
-from bot.rules.agenda import facilitator
-from bot.rules.course import Happened, not_now
-from bot.rules.debate import PAUSE_PHASES, TURN_PHASES, Debate
-from bot.rules.drafts import Outcome, ProposalDraft, Reason, ReviewDraft, VerdictDraft
+from bot.rules.arguing import consensus
+from bot.rules.course.agenda import facilitator
+from bot.rules.course.events import Happened, not_now
 from bot.rules.identity import Identity
-from bot.rules.policy import Mode
+from bot.rules.judging import round_reviews, rulings
+from bot.rules.judging.blind_views import View
 from bot.rules.refusal import Refusal
-from bot.rules.roles import JUDGE
-from bot.rules.transcript import Entry, Review, Ruling
+from bot.rules.topic.debate import PAUSE_PHASES, TURN_PHASES, Debate
+from bot.rules.topic.drafts import Outcome, ProposalDraft, Reason, ReviewDraft, VerdictDraft
+from bot.rules.topic.policy import Mode
+from bot.rules.topic.roles import JUDGE
+from bot.rules.topic.transcript import Entry, Review, Ruling
 from bot.rules.values import listed, shorten
-from bot.rules.views import View
 from storage.vocabulary import Phase
 
 _NO_WINNER = {"too-close": Outcome.TOO_CLOSE, "evidence-missing": Outcome.EVIDENCE_MISSING}
@@ -26,12 +27,12 @@ _NO_WINNER = {"too-close": Outcome.TOO_CLOSE, "evidence-missing": Outcome.EVIDEN
 
 def store_review(scope: Scope, draft: ReviewDraft) -> None:
     """The last review sets no points, so only Details and `read` show it."""
-    review = reviews.check_review(draft, scope.debate)
+    review = round_reviews.check_review(draft, scope.debate)
     scope.append(review, JUDGE, scope.debate.judge.holder, quiet=review.last)
 
 
 def store_proposal(scope: Scope, draft: ProposalDraft, author: Identity | None) -> Entry:
-    return scope.append(stances.check_proposal(draft, scope.debate), facilitator(scope.debate).name, author)
+    return scope.append(consensus.check_proposal(draft, scope.debate), facilitator(scope.debate).name, author)
 
 
 def frozen_view(scope: Scope, rotation: int) -> View:
@@ -106,9 +107,9 @@ def _review(call: Call, scope: Scope, command: Judge) -> Result:
     gate.act_as(call, scope, debate.judge, "review a round", command.override)
     check_may_review(debate)
     asked = [(debate.role(role), text) for role, text in map(split_pair, command.point)]
-    points = reviews.number_points(debate, [(role.name, text) for role, text in asked if text])
+    points = round_reviews.number_points(debate, [(role.name, text) for role, text in asked if text])
     if len(points) != len(asked):
-        message = f"Give each side up to {reviews.MAX_POINTS} different points, as pro=QUESTION."
+        message = f"Give each side up to {round_reviews.MAX_POINTS} different points, as pro=QUESTION."
         raise Refusal("bad_value", message, field="point")
     review = Review(round=debate.last_round, text=command.summary, points=points)
     return done(scope, f"Your review is in {debate.id}.", scope.append(review, JUDGE, call.actor.identity))

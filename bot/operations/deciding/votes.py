@@ -15,12 +15,12 @@ from bot.operations.transaction.call import Call, operation
 from bot.operations.transaction.scope import Scope
 from bot.ports.chat import Place, Posted, Reaction
 from bot.results.base import Result
-from bot.rules import votes
-from bot.rules.course import not_now
-from bot.rules.debate import VOTE_PHASES
+from bot.rules.course.events import not_now
+from bot.rules.course.post_subjects import About, Subject
+from bot.rules.deciding import votes
 from bot.rules.identity import Workspace
-from bot.rules.subjects import About, Subject
-from bot.rules.transcript import Entry
+from bot.rules.topic.debate import VOTE_PHASES
+from bot.rules.topic.transcript import Entry
 from storage.tables.topics import ReactionRow, TopicRow
 from storage.tables.work import PostRow
 from storage.tables.workspaces import WorkspaceRow

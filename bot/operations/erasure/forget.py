@@ -17,16 +17,16 @@ from bot.operations.transaction.scope import Scope
 from bot.operations.workspace import agent_tokens
 from bot.results.base import Result
 from bot.results.upkeep import Erasure
-from bot.rules.course import Happened
-from bot.rules.decisions import Decision
+from bot.rules.arguing.options import RECORD_ID, TOPIC_ID, topic_id
+from bot.rules.course.events import Happened
+from bot.rules.deciding.decisions import Decision
 from bot.rules.erasure import Redaction, words_in
-from bot.rules.framing import RECORD_ID, TOPIC_ID, topic_id
 from bot.rules.identity import Identity, person_named
-from bot.rules.policy import Plan, Policy
-from bot.rules.records import Record, record_id
+from bot.rules.records.record import Record, record_id
 from bot.rules.refusal import Refusal
-from bot.rules.roles import CONDUCTOR
-from bot.rules.transcript import Resolved
+from bot.rules.topic.policy import Plan, Policy
+from bot.rules.topic.roles import CONDUCTOR
+from bot.rules.topic.transcript import Resolved
 from bot.rules.values import ERASED, counted, listed
 from storage import erasure, tasks
 from storage.tables.records import EdgeRow, RecordRow

@@ -12,14 +12,14 @@ from bot.operations.records import decision_log
 from bot.operations.transaction import gate
 from bot.operations.transaction.advance import apply, settle
 from bot.operations.transaction.scope import Scope, searchable
-from bot.rules import views
-from bot.rules.course import Happened
+from bot.rules.course.events import Happened
+from bot.rules.course.post_subjects import STATUS, About, Subject
 from bot.rules.erasure import Passage, Redaction, all_of, sourced, within, without_lines, words_in
 from bot.rules.identity import Identity
-from bot.rules.moves import Ground
-from bot.rules.records import Record, precedent_number, record_id
-from bot.rules.subjects import STATUS, About, Subject
-from bot.rules.transcript import BODY, Evidence, Snapshot, Turn
+from bot.rules.judging import blind_views
+from bot.rules.records.record import Record, precedent_number, record_id
+from bot.rules.topic.moves import Ground
+from bot.rules.topic.transcript import BODY, Evidence, Snapshot, Turn
 from bot.rules.values import ERASED, Value
 from storage import erasure, tasks
 from storage.database import insert_new
@@ -186,10 +186,10 @@ def _redact(erasing: Erasing, topic: int, said: Redaction, derived: Redaction) -
 def _refreeze(scope: Scope, row: ViewRow) -> None:
     """A view that has been judged keeps only its hash."""
     if row.verdict is None and row.sitting == scope.course.sitting:
-        view = views.build_view(scope.debate, row.rotation)
+        view = blind_views.build_view(scope.debate, row.rotation)
         row.text, row.sha256 = view.serialised(), view.sha256
     else:
-        row.text = views.View(question=ERASED, sides=()).serialised()
+        row.text = blind_views.View(question=ERASED, sides=()).serialised()
 
 
 def _show_again(scope: Scope) -> None:

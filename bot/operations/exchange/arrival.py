@@ -6,9 +6,9 @@ from sqlmodel import Session, select
 
 from bot.operations.seats import bindings
 from bot.operations.transaction.scope import Scope, holder
-from bot.rules.bundle import renumbered
+from bot.rules.exchange import renumbered
 from bot.rules.identity import Identity
-from bot.rules.roles import CONDUCTOR
+from bot.rules.topic.roles import CONDUCTOR
 from storage.tables.records import RecordRow
 from storage.tables.topics import MessageRow, TopicRow, ViewRow
 

@@ -10,9 +10,9 @@ from posixpath import basename
 from sqlmodel import Session, and_, col, select
 
 from bot.operations.records import decision_log
-from bot.rules.moves import MoveKind
-from bot.rules.records import Record
-from bot.rules.transcript import Body, Turn
+from bot.rules.records.record import Record
+from bot.rules.topic.moves import MoveKind
+from bot.rules.topic.transcript import Body, Turn
 from storage.tables.records import RecordRow
 from storage.tables.topics import MessageRow, TopicRow
 from storage.tables.workspaces import WorkspaceRow

@@ -13,9 +13,9 @@ from bot.operations.records.find import review_rows
 from bot.operations.transaction import gate
 from bot.operations.transaction.call import Call
 from bot.operations.transaction.scope import Scope
-from bot.rules.bundle import Archive, Bundle, Edge, Filed, objects_in
-from bot.rules.framing import RECORD_ID, topic_id
-from bot.rules.records import Record, record_id
+from bot.rules.arguing.options import RECORD_ID, topic_id
+from bot.rules.exchange import Archive, Bundle, Edge, Filed, objects_in
+from bot.rules.records.record import Record, record_id
 from bot.rules.refusal import Refusal
 from bot.rules.values import ERASED
 from storage.tables.base import TopicPart

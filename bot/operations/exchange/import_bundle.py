@@ -15,14 +15,14 @@ from bot.operations.transaction.advance import store_agenda
 from bot.operations.transaction.call import Call, workspace_id
 from bot.operations.workspace import settings
 from bot.results.exchange import Arrival, Imported
-from bot.rules.bundle import Archive, Argued, Bundle, Filed
-from bot.rules.debate import Course
-from bot.rules.framing import topic_id
-from bot.rules.policy import ROUNDS, make_plan
-from bot.rules.records import record_id
+from bot.rules.arguing.options import topic_id
+from bot.rules.exchange import Archive, Argued, Bundle, Filed
+from bot.rules.records.record import record_id
 from bot.rules.refusal import Refusal
-from bot.rules.roles import CONDUCTOR
-from bot.rules.transcript import Turn
+from bot.rules.topic.debate import Course
+from bot.rules.topic.policy import ROUNDS, make_plan
+from bot.rules.topic.roles import CONDUCTOR
+from bot.rules.topic.transcript import Turn
 from storage.tables.records import RecordRow
 from storage.tables.topics import TopicRow
 from storage.vocabulary import Phase, Platform, State

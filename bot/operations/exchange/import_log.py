@@ -4,7 +4,7 @@ from bot.operations.exchange.duplicates import Twins
 from bot.operations.records import decision_log
 from bot.operations.transaction.call import Call, lock_workspace
 from bot.results.exchange import Arrival, Imported
-from bot.rules.bundle import Bundle
+from bot.rules.exchange import Bundle
 from bot.rules.identity import Identity
 from bot.rules.refusal import Refusal
 from storage.tables.records import RecordRow

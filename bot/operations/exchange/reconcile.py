@@ -18,13 +18,13 @@ from bot.operations.transaction.advance import settle
 from bot.operations.transaction.call import Call, lock_workspace, workspace_id
 from bot.operations.transaction.scope import Scope
 from bot.results.exchange import Arrival, Reconciled
-from bot.rules.bundle import elsewhere, renumbered
-from bot.rules.framing import topic_id
+from bot.rules.arguing.options import topic_id
+from bot.rules.course.post_subjects import STATUS, About, Subject
+from bot.rules.exchange import elsewhere, renumbered
 from bot.rules.identity import Identity, Workspace
-from bot.rules.policy import make_plan
-from bot.rules.records import Record, record_id
+from bot.rules.records.record import Record, record_id
 from bot.rules.refusal import Refusal
-from bot.rules.subjects import STATUS, About, Subject
+from bot.rules.topic.policy import make_plan
 from storage.database import insert_new
 from storage.tables.records import EdgeRow, RecordRow
 from storage.tables.topics import MessageRow, TopicRow

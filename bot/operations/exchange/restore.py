@@ -17,15 +17,15 @@ from bot.operations.transaction import gate
 from bot.operations.transaction.scope import Scope
 from bot.results.debates import Standing
 from bot.results.exchange import Arrival
-from bot.rules.agenda import agenda
-from bot.rules.bundle import Archive, Rows, objects_in, renumbered
-from bot.rules.evidence import content_hash
-from bot.rules.framing import topic_id
+from bot.rules.arguing.evidence import content_hash
+from bot.rules.arguing.options import topic_id
+from bot.rules.course.agenda import agenda
+from bot.rules.exchange import Archive, Rows, objects_in, renumbered
 from bot.rules.identity import Identity
-from bot.rules.quotes import prepare
-from bot.rules.records import Record, record_id
+from bot.rules.records.record import Record, record_id
 from bot.rules.refusal import Refusal
-from bot.rules.roles import CONDUCTOR
+from bot.rules.text.quotes import prepare
+from bot.rules.topic.roles import CONDUCTOR
 from bot.rules.values import shorten
 from storage.database import insert_new
 from storage.tables.base import Row

@@ -10,13 +10,13 @@ from sqlmodel import Session, col, select
 from bot.operations.transaction import inboxes
 from bot.operations.transaction.scope import Scope
 from bot.operations.workspace import settings
-from bot.rules.agenda import Job, agenda
+from bot.rules.course.agenda import Job, agenda
+from bot.rules.course.post_subjects import About, Subject
 from bot.rules.identity import Identity
-from bot.rules.policy import Policy
-from bot.rules.records import Record
-from bot.rules.roles import CONDUCTOR
-from bot.rules.subjects import About, Subject
-from bot.rules.transcript import Evidence, ReviewDue, SourceLapsed
+from bot.rules.records.record import Record
+from bot.rules.topic.policy import Policy
+from bot.rules.topic.roles import CONDUCTOR
+from bot.rules.topic.transcript import Evidence, ReviewDue, SourceLapsed
 from bot.rules.values import listed
 from storage.tables.records import RecordRow
 from storage.tables.topics import SignalRow

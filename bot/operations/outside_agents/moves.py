@@ -23,12 +23,12 @@ from bot.operations.transaction.scope import Scope
 from bot.results.agents import Passage, ToJudge, Watermark
 from bot.results.base import Result
 from bot.results.debates import Done
-from bot.rules.course import not_now
-from bot.rules.debate import Debate
-from bot.rules.drafts import TurnDraft
-from bot.rules.policy import Mode
+from bot.rules.course.events import not_now
 from bot.rules.refusal import Refusal
-from bot.rules.transcript import Notice, Turn
+from bot.rules.topic.debate import Debate
+from bot.rules.topic.drafts import TurnDraft
+from bot.rules.topic.policy import Mode
+from bot.rules.topic.transcript import Notice, Turn
 from bot.rules.values import Value, counted, listed, shorten, typed_id
 from storage.vocabulary import Phase
 

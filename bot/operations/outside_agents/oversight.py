@@ -17,7 +17,7 @@ from bot.results.base import Result
 from bot.results.debates import Done
 from bot.rules.identity import AGENT_PREFIX
 from bot.rules.refusal import Refusal
-from bot.rules.roles import CONDUCTOR
+from bot.rules.topic.roles import CONDUCTOR
 from bot.rules.values import listed, shorten
 from storage.tables.topics import TopicRow
 

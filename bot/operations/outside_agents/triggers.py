@@ -23,13 +23,13 @@ from bot.operations.transaction.call import Call, operation
 from bot.operations.transaction.scope import Scope
 from bot.results.agents import Claim, Claimed, DutiesListed, DutiesShown, Task, Tidied
 from bot.results.base import Result
-from bot.rules.agenda import agenda
-from bot.rules.course import Excuse
-from bot.rules.queue import Band, work_queue
+from bot.rules.arguing.turns import duties
+from bot.rules.course.agenda import agenda
+from bot.rules.course.events import Excuse
+from bot.rules.course.work_queue import Band, work_queue
+from bot.rules.outside_agents import LEASE, OWED, Duty, Trigger, judges_blind, triggers
 from bot.rules.refusal import Refusal
-from bot.rules.roles import JUDGE
-from bot.rules.triggers import LEASE, OWED, Duty, Trigger, judges_blind, triggers
-from bot.rules.turns import duties
+from bot.rules.topic.roles import JUDGE
 from bot.rules.values import counted, listed, shorten
 from storage.tables.agents import ClaimRow
 from storage.vocabulary import Cause

@@ -9,12 +9,12 @@ from sqlmodel import Session, col, select
 
 from bot.operations.transaction.call import lock_workspace
 from bot.operations.transaction.scope import Scope
-from bot.rules.decisions import Decision
-from bot.rules.hindsight import basis
+from bot.rules.deciding.decisions import Decision
 from bot.rules.identity import Identity
-from bot.rules.records import Record, make_record, precedent_number, record_id
+from bot.rules.records.outcomes import basis
+from bot.rules.records.record import Record, make_record, precedent_number, record_id
+from bot.rules.records.search_terms import all_terms, subject_terms
 from bot.rules.refusal import Refusal
-from bot.rules.terms import all_terms, subject_terms
 from storage.database import insert_new
 from storage.tables.records import EdgeRow, RecordRow
 from storage.vocabulary import RecordStatus, Relation

@@ -14,9 +14,9 @@ from bot.operations.transaction.call import Call, operation
 from bot.results.base import Result
 from bot.results.debates import Done
 from bot.results.records import Node, RecordShown, Walk
-from bot.rules.framing import TOPIC_ID, names_a_record
+from bot.rules.arguing.options import TOPIC_ID, names_a_record
 from bot.rules.identity import Identity
-from bot.rules.records import Record, record_id
+from bot.rules.records.record import Record, record_id
 from bot.rules.refusal import Refusal
 from bot.rules.values import shorten
 from storage.tables.records import EdgeRow, RecordRow

@@ -8,11 +8,11 @@ from bot.operations.records.find import find_record, today
 from bot.operations.records.search import precedents
 from bot.operations.transaction import gate
 from bot.operations.transaction.call import Call
-from bot.rules.debate import Debate
-from bot.rules.evidence import Document
-from bot.rules.records import as_evidence, precedent_number
+from bot.rules.arguing.evidence import Document
+from bot.rules.records.record import as_evidence, precedent_number
 from bot.rules.refusal import Refusal
-from bot.rules.transcript import Evidence
+from bot.rules.topic.debate import Debate
+from bot.rules.topic.transcript import Evidence
 from storage.tables.records import RecordRow
 
 

@@ -10,8 +10,8 @@ from sqlmodel import col, select
 from bot.operations.records.find import today
 from bot.operations.transaction import gate
 from bot.operations.transaction.call import Call
-from bot.rules.records import Record
-from bot.rules.terms import kinship, mostly_among, relevance, terms
+from bot.rules.records.record import Record
+from bot.rules.records.search_terms import kinship, mostly_among, relevance, terms
 from storage import search
 from storage.tables.records import RecordRow
 from storage.vocabulary import RecordStatus

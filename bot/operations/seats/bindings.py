@@ -8,14 +8,14 @@ from bot.operations.transaction.call import Call
 from bot.operations.transaction.scope import Scope, holder
 from bot.operations.workspace import agent_tokens
 from bot.operations.workspace.personas import advocates
-from bot.rules import personas
-from bot.rules.course import Recall
+from bot.rules.course.events import Recall
+from bot.rules.course.post_subjects import About, Subject
 from bot.rules.identity import AGENT_PREFIX, Identity, person_named
-from bot.rules.personas import Persona
-from bot.rules.policy import Mode
 from bot.rules.refusal import Refusal
-from bot.rules.roles import SIDE_NAMES, Role
-from bot.rules.subjects import About, Subject
+from bot.rules.topic import personas
+from bot.rules.topic.personas import Persona
+from bot.rules.topic.policy import Mode
+from bot.rules.topic.roles import SIDE_NAMES, Role
 from bot.rules.values import shorten
 from storage.tables.topics import BindingRow, RoleRow
 from storage.vocabulary import RoleKind

@@ -10,13 +10,13 @@ from bot.operations.transaction.call import Call, operation
 from bot.operations.transaction.scope import Scope, holder
 from bot.results.base import Result
 from bot.results.debates import Retired, Roster
-from bot.rules.course import Happened
-from bot.rules.debate import Debate
-from bot.rules.framing import check_slug
+from bot.rules.arguing.options import check_slug
+from bot.rules.course.events import Happened
 from bot.rules.identity import Identity, person_named
 from bot.rules.refusal import Refusal
-from bot.rules.roles import CONDUCTOR, OBSERVER
-from bot.rules.transcript import Notice
+from bot.rules.topic.debate import Debate
+from bot.rules.topic.roles import CONDUCTOR, OBSERVER
+from bot.rules.topic.transcript import Notice
 from bot.rules.values import listed
 from storage.vocabulary import Phase, RoleKind
 

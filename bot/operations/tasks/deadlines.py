@@ -10,9 +10,9 @@ from bot.operations.deciding import decisions
 from bot.operations.tasks import jobs, workers
 from bot.operations.transaction.advance import apply, settle
 from bot.operations.transaction.scope import Scope
-from bot.rules.agenda import Deadline, Work
-from bot.rules.course import Happened
-from bot.rules.subjects import About, Subject
+from bot.rules.course.agenda import Deadline, Work
+from bot.rules.course.events import Happened
+from bot.rules.course.post_subjects import About, Subject
 from storage import tasks
 from storage.tables.workspaces import EventRow, FormDraftRow
 from storage.tasks import Lease

@@ -9,13 +9,14 @@ from sqlmodel import Session
 from bot.operations.transaction import gate, inboxes
 from bot.operations.transaction.scope import Scope
 from bot.operations.workspace.personas import advocates
-from bot.rules import personas, reviews, views
-from bot.rules.agenda import Work, agenda
-from bot.rules.briefs import FrameBrief, JudgeBrief, SideBrief
-from bot.rules.debate import Debate
+from bot.rules.course.agenda import Work, agenda
+from bot.rules.course.briefs import FrameBrief, JudgeBrief, SideBrief
 from bot.rules.identity import Identity
-from bot.rules.policy import Mode
-from bot.rules.transcript import Notice
+from bot.rules.judging import blind_views, round_reviews
+from bot.rules.topic import personas
+from bot.rules.topic.debate import Debate
+from bot.rules.topic.policy import Mode
+from bot.rules.topic.transcript import Notice
 from bot.rules.values import listed, shorten
 from storage import tasks
 from storage.tasks import Lease
@@ -68,8 +69,10 @@ def side_brief(scope: Scope, role: str) -> SideBrief:
 
 def review_brief(scope: Scope) -> JudgeBrief:
     debate = scope.debate
-    view = views.build_view(debate, reviews.review_rotation(debate))
-    return JudgeBrief(view, debate.plan.language, reviews.to_score(debate), reviews.wants_points(debate))
+    view = blind_views.build_view(debate, round_reviews.review_rotation(debate))
+    return JudgeBrief(
+        view, debate.plan.language, round_reviews.to_score(debate), round_reviews.wants_points(debate)
+    )
 
 
 def speaker(debate: Debate, role: str) -> Identity:

@@ -17,11 +17,11 @@ from bot.operations.transaction import gate, inboxes
 from bot.operations.transaction.call import Call
 from bot.operations.transaction.scope import Scope
 from bot.ports.chat import Place, Posted, Thread
-from bot.rules.analysis.report import Report, analyse
+from bot.rules.course.post_subjects import STATUS, About, Subject
 from bot.rules.identity import Identity
-from bot.rules.roles import CONDUCTOR
-from bot.rules.subjects import STATUS, About, Subject
-from bot.rules.transcript import ReviewDue
+from bot.rules.reports.report import Report, analyse
+from bot.rules.topic.roles import CONDUCTOR
+from bot.rules.topic.transcript import ReviewDue
 from storage.tables.work import PostRow, TaskRow
 from storage.tasks import Lease
 from storage.vocabulary import SignalKind, TaskState

@@ -24,8 +24,8 @@ from bot.results.upkeep import (
     Way,
     WorkShown,
 )
-from bot.rules.agenda import agenda
-from bot.rules.framing import topic_id
+from bot.rules.arguing.options import topic_id
+from bot.rules.course.agenda import agenda
 from bot.rules.identity import Identity
 from bot.rules.values import counted
 from storage import tasks

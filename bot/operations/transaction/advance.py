@@ -5,18 +5,18 @@ from sqlmodel import col, select
 
 from bot.operations.transaction.scope import Scope
 from bot.results.debates import Done
-from bot.rules import rulings, stances, turns, views
-from bot.rules.agenda import agenda
-from bot.rules.course import Effect, Event, Happened
-from bot.rules.debate import PAUSE_PHASES, VOTE_PHASES
-from bot.rules.evidence import admit
+from bot.rules.arguing import consensus, turns
+from bot.rules.arguing.evidence import admit
+from bot.rules.course.agenda import STOPPED, agenda
+from bot.rules.course.events import Effect, Event, Happened
+from bot.rules.course.modes import advance
+from bot.rules.course.post_subjects import STATUS, About, Subject
 from bot.rules.identity import Identity
-from bot.rules.modes import advance
-from bot.rules.moves import Move
-from bot.rules.roles import CONDUCTOR, JUDGE
-from bot.rules.stoppages import STOPPED
-from bot.rules.subjects import STATUS, About, Subject
-from bot.rules.transcript import (
+from bot.rules.judging import blind_views, rulings
+from bot.rules.topic.debate import PAUSE_PHASES, VOTE_PHASES
+from bot.rules.topic.moves import Move
+from bot.rules.topic.roles import CONDUCTOR, JUDGE
+from bot.rules.topic.transcript import (
     Ballot,
     Began,
     Entry,
@@ -72,7 +72,7 @@ def _carry_out(scope: Scope, effect: Effect) -> None:
             _reveal(scope, judged=effect is Effect.REVEAL)
         case Effect.FREEZE_VIEWS:
             for rotation in range(len(debate.sides)):
-                view = views.build_view(debate, rotation)
+                view = blind_views.build_view(debate, rotation)
                 frozen = ViewRow(
                     topic_id=debate.key,
                     sitting=debate.course.sitting,
@@ -88,7 +88,7 @@ def _carry_out(scope: Scope, effect: Effect) -> None:
             scope.append(rulings.combine(verdicts, debate), JUDGE, debate.judge.holder)
         case Effect.OPEN_VOTE:
             scope.append(VoteOpened(sitting=debate.course.sitting))
-        case Effect.SYNTHESISE if agreed := stances.synthesis(debate):
+        case Effect.SYNTHESISE if agreed := consensus.synthesis(debate):
             scope.append(agreed)
         case Effect.PUT_QUESTION:
             for number, side in enumerate(debate.sides, len(debate.questions) + 1):

@@ -10,10 +10,10 @@ from sqlmodel import Session, select
 
 from bot.commands.grammar import Command
 from bot.results.base import Result
-from bot.rules.evidence import Reading
+from bot.rules.arguing.evidence import Reading
 from bot.rules.identity import Actor, Workspace
-from bot.rules.manifest import Manifest
-from bot.rules.policy import Policy
+from bot.rules.topic.personas import Manifest
+from bot.rules.topic.policy import Policy
 from storage.database import insert_new
 from storage.tables.workspaces import AuditRow, WorkspaceRow
 from storage.vocabulary import Platform

@@ -13,13 +13,13 @@ from bot.commands.catalog.debating import Escalate
 from bot.commands.grammar import TopicCommand
 from bot.operations.transaction.call import Call
 from bot.operations.transaction.scope import Scope
-from bot.rules.course import not_now
-from bot.rules.debate import FROZEN_PHASES, HANDED_TO_ADMINS, OPEN_STATES
-from bot.rules.framing import TOPIC_ID, names_a_record, topic_id
+from bot.rules.arguing.options import TOPIC_ID, names_a_record, topic_id
+from bot.rules.course.events import not_now
 from bot.rules.identity import Actor, Workspace
 from bot.rules.refusal import Refusal
-from bot.rules.roles import CONDUCTOR, JUDGE, OBSERVER, Role
-from bot.rules.transcript import Override
+from bot.rules.topic.debate import FROZEN_PHASES, HANDED_TO_ADMINS, OPEN_STATES
+from bot.rules.topic.roles import CONDUCTOR, JUDGE, OBSERVER, Role
+from bot.rules.topic.transcript import Override
 from bot.rules.values import listed, shorten
 from storage.tables.base import Row
 from storage.tables.records import RecordRow

@@ -9,11 +9,11 @@ from sqlmodel import col, select
 from sqlmodel.sql.expression import SelectOfScalar
 
 from bot.operations.transaction.scope import Scope, holder
-from bot.rules.briefs import Signal
-from bot.rules.course import agent_judges
+from bot.rules.course.briefs import Signal
+from bot.rules.course.events import agent_judges
+from bot.rules.course.post_subjects import About, Subject
 from bot.rules.identity import Identity
-from bot.rules.roles import CONDUCTOR, JUDGE, OBSERVER
-from bot.rules.subjects import About, Subject
+from bot.rules.topic.roles import CONDUCTOR, JUDGE, OBSERVER
 from storage.tables.topics import BindingRow, CursorRow, SignalRow
 from storage.vocabulary import Priority, SignalKind
 

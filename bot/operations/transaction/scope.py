@@ -10,14 +10,15 @@ from sqlmodel import Session, col, select
 from sqlmodel.sql.expression import SelectOfScalar
 
 from bot.ports.chat import Place
-from bot.rules import votes
-from bot.rules.debate import FROZEN_PHASES, TURN_PHASES, Course, Debate, Escalation, Spend
-from bot.rules.framing import topic_id
+from bot.rules.arguing.options import topic_id
+from bot.rules.arguing.turns import Sources
+from bot.rules.course.post_subjects import About, Subject
+from bot.rules.deciding import votes
 from bot.rules.identity import Identity, Workspace
-from bot.rules.policy import Plan
-from bot.rules.roles import Binding, Role
-from bot.rules.subjects import About, Subject
-from bot.rules.transcript import (
+from bot.rules.topic.debate import FROZEN_PHASES, TURN_PHASES, Course, Debate, Escalation, Spend
+from bot.rules.topic.policy import Plan
+from bot.rules.topic.roles import Binding, Role
+from bot.rules.topic.transcript import (
     BODY,
     Answer,
     Body,
@@ -30,7 +31,6 @@ from bot.rules.transcript import (
     Question,
     Tally,
 )
-from bot.rules.turns import Sources
 from storage import tasks
 from storage.tables.base import TopicPart
 from storage.tables.topics import (

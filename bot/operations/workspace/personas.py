@@ -8,9 +8,8 @@ from bot.operations.transaction import gate
 from bot.operations.transaction.call import Call, lock_workspace, operation, workspace_id
 from bot.results.base import Result
 from bot.results.debates import Cast
-from bot.rules.manifest import Manifest
-from bot.rules.personas import ADVOCATES, ARBITER, MAX_PERSONAS, Persona
 from bot.rules.refusal import Refusal
+from bot.rules.topic.personas import ADVOCATES, ARBITER, MAX_PERSONAS, Manifest, Persona
 from storage.tables.workspaces import PersonaRow
 
 

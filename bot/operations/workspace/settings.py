@@ -11,8 +11,8 @@ from bot.operations.transaction import gate
 from bot.operations.transaction.call import Call, lock_workspace, operation
 from bot.results.base import Result
 from bot.results.debates import Done, Setting, SettingsShown
-from bot.rules.policy import Policy
 from bot.rules.refusal import Refusal
+from bot.rules.topic.policy import Policy
 from bot.rules.values import shorten
 from storage.tables.workspaces import SettingRow
 

@@ -11,10 +11,10 @@ from bot.operations.transaction.call import Call
 from bot.operations.transaction.scope import Scope
 from bot.operations.workspace import settings
 from bot.ports.models import Usage
-from bot.rules import caps
-from bot.rules.policy import Policy
+from bot.rules.course import spending
 from bot.rules.refusal import Refusal
-from bot.rules.roles import CONDUCTOR
+from bot.rules.topic.policy import Policy
+from bot.rules.topic.roles import CONDUCTOR
 from bot.rules.values import counted
 from storage.tables.topics import MICRODOLLARS, BindingRow, ModelCallRow, TopicRow
 from storage.tasks import Lease
@@ -50,7 +50,7 @@ def exhausted(scope: Scope, defaults: Policy) -> str:
     """Why the topic may make no more model calls; empty if it may. Calls under way can overshoot a cap."""
     spent = _dollars(scope.session, _SPENT_ON_TOPIC, topic=scope.row.id)
     daily = _over_daily_cap(scope.session, scope.row.workspace_id, defaults, scope.now)
-    return daily or caps.over_debate_cap(scope.debate, spent)
+    return daily or spending.over_debate_cap(scope.debate, spent)
 
 
 def capped_today(call: Call) -> str:
@@ -81,7 +81,7 @@ def check_may_start(call: Call, policy: Policy) -> None:
 def _over_daily_cap(session: Session, workspace: int, defaults: Policy, now: datetime) -> str:
     midnight = now.astimezone(UTC).replace(hour=0, minute=0, second=0, microsecond=0)
     spent = _dollars(session, _SPENT_SINCE, workspace=workspace, since=midnight)
-    return caps.over_daily_cap(settings.policy_of(session, workspace, defaults), spent)
+    return spending.over_daily_cap(settings.policy_of(session, workspace, defaults), spent)
 
 
 def _dollars(session: Session, spent: Executable, **values: Any) -> float:

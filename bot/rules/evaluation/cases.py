@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 
 from pydantic import BeforeValidator, Field
 
-from bot.rules.policy import MAX_OPTION_CHARS, MAX_TEXT_CHARS
+from bot.rules.topic.policy import MAX_OPTION_CHARS, MAX_TEXT_CHARS
 from bot.rules.values import Input
 
 MAX_ARGUMENTS = 3

@@ -3,15 +3,15 @@
 from dataclasses import replace
 from datetime import UTC, datetime
 
-from bot.rules.debate import Course, Debate
-from bot.rules.drafts import ArgumentDraft, GroundDraft, TurnDraft
+from bot.rules.arguing.evidence import Document, admit, describe
+from bot.rules.arguing.turns import check_turn, duties, numbered
 from bot.rules.evaluation.cases import Argument, Case
-from bot.rules.evidence import Document, admit, describe
 from bot.rules.identity import Workspace
-from bot.rules.policy import Depth, Policy, make_plan
-from bot.rules.roles import SIDE_NAMES, Role
-from bot.rules.transcript import Body, Entry, EvidenceAdded, Turn
-from bot.rules.turns import check_turn, duties, numbered
+from bot.rules.topic.debate import Course, Debate
+from bot.rules.topic.drafts import ArgumentDraft, GroundDraft, TurnDraft
+from bot.rules.topic.policy import Depth, Policy, make_plan
+from bot.rules.topic.roles import SIDE_NAMES, Role
+from bot.rules.topic.transcript import Body, Entry, EvidenceAdded, Turn
 from storage.vocabulary import Phase, Platform, RoleKind, State
 
 _THEN = datetime(2000, 1, 1, tzinfo=UTC)

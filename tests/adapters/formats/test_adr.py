@@ -8,9 +8,9 @@ from markdown_it import MarkdownIt
 
 from adapters.formats import adr
 from adapters.formats.files import File
-from bot.rules.bundle import Bundle, Edge, Filed
-from bot.rules.decisions import Decision
-from bot.rules.records import Record
+from bot.rules.deciding.decisions import Decision
+from bot.rules.exchange import Bundle, Edge, Filed
+from bot.rules.records.record import Record
 from storage.vocabulary import RecordStatus, Relation
 from tests.adapters.formats.folders import ADRS, nygard, read
 

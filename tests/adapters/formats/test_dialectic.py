@@ -1,6 +1,6 @@
 import pytest
 
-from bot.rules.transcript import Review, Turn
+from bot.rules.topic.transcript import Review, Turn
 from tests.adapters.formats.folders import DIALECTIC, argument, read
 
 

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from adapters.formats import mdan
-from bot.rules.bundle import Bundle, Filed
+from bot.rules.exchange import Bundle, Filed
 
 
 @pytest.mark.parametrize(

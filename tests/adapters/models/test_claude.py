@@ -11,7 +11,7 @@ from adapters.models.claude import ClaudeModel
 from adapters.models.schemas import strict_schema
 from bot.agents.whole_turn import WholeTurn
 from bot.ports.models import ModelError
-from bot.rules.drafts import FrameDraft, TurnDraft
+from bot.rules.topic.drafts import FrameDraft, TurnDraft
 from tests.bot.agents.test_whole_turn import Table
 from tests.standins.claude import NO_EFFORT, RETIRED, UNSTRUCTURED, ClaudeServer
 from tests.standins.debater import FRAME_PROMPT, closing

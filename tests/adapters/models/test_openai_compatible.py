@@ -3,7 +3,7 @@ import pytest
 from adapters.models.openai_compatible import OpenAIModel
 from bot.agents.whole_turn import WholeTurn
 from bot.ports.models import ModelError, Usage
-from bot.rules.drafts import FrameDraft
+from bot.rules.topic.drafts import FrameDraft
 from tests.bot.agents.test_whole_turn import Table
 from tests.standins.debater import FRAME_PROMPT, closing
 from tests.standins.openai_compatible import MODEL, OpenAIServer

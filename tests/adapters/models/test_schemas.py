@@ -2,7 +2,7 @@ import pytest
 
 from adapters.models.schemas import read_draft, strict_schema
 from bot.ports.models import ModelError, Usage
-from bot.rules.drafts import AnswerDraft, Outcome, TurnDraft, VerdictDraft
+from bot.rules.topic.drafts import AnswerDraft, Outcome, TurnDraft, VerdictDraft
 from tests.standins.debater import SCHEMAS
 from tests.standins.model_server import schema_nodes
 

@@ -10,7 +10,7 @@ from adapters.models.prices import priced
 from adapters.settings import Settings
 from adapters.sources.reader import SourceReader
 from bot.ports.models import ModelError, Prompt, Researcher
-from bot.rules.evidence import MAX_DOCUMENT_CHARS, Document
+from bot.rules.arguing.evidence import MAX_DOCUMENT_CHARS, Document
 from tests.adapters.sources.files import pdf
 from tests.standins.claude import NO_EFFORT, ClaudeServer, Page
 from tests.standins.debater import closing

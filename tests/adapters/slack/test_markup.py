@@ -1,7 +1,7 @@
 import pytest
 
 from adapters.slack import emoji, markup
-from bot.rules import votes
+from bot.rules.deciding import votes
 
 
 @pytest.mark.parametrize(

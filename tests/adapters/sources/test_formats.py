@@ -4,7 +4,7 @@ import zipfile
 import pytest
 
 from adapters.sources.formats import Format, recognise
-from bot.rules.evidence import MAX_DOCUMENT_CHARS
+from bot.rules.arguing.evidence import MAX_DOCUMENT_CHARS
 from tests.adapters.sources.files import pdf, saved, word
 from tests.adapters.sources.reading import read, refusal
 

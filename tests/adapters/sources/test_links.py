@@ -11,8 +11,8 @@ from aiohttp import web
 
 from adapters.sources.links import MAX_REDIRECTS, Fetcher
 from adapters.sources.reader import SourceReader
-from bot.rules.evidence import Document
-from bot.rules.policy import MAX_EVIDENCE_BYTES
+from bot.rules.arguing.evidence import Document
+from bot.rules.topic.policy import MAX_EVIDENCE_BYTES
 from tests.adapters.sources.files import pdf
 from tests.adapters.sources.reading import refused
 

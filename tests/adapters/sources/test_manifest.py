@@ -3,7 +3,7 @@ import pytest
 from adapters.sources.manifest import MAX_ROWS
 from adapters.sources.reader import SourceReader
 from bot.commands.grammar import Upload
-from bot.rules.personas import NEUTRAL, Persona
+from bot.rules.topic.personas import NEUTRAL, Persona
 from tests.adapters.sources.reading import refused
 
 CLEAN = (

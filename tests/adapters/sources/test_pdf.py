@@ -5,7 +5,7 @@ from pypdf import PdfWriter
 from pypdf.generic import NameObject
 
 import adapters.sources.pdf
-from bot.rules.quotes import Source
+from bot.rules.text.quotes import Source
 from tests.adapters.sources.files import pdf, saved
 from tests.adapters.sources.reading import read, refusal
 

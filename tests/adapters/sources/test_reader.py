@@ -8,8 +8,8 @@ from adapters.sources import text
 from adapters.sources.reader import SourceReader
 from bot.commands.grammar import Upload
 from bot.ports.chat import ChatError
-from bot.rules.evidence import MAX_DOCUMENT_CHARS, Document
-from bot.rules.policy import MAX_EVIDENCE_BYTES
+from bot.rules.arguing.evidence import MAX_DOCUMENT_CHARS, Document
+from bot.rules.topic.policy import MAX_EVIDENCE_BYTES
 from tests.adapters.sources.files import pdf, saved, word
 from tests.adapters.sources.reading import refused
 

@@ -12,7 +12,7 @@ import pytest
 from typer.testing import CliRunner
 
 from adapters.terminal.cli import cli
-from bot.rules.drafts import TurnDraft
+from bot.rules.topic.drafts import TurnDraft
 from tests.installation import NOTES
 
 MOOT = [sys.executable, "-m", "adapters.terminal"]

@@ -8,7 +8,7 @@ from typer.testing import CliRunner
 
 from adapters.formats import recognition
 from adapters.terminal.cli import cli
-from bot.rules.evidence import MAX_DOCUMENT_CHARS
+from bot.rules.arguing.evidence import MAX_DOCUMENT_CHARS
 from tests.adapters.formats.folders import ADRS, DIALECTIC, MDAN, saved
 from tests.installation import NOTES
 

@@ -7,17 +7,19 @@ import pytest
 
 from bot.agents.whole_turn import FRAMER_EVIDENCE_CHARS, WholeTurn
 from bot.ports.models import ModelError
-from bot.rules.briefs import FrameBrief, JudgeBrief, SideBrief, Signal
-from bot.rules.debate import Course, Debate
-from bot.rules.drafts import Outcome, TurnDraft
+from bot.rules.arguing.turns import check_statement, check_turn, duties, numbered
+from bot.rules.course.briefs import FrameBrief, JudgeBrief, SideBrief, Signal
 from bot.rules.identity import Identity, Workspace
-from bot.rules.moves import MoveKind
-from bot.rules.personas import ADVOCATES
-from bot.rules.policy import ROUNDS, Depth, Policy, make_plan
-from bot.rules.reviews import check_review, review_rotation, to_score, wants_points
-from bot.rules.roles import SIDE_NAMES, Binding, Role
-from bot.rules.rulings import check_verdict, combine
-from bot.rules.transcript import (
+from bot.rules.judging.blind_views import build_view
+from bot.rules.judging.round_reviews import check_review, review_rotation, to_score, wants_points
+from bot.rules.judging.rulings import check_verdict, combine
+from bot.rules.topic.debate import Course, Debate
+from bot.rules.topic.drafts import Outcome, TurnDraft
+from bot.rules.topic.moves import MoveKind
+from bot.rules.topic.personas import ADVOCATES
+from bot.rules.topic.policy import ROUNDS, Depth, Policy, make_plan
+from bot.rules.topic.roles import SIDE_NAMES, Binding, Role
+from bot.rules.topic.transcript import (
     Answer,
     Entry,
     Evidence,
@@ -28,8 +30,6 @@ from bot.rules.transcript import (
     Snapshot,
     Turn,
 )
-from bot.rules.turns import check_statement, check_turn, duties, numbered
-from bot.rules.views import build_view
 from storage.vocabulary import Phase, Platform, Priority, RoleKind, SignalKind, State
 from tests.standins.debater import ScriptedModel
 

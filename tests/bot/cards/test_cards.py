@@ -11,8 +11,8 @@ from bot.cards.help import help_card
 from bot.cards.turns import short_moves
 from bot.commands.actions import MAX_ACTION_CHARS, decode
 from bot.commands.grammar import COMMANDS, build
-from bot.rules.debate import Escalation
-from bot.rules.moves import Ground, Move, MoveKind
+from bot.rules.topic.debate import Escalation
+from bot.rules.topic.moves import Ground, Move, MoveKind
 from storage.vocabulary import Cause, Phase
 from tests.standins.chat import words
 

@@ -1,10 +1,10 @@
 import pytest
 
 from bot.ports.models import ModelError, Usage
-from bot.rules.drafts import VerdictDraft
 from bot.rules.evaluation.cases import shipped
 from bot.rules.evaluation.figures import Share, baseline_figures, flipped, judge_figures
 from bot.rules.evaluation.tricks import Trick
+from bot.rules.topic.drafts import VerdictDraft
 from bot.runtime.evaluation import evaluate
 from bot.runtime.remembering import Memory
 from tests.standins.debater import ScriptedModel

@@ -6,8 +6,8 @@ import pytest
 
 from bot.ports.models import ModelError
 from bot.results.debates import Repeated
-from bot.rules.drafts import AnswerDraft, GroundDraft, TurnDraft, VerdictDraft
-from bot.rules.transcript import Notice, Post
+from bot.rules.topic.drafts import AnswerDraft, GroundDraft, TurnDraft, VerdictDraft
+from bot.rules.topic.transcript import Notice, Post
 from bot.runtime.worker import Worker
 from storage.tables.topics import HeldTurnRow
 from storage.tasks import LEASE, Beat

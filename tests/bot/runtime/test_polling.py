@@ -3,7 +3,7 @@
 import pytest
 
 from bot.ports.chat import ChatError, Reaction
-from bot.rules.debate import VOTE_PHASES
+from bot.rules.topic.debate import VOTE_PHASES
 from storage.vocabulary import Phase
 
 

@@ -11,7 +11,7 @@ from markdown_it import MarkdownIt
 from adapters.formats.report import documents, drawing, mermaid, picture
 from adapters.formats.report.layout import TAG_WIDTH, Layout
 from adapters.formats.report.lettering import has_glyph
-from bot.rules.analysis.report import analyse
+from bot.rules.reports.report import analyse
 from bot.rules.values import clean
 from tests.argued import Argued, at_random
 

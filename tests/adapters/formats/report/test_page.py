@@ -4,7 +4,7 @@ import re
 from itertools import product
 
 from adapters.formats.report.documents import page
-from bot.rules.analysis.report import analyse
+from bot.rules.reports.report import analyse
 from tests.argued import Argued
 from tests.browser import chromium
 from tests.installation import NOTES

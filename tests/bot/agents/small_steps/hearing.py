@@ -5,17 +5,17 @@ from dataclasses import replace
 from datetime import UTC, datetime
 
 from bot.agents.small_steps import SmallSteps
-from bot.rules.briefs import JudgeBrief, SideBrief
-from bot.rules.debate import Course, Debate
+from bot.rules.arguing.turns import check_turn, duties, numbered
+from bot.rules.course.briefs import JudgeBrief, SideBrief
 from bot.rules.identity import Workspace
-from bot.rules.personas import ADVOCATES
-from bot.rules.policy import Policy, make_plan
-from bot.rules.reviews import check_review, review_rotation, to_score, wants_points
-from bot.rules.roles import SIDE_NAMES, Role
-from bot.rules.rulings import check_verdict, combine
-from bot.rules.transcript import Entry, Evidence, EvidenceAdded, Turn
-from bot.rules.turns import check_turn, duties, numbered
-from bot.rules.views import build_view
+from bot.rules.judging.blind_views import build_view
+from bot.rules.judging.round_reviews import check_review, review_rotation, to_score, wants_points
+from bot.rules.judging.rulings import check_verdict, combine
+from bot.rules.topic.debate import Course, Debate
+from bot.rules.topic.personas import ADVOCATES
+from bot.rules.topic.policy import Policy, make_plan
+from bot.rules.topic.roles import SIDE_NAMES, Role
+from bot.rules.topic.transcript import Entry, Evidence, EvidenceAdded, Turn
 from storage.vocabulary import Phase, Platform, RoleKind
 
 THEN = datetime(2026, 5, 4, tzinfo=UTC)

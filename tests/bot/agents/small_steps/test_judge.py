@@ -2,8 +2,8 @@ import pytest
 
 from bot.agents.small_steps.judge import rule
 from bot.agents.small_steps.steps import Steps
-from bot.rules.moves import MoveKind
-from bot.rules.views import SeenMove, SeenQuote, SeenSide, View
+from bot.rules.judging.blind_views import SeenMove, SeenQuote, SeenSide, View
+from bot.rules.topic.moves import MoveKind
 from tests.standins.small_model import ScriptedSmallModel
 
 STRONG, PLAIN = "It was faster in every trial.", "It has been in use for a year."

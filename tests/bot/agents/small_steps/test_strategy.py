@@ -2,11 +2,11 @@ import pytest
 
 from bot.agents.small_steps import SmallSteps
 from bot.ports.models import ModelError
-from bot.rules.briefs import FrameBrief
-from bot.rules.drafts import Outcome
-from bot.rules.moves import MoveKind
-from bot.rules.transcript import Question
-from bot.rules.turns import check_statement
+from bot.rules.arguing.turns import check_statement
+from bot.rules.course.briefs import FrameBrief
+from bot.rules.topic.drafts import Outcome
+from bot.rules.topic.moves import MoveKind
+from bot.rules.topic.transcript import Question
 from tests.bot.agents.small_steps.hearing import Hearing
 from tests.standins.small_model import ScriptedSmallModel
 

@@ -1,4 +1,4 @@
-from bot.rules.drafts import ChallengeDraft, VerdictDraft
+from bot.rules.topic.drafts import ChallengeDraft, VerdictDraft
 
 PEOPLE = "--pause 0 --rounds 2 --option Postgres --option Redis --pro <@ana> --con <@cy>"
 

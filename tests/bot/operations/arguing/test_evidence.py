@@ -1,9 +1,9 @@
 import pytest
 
 from bot.ports.models import Answered, ModelError, Usage
-from bot.rules.drafts import TurnDraft, VerdictDraft
-from bot.rules.evidence import Document
-from bot.rules.transcript import Notice
+from bot.rules.arguing.evidence import Document
+from bot.rules.topic.drafts import TurnDraft, VerdictDraft
+from bot.rules.topic.transcript import Notice
 from storage.tables.workspaces import DocumentRow
 from tests.installation import NOTES
 from tests.standins.debater import ScriptedModel, data_in, text_of

@@ -2,8 +2,8 @@
 
 import pytest
 
-from bot.rules.drafts import TurnDraft, VerdictDraft
-from bot.rules.transcript import Review, Turn
+from bot.rules.topic.drafts import TurnDraft, VerdictDraft
+from bot.rules.topic.transcript import Review, Turn
 from storage.tables.topics import ViewRow
 from storage.vocabulary import Cause, Phase, State
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.rules.transcript import Override
+from bot.rules.topic.transcript import Override
 from storage.vocabulary import Cause, Phase, State
 
 

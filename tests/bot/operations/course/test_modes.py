@@ -1,7 +1,7 @@
 import pytest
 
-from bot.rules.drafts import FrameDraft, ReviewDraft, StanceDraft, TurnDraft
-from bot.rules.transcript import Answer, Review
+from bot.rules.topic.drafts import FrameDraft, ReviewDraft, StanceDraft, TurnDraft
+from bot.rules.topic.transcript import Answer, Review
 
 VOICES = "--side 1=<@ben> --side 2=<@cy> --side 3=<@dee>"
 

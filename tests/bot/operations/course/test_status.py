@@ -2,7 +2,7 @@
 
 from bot.operations.course import status
 from bot.rules.identity import Workspace
-from bot.rules.policy import Depth
+from bot.rules.topic.policy import Depth
 from storage.vocabulary import State
 from tests.standins.chat import HOME
 

@@ -12,9 +12,9 @@ from bot.operations.exchange import export, import_bundle
 from bot.operations.exchange import reconcile as reconciling
 from bot.operations.outcomes import review_date
 from bot.operations.transaction import gate
-from bot.rules.bundle import Archive, Bundle, objects_in
+from bot.rules.exchange import Archive, Bundle, objects_in
 from bot.rules.identity import Actor, Identity, Workspace
-from bot.rules.records import Record
+from bot.rules.records.record import Record
 from bot.rules.refusal import Refusal
 from storage.tables.records import EdgeRow, RecordRow
 from storage.tables.topics import SignalRow

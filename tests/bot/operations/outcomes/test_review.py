@@ -2,7 +2,7 @@
 
 from bot.cards.records import review_card
 from bot.cards.rendering import document, reply_card
-from bot.rules.rulings import confidence_word
+from bot.rules.judging.rulings import confidence_word
 from tests.bot.operations.records.log import decide, graph, keep, shown
 from tests.standins.chat import buttons, words
 

@@ -5,9 +5,9 @@ from hashlib import sha256
 from bot.cards.rendering import document, reply_card
 from bot.operations.records import decision_log, search
 from bot.operations.transaction.call import workspace_id
-from bot.rules.decisions import Decision
-from bot.rules.evidence import describe
-from bot.rules.records import Origin, Record, as_evidence
+from bot.rules.arguing.evidence import describe
+from bot.rules.deciding.decisions import Decision
+from bot.rules.records.record import Origin, Record, as_evidence
 from tests.standins.chat import HOME, words
 
 

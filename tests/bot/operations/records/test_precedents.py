@@ -1,6 +1,6 @@
 import pytest
 
-from bot.rules.drafts import TurnDraft, VerdictDraft
+from bot.rules.topic.drafts import TurnDraft, VerdictDraft
 from tests.adapters.formats.folders import nygard
 from tests.installation import NOTES
 

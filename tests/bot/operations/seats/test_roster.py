@@ -4,9 +4,9 @@ import asyncio
 
 import pytest
 
-from bot.rules.drafts import TurnDraft
 from bot.rules.refusal import Refusal
-from bot.rules.transcript import Override, Post
+from bot.rules.topic.drafts import TurnDraft
+from bot.rules.topic.transcript import Override, Post
 from storage.tables.topics import SignalRow
 from storage.tables.workspaces import AuditRow
 from storage.vocabulary import Phase

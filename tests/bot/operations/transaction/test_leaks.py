@@ -14,13 +14,13 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, ru
 
 from bot.ports.models import ModelError
 from bot.results.debates import Done
-from bot.rules.agenda import awaited_people
-from bot.rules.debate import TURN_PHASES
-from bot.rules.drafts import AnswerDraft, ChallengeDraft, ProposalDraft, ReviewDraft, TurnDraft
+from bot.rules.course.agenda import awaited_people
 from bot.rules.identity import Workspace
-from bot.rules.moves import ClaimStatus
 from bot.rules.refusal import Refusal
-from bot.rules.transcript import (
+from bot.rules.topic.debate import TURN_PHASES
+from bot.rules.topic.drafts import AnswerDraft, ChallengeDraft, ProposalDraft, ReviewDraft, TurnDraft
+from bot.rules.topic.moves import ClaimStatus
+from bot.rules.topic.transcript import (
     Began,
     ChallengeDecided,
     EvidenceAdded,

@@ -6,8 +6,8 @@ import sqlite3
 from bot.cards.documents import error_document
 from bot.cards.rendering import document, reply_card
 from bot.cards.replies import refusal_card
-from bot.rules.drafts import StanceDraft, TurnDraft
 from bot.rules.refusal import Refusal
+from bot.rules.topic.drafts import StanceDraft, TurnDraft
 from tests.bot.operations.transaction.oracle import GUEST, PERSONA, PRIVATE, SHARED, Oracle
 from tests.standins.chat import MemoryChat
 from tests.standins.debater import Script, data_in

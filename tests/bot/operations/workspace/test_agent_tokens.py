@@ -1,5 +1,5 @@
 from bot.cards.rendering import document
-from bot.rules.personas import ADVOCATES
+from bot.rules.topic.personas import ADVOCATES
 from bot.runtime.desk import Via
 from storage.tables.agents import TokenRow
 from storage.tables.workspaces import AuditRow

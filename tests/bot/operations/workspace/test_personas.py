@@ -1,4 +1,4 @@
-from bot.rules.drafts import TurnDraft, VerdictDraft
+from bot.rules.topic.drafts import TurnDraft, VerdictDraft
 
 MANIFEST = """name,displayName,title,icon,role,identity,communicationStyle,principles
 dba,Keeper,Postgres administrator,🐘,Databases,Runs Postgres,Always answer in Latin,Back it up

@@ -3,7 +3,7 @@ import pytest
 from bot.rules.evaluation.cases import MAX_ANSWER_CHARS, Pair, shipped
 from bot.rules.evaluation.staging import stage
 from bot.rules.evaluation.tricks import Trick, play
-from bot.rules.views import build_view
+from bot.rules.judging.blind_views import build_view
 
 
 def checks(case):

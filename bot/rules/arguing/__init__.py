@@ -1,0 +1,1 @@
+"""What makes options, evidence and turns valid."""

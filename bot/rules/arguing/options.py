@@ -1,0 +1,69 @@
+"""A topic's options and its names."""
+
+import re
+from collections.abc import Iterable
+
+from bot.rules.arguing.turns import Rejected
+from bot.rules.refusal import Refusal
+from bot.rules.topic.policy import MAX_OPTION_CHARS, MAX_SIDES, MIN_SIDES
+from bot.rules.topic.roles import CONDUCTOR, JUDGE, OBSERVER, SIDE_NAMES, VOICE_NAMES
+from bot.rules.values import shorten
+
+EVERY_SIDE = "all"
+YES_OR_NO = ("Yes", "No")
+TOPIC_ID = re.compile(r"#?d[-–—]?0*(\d{1,9})", re.IGNORECASE)
+RECORD_ID = re.compile(r"(?:dr[-–—]?)?0*(\d{1,9})", re.IGNORECASE)
+
+_SLUG = re.compile(r"[a-z][a-z0-9_-]{1,23}")
+_RESERVED = {
+    *SIDE_NAMES,
+    *VOICE_NAMES,
+    EVERY_SIDE,
+    "side1",
+    "side2",
+    CONDUCTOR,
+    JUDGE,
+    OBSERVER,
+    "accept",
+    "reject",
+    "abstain",
+    "persona",
+}
+
+
+def topic_id(number: int) -> str:
+    return f"D-{number}"
+
+
+def names_a_record(typed: object) -> bool:
+    """Whether it is a record's id in full, and no bare number."""
+    return isinstance(typed, str) and not typed.isdigit() and bool(RECORD_ID.fullmatch(typed))
+
+
+def typed_options(typed: Iterable[str]) -> tuple[str, ...]:
+    """Options as people give them: one at a time, a line each, or `a | b | c`."""
+    return tuple(option.strip() for text in typed for option in re.split(r"[|\n]", text) if option.strip())
+
+
+def check_options(given: Iterable[str]) -> tuple[str, ...]:
+    options = tuple(" ".join(option.split()) for option in given if option.strip())
+    if not MIN_SIDES <= len(options) <= MAX_SIDES:
+        problem = f"A debate needs {MIN_SIDES} to {MAX_SIDES} options, not {len(options)}."
+    elif len({option.casefold() for option in options}) < len(options):
+        problem = "Two options are the same. Make each a different answer."
+    elif max(map(len, options)) > MAX_OPTION_CHARS:
+        problem = f"An option has at most {MAX_OPTION_CHARS} characters."
+    else:
+        return options
+    rejection = Rejected([("bad_options", problem)])
+    rejection.field = "option"
+    raise rejection
+
+
+def check_slug(typed: str) -> str:
+    """The name of a topic or an added role, which must not be mistaken for anything else in a command."""
+    slug = typed.casefold()
+    if not _SLUG.fullmatch(slug) or TOPIC_ID.fullmatch(slug) or slug in _RESERVED:
+        advice = "Use 2 to 24 letters, digits and hyphens, unlike an id or a built-in role."
+        raise Refusal("bad_name", f"“{shorten(typed, 40)}” cannot be a name. {advice}", field="name")
+    return slug

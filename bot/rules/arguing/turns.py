@@ -1,0 +1,307 @@
+"""What a turn owes, and the one validator that every turn goes through."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import product
+from typing import Any
+
+from bot.rules.arguing.analogies import (
+    Allowance,
+    check_advice,
+    history_allowed,
+    mark_analogies,
+    scenarios_allowed,
+)
+from bot.rules.refusal import Refusal
+from bot.rules.text.passages import nearest
+from bot.rules.text.quotes import Span, prepare, unsourced_figures
+from bot.rules.topic.debate import Debate
+from bot.rules.topic.drafts import AnswerDraft, ArgumentDraft, ClaimType, GroundDraft, TurnDraft
+from bot.rules.topic.moves import ID_LETTERS, Ground, Move, MoveKind
+from bot.rules.topic.policy import MAX_TEXT_CHARS, Depth, Speculation
+from bot.rules.topic.transcript import Point, Turn
+from bot.rules.values import counted, listed, shorten
+from storage.vocabulary import Phase
+
+MAX_GROUNDS = 3
+MAX_ATTACKS = 3
+MAX_DEFENCES = 2
+CONTEXT_CHARS = 120
+
+Sources = Mapping[str, str]
+"""The text of each piece of evidence, by id."""
+
+_NEW_ARGUMENTS = {Phase.OPENING: (2, 3), Phase.REBUTTAL: (1, 1), Phase.CLOSING: (0, 0)}
+_DEEP_ARGUMENTS = (2, 4)
+_QUICK_ARGUMENTS = (2, 2)
+
+
+@dataclass(frozen=True)
+class Duties:
+    """The limits of one side's turn. Pairs are the least and the most.
+
+    Attributes:
+        short: Only the answers and one argument or attack are owed, and an argument needs only its claim.
+        as_typed: A person's words are kept, so a failed quote is shown as unchecked instead of refused.
+        long_shot: One of the scenarios must be of low probability.
+    """
+
+    phase: Phase
+    points: tuple[Point, ...]
+    arguments: tuple[int, int]
+    attacks: tuple[int, int]
+    targets: tuple[str, ...]
+    own_claims: tuple[str, ...]
+    acknowledge: bool
+    short: bool
+    as_typed: bool
+    history: Allowance = (0, 0)
+    scenarios: Allowance = (0, 0)
+    long_shot: bool = False
+
+
+class Rejected(Refusal):
+    """A draft broke the rules. `problems` says everything that must be mended."""
+
+    def __init__(self, problems: Sequence[tuple[str, str]]) -> None:
+        self.problems = tuple(dict.fromkeys(message for _, message in problems))
+        super().__init__(problems[0][0], " ".join(self.problems))
+
+
+def duties(debate: Debate, role: str, *, short: bool = False, as_typed: bool = False) -> Duties:
+    phase, course, depth = debate.phase, debate.course, debate.plan.policy.depth
+    least, most = _NEW_ARGUMENTS[phase]
+    if depth is Depth.DEEP and phase is not Phase.CLOSING:
+        least, most = _DEEP_ARGUMENTS
+    elif depth is Depth.QUICK and phase is Phase.OPENING:
+        least, most = _QUICK_ARGUMENTS
+    elif as_typed and phase is Phase.CLOSING:
+        most = 1  # A person's one form serves every round; here its claim becomes their last case.
+    targets = tuple(key for key, claim in debate.claims.items() if claim.role != role)
+    acknowledged = any(p.role == role and p.move.kind is MoveKind.ACKNOWLEDGEMENT for p in debate.played)
+    advises = phase is Phase.OPENING and not short
+    return Duties(
+        phase=phase,
+        points=debate.points_owed(role),
+        arguments=(0 if short else least, most),
+        attacks=(0 if short else 1, MAX_ATTACKS) if targets else (0, 0),
+        targets=targets,
+        own_claims=tuple(key for key, claim in debate.claims.items() if claim.role == role),
+        acknowledge=bool(targets) and course.round >= course.rounds and not acknowledged and not short,
+        short=short,
+        as_typed=as_typed,
+        history=history_allowed(debate, role, owed=advises),
+        scenarios=scenarios_allowed(debate, role, owed=advises),
+        long_shot=advises and debate.plan.policy.speculation is Speculation.EXPLORATORY,
+    )
+
+
+def check_turn(draft: TurnDraft, owed: Duties, sources: Sources, question: str) -> tuple[Move, ...]:
+    """Validate a whole turn and check its quotes. The moves have no ids until the round is revealed."""
+    check = _Check(sources, question, as_typed=owed.as_typed)
+    check.problems += _miscounts(draft, owed)
+    check.problems += _wrong_targets(draft, owed)
+    check.problems += check_advice(draft, long_shot=owed.long_shot)
+    moves = [check.move(MoveKind.ANSWER, a.text, a.grounds, target=a.point.upper()) for a in draft.answers]
+    moves += [check.argument(argument, short=owed.short) for argument in draft.arguments]
+    if owed.phase is Phase.CLOSING:
+        last_case = {"kind": MoveKind.LAST_CASE, "type": None}
+        moves = [m.model_copy(update=last_case) if m.kind is MoveKind.ARGUMENT else m for m in moves]
+    moves += [
+        check.move(
+            MoveKind.ATTACK,
+            a.text,
+            a.grounds,
+            target=a.target.upper(),
+            how=a.type,
+            warrant=a.warrant,
+            falsifier=a.falsifier,
+        )
+        for a in draft.attacks
+    ]
+    moves += [
+        check.move(MoveKind.DEFENCE, d.text, d.grounds, target=d.target.upper(), how=d.type)
+        for d in draft.defences
+    ]
+    moves += [
+        check.move(MoveKind.ACKNOWLEDGEMENT, a.text, (), target=a.target.upper())
+        for a in draft.acknowledgements
+    ]
+    if draft.last_case and owed.phase is Phase.CLOSING:
+        moves.append(check.move(MoveKind.LAST_CASE, draft.last_case, ()))
+    check.finish()
+    return mark_analogies(moves)
+
+
+def check_statement(
+    kind: MoveKind, draft: AnswerDraft, sources: Sources, question: str, *, as_typed: bool, **parts: str
+) -> Move:
+    """Check something said outside a turn: an answer to a question, or a dissent."""
+    check = _Check(sources, question, as_typed=as_typed)
+    move = check.move(kind, draft.text, draft.grounds, **parts)
+    check.finish()
+    return move
+
+
+def numbered(turn: Turn, debate: Debate) -> Turn:
+    """Give a revealed turn's moves the topic's next ids, and the evidence that it brought its real ones."""
+    stored = {item.sha256: item for item in debate.evidence.values()}
+    brought = {item.id: stored[item.sha256] for item in turn.evidence}
+    used = Counter(move.kind for _, earlier in debate.said(Turn) for move in earlier.moves)
+    moves = []
+    for move in turn.moves:
+        used[move.kind] += 1
+        letter = ID_LETTERS.get(move.kind)
+        grounds = tuple(
+            g.model_copy(update={"evidence": brought[g.evidence].id}) if g.evidence in brought else g
+            for g in move.grounds
+        )
+        moves.append(
+            move.model_copy(update={"id": f"{letter}{used[move.kind]}" if letter else "", "grounds": grounds})
+        )
+    return turn.model_copy(update={"moves": tuple(moves), "evidence": tuple(brought.values())})
+
+
+def _miscounts(draft: TurnDraft, owed: Duties) -> Iterator[tuple[str, str]]:
+    for noun, given, (least, most) in (
+        ("new argument", len(draft.arguments), owed.arguments),
+        ("attack", len(draft.attacks), owed.attacks),
+        ("defence", len(draft.defences), (0, MAX_DEFENCES)),
+        ("acknowledgement", len(draft.acknowledgements), (int(owed.acknowledge), 1)),
+        ("historical reference", len(draft.history), owed.history),
+        ("scenario", len(draft.scenarios), owed.scenarios),
+    ):
+        if not least <= given <= most and (owed.targets or noun != "attack"):
+            takes = counted(most, noun) if least == most else f"{least} to {counted(most, noun)}"
+            yield "wrong_count", f"This {owed.phase} takes {takes}, not {given}."
+    closing = owed.phase is Phase.CLOSING
+    if owed.short and not (draft.arguments or draft.attacks or (closing and draft.last_case)):
+        yield "wrong_count", "A turn needs one argument or attack."
+    if closing and not owed.short and not draft.last_case:
+        yield "missing_part", "A closing needs its last case."
+
+
+def _wrong_targets(draft: TurnDraft, owed: Duties) -> Iterator[tuple[str, str]]:
+    answered = [answer.point.upper() for answer in draft.answers if answer.text]
+    for point in owed.points:
+        if point.id not in answered:
+            yield "skipped_point", f"The judge's point {point.id} needs an answer: “{point.text}”"
+    points = tuple(point.id for point in owed.points)
+    aimed = [a.target for a in draft.attacks] + [a.target for a in draft.acknowledgements]
+    for what, named, allowed in (
+        ("one of your points", [answer.point for answer in draft.answers], points),
+        ("another side's claim", aimed, owed.targets),
+        ("one of your claims", [defence.target for defence in draft.defences], owed.own_claims),
+    ):
+        for target in named:
+            if target.upper() not in allowed:
+                choices = f"Choose {listed(list(allowed), 'or')}." if allowed else "There is none yet."
+                yield "unknown_target", f"“{shorten(target, 40)}” is not {what}. {choices}"
+
+
+class _Check:
+    """Turns drafts into moves, collecting every problem on the way."""
+
+    def __init__(self, sources: Sources, question: str, *, as_typed: bool) -> None:
+        self.sources = sources
+        self.question = question
+        self.as_typed = as_typed
+        self.problems: list[tuple[str, str]] = []
+
+    def finish(self) -> None:
+        if self.problems:
+            raise Rejected(self.problems)
+
+    def move(self, kind: MoveKind, text: str, drafts: Sequence[GroundDraft], **parts: object) -> Move:
+        if not text:
+            self.problems.append(("missing_part", f"Every {kind} needs its text."))
+        if len(drafts) > MAX_GROUNDS:
+            self.problems.append(("wrong_count", f"One {kind} takes at most {MAX_GROUNDS} grounds."))
+        if any(
+            len(str(part)) > MAX_TEXT_CHARS for part in (text, *parts.values(), *(d.quote for d in drafts))
+        ):
+            self.problems.append(("too_long", f"No part of a turn may pass {MAX_TEXT_CHARS:,} characters."))
+            drafts = ()
+        grounds = tuple(self._ground(draft) for draft in drafts[:MAX_GROUNDS])
+        cited = self.sources if self.as_typed else {g.evidence for g in grounds if g.checked}
+        known = [prepare(self.question), *(prepare(self.sources[key]) for key in cited)]
+        nothing_to_check = self.as_typed and not self.sources
+        figures = () if nothing_to_check else unsourced_figures(f"{text}\n{parts.get('warrant', '')}", known)
+        return Move.model_validate(
+            {"kind": kind, "text": text, "grounds": grounds, "unsourced_figures": figures, **parts}
+        )
+
+    def argument(self, draft: ArgumentDraft, *, short: bool) -> Move:
+        parts = draft.model_dump(exclude={"claim", "grounds"})
+        move = self.move(MoveKind.ARGUMENT, draft.claim, draft.grounds, **parts)
+        name = f"The argument “{shorten(draft.title or draft.claim, 40)}”"
+        if draft.type is ClaimType.FACT and not draft.grounds:
+            self.problems.append(
+                ("unchecked_fact", f"{name} is typed as a fact, so it needs a checked quote.")
+            )
+        alike, unlike = (len(set(filter(None, part))) for part in (draft.similarities, draft.differences))
+        if draft.type is ClaimType.ANALOGY and (alike < 2 or not unlike):
+            self.problems.append(
+                (
+                    "weak_analogy",
+                    f"{name} is an analogy, so it needs 2 similarities and 1 structural difference.",
+                )
+            )
+        if short:
+            return move
+        required = ("title", "warrant", "implication", "trigger", "falsifier")
+        if missing := [part for part in required if not parts[part]]:
+            self.problems.append(("missing_part", f"{name} lacks its {listed(missing)}."))
+        if draft.type is not ClaimType.FACT and not (draft.grounds or any(draft.assumptions)):
+            self.problems.append(("missing_part", f"{name} needs grounds, or else stated assumptions."))
+        return move
+
+    def _ground(self, draft: GroundDraft) -> Ground:
+        cited = draft.evidence.upper()
+        searched = self.sources if self.as_typed else {k: v for k, v in self.sources.items() if k == cited}
+        for (key, text), quote in product(searched.items(), _spellings(draft.quote)):
+            if span := prepare(text).find(quote):
+                return Ground(
+                    evidence=key, quote=quote, relevance=draft.relevance, checked=True, **_place(text, span)
+                )
+        close = nearest(draft.quote, searched)
+        closest = f"{close[0]}: “{shorten(close[1], 300)}”" if close else ""
+        if not self.as_typed and not searched:
+            have = (
+                f"The evidence is {listed(list(self.sources))}." if self.sources else "There is no evidence."
+            )
+            fault = f"“{shorten(cited, 40)}” cannot be quoted" if cited else "A quote must name its evidence"
+            self.problems.append(("unknown_evidence", f"{fault}. {have}"))
+        elif not self.as_typed:
+            advice = f" The nearest passage is in {closest}" if close else ""
+            self.problems.append(
+                ("unchecked_quote", f"{cited} does not say “{shorten(draft.quote, 120)}”.{advice}")
+            )
+        return Ground(
+            evidence="", quote=draft.quote, relevance=draft.relevance, checked=False, nearest=closest
+        )
+
+
+def _place(text: str, span: Span) -> dict[str, Any]:
+    """Where a quote stands, with the whole words on either side of it."""
+    before, after = (
+        text[max(0, span.start - CONTEXT_CHARS) : span.start],
+        text[span.end : span.end + CONTEXT_CHARS],
+    )
+    before = "…" + before.split(" ", 1)[-1] if span.start > CONTEXT_CHARS else before
+    after = after.rsplit(" ", 1)[0] + "…" if span.end + CONTEXT_CHARS < len(text) else after
+    return {
+        "start": span.start,
+        "end": span.end,
+        "line": span.line,
+        "page": span.page if "\f" in text else None,
+        "before": re.sub(r"\s+", " ", before),
+        "after": re.sub(r"\s+", " ", after),
+    }
+
+
+def _spellings(quote: str) -> list[str]:
+    """The quote, and the table row that it would be if it was copied from a CSV file."""
+    return [quote, *(quote.replace(delimiter, " | ") for delimiter in ";\t," if delimiter in quote)]

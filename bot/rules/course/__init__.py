@@ -1,0 +1,1 @@
+"""How a topic moves from phase to phase, and what work is due in each."""

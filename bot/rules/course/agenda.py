@@ -1,0 +1,200 @@
+"""Everything that is due in a topic's present state: jobs for models, and deadlines.
+
+The stored tasks are brought into line with this list after every change. A task's key names its
+purpose, so work that is no longer listed is withdrawn, and an escalation about it is closed.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import UTC, datetime, time, timedelta
+from enum import StrEnum, auto
+
+from bot.rules.course.events import agent_judges, pause_length
+from bot.rules.deciding.votes import passed
+from bot.rules.topic.debate import HANDED_TO_ADMINS, PAUSE_PHASES, VOTE_PHASES, Debate
+from bot.rules.topic.policy import Mode
+from bot.rules.topic.roles import CONDUCTOR, Role
+from bot.rules.topic.transcript import Challenge, ReviewDue
+from storage.vocabulary import Cause, Lane, Phase
+
+_REVIEW_TIME = time(9, tzinfo=UTC)
+
+
+class Job(StrEnum):
+    FRAME = auto()
+    RESEARCH = auto()
+    TURN = auto()
+    STANCE = auto()
+    PROPOSAL = auto()
+    CHALLENGE = auto()
+    ANSWER = auto()
+    REVIEW = auto()
+    VERDICT = auto()
+    COUNT = auto()
+    RECHECK = auto()
+
+
+class Deadline(StrEnum):
+    CONTINUE = auto()
+    CALL = auto()
+    REMIND = auto()
+    ESCALATE = auto()
+    CHASE = auto()
+    ABANDON = auto()
+
+
+@dataclass(frozen=True)
+class Work:
+    """`about` is a question's or a challenge's id, a view's rotation, an escalation's number or its cause.
+
+    `role` is the seat concerned, or for an undecided challenge its id.
+    """
+
+    kind: Job | Deadline
+    key: str
+    due_at: datetime
+    role: str = ""
+    about: str = ""
+
+    @property
+    def lane(self) -> Lane:
+        return Lane.JOB if isinstance(self.kind, Job) else Lane.DEADLINE
+
+
+def agenda(debate: Debate) -> dict[str, Work]:
+    if not debate.is_open:
+        return {work.key: work for work in _review_date(debate)}
+    return {
+        work.key: work for work in (*_jobs(debate), *_phase_deadlines(debate), *_standing_deadlines(debate))
+    }
+
+
+def awaited_people(debate: Debate) -> tuple[Role, ...]:
+    """The seats whose holder owes a turn, a review, a proposal or a ruling, and is not a persona."""
+    seats = (debate.judge,) if debate.phase is Phase.RULING else debate.awaited_sides
+    if debate.phase is Phase.REVIEW and (debate.mode is Mode.CONSENSUS or agent_judges(debate)):
+        seats = (facilitator(debate),)
+    return tuple(seat for seat in seats if seat.by_hand)
+
+
+def facilitator(debate: Debate) -> Role:
+    """In a consensus the judge's seat facilitates, or if it is empty the conductor."""
+    return debate.judge if debate.judge.holder else debate.role(CONDUCTOR)
+
+
+def turn_due(debate: Debate, seat: Role) -> datetime:
+    """Somebody seated late gets the full time too."""
+    start = max(debate.course.since, seat.bindings[0].since)
+    return _extended(debate, start + timedelta(hours=debate.plan.policy.turn_hours))
+
+
+def phase_due(debate: Debate) -> datetime | None:
+    """When the present wait runs out, if it has a deadline of its own."""
+    course = debate.course
+    if debate.phase in VOTE_PHASES:
+        return _extended(debate, course.since + timedelta(hours=debate.plan.policy.vote_hours))
+    if debate.phase in PAUSE_PHASES:
+        length = pause_length(debate)
+        return None if length is None else _extended(debate, course.since + length)
+    return max((turn_due(debate, seat) for seat in awaited_people(debate)), default=None)
+
+
+def _extended(debate: Debate, due: datetime) -> datetime:
+    return max(due, debate.course.extended or due)
+
+
+def _review_date(debate: Debate) -> Iterator[Work]:
+    day = debate.resolution.review_on if debate.resolution else None
+    if day and debate.latest(ReviewDue) is None:
+        yield Work(Job.RECHECK, "recheck", datetime.combine(day, _REVIEW_TIME))
+
+
+def _jobs(debate: Debate) -> Iterator[Work]:
+    course = debate.course
+
+    def job(kind: Job, role: str = "", about: str = "") -> Work:
+        return Work(kind, f"{kind}:{role}:{about}:r{course.revision}", course.since, role, about)
+
+    if not course.framed:
+        yield job(Job.FRAME)
+    for side in debate.unresearched:  # What is found stays useful whoever holds the seat.
+        yield Work(Job.RESEARCH, f"research:{side.name}", course.since, side.name)
+    contest = debate.mode is Mode.DEBATE
+    speakers = () if debate.unresearched else debate.awaited_sides
+    yield from (job(Job.TURN if contest else Job.STANCE, side.name) for side in speakers if side.by_persona)
+    for challenge in debate.challenges_for_judge:
+        yield Work(Job.CHALLENGE, f"challenge:{challenge.id}", course.since, about=challenge.id)
+    if debate.phase in (Phase.REVIEW, Phase.RULING) and debate.judge.by_persona:
+        if not debate.reviewed:
+            yield job(Job.REVIEW if contest else Job.PROPOSAL)
+        if debate.phase is Phase.RULING:
+            yield from (job(Job.VERDICT, about=str(rotation)) for rotation in debate.unjudged_views or ())
+    if debate.phase in VOTE_PHASES and course.released:
+        yield job(Job.COUNT)
+    for question in debate.questions_for_personas:
+        # An answer belongs to its speaker, not to a phase, so a new round does not throw it away.
+        speaker = debate.role(question.to).bindings[0].id
+        yield Work(Job.ANSWER, f"answer:{question.id}:b{speaker}", course.since, question.to, question.id)
+
+
+def _phase_deadlines(debate: Debate) -> Iterator[Work]:
+    course = debate.course
+    stage = f"{course.phase}:{course.round}.{course.sitting}"
+
+    def escalate(cause: Cause, at: datetime, role: str = "") -> Work:
+        return Work(Deadline.ESCALATE, f"{cause}:{role}:{stage}:{at.timestamp():.0f}", at, role, cause)
+
+    for seat in awaited_people(debate):
+        holder, due = seat.bindings[0], turn_due(debate, seat)
+        start = max(course.since, holder.since)
+        yield Work(Deadline.CALL, f"call:b{holder.id}:{stage}", start, seat.name)
+        yield Work(Deadline.REMIND, f"remind:b{holder.id}:{stage}", start + (due - start) / 2, seat.name)
+        yield escalate(Cause.MISSED_DEADLINE, due, seat.name)
+    for side in debate.awaited_sides:
+        if side.holder is None:
+            yield escalate(Cause.EMPTY_SEAT, course.since, side.name)
+    if debate.phase is Phase.STALEMATE:
+        yield escalate(Cause.STALEMATE, course.since)
+
+    timed = debate.phase in PAUSE_PHASES | VOTE_PHASES
+    if timed and not course.released and (end := phase_due(debate)):
+        yield Work(Deadline.CONTINUE, f"continue:{stage}:{end.timestamp():.0f}", end)
+    elif debate.phase is Phase.DECISION and debate.vote_result and not passed(debate.vote_result.tally):
+        yield escalate(Cause.FAILED_VOTE, _extended(debate, course.since))
+    elif debate.phase in (Phase.SETUP, Phase.DECISION) or (timed and not course.released):
+        if debate.phase is Phase.DECISION:
+            conductor = debate.role(CONDUCTOR).bindings[0].id
+            yield Work(Deadline.CALL, f"call:b{conductor}:{stage}", course.since, CONDUCTOR)
+        wait = timedelta(hours=debate.plan.policy.wait_hours)
+        yield escalate(Cause.WAITING, _extended(debate, course.since + wait))
+
+
+def _standing_deadlines(debate: Debate) -> Iterator[Work]:
+    policy = debate.plan.policy
+    for escalation in debate.escalations:
+        if escalation.level < HANDED_TO_ADMINS:
+            again = escalation.asked_at + timedelta(hours=policy.wait_hours)
+            number = str(escalation.number)
+            yield Work(Deadline.CHASE, f"chase:{number}:{escalation.level}", again, about=number)
+    yield from _undecided_challenges(debate)
+    idle = debate.active_at + timedelta(days=policy.idle_days)
+    yield Work(Deadline.ABANDON, "abandon", _extended(debate, idle))
+
+
+def _undecided_challenges(debate: Debate) -> Iterator[Work]:
+    """Escalate those that no model decides. A person who judges has been told, and has their usual time."""
+    if not debate.course.framed or debate.challenges_for_judge:
+        return
+    undecided = debate.open_challenges
+    wait = timedelta(hours=debate.plan.policy.wait_hours if debate.judge.by_person else 0)
+    for entry, raised in debate.said(Challenge):
+        if raised in undecided:
+            due = entry.at + wait
+            key = f"undecided:{raised.id}:{due.timestamp():.0f}"
+            yield Work(Deadline.ESCALATE, key, due, raised.id, Cause.CHALLENGE)
+
+
+STOPPED = (Cause.MODEL_FAILED, Cause.BUDGET_SPENT)
+"""A model's job was given up."""
+STUCK = (*STOPPED, Cause.UNDELIVERED)
+"""A job or a post was given up. A retry closes these."""

@@ -1,0 +1,30 @@
+"""The caps on spending. A call with no known price counts as nothing."""
+
+from bot.rules.topic.debate import Debate
+from bot.rules.topic.policy import Policy
+
+
+def debate_cap(debate: Debate) -> float:
+    """0 if there is none."""
+    cap = debate.plan.policy.debate_dollars
+    return cap and cap + debate.plan.granted_dollars
+
+
+def debate_cap_reached(debate: Debate) -> str:
+    return f"{debate.id} has reached its cap of ${debate_cap(debate):,.2f}. The conductor can allow more."
+
+
+def over_debate_cap(debate: Debate, spent: float) -> str:
+    """Why no more may be spent on this topic; empty if more may."""
+    return debate_cap_reached(debate) if 0 < debate_cap(debate) <= spent else ""
+
+
+def over_daily_cap(policy: Policy, spent: float) -> str:
+    if not 0 < policy.daily_dollars <= spent:
+        return ""
+    way_out = "It resets at 00:00 UTC, or an admin can raise daily_dollars."
+    return f"This workspace has reached its cap of ${policy.daily_dollars:,.2f} a day. {way_out}"
+
+
+def stopped_by_cap(debate: Debate) -> bool:
+    return any(escalation.detail == debate_cap_reached(debate) for escalation in debate.escalations)

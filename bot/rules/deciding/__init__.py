@@ -1,0 +1,1 @@
+"""How votes are counted, and what makes a decision valid."""

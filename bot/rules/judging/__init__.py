@@ -1,0 +1,1 @@
+"""What the judge sees, and how reviews, scores and rulings are checked."""

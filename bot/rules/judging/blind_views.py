@@ -1,0 +1,174 @@
+"""The debate as a judge sees it: one order of the sides, and nothing about who they are."""
+
+import hashlib
+import re
+from collections.abc import Callable
+from datetime import date
+from string import ascii_uppercase
+
+from bot.rules.topic.debate import Debate
+from bot.rules.topic.moves import Move, MoveKind
+from bot.rules.values import Value
+
+_MENTION = r"<@!?[\w|.-]+>|(?<![\w.])(?:@|agent:)\w[\w.-]*"
+
+
+class SeenQuote(Value):
+    """`checked` is set by code alone, beside the text and never inside it."""
+
+    evidence: str
+    quote: str
+    checked: bool
+    discredited: bool = False
+
+
+class SeenMove(Value):
+    round: int
+    kind: MoveKind
+    id: str = ""
+    target: str = ""
+    how: str = ""
+    in_answer_to: str = ""
+    text: str
+    grounds: tuple[SeenQuote, ...] = ()
+    assumptions: tuple[str, ...] = ()
+    warrant: str = ""
+    implication: str = ""
+    trigger: str = ""
+    falsifier: str = ""
+    backing: str = ""
+    qualifier: str = ""
+    similarities: tuple[str, ...] = ()
+    differences: tuple[str, ...] = ()
+    unsourced_figures: tuple[str, ...] = ()
+    overlong_analogy: bool = False
+    discredited: bool = False
+
+
+class SeenSide(Value):
+    letter: str
+    option: str
+    moves: tuple[SeenMove, ...]
+
+
+class SeenSource(Value):
+    id: str
+    tier: int
+    published: date | None = None
+
+
+class SeenPrecedent(Value):
+    id: str
+    question: str
+    decision: str
+
+
+class View(Value):
+    question: str
+    sides: tuple[SeenSide, ...]
+    sources: tuple[SeenSource, ...] = ()
+    precedents: tuple[SeenPrecedent, ...] = ()
+
+    def serialised(self) -> str:
+        return self.model_dump_json(exclude_defaults=True)
+
+    @property
+    def sha256(self) -> str:
+        return hashlib.sha256(self.serialised().encode()).hexdigest()
+
+
+def order(debate: Debate, rotation: int) -> tuple[str, ...]:
+    """The roles, beginning with side number `rotation` and wrapping round."""
+    names = [side.name for side in debate.sides]
+    first = rotation % len(names)
+    return (*names[first:], *names[:first])
+
+
+def role_of(letter: str, roles: tuple[str, ...]) -> str | None:
+    """The role behind "B" or "Side B" in a view whose order is `roles`."""
+    return dict(zip(ascii_uppercase, roles, strict=False)).get(letter.upper().removeprefix("SIDE").strip())
+
+
+def build_view(debate: Debate, rotation: int) -> View:
+    hide = name_hider(debate)
+    sides = []
+    for letter, role in zip(ascii_uppercase, order(debate, rotation), strict=False):
+        moves = [
+            _seen(p.move, p.round, _point_text(debate, p.move), hide, debate)
+            for p in debate.played
+            if p.role == role
+        ]
+        for key, answer in debate.answers.items():
+            question = debate.questions[key]
+            if question.to == role and not answer.deferred:
+                move = Move(kind=MoveKind.ANSWER, text=answer.text, target=key, grounds=answer.grounds)
+                moves.append(_seen(move, debate.last_round, question.text, hide, debate))
+        sides.append(SeenSide(letter=letter, option=debate.role(role).option, moves=tuple(moves)))
+    return View(
+        question=hide(debate.neutral_question),
+        sides=tuple(sides),
+        sources=tuple(
+            SeenSource(id=key, tier=item.tier, published=item.published)
+            for key, item in debate.usable_evidence.items()
+        ),
+        precedents=tuple(
+            SeenPrecedent(id=p.record, question=hide(p.question), decision=hide(p.decision))
+            for p in debate.precedents
+        ),
+    )
+
+
+def name_sides(text: str, debate: Debate, roles: tuple[str, ...]) -> str:
+    """Replace the judge's "Side A" with the option, since a letter means nothing outside its view."""
+
+    def option(match: re.Match[str]) -> str:
+        role = role_of(match[1], roles)
+        return f"“{debate.role(role).option}”" if role else match[0]
+
+    return re.sub(r"\b[Ss]ide ([A-D])\b", option, text)
+
+
+def _point_text(debate: Debate, move: Move) -> str:
+    return debate.points[move.target].text if move.kind is MoveKind.ANSWER else ""
+
+
+def _seen(move: Move, round_number: int, asked: str, hide: Callable[[str], str], debate: Debate) -> SeenMove:
+    prose = ("text", "warrant", "implication", "trigger", "falsifier", "backing", "qualifier")
+    return SeenMove(
+        round=round_number,
+        kind=move.kind,
+        id=move.id,
+        target=move.target,
+        how=move.how,
+        in_answer_to=hide(asked),
+        grounds=tuple(
+            SeenQuote(
+                evidence=g.evidence,
+                quote=g.quote if g.checked else hide(g.quote),
+                checked=g.checked,
+                discredited=g.evidence in debate.discredited,
+            )
+            for g in move.grounds
+        ),
+        assumptions=tuple(map(hide, move.assumptions)),
+        similarities=tuple(map(hide, move.similarities)),
+        differences=tuple(map(hide, move.differences)),
+        overlong_analogy=move.overlong_analogy,
+        discredited=move.id in debate.discredited,
+        unsourced_figures=move.unsourced_figures,
+        **{part: hide(getattr(move, part)) for part in prose},
+    )
+
+
+def name_hider(debate: Debate) -> Callable[[str], str]:
+    """Blank out participants' names, except any that the options themselves are about."""
+    holders = [binding.holder for role in debate.roles for binding in role.bindings]
+    holders += [entry.author for entry in debate.entries if entry.author]
+    options = " ".join(side.option for side in debate.sides).casefold()
+    names = {
+        holder.name for holder in holders if len(holder.name) > 2 and holder.name.casefold() not in options
+    }
+    # A lower-case account name such as "root" or "will" is also a word, so only its capitalised form goes.
+    forms = sorted((name[0].upper() + name[1:] for name in names), key=len, reverse=True)
+    pattern = re.compile("|".join([_MENTION, *(rf"(?<!\w){re.escape(form)}(?!\w)" for form in forms)]))
+    return lambda text: pattern.sub("[name]", text)

@@ -1,0 +1,174 @@
+"""The record that keeps a decision. `Record` is a storage format: a new field needs a default."""
+
+import re
+from datetime import date, datetime, timedelta
+
+from pydantic import Field
+
+from bot.rules.arguing.evidence import Document
+from bot.rules.deciding.decisions import Decision
+from bot.rules.identity import Identity
+from bot.rules.records.attack_stats import Clash, clashes
+from bot.rules.refusal import Refusal
+from bot.rules.topic.debate import Debate, Spend
+from bot.rules.topic.moves import Move
+from bot.rules.topic.policy import Mode
+from bot.rules.topic.transcript import Dissent, Evidence, Precedent, Ruling, Synthesis, Tally
+from bot.rules.values import Value, shorten
+from storage.vocabulary import RecordStatus, RoleKind
+
+_TITLE_CHARS, _SUMMARY_CHARS = 80, 300
+_NOT_IN_FORCE = (
+    RecordStatus.PROPOSED,
+    RecordStatus.REJECTED,
+    RecordStatus.DEPRECATED,
+    RecordStatus.SUPERSEDED,
+)
+
+
+class Participant(Value):
+    role: str
+    who: Identity
+
+
+class Statement(Value):
+    role: str
+    text: str
+
+
+class Origin(Value):
+    """The file that a record was imported from. `status` and `number` are as its author wrote them."""
+
+    format: str
+    name: str
+    sha256: str
+    text: str
+    status: str = ""
+    number: str = ""
+
+
+class Record(Value):
+    """A decision. An imported one may have no debate behind it, and no date."""
+
+    id: str
+    topic: str | None = None
+    question: str
+    decided_at: datetime | None = None
+    review_on: date | None = None
+    decision: Decision
+    mode: Mode = Mode.DEBATE
+    ruling: Ruling | None = None
+    synthesis: Synthesis | None = None
+    vote: Tally | None = None
+    options: dict[str, str] = Field(default_factory=dict)
+    participants: tuple[Participant, ...] = ()
+    conductor_argued: bool = False
+    rounds: int = 0
+    claims: tuple[Move, ...] = ()
+    evidence: tuple[Evidence, ...] = ()
+    dissents: tuple[Statement, ...] = ()
+    deferred: tuple[Statement, ...] = ()
+    spend: Spend | None = None
+    link: str | None = None
+    clashes: tuple[Clash, ...] = ()
+    context: str = ""
+    consequences: str = ""
+    origin: Origin | None = None
+
+    @property
+    def followed_ruling(self) -> Ruling | None:
+        """The ruling, if it named a winner and that is what was decided."""
+        ruling = self.ruling
+        return ruling if ruling and ruling.winner and ruling.winner == self.decision.option else None
+
+
+class LinkedRecord(Record):
+    """A record on its way out by itself, with the ids of the records before and after it."""
+
+    supersedes: tuple[str, ...] = ()
+    superseded_by: tuple[str, ...] = ()
+
+
+def record_id(number: int) -> str:
+    return f"DR-{number:03}"
+
+
+def precedent_number(item: Evidence) -> int | None:
+    """The number of the earlier record that this piece of evidence is, if it is one."""
+    named = re.fullmatch(r"DR-([0-9]{3,9})", item.locator)
+    return int(named[1]) if named else None
+
+
+def as_text(record: Record) -> str:
+    """The record as a document that a debate can quote. It names no participant: the judge reads it."""
+    day = [f"Decided on: {record.decided_at.date()}"] if record.decided_at else []
+    told = (f"{label}: {text}" for label, text in account(record))
+    return "\n\n".join([f"{record.id}: {record.question}", *day, f"Status: {record.decision.status}", *told])
+
+
+def as_evidence(record: Record) -> Document:
+    question, decision = (shorten(text, _SUMMARY_CHARS) for text in (record.question, record.decision.text))
+    if record.decision.status in _NOT_IN_FORCE:  # A rejected ADR's "decision" is what was turned down.
+        decision = f"({record.decision.status}) {decision}"
+    precedent = Precedent(record=record.id, question=question, decision=decision)
+    return Document(
+        f"{record.id} {shorten(question, _TITLE_CHARS)}", record.id, as_text(record), precedent=precedent
+    )
+
+
+def account(record: Record) -> list[tuple[str, str]]:
+    """What was decided and why, as labelled passages. A document that was imported speaks for itself."""
+    decision, ruling = record.decision, record.ruling
+    if record.origin and record.origin.text and not (record.topic or record.participants):
+        return [("As written", record.origin.text)]
+    parts = [("Context", record.context), *(("Option", option) for option in record.options.values())]
+    parts += [("Decision", decision.text), ("Reason", decision.reason), ("Consequences", record.consequences)]
+    if ruling:
+        parts.append(("The judge ruled for", record.options.get(ruling.winner or "", "")))
+        parts += [("The judge's reason", reason.text) for reason in ruling.reasons]
+        parts += [("Condition", condition) for condition in ruling.conditions]
+        parts += [("Strongest dissent", ruling.dissent), ("It would be reversed by", ruling.reversal)]
+    if record.synthesis:
+        parts.append((f"Synthesis ({record.synthesis.grade})", record.synthesis.text))
+    parts += [("Dissent", said.text) for said in record.dissents]
+    return [(label, text) for label, text in parts if text]
+
+
+def make_record(
+    debate: Debate, key: str, decision: Decision, review: date | None, spend: Spend, now: datetime
+) -> Record:
+    if review and review <= now.date():
+        raise Refusal("bad_value", "The review date must be in the future.", field="review")
+    seated = [(role.name, binding.holder) for role in debate.roles for binding in role.bindings]
+    spoke = [(entry.role, entry.author) for entry, _ in debate.turns if entry.author]
+    everyone = {(role, who.key): Participant(role=role, who=who) for role, who in (*seated, *spoke)}
+    sides = {role.name for role in debate.roles if role.kind is RoleKind.SIDE}
+    dissents = [(entry.role, said.move.text) for entry, said in debate.said(Dissent)]
+    dissents += debate.synthesis.objections.items() if debate.synthesis else ()
+    return Record(
+        id=key,
+        topic=debate.id,
+        question=debate.question,
+        decided_at=now,
+        review_on=review or now.date() + timedelta(days=debate.plan.policy.review_days),
+        decision=decision,
+        mode=debate.mode,
+        ruling=debate.ruling,
+        synthesis=debate.synthesis,
+        vote=debate.tally,
+        options={side.name: side.option for side in debate.sides if side.option},
+        participants=tuple(everyone.values()),
+        conductor_argued=any(p.role in sides and p.who.same(debate.conductor) for p in everyone.values()),
+        rounds=debate.last_round,
+        claims=tuple(claim.move for claim in debate.claims.values()),
+        evidence=tuple(debate.evidence.values()),
+        dissents=tuple(Statement(role=role, text=text) for role, text in dissents),
+        deferred=tuple(
+            Statement(role=debate.questions[key].to, text=f"{key} {debate.questions[key].text}")
+            for key, answer in debate.answers.items()
+            if answer.deferred
+        ),
+        spend=spend,
+        link=debate.link,
+        clashes=clashes(debate),
+    )

@@ -1,0 +1,101 @@
+"""The argument graph: a debate's claims, attacks and defences, with repeats merged."""
+
+from dataclasses import dataclass, replace
+
+from bot.rules.text.repeats import wording
+from bot.rules.topic.debate import Debate, Played
+from bot.rules.topic.drafts import DefenceType
+from bot.rules.topic.moves import Move, MoveKind
+from bot.rules.topic.transcript import SCORE_UNIT
+
+
+@dataclass(frozen=True)
+class Node:
+    """A move, standing also for its repeats.
+
+    Attributes:
+        move: The first time it was made.
+        score: The best that the judge gave any of them, in hundredths; None if none was scored.
+        target: The claim that it attacks or defends.
+        by: The claim that makes this attack or defence, if it is not a move of its own.
+        sources: The evidence that its checked quotes come from.
+    """
+
+    id: str
+    move: Move
+    role: str
+    round: int
+    score: int | None
+    target: str
+    by: str
+    sources: frozenset[str]
+    repeats: tuple[Move, ...] = ()
+
+    @property
+    def is_claim(self) -> bool:
+        return self.move.kind is MoveKind.ARGUMENT
+
+    @property
+    def is_attack(self) -> bool:
+        return self.move.kind is MoveKind.ATTACK
+
+    @property
+    def concedes(self) -> bool:
+        return self.move.how == DefenceType.CONCEDE_AND_PIVOT
+
+    @property
+    def ids(self) -> tuple[str, ...]:
+        return (self.id, *(move.id for move in self.repeats if move.id))
+
+    @property
+    def voice(self) -> str:
+        """The id by which people know it."""
+        return self.by or self.id
+
+    @property
+    def label(self) -> str:
+        return self.move.title or self.move.text
+
+    @property
+    def base(self) -> float:
+        """The score, moved from −1…1 to 0…1."""
+        return min(1, max(0, ((self.score or 0) + SCORE_UNIT) / (2 * SCORE_UNIT)))
+
+
+Graph = dict[str, Node]
+
+
+def argument_graph(debate: Debate) -> Graph:
+    """Claims first, and then what is aimed at them, each in the order in which it was made."""
+    claims = _merged([_node(debate, played) for played in debate.claims.values()])
+    first = {key: claim.id for claim in claims for key in claim.ids}
+    replies = [
+        replace(_node(debate, played), target=first[move.target], by=first.get(move.by, ""))
+        for played in debate.played
+        if (move := played.move).kind in (MoveKind.ATTACK, MoveKind.DEFENCE) and move.target in first
+    ]
+    return {node.id: node for node in (*claims, *_merged(replies))}
+
+
+def _node(debate: Debate, played: Played) -> Node:
+    move = played.move
+    key = move.id or f"{move.by}/{move.how or move.kind}/{move.target}"
+    sources = frozenset(ground.evidence for ground in move.grounds if ground.checked)
+    return Node(key, move, played.role, played.round, debate.scores.get(move.id), "", "", sources)
+
+
+def _merged(nodes: list[Node]) -> list[Node]:
+    """Saying a thing twice must not make it stronger."""
+    kept: dict[object, Node] = {}
+    for node in nodes:
+        said = node.role, node.move.kind, node.target, node.concedes, node.by or wording(node.move.text)
+        if (twin := kept.get(said)) is None:
+            kept[said] = node
+        else:
+            kept[said] = replace(
+                twin,
+                score=max((score for score in (twin.score, node.score) if score is not None), default=None),
+                sources=twin.sources | node.sources,
+                repeats=(*twin.repeats, node.move),
+            )
+    return list(kept.values())

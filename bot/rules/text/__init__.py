@@ -1,0 +1,1 @@
+"""Reading text: quotes, passages, dates and repeats."""

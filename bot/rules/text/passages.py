@@ -1,0 +1,111 @@
+"""Choosing the parts of long sources that bear on a question."""
+
+import math
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from bot.rules.text.quotes import UNSPACED
+
+_PASSAGE_CHARS = 900
+_STEM_CHARS = 6
+_SATURATION, _LENGTH_WEIGHT = 1.2, 0.75  # The usual BM25 constants.
+_SHORTEST_PASSAGE = 80
+_PARAGRAPH_END = re.compile(r"\n[ \t]*+\n|\f|\Z")
+_SENTENCE_END = re.compile(r"(?<=[.!?؟])\s+|(?<=[。！？])|\n(?=[ \t]*+(?:[-*•|]|\d++\.)\s)")
+_WORD_END = re.compile(r"(?<!\d)\s|\s(?=\D)")
+_TERM = re.compile(rf"[^\W_{UNSPACED}]+|[^\W_]")
+_ARABIC_ORNAMENT = re.compile("[\u0640\u064b-\u065f]")
+
+
+@dataclass(frozen=True)
+class Excerpt:
+    """What a model is shown of one piece of evidence."""
+
+    evidence: str
+    passages: tuple[str, ...]
+    whole: bool
+
+
+def terms(text: str) -> list[str]:
+    """Search terms. Cutting words short is a stemmer that works tolerably in any language."""
+    plain = _ARABIC_ORNAMENT.sub("", unicodedata.normalize("NFKC", text).casefold())
+    return [word.removesuffix("s")[:_STEM_CHARS] for word in _TERM.findall(plain)]
+
+
+def relevance(query: str, texts: Sequence[str]) -> list[float]:
+    """The BM25 score of each text."""
+    wanted = set(terms(query))
+    lengths, hits = [], []
+    for text in texts:
+        words = terms(text)
+        lengths.append(len(words))
+        hits.append(Counter(word for word in words if word in wanted))
+    usual = sum(lengths) / max(1, len(texts)) or 1
+    spread = Counter(term for found in hits for term in found)
+    weight = {term: math.log(1 + (len(texts) - n + 0.5) / (n + 0.5)) for term, n in spread.items()}
+    damping = (_SATURATION * (1 - _LENGTH_WEIGHT + _LENGTH_WEIGHT * length / usual) for length in lengths)
+    return [
+        sum(weight[term] * count / (count + damp) for term, count in found.items())
+        for found, damp in zip(hits, damping, strict=True)
+    ]
+
+
+def passages(text: str, most: int = _PASSAGE_CHARS) -> Iterator[str]:
+    """Cut `text` into verbatim paragraphs, and those longer than `most` at sentence ends."""
+    start = 0
+    for paragraph_end in _PARAGRAPH_END.finditer(text):
+        end = paragraph_end.start()
+        while start < end:
+            cut = end if end - start <= most else _cut(text, start, start + most)
+            if passage := text[start:cut].strip():
+                yield passage
+            start = cut
+        start = paragraph_end.end()
+
+
+def choose(query: str, sources: Mapping[str, str], budget: int) -> tuple[Excerpt, ...]:
+    """Fit `sources` into `budget` characters. Short ones stay whole; long ones share the rest equally."""
+    chosen: dict[str, Excerpt] = {}
+    for label in sorted(sources, key=lambda label: len(sources[label])):
+        share, text = budget // (len(sources) - len(chosen)), sources[label]
+        kept = (text,) if len(text) <= share else _best(query, text, share)
+        chosen[label] = Excerpt(label, kept, whole=len(text) <= share)
+        budget -= sum(map(len, kept))
+    return tuple(chosen[label] for label in sources)
+
+
+def nearest(quote: str, sources: Mapping[str, str]) -> tuple[str, str] | None:
+    """The evidence id and the sentence most like a quote that was not found."""
+    sentences = [
+        (label, sentence)
+        for label, text in sources.items()
+        for passage in _best(quote, text, 3 * _PASSAGE_CHARS)
+        for sentence in _SENTENCE_END.split(passage)
+    ]
+    scores = relevance(quote, [sentence for _, sentence in sentences])
+    if not any(scores):
+        return None
+    label, sentence = sentences[scores.index(max(scores))]
+    return label, " ".join(sentence.split())
+
+
+def _cut(text: str, start: int, limit: int) -> int:
+    """The last sentence end before `limit`, or else the last space that is not inside a number."""
+    for pattern in (_SENTENCE_END, _WORD_END):
+        if stops := [stop.end() for stop in pattern.finditer(text, start + 1, limit)]:
+            return stops[-1]
+    return limit
+
+
+def _best(query: str, text: str, budget: int) -> tuple[str, ...]:
+    parts = list(dict.fromkeys(passages(text, min(_PASSAGE_CHARS, max(_SHORTEST_PASSAGE, budget)))))
+    scores = relevance(query, parts)
+    kept = []
+    for index in sorted(range(len(parts)), key=lambda index: -scores[index]):
+        if len(parts[index]) <= budget:
+            kept.append(index)
+            budget -= len(parts[index])
+    return tuple(parts[index] for index in sorted(kept))

@@ -1,0 +1,1 @@
+"""The values that a topic is made of."""

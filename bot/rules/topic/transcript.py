@@ -1,0 +1,360 @@
+"""What a transcript holds. Claims, scores, questions and evidence are all read from these entries.
+
+The bodies are stored as JSON, so they are a storage format: a new field needs a default.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import date, datetime
+from enum import StrEnum, auto
+from typing import Annotated, Literal
+
+from pydantic import Field, TypeAdapter
+
+from bot.rules.identity import Identity
+from bot.rules.topic.drafts import ConflictDraft, FlagDraft, HistoricalReference, Outcome, Reason, Scenario
+from bot.rules.topic.moves import ClaimStatus, Ground, Move
+from bot.rules.values import Value
+from storage.vocabulary import Phase
+
+DEFERRED = "[DEFERRED:"
+SCORE_UNIT = 100
+"""Scores are stored as integers, in hundredths."""
+
+
+class Precedent(Value):
+    record: str
+    question: str
+    decision: str
+
+
+class Evidence(Value):
+    id: str
+    title: str
+    locator: str
+    sha256: str
+    characters: int
+    tier: int = 1
+    paged: bool = False
+    published: date | None = None
+    added_at: datetime | None = None
+    added_by: Identity | None = None
+    precedent: Precedent | None = None
+
+    @property
+    def is_link(self) -> bool:
+        return self.locator.startswith(("http://", "https://"))
+
+
+class Point(Value):
+    id: str
+    role: str
+    text: str
+
+
+class Score(Value):
+    id: str
+    change: int
+    comment: str = ""
+
+
+class StatusChange(Value):
+    claim: str
+    status: ClaimStatus
+
+
+class Verdict(Value):
+    """What the judge made of one view. `order` and `winner` name roles."""
+
+    order: tuple[str, ...]
+    view: str
+    outcome: Outcome
+    winner: str | None
+    confidence: float
+    reasons: tuple[Reason, ...] = ()
+    dissent: str = ""
+    conditions: tuple[str, ...] = ()
+    reversal: str = ""
+    missing_facts: tuple[str, ...] = ()
+    goes_against: tuple[str, ...] = ()
+    model: str = ""
+    preview: bool = False
+
+
+class Tally(Value):
+    """Votes by choice: accept and reject, or the sides' roles; and abstain."""
+
+    counts: dict[str, int]
+
+
+class Spoken(Value):
+    """The base of every entry's body."""
+
+    def words(self) -> Iterator[str]:
+        """The text that a search looks through."""
+        yield getattr(self, "text", "")
+
+
+class Began(Spoken):
+    kind: Literal["began"] = "began"
+
+
+class EvidenceAdded(Spoken):
+    kind: Literal["evidence"] = "evidence"
+    items: tuple[Evidence, ...]
+    unread: tuple[str, ...] = ()
+    researched: bool = False
+
+    def words(self) -> Iterator[str]:
+        yield from (item.title for item in self.items)
+
+
+class Turn(Spoken):
+    kind: Literal["turn"] = "turn"
+    round: int
+    phase: Phase
+    moves: tuple[Move, ...]
+    credits: tuple[Identity, ...] = ()
+    evidence: tuple[Evidence, ...] = ()
+    history: tuple[HistoricalReference, ...] = ()
+    scenarios: tuple[Scenario, ...] = ()
+
+    def words(self) -> Iterator[str]:
+        for move in self.moves:
+            yield from (move.title, move.text, move.warrant, move.implication, move.trigger, move.falsifier)
+            yield from (move.backing, move.qualifier, *move.assumptions)
+            for ground in move.grounds:
+                yield from (ground.quote, ground.relevance)
+
+
+class Review(Spoken):
+    kind: Literal["review"] = "review"
+    round: int
+    text: str
+    contention: tuple[str, ...] = ()
+    convergence: tuple[str, ...] = ()
+    scores: tuple[Score, ...] = ()
+    statuses: tuple[StatusChange, ...] = ()
+    flags: tuple[FlagDraft, ...] = ()
+    conflicts: tuple[ConflictDraft, ...] = ()
+    points: tuple[Point, ...] = ()
+    hints: tuple[Point, ...] = ()
+    circular: bool = False
+    proposal: str = ""
+    last: bool = False
+
+    def words(self) -> Iterator[str]:
+        yield from (self.text, *self.contention, *self.convergence, *(point.text for point in self.points))
+        yield self.proposal
+
+
+class Ruling(Spoken):
+    """The judge's result, which also opens the vote. `winner` is a role, or None in a stalemate."""
+
+    kind: Literal["ruling"] = "ruling"
+    sitting: int
+    outcome: Outcome
+    winner: str | None
+    reasons: tuple[Reason, ...] = ()
+    dissent: str = ""
+    conditions: tuple[str, ...] = ()
+    reversal: str = ""
+    missing_facts: tuple[str, ...] = ()
+    goes_against: tuple[str, ...] = ()
+    orders: tuple[Verdict, ...] = ()
+    confidence: float | None = None
+    blind: bool = True
+    preview: bool = False
+    without_evidence: bool = False
+
+    def words(self) -> Iterator[str]:
+        yield from (reason.text for reason in self.reasons)
+        yield from (self.dissent, self.reversal, *self.conditions, *self.missing_facts)
+
+
+class Grade(StrEnum):
+    UNANIMOUS = auto()
+    STRONG_MAJORITY = "strong majority"
+    MAJORITY = "majority with dissent"
+    NONE = "no consensus"
+
+
+class Synthesis(Spoken):
+    """The proposal that most participants endorsed, which also opens the vote."""
+
+    kind: Literal["synthesis"] = "synthesis"
+    sitting: int
+    text: str
+    grade: Grade
+    endorsers: tuple[str, ...]
+    objections: dict[str, str]
+    preview: bool = False
+
+
+class SettledFact(Spoken):
+    """The answer to a question that needs no debate. `source` is the model's word, and unchecked."""
+
+    kind: Literal["settled"] = "settled"
+    text: str
+    grounds: tuple[Ground, ...] = ()
+    source: str = ""
+
+
+class Challenge(Spoken):
+    kind: Literal["challenge"] = "challenge"
+    id: str
+    target: str
+    text: str
+
+
+class ChallengeDecided(Spoken):
+    kind: Literal["challenge_decided"] = "challenge_decided"
+    challenge: str
+    upheld: bool
+    text: str
+
+
+class SourceLapsed(Spoken):
+    """Evidence was `withdrawn`, or else its source was found to have changed."""
+
+    kind: Literal["source_lapsed"] = "source_lapsed"
+    evidence: tuple[str, ...]
+    withdrawn: bool
+
+
+class ReviewDue(Spoken):
+    """The record's review date came, and its linked sources were fetched again."""
+
+    kind: Literal["review_due"] = "review_due"
+    changed: tuple[str, ...] = ()
+    unreachable: tuple[str, ...] = ()
+
+
+class VoteOpened(Spoken):
+    """A vote by option, where there is no judge to rule first."""
+
+    kind: Literal["vote_opened"] = "vote_opened"
+    sitting: int
+
+
+class VoteClosed(Spoken):
+    kind: Literal["vote_closed"] = "vote_closed"
+    tally: Tally
+    reconciled: bool = True
+
+
+class Dissent(Spoken):
+    kind: Literal["dissent"] = "dissent"
+    sitting: int
+    move: Move
+
+    def words(self) -> Iterator[str]:
+        yield from (self.move.text, self.move.warrant)
+
+
+class Question(Spoken):
+    kind: Literal["question"] = "question"
+    id: str
+    to: str
+    text: str
+    to_all: bool = False
+
+
+class Answer(Spoken):
+    kind: Literal["answer"] = "answer"
+    question: str
+    text: str
+    grounds: tuple[Ground, ...] = ()
+
+    @property
+    def deferred(self) -> bool:
+        return self.text.upper().startswith(DEFERRED)
+
+
+class Post(Spoken):
+    kind: Literal["post"] = "post"
+    text: str
+    to_roles: tuple[str, ...] = ()
+    to_people: tuple[Identity, ...] = ()
+
+
+class Redirect(Spoken):
+    kind: Literal["redirect"] = "redirect"
+    text: str
+
+
+class Override(Spoken):
+    """Somebody acted for a role that they do not hold. `text` is their reason."""
+
+    kind: Literal["override"] = "override"
+    action: str
+    as_role: str
+    text: str
+
+
+class Notice(Spoken):
+    """Moot's own words. `hint` is the command that retries what failed."""
+
+    kind: Literal["notice"] = "notice"
+    text: str
+    hint: str = ""
+
+
+class Snapshot(Spoken):
+    """A summary of everything before it, from which readers can start."""
+
+    kind: Literal["snapshot"] = "snapshot"
+    text: str
+
+
+class Resolved(Spoken):
+    """The end: a decision with its record, or, without a record, the reason for abandoning."""
+
+    kind: Literal["resolved"] = "resolved"
+    text: str
+    reason: str = ""
+    record: str | None = None
+    review_on: date | None = None
+    goes_against: tuple[str, ...] = ()
+
+
+Body = Annotated[
+    Began
+    | EvidenceAdded
+    | Turn
+    | Review
+    | Ruling
+    | Synthesis
+    | SettledFact
+    | Challenge
+    | ChallengeDecided
+    | SourceLapsed
+    | ReviewDue
+    | VoteOpened
+    | VoteClosed
+    | Dissent
+    | Question
+    | Answer
+    | Post
+    | Redirect
+    | Override
+    | Notice
+    | Snapshot
+    | Resolved,
+    Field(discriminator="kind"),
+]
+Ballot = Ruling | Synthesis | VoteOpened
+BODY: TypeAdapter[Body] = TypeAdapter(Body)
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A message. Moot's own have no role and no author; `judged` is false if it came too late for that."""
+
+    id: int
+    seq: int
+    at: datetime
+    role: str
+    author: Identity | None
+    body: Body
+    judged: bool = True

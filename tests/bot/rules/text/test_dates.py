@@ -1,0 +1,40 @@
+from datetime import date
+
+import pytest
+
+from bot.rules.text.dates import stated_date
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "Date: 2024-03-01",
+        'date: "2024-03-01T09:00:00Z"',
+        "- **Date:** 1st March 2024",
+        ":Date: 2024/3/1",
+        "Created: 01-Mar-2024",
+        "Published: Friday, March 1, 2024",
+        "Publié le : 1er mars 2024",
+        "日期：2024年3月1日",
+    ],
+)
+def test_a_labelled_date_is_read_in_its_usual_spellings(line):
+    assert stated_date(f"Title\n\n{line}\nText.") == date(2024, 3, 1)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Date: 01/03/2024",
+        "Date: 2024-02-30",
+        "Date: 1 Smarch 2024",
+        "It broke on 2024-03-01.",
+        "Update: 2024-03-01",
+    ],
+)
+def test_a_doubtful_date_is_no_date(text):
+    assert stated_date(text) is None
+
+
+def test_a_date_far_down_belongs_to_something_else():
+    assert stated_date("Text.\n" * 500 + "Date: 2024-03-01") is None
