@@ -17,9 +17,9 @@ from adapters.sources.reader import SourceReader
 from bot.rules.course.agenda import Job
 from bot.rules.topic.policy import Policy
 from bot.runtime.context import Context
-from bot.runtime.erasing import apply_retention
-from bot.runtime.scheduler import SWEEP_SECONDS, Chore, scheduled
-from bot.runtime.worker import SLOTS, Worker
+from bot.runtime.worker.erasure import apply_retention
+from bot.runtime.worker.loop import SLOTS, Worker
+from bot.runtime.worker.scheduler import SWEEP_SECONDS, Chore, scheduled
 from storage.clock import SYNC_SECONDS, DatabaseClock
 from storage.database import Database, StorageError
 from storage.migrate import migrate
@@ -99,7 +99,7 @@ async def serve_agent(
     context: Context, token: str, reconciler: Callable[[dict[str, Any]], Awaitable[dict[str, Any]]] | None
 ) -> None:
     """Serve MCP on stdio, or refuse a bad token at once."""
-    from bot.runtime.agents import AgentDesk, tending_local_topics
+    from bot.runtime.outside_agents import AgentDesk, tending_local_topics
 
     desk = AgentDesk(context)
     local = (await desk.admit(token)).workspace.platform is Platform.LOCAL
@@ -112,7 +112,7 @@ async def serve_agent(
 async def serve_agents(context: Context, listener: socket.socket) -> None:
     """Serve MCP over HTTP, until cancelled."""
     from adapters.mcp.transports import serve_http
-    from bot.runtime.agents import AgentDesk, tending_local_topics
+    from bot.runtime.outside_agents import AgentDesk, tending_local_topics
 
     async with tending_local_topics(context):
         await serve_http(AgentDesk(context), listener)

@@ -7,7 +7,7 @@ from adapters.formats.exporter import FileExporter, precedent_in
 from adapters.sources.reader import SourceReader
 from bot.rules.topic.policy import Policy
 from bot.runtime.context import Context
-from bot.runtime.worker import Worker
+from bot.runtime.worker.loop import Worker
 from storage import tasks
 from storage.database import Database
 from storage.tasks import Beat

@@ -6,7 +6,7 @@ from bot.commands.grammar import Upload
 from bot.commands.words import from_text
 from bot.ports.chat import Reaction
 from bot.rules.refusal import Refusal
-from bot.runtime.desk import Desk
+from bot.runtime.chat import Desk
 from bot.runtime.dispatcher import Dispatcher
 from tests.installation import NOTES, Installation
 from tests.standins.chat import HOME, MemoryChat

@@ -15,11 +15,11 @@ from adapters.discord.interactions import Interactions
 from adapters.discord.people import People, workspace_of
 from adapters.discord.reception import Reception, uploads
 from bot.cards.blocks import Card
-from bot.cards.fit import split
+from bot.cards.split import split
 from bot.ports.chat import ChatError, Posted
 from bot.rules.identity import Actor
+from bot.runtime.chat import Desk, Reply, Via
 from bot.runtime.context import Context
-from bot.runtime.desk import Desk, Reply, Via
 from storage.vocabulary import Platform
 
 log = logging.getLogger(__name__)

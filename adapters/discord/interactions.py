@@ -13,15 +13,15 @@ from adapters.discord.people import People
 from adapters.discord.reception import Reception, Request, uploads
 from adapters.discord.suggestions import suggest
 from bot.cards.blocks import Card
-from bot.cards.fit import split
-from bot.commands.actions import opens_form
+from bot.cards.split import split
+from bot.commands.button_ids import opens_form
 from bot.commands.catalog.debating import Start
 from bot.commands.grammar import Upload
 from bot.ports.chat import ChatError
 from bot.rules.identity import Actor
 from bot.rules.refusal import Refusal
+from bot.runtime.chat import Desk, Reply
 from bot.runtime.context import Context
-from bot.runtime.desk import Desk, Reply
 
 log = logging.getLogger(__name__)
 

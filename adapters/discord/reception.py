@@ -14,7 +14,7 @@ from bot.ports.chat import ChatError
 from bot.rules.identity import Actor
 from bot.rules.refusal import Refusal
 from bot.rules.values import listed
-from bot.runtime.desk import Desk, Reply
+from bot.runtime.chat import Desk, Reply
 from bot.runtime.failures import platform_failed
 from storage.vocabulary import Platform
 

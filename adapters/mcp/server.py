@@ -11,13 +11,13 @@ from mcp.server import Server, ServerRequestContext
 
 from adapters.mcp.tool import TOOLS, CommandTool
 from adapters.mcp.tools.topics import ReconcileProject
-from bot.cards.documents import error_document
+from bot.cards.json_results import error_document
 from bot.cards.rendering import Document, document
 from bot.rules.arguing.turns import Rejected
 from bot.rules.refusal import Refusal
 from bot.rules.values import shorten
-from bot.runtime.agents import AgentDesk
 from bot.runtime.failures import moot_failed
+from bot.runtime.outside_agents import AgentDesk
 from storage.database import Unreachable
 
 log = logging.getLogger(__name__)

@@ -13,7 +13,7 @@ from starlette.middleware.authentication import AuthenticationMiddleware
 from adapters.mcp.server import Reconciler, Request, make_server
 from bot.rules.refusal import Refusal
 from bot.rules.topic.policy import MAX_EVIDENCE_BYTES
-from bot.runtime.agents import AgentDesk
+from bot.runtime.outside_agents import AgentDesk
 
 log = logging.getLogger(__name__)
 

@@ -25,8 +25,8 @@ from adapters.slack.patience import patiently
 from adapters.slack.replies import Replies
 from adapters.slack.socket_mode import Socket
 from bot.ports.chat import ChatError
+from bot.runtime.chat import Desk
 from bot.runtime.context import Context
-from bot.runtime.desk import Desk
 from storage.vocabulary import Platform
 
 log = logging.getLogger(__name__)

@@ -27,7 +27,7 @@ from bot.cards.blocks import (
     joined,
     small,
 )
-from bot.cards.fit import split
+from bot.cards.split import split
 from bot.rules.values import shorten
 
 COMMAND = "/debate"

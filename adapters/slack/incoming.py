@@ -17,7 +17,7 @@ from bot.cards.replies import refusal_card
 from bot.commands.parser import EXIT_PHRASES
 from bot.ports.chat import ChatError, Posted, Reaction
 from bot.rules.identity import Actor
-from bot.runtime.desk import Desk, Reply, Via
+from bot.runtime.chat import Desk, Reply, Via
 from bot.runtime.failures import platform_failed
 
 FORM_PATIENCE_SECONDS = 2.0

@@ -11,9 +11,9 @@ from adapters.slack.chat import SlackChat
 from adapters.slack.directory import Directory
 from adapters.slack.patience import patiently
 from bot.cards.blocks import Card, File, text
-from bot.cards.fit import split
+from bot.cards.split import split
 from bot.ports.chat import ChatError, Place, Posted
-from bot.runtime.desk import Desk, Reply
+from bot.runtime.chat import Desk, Reply
 
 log = logging.getLogger(__name__)
 

@@ -11,7 +11,7 @@ from adapters.terminal.chat import DEFAULT_CHANNEL, local_actor, local_channel, 
 from adapters.terminal.console import print_json
 from adapters.terminal.screen import Screen
 from adapters.terminal.session import Session, Stalled
-from bot.cards.documents import error_document
+from bot.cards.json_results import error_document
 from bot.cards.rendering import document
 from bot.cards.replies import refusal_card
 from bot.commands.catalog.debating import Next

@@ -19,8 +19,8 @@ from adapters.terminal.debate import FAILED, INTERRUPTED, OK, REFUSED
 from adapters.terminal.output_files import save
 from adapters.terminal.screen import Screen
 from bot.cards.blocks import Card, heading
-from bot.cards.documents import error_document
 from bot.cards.exchange import amount, remarks
+from bot.cards.json_results import error_document
 from bot.cards.rendering import document, reply_card
 from bot.cards.replies import refusal_card
 from bot.commands.grammar import Upload

@@ -14,7 +14,7 @@ from adapters.terminal.screen import Screen
 from bot.cards import phrases
 from bot.cards.blocks import Card, Typed, heading, small, text
 from bot.cards.rendering import reply_card
-from bot.cards.status import lineup
+from bot.cards.thread.status import lineup
 from bot.commands.catalog.debating import Decide, Start, Status
 from bot.commands.catalog.records import ReviewRecord
 from bot.commands.grammar import Command, build
@@ -30,9 +30,9 @@ from bot.rules.reports.report import Format
 from bot.rules.topic.debate import PAUSE_PHASES, Debate
 from bot.runtime.context import Context
 from bot.runtime.dispatcher import Dispatcher
-from bot.runtime.exporting import files_of, report_files
-from bot.runtime.scheduler import scheduled
-from bot.runtime.worker import Worker
+from bot.runtime.files import files_of, report_files
+from bot.runtime.worker.loop import Worker
+from bot.runtime.worker.scheduler import scheduled
 from storage import tasks
 from storage.tasks import Beat
 from storage.vocabulary import Cause, Lane, Phase, Platform

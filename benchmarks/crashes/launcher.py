@@ -17,7 +17,7 @@ from sqlalchemy.orm import configure_mappers
 from adapters import app
 from adapters.slack.chat import SlackChat
 from adapters.terminal.cli import main
-from bot.runtime.worker import Worker
+from bot.runtime.worker.loop import Worker
 from storage import tasks
 
 LEASE = timedelta(seconds=3)

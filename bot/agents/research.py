@@ -1,7 +1,7 @@
 """Looking on the web for pages that bear on one side's option."""
 
-from bot.agents.exhibits import exhibit
 from bot.agents.instructions import instructions
+from bot.agents.prompt_context import exhibit
 from bot.agents.strategy import Meter
 from bot.ports.models import Prompt, Researcher
 from bot.rules.arguing.evidence import Document

@@ -9,7 +9,7 @@ import asyncio
 from collections.abc import Mapping, Sequence
 from functools import partial
 
-from bot.agents import exhibits
+from bot.agents import prompt_context
 from bot.agents.instructions import instructions
 from bot.agents.strategy import Meter, Problems
 from bot.ports.models import Model, Prompt, Schema
@@ -49,7 +49,7 @@ class WholeTurn:
         steps, seats = (["cast"], {"voices": brief.voices}) if brief.voices else (["frame"], {})
         task = "\n\n".join((evidence, _task(steps, assignment | seats, problems)))
         return await self._ask(
-            Prompt(instructions("framer"), (exhibits.exhibit("personas", personas),), task), FrameDraft
+            Prompt(instructions("framer"), (prompt_context.exhibit("personas", personas),), task), FrameDraft
         )
 
     async def argue(self, brief: SideBrief, owed: Duties, problems: Problems) -> TurnDraft:
@@ -102,10 +102,14 @@ class WholeTurn:
         question = debate.neutral_question
         options = {side.name: side.option for side in debate.sides}
         context = (
-            await _evidence(exhibits.query(debate), sources, self._model.evidence_chars, debate.evidence),
+            await _evidence(
+                prompt_context.query(debate), sources, self._model.evidence_chars, debate.evidence
+            ),
             # The asker's own words may hold constraints that the neutral wording left out.
-            exhibits.exhibit("topic", {"question": question, "as_asked": debate.question, "sides": options}),
-            *exhibits.transcript(debate),
+            prompt_context.exhibit(
+                "topic", {"question": question, "as_asked": debate.question, "sides": options}
+            ),
+            *prompt_context.transcript(debate),
         )
         part = "side" if debate.mode is Mode.DEBATE else "voice"
         return Prompt("\n\n".join(map(instructions, (part, "table"))), context, task)
@@ -117,20 +121,20 @@ class WholeTurn:
 
 
 async def _evidence(query: str, sources: Sources, budget: int, about: Mapping[str, Evidence]) -> str:
-    show = partial(exhibits.evidence, query, sources, budget, about)
+    show = partial(prompt_context.evidence, query, sources, budget, about)
     # Ranking the passages of megabytes of text would stall every other debate.
     return await asyncio.to_thread(show) if sum(map(len, sources.values())) > budget else show()
 
 
 def _task(texts: Sequence[str], assignment: Mapping[str, object], problems: Problems) -> str:
-    parts = [*map(instructions, texts), exhibits.exhibit("assignment", assignment)]
+    parts = [*map(instructions, texts), prompt_context.exhibit("assignment", assignment)]
     if problems:
-        parts += [instructions("retry"), exhibits.exhibit("problems", list(problems))]
+        parts += [instructions("retry"), prompt_context.exhibit("problems", list(problems))]
     return "\n\n".join(parts)
 
 
 def _judge_prompt(view: View, *task: str) -> Prompt:
-    return Prompt(instructions("judge"), (), "\n\n".join((exhibits.one_line(view.serialised()), *task)))
+    return Prompt(instructions("judge"), (), "\n\n".join((prompt_context.one_line(view.serialised()), *task)))
 
 
 def _seat(brief: SideBrief) -> dict[str, object]:
@@ -144,7 +148,7 @@ def _seat(brief: SideBrief) -> dict[str, object]:
             {"id": signal.id, "kind": signal.kind, "priority": signal.priority, "text": signal.text}
             for signal in brief.signals
         ],
-        "claims": exhibits.standing(debate),
+        "claims": prompt_context.standing(debate),
     }
 
 

@@ -1,6 +1,16 @@
 """What people see, as platform-neutral blocks."""
 
-from bot.cards import agents, cast, documents, exchange, records, replies, reports, stats, upkeep
+from bot.cards import (
+    admin,
+    exchange,
+    json_results,
+    outside_agents,
+    personas,
+    records,
+    replies,
+    reports,
+    stats,
+)
 
-MODULES = (agents, cast, documents, exchange, records, replies, reports, stats, upkeep)
+MODULES = (outside_agents, personas, json_results, exchange, records, replies, reports, stats, admin)
 """Every module that renders results. Importing one registers its cards and its JSON."""

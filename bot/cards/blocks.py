@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from enum import StrEnum, auto
 
-from bot.commands.actions import encode
+from bot.commands.button_ids import encode
 from bot.commands.grammar import Command
 from bot.rules.identity import Identity
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from bot.cards.blocks import Blank, Entering
 from bot.cards.questionnaire import Questionnaire, choice
-from bot.commands.catalog import debating, untyped
+from bot.commands.catalog import buttons, debating
 from bot.results.debates import FormWanted
 from bot.rules.arguing.options import EVERY_SIDE
 from bot.rules.deciding import votes
@@ -212,7 +212,7 @@ def _propose(*_: object) -> Questionnaire:
 def _options(debate: Debate, _: FormWanted) -> Questionnaire:
     now = "\n".join(side.option for side in debate.sides).strip()
     return Questionnaire(
-        untyped.EditOptions,
+        buttons.EditOptions,
         "Edit options",
         "Save",
         [Blank("option", "2 to 4, a line each", _LONG, True, value=now)],
@@ -235,7 +235,7 @@ def _participants(debate: Debate, _: FormWanted) -> Questionnaire:
         choice("seat#free", "Leave a seat free", [(f"{n}=open", w) for n, w in seats], required=False)
     )
     return Questionnaire(
-        untyped.ChangeParticipants, "Change participants", "Save", blanks, "A seat left blank stays as it is."
+        buttons.ChangeParticipants, "Change participants", "Save", blanks, "A seat left blank stays as it is."
     )
 
 

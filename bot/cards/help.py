@@ -1,8 +1,8 @@
 """Help, drawn from the commands' own declarations."""
 
 from bot.cards.blocks import Block, Bold, Button, Card, Span, Typed, actions, heading, joined, small, text
+from bot.commands.catalog.buttons import OpenForm
 from bot.commands.catalog.debating import Help
-from bot.commands.catalog.untyped import OpenForm
 from bot.commands.grammar import COMMANDS, Command, Parameter, parameters, usage
 
 _FIRST_THINGS = (

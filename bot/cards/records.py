@@ -23,10 +23,10 @@ from bot.cards.blocks import (
     small,
     text,
 )
-from bot.cards.documents import ruling_document
+from bot.cards.json_results import ruling_document
 from bot.cards.rendering import Document, content, reply_card
-from bot.cards.rulings import labelled, ruling_blocks
-from bot.cards.turns import move_in_full
+from bot.cards.thread.rulings import labelled, ruling_blocks
+from bot.cards.thread.turns import move_in_full
 from bot.commands.catalog.records import ListRecords, ReviewRecord, ShowRecord
 from bot.results.records import Found, Node, RecordList, RecordShown, ReviewAsked
 from bot.rules.records.outcomes import Aftermath, Hindsight, Sign, Watch, watchlist

@@ -2,7 +2,7 @@
 
 from typing import assert_never
 
-from bot.cards import buttons, notices, phrases
+from bot.cards import direct_messages, phrases
 from bot.cards.blocks import (
     Block,
     Bold,
@@ -19,12 +19,13 @@ from bot.cards.blocks import (
     small,
     text,
 )
-from bot.cards.entries import entry_blocks
 from bot.cards.help import help_card
 from bot.cards.records import record_lines
 from bot.cards.rendering import reply_card
-from bot.cards.status import status_card
-from bot.cards.turns import move_in_full
+from bot.cards.thread import buttons
+from bot.cards.thread.entries import entry_blocks
+from bot.cards.thread.status import status_card
+from bot.cards.thread.turns import move_in_full
 from bot.commands.catalog.debating import Inbox, Read
 from bot.results.debates import (
     DebateResult,
@@ -85,7 +86,7 @@ def _reply(result: DebateResult, *, roomy: bool = False) -> Card | None:
         case Menu():
             return _card(
                 result.debate.id,
-                notices.topic_line(result.debate),
+                direct_messages.topic_line(result.debate),
                 *actions(*buttons.for_more(result.debate)),
             )
         case Ending():
@@ -169,8 +170,8 @@ def _mail(mail: Mail, reader: Identity, *, read: bool) -> list[Block]:
     debate = mail.debate
     own = {role.name for role in debate.roles_of(reader)}
     blocks = [
-        notices.topic_line(debate),
-        *(block for signal in mail.signals for block in notices.signal_blocks(signal, debate)),
+        direct_messages.topic_line(debate),
+        *(block for signal in mail.signals for block in direct_messages.signal_blocks(signal, debate)),
     ]
     if mail.signals:
         latest = Inbox(topic=debate.id, ack=True, through=max(signal.number for signal in mail.signals))
@@ -180,8 +181,10 @@ def _mail(mail: Mail, reader: Identity, *, read: bool) -> list[Block]:
             blocks.append(text(Bold(f"{question.id} awaits your answer: "), question.text))
             blocks += actions(buttons.form(f"Answer {question.id}", "answer", debate, question.id))
     escalations = debate.escalations if CONDUCTOR in own else ()
-    blocks += [block for escalation in escalations for block in notices.escalation_blocks(debate, escalation)]
-    called = notices.call_blocks(debate, reader)
+    blocks += [
+        block for escalation in escalations for block in direct_messages.escalation_blocks(debate, escalation)
+    ]
+    called = direct_messages.call_blocks(debate, reader)
     if not called and not escalations and own.intersection(awaited_roles(debate)):
         called = [text(*phrases.waiting(debate)), *actions(*buttons.for_phase(debate))]
     return [*blocks, *called]
@@ -202,7 +205,7 @@ def _roster(roster: Roster) -> Card:
     before = joined(([named(r.holder), f" held {r.role} until ", Moment(r.at)] for r in roster.retired), "\n")
     return _card(
         "Roles",
-        notices.topic_line(roster.debate),
+        direct_messages.topic_line(roster.debate),
         text(*joined(lines, "\n")),
         *([small(*before)] if before else []),
     )

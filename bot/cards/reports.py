@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 
-from bot.cards import buttons, phrases, report_phrases
+from bot.cards import phrases, report_phrases
 from bot.cards.blocks import Block, Bold, Button, Card, Span, actions, heading, joined, small, text
-from bot.cards.documents import ruling_document
+from bot.cards.json_results import ruling_document
 from bot.cards.rendering import Document, content, reply_card
+from bot.cards.thread import buttons
 from bot.commands.catalog.reports import MakeReport
 from bot.results.reports import RecordExported, Reported
 from bot.rules.reports.graph import Node

@@ -4,7 +4,7 @@ from itertools import groupby
 
 from bot.cards.blocks import Block, Bold, Card, Typed, heading, small, text
 from bot.cards.rendering import Document, content, reply_card
-from bot.cards.rulings import labelled
+from bot.cards.thread.rulings import labelled
 from bot.results.records import ClashCount, OutcomeCount, Stats
 from bot.rules.records.attack_stats import UNDEFENDED
 from bot.rules.records.outcomes import Basis

@@ -5,8 +5,8 @@ from typing import Any
 from sqlalchemy import delete
 from sqlmodel import select
 
+from bot.commands.catalog.buttons import Home, More, OpenForm
 from bot.commands.catalog.debating import Inbox, ListTopics
-from bot.commands.catalog.untyped import Home, More, OpenForm
 from bot.operations.arguing import challenges, messages, questions, turns
 from bot.operations.course import status
 from bot.operations.deciding import rulings

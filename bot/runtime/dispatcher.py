@@ -6,9 +6,9 @@ from typing import Any, TypeVar
 from sqlmodel import Session
 
 from bot.commands.catalog.admin import LoadPersonas
-from bot.commands.catalog.agents import PlayTurn
+from bot.commands.catalog.buttons import ChangeParticipants
 from bot.commands.catalog.debating import AddEvidence, Argue, Decide, Start
-from bot.commands.catalog.untyped import ChangeParticipants
+from bot.commands.catalog.outside_agents import PlayTurn
 from bot.commands.grammar import Command, Upload, parameters
 from bot.commands.parser import parse
 from bot.commands.words import Word, split_pair
@@ -24,7 +24,7 @@ from bot.rules.identity import Actor, person_named
 from bot.rules.refusal import Refusal
 from bot.rules.topic.personas import Manifest
 from bot.runtime.context import Context
-from bot.runtime.polling import recount
+from bot.runtime.worker.recount import recount
 
 T = TypeVar("T")
 

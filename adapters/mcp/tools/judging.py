@@ -3,7 +3,7 @@
 from pydantic import Field
 
 from adapters.mcp.tool import CommandTool, Number, Topic
-from bot.commands.catalog.agents import GiveReview, GiveVerdict, PrepareJudging
+from bot.commands.catalog.outside_agents import GiveReview, GiveVerdict, PrepareJudging
 from bot.commands.grammar import Command
 from bot.rules.refusal import Refusal
 from bot.rules.topic.drafts import ReviewDraft, VerdictDraft

@@ -6,9 +6,9 @@ from pydantic import Field
 
 from adapters.mcp.tool import CommandTool, Files, Links, RequestId, RoleName, Tagged, Text, Tool, Topic
 from bot.commands.catalog.admin import Archive
-from bot.commands.catalog.agents import Convene, Maintain, Manoeuvre, ShowDuties
 from bot.commands.catalog.debating import End
-from bot.commands.catalog.roles import AddRole, BindRole, ListRoles, RotateRole
+from bot.commands.catalog.outside_agents import Convene, Maintain, Manoeuvre, ShowDuties
+from bot.commands.catalog.seats import AddRole, BindRole, ListRoles, RotateRole
 from bot.commands.grammar import Command, build
 from bot.rules.outside_agents import Tag
 from bot.rules.topic.policy import MAX_ROUNDS, Depth, Mode, Speculation

@@ -6,7 +6,8 @@ from pydantic import Field
 
 from adapters.mcp.tool import CommandTool, Files, Links, Number, RequestId, RoleName, Tagged, Text, Topic
 from bot.commands.catalog.admin import Compact
-from bot.commands.catalog.agents import (
+from bot.commands.catalog.debating import AddEvidence, Ask, PostMessage, RaiseChallenge, Read, Search
+from bot.commands.catalog.outside_agents import (
     GiveAnswer,
     GiveDissent,
     MoveWatermark,
@@ -14,7 +15,6 @@ from bot.commands.catalog.agents import (
     ReadEvidence,
     ReadUnread,
 )
-from bot.commands.catalog.debating import AddEvidence, Ask, PostMessage, RaiseChallenge, Read, Search
 from bot.commands.grammar import Command, build
 from bot.rules.outside_agents import Tag
 from bot.rules.refusal import Refusal

@@ -5,7 +5,7 @@ from typing import Annotated
 from pydantic import Field
 
 from adapters.mcp.tool import CommandTool, Tagged, Text, Topic
-from bot.commands.catalog.agents import (
+from bot.commands.catalog.outside_agents import (
     ClaimTrigger,
     DeclineTrigger,
     ListDuties,

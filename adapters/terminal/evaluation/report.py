@@ -18,7 +18,7 @@ from bot.rules.evaluation.figures import (
 )
 from bot.rules.evaluation.tricks import Trick
 from bot.rules.values import clean, counted
-from bot.runtime.remembering import Memory
+from bot.runtime.evaluation.answer_cache import Memory
 
 _DIGITS = 4
 _MOST_LISTED = 20

@@ -17,13 +17,13 @@ from adapters.terminal.debate import FAILED, INTERRUPTED, OK, REFUSED
 from adapters.terminal.evaluation.case_file import read_cases
 from adapters.terminal.evaluation.journal import Journal
 from adapters.terminal.evaluation.report import Report, spending
-from bot.cards.documents import error_document
+from bot.cards.json_results import error_document
 from bot.ports.models import ModelError
 from bot.rules.evaluation.cases import Case, shipped
 from bot.rules.refusal import Refusal
 from bot.rules.values import clean
-from bot.runtime import evaluation
-from bot.runtime.remembering import Memory
+from bot.runtime.evaluation import trials as evaluation
+from bot.runtime.evaluation.answer_cache import Memory
 
 _RESUME = "The answers so far are kept: run the same command again to resume."
 _LOGGED_STEPS = 10

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from sqlmodel import select
 
+from bot.commands.catalog.buttons import EditOptions
 from bot.commands.catalog.debating import Start, Status
-from bot.commands.catalog.untyped import EditOptions
 from bot.commands.words import split_pair
 from bot.operations.arguing import evidence
 from bot.operations.course import new_topic

@@ -3,8 +3,8 @@
 from sqlmodel import col, select
 
 from bot.commands.catalog.admin import Archive, Compact, SetPriority
+from bot.commands.catalog.buttons import Details
 from bot.commands.catalog.debating import Help, ListTopics, Read, Search, Status
-from bot.commands.catalog.untyped import Details
 from bot.operations.records.search import ranked
 from bot.operations.transaction import gate, inboxes
 from bot.operations.transaction.advance import apply, done

@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from sqlalchemy import delete, exists
 from sqlmodel import Session, SQLModel, col, select
 
-from bot.commands.catalog.upkeep import Forget
+from bot.commands.catalog.admin import Forget
 from bot.operations.erasure import redact
 from bot.operations.erasure.redact import Erasing
 from bot.operations.records import decision_log
@@ -15,8 +15,8 @@ from bot.operations.transaction.advance import apply
 from bot.operations.transaction.call import Call, operation
 from bot.operations.transaction.scope import Scope
 from bot.operations.workspace import agent_tokens
+from bot.results.admin import Erasure
 from bot.results.base import Result
-from bot.results.upkeep import Erasure
 from bot.rules.arguing.options import RECORD_ID, TOPIC_ID, topic_id
 from bot.rules.course.events import Happened
 from bot.rules.deciding.decisions import Decision

@@ -7,8 +7,8 @@ from pydantic import ValidationError
 from sqlalchemy import delete
 from sqlalchemy.exc import StatementError
 
-from bot.cards.entries import entry_card
 from bot.cards.rendering import document
+from bot.cards.thread.entries import entry_card
 from bot.operations.exchange import arrival
 from bot.operations.exchange.export import DERIVED, TOPIC_PARTS, cited
 from bot.operations.exchange.import_log import Intake

@@ -1,6 +1,6 @@
 """An agent at the table: its turns and answers, its reading, and its judging."""
 
-from bot.commands.catalog.agents import (
+from bot.commands.catalog.outside_agents import (
     GiveAnswer,
     GiveDissent,
     GiveReview,
@@ -20,9 +20,9 @@ from bot.operations.transaction import gate, inboxes
 from bot.operations.transaction.advance import done, settle
 from bot.operations.transaction.call import Call, operation
 from bot.operations.transaction.scope import Scope
-from bot.results.agents import Passage, ToJudge, Watermark
 from bot.results.base import Result
 from bot.results.debates import Done
+from bot.results.outside_agents import Passage, ToJudge, Watermark
 from bot.rules.course.events import not_now
 from bot.rules.refusal import Refusal
 from bot.rules.topic.debate import Debate

@@ -4,17 +4,17 @@ from dataclasses import replace
 
 from sqlmodel import col, select
 
-from bot.commands.catalog.agents import Convene, Maintain, Tokens
 from bot.commands.catalog.debating import Judge, Next, Pause
+from bot.commands.catalog.outside_agents import Convene, Maintain, Tokens
 from bot.operations.course import next_and_pause, start
 from bot.operations.deciding import rulings
 from bot.operations.seats import bindings, roster
 from bot.operations.transaction import gate
 from bot.operations.transaction.call import Call, operation
 from bot.operations.workspace import agent_tokens, settings, spending
-from bot.results.agents import AgentsShown, TokenIssued
 from bot.results.base import Result
 from bot.results.debates import Done
+from bot.results.outside_agents import AgentsShown, TokenIssued
 from bot.rules.identity import AGENT_PREFIX
 from bot.rules.refusal import Refusal
 from bot.rules.topic.roles import CONDUCTOR

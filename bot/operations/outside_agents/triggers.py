@@ -5,7 +5,8 @@ from typing import Any
 
 from sqlmodel import col, select
 
-from bot.commands.catalog.agents import (
+from bot.commands.catalog.admin import Wake
+from bot.commands.catalog.outside_agents import (
     ClaimTrigger,
     DeclineTrigger,
     ListDuties,
@@ -14,15 +15,14 @@ from bot.commands.catalog.agents import (
     TidyClaims,
     TryWake,
 )
-from bot.commands.catalog.upkeep import Wake
 from bot.operations.course import escalations, status
 from bot.operations.tasks import workers
 from bot.operations.transaction import gate, inboxes
 from bot.operations.transaction.advance import apply, done
 from bot.operations.transaction.call import Call, operation
 from bot.operations.transaction.scope import Scope
-from bot.results.agents import Claim, Claimed, DutiesListed, DutiesShown, Task, Tidied
 from bot.results.base import Result
+from bot.results.outside_agents import Claim, Claimed, DutiesListed, DutiesShown, Task, Tidied
 from bot.rules.arguing.turns import duties
 from bot.rules.course.agenda import agenda
 from bot.rules.course.events import Excuse

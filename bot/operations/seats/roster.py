@@ -1,7 +1,7 @@
 """The roster: joining, leaving, adding roles, binding and rotating."""
 
-from bot.commands.catalog.roles import AddRole, BindRole, JoinRole, LeaveRole, ListRoles, RotateRole
-from bot.commands.catalog.untyped import ChangeParticipants
+from bot.commands.catalog.buttons import ChangeParticipants
+from bot.commands.catalog.seats import AddRole, BindRole, JoinRole, LeaveRole, ListRoles, RotateRole
 from bot.commands.words import split_pair
 from bot.operations.seats import bindings
 from bot.operations.transaction import gate

@@ -9,7 +9,7 @@ from sqlalchemy import ColumnElement, case, func
 from sqlmodel import Session, col, select
 
 from bot.operations.transaction.gate import IS_OPEN
-from bot.results.upkeep import TaskStanding
+from bot.results.admin import TaskStanding
 from storage.tables.topics import MICRODOLLARS, EscalationRow, ModelCallRow
 from storage.tables.work import TaskRow
 from storage.tables.workspaces import WorkspaceRow

@@ -6,12 +6,12 @@ from typing import Any
 
 from sqlmodel import Session
 
-from bot.cards import notices, phrases
+from bot.cards import direct_messages, phrases
 from bot.cards.blocks import Card
-from bot.cards.entries import entry_card
 from bot.cards.records import review_card
 from bot.cards.reports import report_card
-from bot.cards.status import status_card
+from bot.cards.thread.entries import entry_card
+from bot.cards.thread.status import status_card
 from bot.operations.outcomes import review_date
 from bot.operations.transaction import gate, inboxes
 from bot.operations.transaction.call import Call
@@ -64,7 +64,7 @@ def for_person(call: Call, scope: Scope, subject: Subject) -> Parcel | None:
             return _report(scope, subject, who.key)
         card = _shared_card(scope, subject) or _own_card(call, scope, subject, who)
     elif subject.about is About.ESCALATION and call.actor.admin and subject.number in debate.handed_over:
-        card = notices.unseen_escalation_card(debate.id, debate.conductor)
+        card = direct_messages.unseen_escalation_card(debate.id, debate.conductor)
     else:
         card = None
     return _parcel(scope, subject, who.key, card)
@@ -127,20 +127,20 @@ def _own_card(call: Call, scope: Scope, subject: Subject, who: Identity) -> Card
             signal = inboxes.signal(scope, subject.number, who)
             if signal and signal.kind is SignalKind.REVIEW:
                 return _review_card(scope)
-            return notices.signal_card(debate, signal) if signal else None
+            return direct_messages.signal_card(debate, signal) if signal else None
         case About.SEATED:
             held = [binding.role for binding in scope.active_bindings if binding.id == subject.number]
-            return notices.seated_card(debate, held[0]) if held else None
+            return direct_messages.seated_card(debate, held[0]) if held else None
         case About.CALL | About.REMINDER:
             if subject.number < debate.course.entered:  # Drawn now, it would repeat this phase's own call.
                 return None
-            return notices.call_card(debate, who, reminder=subject.about is About.REMINDER)
+            return direct_messages.call_card(debate, who, reminder=subject.about is About.REMINDER)
         case _:
             concerned = call.actor.admin or who.key in scope.people(CONDUCTOR)
             still_open = scope.escalations[subject.number - 1].closed_at is None
             shown = scope.rows(PostRow, PostRow.subject == str(subject), PostRow.recipient == who.key)
             return (
-                notices.escalation_card(debate, subject.number)
+                direct_messages.escalation_card(debate, subject.number)
                 if concerned and (still_open or shown)
                 else None
             )

@@ -6,15 +6,13 @@ from datetime import datetime
 from sqlalchemy import case
 from sqlmodel import Session, col, select
 
-from bot.commands.catalog.upkeep import ShowAudit, Wake, Workers
+from bot.commands.catalog.admin import ShowAudit, Wake, Workers
 from bot.operations.course import escalations
 from bot.operations.tasks import counts as vitals
 from bot.operations.transaction import gate
 from bot.operations.transaction.advance import settle
 from bot.operations.transaction.call import Call, operation
-from bot.results.base import Result
-from bot.results.debates import Done
-from bot.results.upkeep import (
+from bot.results.admin import (
     AuditLine,
     AuditShown,
     Reached,
@@ -24,6 +22,8 @@ from bot.results.upkeep import (
     Way,
     WorkShown,
 )
+from bot.results.base import Result
+from bot.results.debates import Done
 from bot.rules.arguing.options import topic_id
 from bot.rules.course.agenda import agenda
 from bot.rules.identity import Identity

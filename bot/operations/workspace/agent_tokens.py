@@ -7,7 +7,7 @@ import secrets
 from sqlmodel import Session, col, select
 
 from bot.operations.transaction.call import Call
-from bot.results.agents import Agent
+from bot.results.outside_agents import Agent
 from bot.rules.identity import Actor, Identity, Workspace, agent_identity
 from bot.rules.refusal import Refusal
 from bot.rules.values import shorten

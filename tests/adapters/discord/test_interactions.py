@@ -1,7 +1,7 @@
 import asyncio
 
 from adapters.discord import interactions
-from bot.runtime.desk import Desk
+from bot.runtime.chat import Desk
 from tests.contract.scenes import all_text, offering, saying, start
 
 

@@ -9,8 +9,8 @@ from simcord.components import COMPONENTS_V2_FLAG, validate_components, walk_com
 from adapters.discord import messages
 from adapters.discord.markdown import literal, paragraph
 from bot.cards.blocks import Actions, Bold, Button, Card, Fields, File, Link, Look, Mention, Text, Typed, text
-from bot.cards.fit import split
-from bot.commands.actions import MAX_ACTION_CHARS
+from bot.cards.split import split
+from bot.commands.button_ids import MAX_ACTION_CHARS
 from bot.commands.catalog.debating import Help, Status
 from bot.rules.identity import Identity
 from tests.standins.discord_limits import AWKWARD_TEXT, message_faults, shown

@@ -5,7 +5,7 @@ from contextlib import asynccontextmanager
 from mcp import Client
 
 from adapters.mcp.server import make_server
-from bot.runtime.agents import AgentDesk
+from bot.runtime.outside_agents import AgentDesk
 
 QUICK = "--option Postgres --option Redis --pause 0 --depth quick --speculation conservative"
 SEATED = f"{QUICK} --pro agent:a --con b --judge agent:j"

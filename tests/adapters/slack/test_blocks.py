@@ -26,7 +26,7 @@ from bot.cards.blocks import (
     small,
     text,
 )
-from bot.cards.fit import split
+from bot.cards.split import split
 from bot.commands.catalog.debating import Help
 from bot.rules.identity import Identity
 from tests.standins.slack import reading

@@ -4,12 +4,12 @@ from dataclasses import replace
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.cards import buttons as offered
 from bot.cards.blocks import Bold, Card, Look, Text
-from bot.cards.fit import split
 from bot.cards.help import help_card
-from bot.cards.turns import short_moves
-from bot.commands.actions import MAX_ACTION_CHARS, decode
+from bot.cards.split import split
+from bot.cards.thread import buttons as offered
+from bot.cards.thread.turns import short_moves
+from bot.commands.button_ids import MAX_ACTION_CHARS, decode
 from bot.commands.grammar import COMMANDS, build
 from bot.rules.topic.debate import Escalation
 from bot.rules.topic.moves import Ground, Move, MoveKind

@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bot.commands.catalog import debating as c
-from bot.commands.catalog.roles import JoinRole, RotateRole
-from bot.commands.catalog.untyped import EditOptions, SendForm
+from bot.commands.catalog.buttons import EditOptions, SendForm
+from bot.commands.catalog.seats import JoinRole, RotateRole
 from bot.commands.grammar import COMMANDS, build
 from bot.commands.parser import parse, spell
 from bot.commands.words import from_arguments, from_text

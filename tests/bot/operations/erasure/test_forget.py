@@ -8,14 +8,14 @@ from sqlalchemy import inspect, make_url
 from sqlmodel import SQLModel
 
 from bot.cards.rendering import document, reply_card
-from bot.commands.actions import encode
-from bot.commands.catalog.untyped import OpenForm
+from bot.commands.button_ids import encode
+from bot.commands.catalog.buttons import OpenForm
 from bot.operations import forms
 from bot.ports.chat import ChatError
 from bot.rules.identity import Workspace
 from bot.rules.values import ERASED
-from bot.runtime.delivery import MAX_FAILURES
-from bot.runtime.erasing import apply_retention
+from bot.runtime.worker.delivery import MAX_FAILURES
+from bot.runtime.worker.erasure import apply_retention
 from storage.vocabulary import Phase, Platform, State
 from tests.standins.chat import words
 

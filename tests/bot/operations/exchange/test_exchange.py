@@ -6,8 +6,8 @@ from dataclasses import replace
 import pytest
 
 from adapters.terminal.chat import local_actor, operator
+from bot.commands.catalog.admin import Forget
 from bot.commands.catalog.debating import Status
-from bot.commands.catalog.upkeep import Forget
 from bot.operations.exchange import export, import_bundle
 from bot.operations.exchange import reconcile as reconciling
 from bot.operations.outcomes import review_date

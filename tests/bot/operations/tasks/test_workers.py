@@ -8,7 +8,7 @@ import pytest
 from bot.cards.rendering import document, reply_card
 from bot.operations.tasks import deadlines
 from bot.ports.chat import ChatError
-from bot.results.upkeep import TaskStanding, Way
+from bot.results.admin import TaskStanding, Way
 from bot.rules.identity import Workspace
 from storage import tasks
 from storage.tables.work import TaskRow

@@ -3,7 +3,7 @@
 import json
 import sqlite3
 
-from bot.cards.documents import error_document
+from bot.cards.json_results import error_document
 from bot.cards.rendering import document, reply_card
 from bot.cards.replies import refusal_card
 from bot.rules.refusal import Refusal

@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 
 from bot.cards.blocks import Button
+from bot.commands.catalog.buttons import Details, More, OpenForm
 from bot.commands.catalog.debating import Decide, End, Escalate, Judge, Next, Pause, Read
 from bot.commands.catalog.records import ShowRecord
 from bot.commands.catalog.reports import MakeReport
-from bot.commands.catalog.roles import JoinRole, LeaveRole, RotateRole
-from bot.commands.catalog.untyped import Details, More, OpenForm
+from bot.commands.catalog.seats import JoinRole, LeaveRole, RotateRole
 from bot.rules.course import spending
 from bot.rules.course.agenda import STOPPED, awaited_people
 from bot.rules.deciding.decisions import favoured

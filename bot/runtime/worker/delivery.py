@@ -9,7 +9,7 @@ from functools import partial
 from sqlmodel import Session
 
 from bot.cards.blocks import Card, small
-from bot.cards.fit import split
+from bot.cards.split import split
 from bot.operations.course import escalations
 from bot.operations.outcomes import review_date
 from bot.operations.tasks import outbox
@@ -20,7 +20,7 @@ from bot.ports.chat import Chat, ChatError, Place, Posted, Thread
 from bot.rules.course.post_subjects import ADMINS, About, Subject
 from bot.rules.reports.report import USUAL_FORMATS
 from bot.runtime.context import Context
-from bot.runtime.exporting import report_files
+from bot.runtime.files import report_files
 from storage import tasks
 from storage.tasks import Lease
 from storage.vocabulary import TaskState

@@ -3,7 +3,7 @@
 from typing import Any
 from urllib.parse import parse_qsl, urlencode
 
-from bot.commands.catalog.untyped import OpenForm
+from bot.commands.catalog.buttons import OpenForm
 from bot.commands.grammar import COMMANDS, Command
 from bot.rules.refusal import Refusal
 

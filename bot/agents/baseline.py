@@ -2,7 +2,7 @@
 
 from string import ascii_uppercase
 
-from bot.agents.exhibits import exhibit
+from bot.agents.prompt_context import exhibit
 from bot.ports.models import Model, Prompt, SmallModel
 from bot.rules.evaluation.cases import Case
 from bot.rules.judging.blind_views import role_of

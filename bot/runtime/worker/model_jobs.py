@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Callable, Mapping
 from typing import Protocol, TypeVar
 
-from bot.agents import exhibits, research
+from bot.agents import prompt_context, research
 from bot.agents.driving import strategy_for
 from bot.agents.strategy import Meter, Problems
 from bot.agents.whole_turn import WholeTurn
@@ -126,7 +126,7 @@ class Drafting:
         if sum(map(len, brief.sources.values())) <= self._model.evidence_chars:
             return {}
         return await asyncio.to_thread(
-            exhibits.shares_shown, brief.debate, brief.sources, self._model.evidence_chars
+            prompt_context.shares_shown, brief.debate, brief.sources, self._model.evidence_chars
         )
 
 

@@ -15,8 +15,8 @@ from bot.cards.blocks import (
     text,
 )
 from bot.cards.rendering import Document, content, reply_card
-from bot.commands.catalog.upkeep import Forget, ShowAudit, Workers
-from bot.results.upkeep import AuditShown, Erasure, TaskLine, TaskStanding, WakeShown, Way, WorkShown
+from bot.commands.catalog.admin import Forget, ShowAudit, Workers
+from bot.results.admin import AuditShown, Erasure, TaskLine, TaskStanding, WakeShown, Way, WorkShown
 from bot.rules.identity import Identity
 from bot.rules.values import counted
 from storage.vocabulary import Lane

@@ -5,8 +5,8 @@ from bot.rules.evaluation.cases import shipped
 from bot.rules.evaluation.figures import Share, baseline_figures, flipped, judge_figures
 from bot.rules.evaluation.tricks import Trick
 from bot.rules.topic.drafts import VerdictDraft
-from bot.runtime.evaluation import evaluate
-from bot.runtime.remembering import Memory
+from bot.runtime.evaluation.answer_cache import Memory
+from bot.runtime.evaluation.trials import evaluate
 from tests.standins.debater import ScriptedModel
 from tests.standins.judge import Knowing
 from tests.standins.small_model import ScriptedSmallModel

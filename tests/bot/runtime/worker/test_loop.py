@@ -5,7 +5,7 @@ from contextlib import AsyncExitStack
 
 from adapters.app import OFFSTAGE
 from bot.results.debates import Repeated
-from bot.runtime.worker import SLOTS, Worker
+from bot.runtime.worker.loop import SLOTS, Worker
 from storage.tables.topics import EscalationRow, TopicRow
 from storage.tables.work import TaskRow
 from storage.vocabulary import Lane, Phase

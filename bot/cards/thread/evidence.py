@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from bot.cards import phrases
 from bot.cards.blocks import Block, Bold, Span, joined, line, named, small, text
-from bot.cards.turns import ground_block
+from bot.cards.thread.turns import ground_block
 from bot.rules.topic.debate import Debate
 from bot.rules.topic.transcript import (
     Challenge,

@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable, Iterable, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
-from bot.agents.direct import ask_directly
+from bot.agents.baseline import ask_directly
 from bot.agents.driving import OutOfTries, strategy_for, until_usable
 from bot.agents.strategy import Problems
 from bot.ports.models import Model, ModelError, SmallModel

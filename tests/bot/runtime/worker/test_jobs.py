@@ -8,7 +8,7 @@ from bot.ports.models import ModelError
 from bot.results.debates import Repeated
 from bot.rules.topic.drafts import AnswerDraft, GroundDraft, TurnDraft, VerdictDraft
 from bot.rules.topic.transcript import Notice, Post
-from bot.runtime.worker import Worker
+from bot.runtime.worker.loop import Worker
 from storage.tables.topics import HeldTurnRow
 from storage.tasks import LEASE, Beat
 from storage.vocabulary import Cause, Phase

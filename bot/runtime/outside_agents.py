@@ -5,21 +5,21 @@ import logging
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 
-from bot.commands.catalog.agents import ClaimTrigger
+from bot.commands.catalog.outside_agents import ClaimTrigger
 from bot.commands.grammar import Command
 from bot.operations.outside_agents import triggers
 from bot.operations.transaction import gate
 from bot.operations.workspace import agent_tokens
-from bot.results.agents import Claimed, Receipt
 from bot.results.base import Result
 from bot.results.debates import Done, Repeated
+from bot.results.outside_agents import Claimed, Receipt
 from bot.rules.identity import Actor
 from bot.rules.outside_agents import Tag, check_tag
 from bot.rules.topic.debate import VOTE_PHASES
 from bot.runtime.context import Context
 from bot.runtime.dispatcher import Dispatcher
-from bot.runtime.scheduler import TICK_SECONDS
-from bot.runtime.worker import Worker
+from bot.runtime.worker.loop import Worker
+from bot.runtime.worker.scheduler import TICK_SECONDS
 from storage.tasks import Beat
 from storage.vocabulary import Lane, Phase, Platform
 

@@ -13,7 +13,7 @@ from bot.operations.transaction.scope import Scope
 from bot.ports.chat import ChatError, Place, Posted
 from bot.rules.values import ERASED, counted
 from bot.runtime.context import Context
-from bot.runtime.delivery import wait_after
+from bot.runtime.worker.delivery import wait_after
 from storage import erasure, tasks
 from storage.tables.work import PostRow
 from storage.tasks import Lease

@@ -7,7 +7,7 @@ from bot.operations.transaction.advance import settle
 from bot.operations.transaction.scope import Scope
 from bot.ports.chat import ChatError
 from bot.runtime.context import Context
-from bot.runtime.delivery import adopt_ballots
+from bot.runtime.worker.delivery import adopt_ballots
 from storage.vocabulary import Platform
 
 log = logging.getLogger(__name__)

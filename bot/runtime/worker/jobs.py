@@ -23,8 +23,8 @@ from bot.rules.arguing.evidence import Reading, has_changed
 from bot.rules.course.agenda import Job
 from bot.rules.refusal import Refusal
 from bot.runtime.context import Context
-from bot.runtime.drafting import Drafting, Store
-from bot.runtime.polling import recount
+from bot.runtime.worker.model_jobs import Drafting, Store
+from bot.runtime.worker.recount import recount
 from storage import tasks
 from storage.tasks import Lease
 from storage.vocabulary import Cause, TaskState

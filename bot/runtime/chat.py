@@ -12,9 +12,9 @@ from bot.cards.forms import questionnaire
 from bot.cards.questionnaire import Questionnaire
 from bot.cards.rendering import reply_card
 from bot.cards.replies import refusal_card
-from bot.commands.actions import decode, encode
+from bot.commands.button_ids import decode, encode
+from bot.commands.catalog.buttons import Home, OpenForm, SendForm
 from bot.commands.catalog.debating import Decide, End, Help, ListTopics, Start
-from bot.commands.catalog.untyped import Home, OpenForm, SendForm
 from bot.commands.grammar import COMMANDS, Command, TopicCommand, Upload, build
 from bot.commands.parser import asks, identify
 from bot.commands.words import Word, from_text
@@ -28,9 +28,9 @@ from bot.rules.topic.debate import Debate
 from bot.rules.values import clean
 from bot.runtime.context import Context
 from bot.runtime.dispatcher import Dispatcher
-from bot.runtime.exporting import files_of
 from bot.runtime.failures import moot_failed, platform_failed
-from bot.runtime.polling import catch_up
+from bot.runtime.files import files_of
+from bot.runtime.worker.recount import catch_up
 from storage.vocabulary import Platform
 
 log = logging.getLogger(__name__)

@@ -13,7 +13,7 @@ from apscheduler.schedulers.asyncio import AsyncIOScheduler
 
 from bot.operations.tasks import deadlines
 from bot.runtime.context import Context
-from bot.runtime.worker import Worker
+from bot.runtime.worker.loop import Worker
 from storage.database import Unreachable
 
 log = logging.getLogger(__name__)

@@ -4,7 +4,8 @@ from dataclasses import asdict
 
 from bot.cards.blocks import Bold, Card, Moment, Typed, heading, named, quote, small, text
 from bot.cards.rendering import Document, content, reply_card
-from bot.results.agents import (
+from bot.results.debates import Standing
+from bot.results.outside_agents import (
     AgentsShown,
     Claimed,
     DutiesListed,
@@ -17,7 +18,6 @@ from bot.results.agents import (
     TokenIssued,
     Watermark,
 )
-from bot.results.debates import Standing
 from bot.rules.arguing.turns import MAX_DEFENCES, Duties
 from bot.rules.course.agenda import phase_due
 from bot.rules.course.work_queue import awaited_roles

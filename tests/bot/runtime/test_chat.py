@@ -5,7 +5,7 @@ import asyncio
 import pytest
 
 from bot.commands.grammar import Upload
-from bot.runtime.desk import Desk, Via
+from bot.runtime.chat import Desk, Via
 from tests.standins.chat import buttons, words
 
 

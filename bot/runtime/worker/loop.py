@@ -16,9 +16,9 @@ from bot.operations.tasks import deadlines, jobs, workers
 from bot.operations.transaction.advance import settle
 from bot.operations.transaction.scope import Scope
 from bot.runtime.context import Context
-from bot.runtime.delivery import deliver
-from bot.runtime.erasing import blank_posts
-from bot.runtime.jobs import run_job
+from bot.runtime.worker.delivery import deliver
+from bot.runtime.worker.erasure import blank_posts
+from bot.runtime.worker.jobs import run_job
 from storage import tasks
 from storage.database import Unreachable
 from storage.tasks import Beat, Lease

@@ -1,6 +1,6 @@
 """The status card: a topic's one message in its channel, which ends up showing the decision."""
 
-from bot.cards import buttons, phrases
+from bot.cards import phrases
 from bot.cards.blocks import (
     Block,
     Bold,
@@ -15,7 +15,8 @@ from bot.cards.blocks import (
     small,
     text,
 )
-from bot.cards.evidence import precedent_blocks, settled_blocks
+from bot.cards.thread import buttons
+from bot.cards.thread.evidence import precedent_blocks, settled_blocks
 from bot.commands.catalog.records import ShowRecord
 from bot.rules.course.agenda import STUCK
 from bot.rules.topic.debate import Debate

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import assert_never
 
-from bot.cards import buttons, evidence, phrases, rulings, turns
+from bot.cards import phrases
 from bot.cards.blocks import (
     Block,
     Bold,
@@ -19,7 +19,8 @@ from bot.cards.blocks import (
     small,
     text,
 )
-from bot.cards.status import lineup, outcome
+from bot.cards.thread import buttons, evidence, rulings, turns
+from bot.cards.thread.status import lineup, outcome
 from bot.commands.catalog.records import Supersede
 from bot.rules.course import spending
 from bot.rules.deciding import votes

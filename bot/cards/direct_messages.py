@@ -1,6 +1,6 @@
 """What goes to one person's DM, and stands in their inbox too."""
 
-from bot.cards import buttons, phrases
+from bot.cards import phrases
 from bot.cards.blocks import (
     Block,
     Bold,
@@ -17,10 +17,11 @@ from bot.cards.blocks import (
     small,
     text,
 )
-from bot.cards.status import lineup
+from bot.cards.thread import buttons
+from bot.cards.thread.status import lineup
 from bot.commands.catalog.debating import End, Inbox
 from bot.commands.catalog.records import ReviewRecord
-from bot.commands.catalog.roles import LeaveRole
+from bot.commands.catalog.seats import LeaveRole
 from bot.rules.course.agenda import awaited_people, turn_due
 from bot.rules.course.briefs import Signal
 from bot.rules.identity import Identity

@@ -1,0 +1,1 @@
+"""The posts in a debate's thread."""

@@ -1,0 +1,1 @@
+"""Testing a judge on cases, for `moot eval`."""

@@ -1,0 +1,1 @@
+"""Background work: model calls, posts, recounts and the tick."""
