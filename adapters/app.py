@@ -99,23 +99,23 @@ async def serve_agent(
     context: Context, token: str, reconciler: Callable[[dict[str, Any]], Awaitable[dict[str, Any]]] | None
 ) -> None:
     """Serve MCP on stdio, or refuse a bad token at once."""
-    from bot.runtime.outside_agents import AgentDesk, tending_local_topics
+    from bot.runtime.outside_agents import AgentEntry, tending_local_topics
 
-    desk = AgentDesk(context)
-    local = (await desk.admit(token)).workspace.platform is Platform.LOCAL
+    entry = AgentEntry(context)
+    local = (await entry.admit(token)).workspace.platform is Platform.LOCAL
     from adapters.mcp.transports import serve_stdio
 
     async with tending_local_topics(context) if local else AsyncExitStack():
-        await serve_stdio(desk, token, reconciler)
+        await serve_stdio(entry, token, reconciler)
 
 
 async def serve_agents(context: Context, listener: socket.socket) -> None:
     """Serve MCP over HTTP, until cancelled."""
     from adapters.mcp.transports import serve_http
-    from bot.runtime.outside_agents import AgentDesk, tending_local_topics
+    from bot.runtime.outside_agents import AgentEntry, tending_local_topics
 
     async with tending_local_topics(context):
-        await serve_http(AgentDesk(context), listener)
+        await serve_http(AgentEntry(context), listener)
 
 
 def _chores(context: Context, settings: Settings) -> dict[Chore, float]:

@@ -18,7 +18,7 @@ from prometheus_client import (
 from sqlalchemy.exc import DBAPIError
 
 from adapters.settings import SettingsError
-from bot.operations.tasks.counts import Vitals, ping, take
+from bot.operations.tasks.metrics import Vitals, ping, take
 from bot.runtime.context import Context
 from storage.database import StorageError
 from storage.vocabulary import Lane

@@ -27,8 +27,8 @@ from bot.operations.records import search
 from bot.rules.records.search_terms import terms
 from storage.database import Database
 from storage.migrate import migrate
-from storage.tables.records import RecordRow
-from storage.tables.topics import BindingRow, CursorRow, MessageRow, RoleRow, SignalRow, TopicRow
+from storage.tables.content import MessageRow, RecordRow, TopicRow
+from storage.tables.topics import BindingRow, CursorRow, RoleRow, SignalRow
 from storage.tables.work import PostRow, TaskRow
 from storage.tables.workspaces import WorkspaceRow
 from tests.world import World

@@ -13,7 +13,7 @@ from sqlmodel import SQLModel
 
 from storage.database import Database, StorageError, sqlite_file
 from storage.migrate import migrate, revision, revisions
-from storage.tables.topics import TopicRow
+from storage.tables.content import TopicRow
 
 _BATCH = 200
 

@@ -10,8 +10,7 @@ from sqlalchemy import ColumnElement, Select, cast, column, func, literal_column
 from sqlalchemy.dialects.postgresql import TSQUERY
 from sqlmodel import Session, col
 
-from storage.tables.records import RecordRow
-from storage.tables.topics import MessageRow, TopicRow
+from storage.tables.content import MessageRow, RecordRow, TopicRow
 
 Q = TypeVar("Q", bound=Select[*tuple[Any, ...]])
 

@@ -24,7 +24,7 @@ from sqlmodel import Session, col, select
 
 from storage.database import wake_after_commit
 from storage.tables.base import Json
-from storage.tables.topics import TopicRow
+from storage.tables.content import TopicRow
 from storage.tables.work import TaskRow
 from storage.vocabulary import Lane, Platform, TaskState
 

@@ -6,7 +6,7 @@ from bot.commands.grammar import Upload
 from bot.commands.words import from_text
 from bot.ports.chat import Reaction
 from bot.rules.refusal import Refusal
-from bot.runtime.chat import Desk
+from bot.runtime.chat import ChatEntry
 from bot.runtime.dispatcher import Dispatcher
 from tests.installation import NOTES, Installation
 from tests.standins.chat import HOME, MemoryChat
@@ -21,8 +21,8 @@ class World(Installation):
 
     async def attach(self):
         self.context.chats[HOME.platform] = self.chat
-        self.dispatcher, self.desk = Dispatcher(self.context), Desk(self.context)
-        await self.desk.connected(HOME.platform)
+        self.dispatcher, self.entry = Dispatcher(self.context), ChatEntry(self.context)
+        await self.entry.connected(HOME.platform)
 
     async def people_alone(self):
         self.model = None
@@ -54,7 +54,7 @@ class World(Installation):
         return (await self.do(name, f"status {topic}", **where)).debate
 
     async def press(self, name, message, label, channel="general"):
-        reply = await self.desk.press(
+        reply = await self.entry.press(
             self.chat.actor_in(name, channel), message.buttons[label].action, event=""
         )
         await self.settle()
@@ -65,7 +65,7 @@ class World(Installation):
         reaction = Reaction(name, emoji, emoji)
         (message.reactions.append if added else message.reactions.remove)(reaction)
         if self.worker:
-            await self.desk.react(message.place.workspace, message.posted, reaction, added=added)
+            await self.entry.react(message.place.workspace, message.posted, reaction, added=added)
 
     async def rows(self, table):
         return await self.context.database.read(lambda session: list(session.exec(select(table))))

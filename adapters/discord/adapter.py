@@ -18,7 +18,7 @@ from bot.cards.blocks import Card
 from bot.cards.split import split
 from bot.ports.chat import ChatError, Posted
 from bot.rules.identity import Actor
-from bot.runtime.chat import Desk, Reply, Via
+from bot.runtime.chat import ChatEntry, Reply, Via
 from bot.runtime.context import Context
 from storage.vocabulary import Platform
 
@@ -65,9 +65,9 @@ class DiscordAdapter:
         self.invite_link = ""
         self._context = context
         self._token = token
-        self._desk = Desk(context)
+        self._entry = ChatEntry(context)
         self._people = People(self.client)
-        self._reception = Reception(self.client, self._people, self._desk)
+        self._reception = Reception(self.client, self._people, self._entry)
         self._interactions = Interactions(context, self._people, self._reception)
         self._ready = asyncio.Event()
         self._broken = False
@@ -119,7 +119,7 @@ class DiscordAdapter:
             log.info("Connected to Discord again.")
         self._broken = False
         self._ready.set()
-        await self._desk.connected(Platform.DISCORD)
+        await self._entry.connected(Platform.DISCORD)
 
     async def on_resumed(self) -> None:
         await self.on_ready()
@@ -147,7 +147,7 @@ class DiscordAdapter:
 
         async def request(actor: Actor) -> Reply:
             names = {str(user.id): user.display_name for user in message.mentions}
-            return await self._desk.typed(
+            return await self._entry.typed(
                 actor,
                 await self._people.named(line, actor.workspace.key, names),
                 event=str(message.id),
@@ -173,7 +173,7 @@ class DiscordAdapter:
             return
         # Each event is a task of its own, and one person's changes of mind must keep their order.
         async with self._reacting.setdefault((event.message_id, event.user_id), asyncio.Lock()):
-            await self._desk.react(
+            await self._entry.react(
                 workspace_of(event.guild_id) if event.guild_id else None,
                 Posted(str(event.channel_id), str(event.message_id)),
                 reaction_by(event.user_id, event.emoji.name, burst=event.burst),

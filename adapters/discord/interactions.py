@@ -20,7 +20,7 @@ from bot.commands.grammar import Upload
 from bot.ports.chat import ChatError
 from bot.rules.identity import Actor
 from bot.rules.refusal import Refusal
-from bot.runtime.chat import Desk, Reply
+from bot.runtime.chat import ChatEntry, Reply
 from bot.runtime.context import Context
 
 log = logging.getLogger(__name__)
@@ -35,8 +35,8 @@ class Interactions:
     def __init__(self, context: Context, people: People, reception: Reception) -> None:
         self._people = people
         self._reception = reception
-        self._desk = Desk(context, page=modals.MAX_ROWS)
-        self._topic_desk = Desk(context, page=modals.MAX_ROWS - 1)
+        self._entry = ChatEntry(context, page=modals.MAX_ROWS)
+        self._topic_entry = ChatEntry(context, page=modals.MAX_ROWS - 1)
 
     async def handle(self, interaction: discord.Interaction) -> None:
         data = cast(Mapping[str, Any], interaction.data)
@@ -64,11 +64,11 @@ class Interactions:
             if given is None:
                 raise Refusal("unknown_command", "That command has changed. Reload Discord, and try again.")
             if bare:
-                return await self._desk.typed(actor, "", event=event)
+                return await self._entry.typed(actor, "", event=event)
             values = await self._named(given.values, actor, data)
             if given.files:
                 values["uploads"] = _uploads(interaction, data, given.files)
-            return await self._desk.filled(actor, given.words, values, event=event)
+            return await self._entry.filled(actor, given.words, values, event=event)
 
         await self._answer(interaction, request, form=bare)
 
@@ -76,7 +76,7 @@ class Interactions:
         server, action = messages.read_custom_id(data["custom_id"])
 
         async def request(actor: Actor) -> Reply:
-            return await self._desk_for(action).press(actor, action, event=str(interaction.id))
+            return await self._entry_for(action).press(actor, action, event=str(interaction.id))
 
         await self._answer(interaction, request, server, form=opens_form(action))
 
@@ -85,7 +85,7 @@ class Interactions:
         values, files = modals.entered(data["components"])
 
         async def request(actor: Actor) -> Reply:
-            return await self._desk_for(action).submit(
+            return await self._entry_for(action).submit(
                 actor,
                 action,
                 await self._named(values, actor, data),
@@ -105,7 +105,7 @@ class Interactions:
                 raise Refusal("missing_value", f"That message has no text. {advice}", hint="start QUESTION")
             for user in chosen.get("mentions", ()):
                 words = words.replace(f"<@{user['id']}>", f"@{_name(user)}")
-            return await self._desk.debate_this(
+            return await self._entry.debate_this(
                 actor, f"{_name(chosen['author'])}: {words}", note=_ONE_MESSAGE
             )
 
@@ -117,19 +117,19 @@ class Interactions:
         if given and given.focused:
             try:
                 actor, _ = await self._reception.actor(interaction.user, interaction.channel)
-                debates = await self._desk.topics(actor)
+                debates = await self._entry.topics(actor)
             except Refusal as refusal:
                 log.debug("Nothing to suggest: %s", refusal.code)
             else:
                 choices = suggest(*given.focused, given.values.get("topic", ""), actor, debates)
         await interaction.response.autocomplete(choices)
 
-    def _desk_for(self, action: str) -> Desk:
+    def _entry_for(self, action: str) -> ChatEntry:
         """A form about a topic leaves a row free, for text that must be read: a question, the judge's points.
 
         The start form needs every row, because files cannot be carried from one page to the next.
         """
-        return self._topic_desk if "topic=" in action else self._desk
+        return self._topic_entry if "topic=" in action else self._entry
 
     async def _answer(
         self, interaction: discord.Interaction, request: Request, server: str = "", *, form: bool = False

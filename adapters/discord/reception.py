@@ -14,7 +14,7 @@ from bot.ports.chat import ChatError
 from bot.rules.identity import Actor
 from bot.rules.refusal import Refusal
 from bot.rules.values import listed
-from bot.runtime.chat import Desk, Reply
+from bot.runtime.chat import ChatEntry, Reply
 from bot.runtime.failures import platform_failed
 from storage.vocabulary import Platform
 
@@ -36,10 +36,10 @@ def _download(file: discord.Attachment) -> Callable[[], Awaitable[bytes]]:
 
 
 class Reception:
-    def __init__(self, client: discord.Client, people: People, desk: Desk) -> None:
+    def __init__(self, client: discord.Client, people: People, entry: ChatEntry) -> None:
         self._client = client
         self._people = people
-        self._desk = desk
+        self._entry = entry
 
     async def answer(
         self, user: discord.User | discord.Member, channel: object, request: Request, server: str = ""
@@ -96,14 +96,14 @@ class Reception:
 
         if server:
             return await member_of([server])
-        known = await self._desk.workspaces_of(Platform.DISCORD, person)
+        known = await self._entry.workspaces_of(Platform.DISCORD, person)
         guilds = self._client.guilds if len(self._client.guilds) <= _MOST_SERVERS_ASKED else []
         return await member_of(workspace.key for workspace in known) or await member_of(
             str(guild.id) for guild in guilds
         )
 
     async def _has_open_debate(self, actor: Actor) -> bool:
-        return any(debate.roles_of(actor.identity) for debate in await self._desk.topics(actor))
+        return any(debate.roles_of(actor.identity) for debate in await self._entry.topics(actor))
 
     def _server_name(self, actor: Actor) -> str:
         guild = self._client.get_guild(int(actor.workspace.key))

@@ -7,8 +7,8 @@ from discord.app_commands import Choice
 
 from adapters.discord.markdown import label
 from bot.commands.grammar import Parameter
-from bot.rules.arguing.options import TOPIC_ID, topic_id
 from bot.rules.identity import Actor
+from bot.rules.ids import TOPIC_ID, topic_id
 from bot.rules.topic.debate import Debate
 
 _MAX_CHOICES = 25

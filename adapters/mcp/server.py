@@ -17,7 +17,7 @@ from bot.rules.arguing.turns import Rejected
 from bot.rules.refusal import Refusal
 from bot.rules.values import shorten
 from bot.runtime.failures import moot_failed
-from bot.runtime.outside_agents import AgentDesk
+from bot.runtime.outside_agents import AgentEntry
 from storage.database import Unreachable
 
 log = logging.getLogger(__name__)
@@ -50,7 +50,7 @@ _HINTS = {
 
 
 def make_server(
-    desk: AgentDesk, token_of: Callable[[Request], str], reconciler: Reconciler | None = None
+    entry: AgentEntry, token_of: Callable[[Request], str], reconciler: Reconciler | None = None
 ) -> Server[Any]:
     """Only the transport's `token_of` says who is calling, so no argument can."""
 
@@ -61,13 +61,13 @@ def make_server(
         if name not in TOOLS:
             raise Refusal("unknown_tool", f"There is no tool “{shorten(name, 60)}”.")
         if TOOLS[name] is ReconcileProject:
-            await desk.admit(token)
+            await entry.admit(token)
             if reconciler is None:
                 raise Refusal("operator_only", "Only the operator reconciles, with: moot mcp --operator")
             return await reconciler(ReconcileProject.given(arguments).model_dump(mode="json"))
         tool = TOOLS[name].given(arguments)
         assert isinstance(tool, CommandTool)  # noqa: S101
-        return document(await desk.run(token, tool.command(), **tool.terms()))
+        return document(await entry.run(token, tool.command(), **tool.terms()))
 
     async def call_tool(request: Request, call: types.CallToolRequestParams) -> types.CallToolResult:
         try:

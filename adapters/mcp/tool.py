@@ -115,7 +115,7 @@ class CommandTool(Tool, ABC):
     def command(self) -> Command: ...
 
     def terms(self) -> dict[str, Any]:
-        """The arguments that say how the command is run, by the desk's names for them."""
+        """The arguments that say how the command is run, named as `AgentEntry.run` names them."""
         names = {"tag": "tag", "request_id": "request", "wait_seconds": "wait"}
         terms = {names[name]: value for name, value in self if name in names}
         if terms.get("request"):  # Agents reuse ids such as "1", and a new post must not pass for a retry.

@@ -13,7 +13,7 @@ from starlette.middleware.authentication import AuthenticationMiddleware
 from adapters.mcp.server import Reconciler, Request, make_server
 from bot.rules.refusal import Refusal
 from bot.rules.topic.policy import MAX_EVIDENCE_BYTES
-from bot.runtime.outside_agents import AgentDesk
+from bot.runtime.outside_agents import AgentEntry
 
 log = logging.getLogger(__name__)
 
@@ -21,18 +21,18 @@ _PATH = "/mcp"
 _GRACE_SECONDS = 2  # A claim may be waiting for minutes.
 
 
-async def serve_stdio(desk: AgentDesk, token: str, reconciler: Reconciler | None) -> None:
+async def serve_stdio(entry: AgentEntry, token: str, reconciler: Reconciler | None) -> None:
     """Serve until the client closes the pipe."""
-    server = make_server(desk, lambda _: token, reconciler)
+    server = make_server(entry, lambda _: token, reconciler)
     log.info("Serving MCP on stdio, for the client that started this process.")
     async with stdio_server() as (incoming, outgoing):
         await server.run(incoming, outgoing, server.create_initialization_options())
 
 
-async def serve_http(desk: AgentDesk, listener: socket.socket) -> None:
+async def serve_http(entry: AgentEntry, listener: socket.socket) -> None:
     """Serve until cancelled or signalled. There are no sessions, so each request stands on its own token."""
-    verifier, (host, port, *_) = _Verifier(desk), listener.getsockname()
-    app = make_server(desk, _bearer).streamable_http_app(
+    verifier, (host, port, *_) = _Verifier(entry), listener.getsockname()
+    app = make_server(entry, _bearer).streamable_http_app(
         streamable_http_path=_PATH,
         stateless_http=True,
         host=host,  # On loopback, the SDK then refuses other Host and Origin headers.
@@ -53,12 +53,12 @@ async def serve_http(desk: AgentDesk, listener: socket.socket) -> None:
 
 
 class _Verifier:
-    def __init__(self, desk: AgentDesk) -> None:
-        self._desk = desk
+    def __init__(self, entry: AgentEntry) -> None:
+        self._entry = entry
 
     async def verify_token(self, token: str) -> AccessToken | None:
         try:
-            actor = await self._desk.admit(token)
+            actor = await self._entry.admit(token)
         except Refusal:
             return None
         return AccessToken(token=token, client_id=actor.identity.key, scopes=[])

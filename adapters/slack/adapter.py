@@ -25,7 +25,7 @@ from adapters.slack.patience import patiently
 from adapters.slack.replies import Replies
 from adapters.slack.socket_mode import Socket
 from bot.ports.chat import ChatError
-from bot.runtime.chat import Desk
+from bot.runtime.chat import ChatEntry
 from bot.runtime.context import Context
 from storage.vocabulary import Platform
 
@@ -48,7 +48,7 @@ class SlackAdapter:
         self._pace = pace
         self._socket: Socket | None = None
         self._bot_token, self._app_token, self._api_url = bot_token, app_token, api_url
-        self._desk = Desk(context, modals.PAGE)
+        self._entry = ChatEntry(context, modals.PAGE)
         self._opened = AsyncExitStack()
         self._working: set[asyncio.Task[None]] = set()
         self._greeted, self._ended = asyncio.Event(), asyncio.Event()
@@ -93,14 +93,14 @@ class SlackAdapter:
             raise doctor.as_error(doctor.bot_token_fault(error), permanent=error.permanent) from None
         directory = Directory(api, self._context.clock, auth)
         chat = self._context.chats[Platform.SLACK] = SlackChat(api, directory)
-        replies = Replies(api, chat, directory, self._desk)
-        app = self._bolt(api, auth, Incoming(api, directory, self._desk, replies))
+        replies = Replies(api, chat, directory, self._entry)
+        app = self._bolt(api, auth, Incoming(api, directory, self._entry, replies))
 
         def on_hello() -> None:
             if self._greeted.is_set():
                 log.info("Connected to Slack again.")
             directory.forget()  # Events may have been missed.
-            self._spawn(self._desk.connected(Platform.SLACK))
+            self._spawn(self._entry.connected(Platform.SLACK))
             self._greeted.set()
 
         async def on_request(client: AsyncBaseSocketModeClient, request: SocketModeRequest) -> None:

@@ -1,4 +1,4 @@
-"""The incoming side: each thing that people do in Slack, as a call to the desk."""
+"""The incoming side: each thing that people do in Slack, as a call to `ChatEntry`."""
 
 import asyncio
 from collections.abc import Awaitable, Callable, Coroutine
@@ -17,7 +17,7 @@ from bot.cards.replies import refusal_card
 from bot.commands.parser import EXIT_PHRASES
 from bot.ports.chat import ChatError, Posted, Reaction
 from bot.rules.identity import Actor
-from bot.runtime.chat import Desk, Reply, Via
+from bot.runtime.chat import ChatEntry, Reply, Via
 from bot.runtime.failures import platform_failed
 
 FORM_PATIENCE_SECONDS = 2.0
@@ -27,17 +27,17 @@ _WRITTEN = (None, "file_share", "thread_broadcast")
 
 
 class Incoming:
-    def __init__(self, api: Api, directory: Directory, desk: Desk, replies: Replies) -> None:
+    def __init__(self, api: Api, directory: Directory, entry: ChatEntry, replies: Replies) -> None:
         self._api = api
         self._directory = directory
-        self._desk = desk
+        self._entry = entry
         self._replies = replies
 
     async def command(self, body: Json) -> None:
         origin = Origin(body["user_id"], _channel(body["channel_id"]), None, body["response_url"])
 
         async def ask(actor: Actor) -> Reply:
-            return await self._desk.typed(actor, await self._plain(body["text"]), event=body["trigger_id"])
+            return await self._entry.typed(actor, await self._plain(body["text"]), event=body["trigger_id"])
 
         await self._replies.show(origin, await self._answer(origin, ask), body["trigger_id"])
 
@@ -50,7 +50,7 @@ class Incoming:
             None if thread == container.get("message_ts") else thread,  # A thread's root is in the channel.
         )
         action = body["actions"][0].get("value", "")
-        reply = await self._answer(origin, lambda actor: self._desk.press(actor, action, event=trigger))
+        reply = await self._answer(origin, lambda actor: self._entry.press(actor, action, event=trigger))
         await self._replies.show(origin, reply, trigger)
 
     async def shortcut(self, body: Json) -> None:
@@ -59,7 +59,7 @@ class Incoming:
 
         async def ask(actor: Actor) -> Reply:
             text, note = await conversation(self._api, self._directory, channel, message)
-            return await self._desk.debate_this(actor, text, note=note)
+            return await self._entry.debate_this(actor, text, note=note)
 
         await self._replies.show(origin, await self._answer(origin, ask), body["trigger_id"])
 
@@ -73,7 +73,7 @@ class Incoming:
                 actor = await self._directory.actor(origin.person)
             # A refusal records no event, so the view's id lets a form be corrected but not sent twice.
             uploads = files.uploads(self._api, attached)
-            return await self._desk.submit(
+            return await self._entry.submit(
                 actor, view["callback_id"], values, event=view["id"], uploads=uploads
             )
 
@@ -102,7 +102,7 @@ class Incoming:
                 await self._typed(Origin(event["user"]), event, words, Via.DM)
         elif thread and words.strip().casefold() in EXIT_PHRASES and self._is_by_person(event):
             origin = Origin(event["user"], event["channel"], thread)
-            topics = await self._desk.topics(await self._directory.actor(origin.person, origin.channel))
+            topics = await self._entry.topics(await self._directory.actor(origin.person, origin.channel))
             if any((topic.channel, topic.thread) == (origin.channel, thread) for topic in topics):
                 await self._typed(origin, event, words, Via.MENTION)
 
@@ -110,7 +110,7 @@ class Incoming:
         item, person, shown = event["item"], event["user"], character(event["reaction"])
         on_moots = item["type"] == "message" and event.get("item_user") in (None, self._directory.bot)
         if shown and on_moots and not await self._directory.is_bot(person):
-            await self._desk.react(
+            await self._entry.react(
                 self._directory.workspace,
                 Posted(item["channel"], item["ts"]),
                 Reaction(person, shown, shown),
@@ -147,7 +147,7 @@ class Incoming:
             # The message's own id: an edited mention comes again under a new event id.
             key, uploads = f"{event['channel']}/{event['ts']}", event.get("files", [])
             line = await self._plain(words)
-            return await self._desk.typed(
+            return await self._entry.typed(
                 actor, line, event=key, via=via, uploads=files.uploads(self._api, uploads)
             )
 

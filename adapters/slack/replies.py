@@ -13,7 +13,7 @@ from adapters.slack.patience import patiently
 from bot.cards.blocks import Card, File, text
 from bot.cards.split import split
 from bot.ports.chat import ChatError, Place, Posted
-from bot.runtime.chat import Desk, Reply
+from bot.runtime.chat import ChatEntry, Reply
 
 log = logging.getLogger(__name__)
 
@@ -42,11 +42,11 @@ class Origin:
 
 
 class Replies:
-    def __init__(self, api: Api, chat: SlackChat, directory: Directory, desk: Desk) -> None:
+    def __init__(self, api: Api, chat: SlackChat, directory: Directory, entry: ChatEntry) -> None:
         self._api = api
         self._chat = chat
         self._directory = directory
-        self._desk = desk
+        self._entry = entry
 
     async def show(self, origin: Origin, reply: Reply, trigger: str | None = None) -> None:
         card = reply.card
@@ -66,7 +66,7 @@ class Replies:
 
     async def refresh_home(self, person: str, news: Card | None = None) -> bool:
         try:
-            reply = await self._desk.home(await self._directory.actor(person))
+            reply = await self._entry.home(await self._directory.actor(person))
             view = blocks.home(reply.card or Card("", ()), news)
             await self._api.post("views.publish", user_id=person, view=view)
         except ChatError as error:

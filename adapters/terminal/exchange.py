@@ -13,9 +13,9 @@ from adapters.formats import adr, archive, mdan, recognition
 from adapters.formats.dialectic import writing as dialectic
 from adapters.sources.decoding import decode_whole
 from adapters.terminal.chat import DEFAULT_CHANNEL, local_actor, local_channel, operator
-from adapters.terminal.commands.exchange import Format
 from adapters.terminal.console import Console, print_json
 from adapters.terminal.debate import FAILED, INTERRUPTED, OK, REFUSED
+from adapters.terminal.export_formats import Format
 from adapters.terminal.output_files import save
 from adapters.terminal.screen import Screen
 from bot.cards.blocks import Card, heading
@@ -24,9 +24,8 @@ from bot.cards.json_results import error_document
 from bot.cards.rendering import document, reply_card
 from bot.cards.replies import refusal_card
 from bot.commands.grammar import Upload
-from bot.operations.exchange import export as exporting
-from bot.operations.exchange import import_bundle
-from bot.operations.exchange import reconcile as reconciling
+from bot.operations.exchange import export_bundle, import_bundle
+from bot.operations.exchange.reconcile import Destination, chat_workspaces, move_to_chat
 from bot.operations.transaction.call import Call
 from bot.operations.workspace.personas import keep_personas
 from bot.results.base import Result
@@ -123,11 +122,11 @@ async def export(context: Context, order: Export) -> Outcome:
     actor = await _exporter(context, order)
     skipped: tuple[str, ...] = ()
     if order.kind is Format.JSON:
-        rows = await dispatcher.transact(actor, lambda call: exporting.archive(call, order.ids))
+        rows = await dispatcher.transact(actor, lambda call: export_bundle.archive(call, order.ids))
         topics, records = ([str(row["id"]) for row in part] for part in (rows.topics, rows.records))
         files: dict[Path, str | bytes] = {_json_file(order.to): archive.write(rows, now)}
     else:
-        bundle = await dispatcher.transact(actor, lambda call: exporting.bundle(call, order.ids))
+        bundle = await dispatcher.transact(actor, lambda call: export_bundle.bundle(call, order.ids))
         if order.kind is Format.DIALECTIC:
             fitting = [debate for debate in bundle.debates if not dialectic.obstacle(debate)]
             skipped = tuple(f"{d.id}: {why}." for d in bundle.debates if (why := dialectic.obstacle(d)))
@@ -167,13 +166,11 @@ async def reconcile(context: Context, order: Reconcile) -> Outcome:
         if order.conductor
         else None
     )
-    to = reconciling.Destination(
-        workspace, _checked_id(workspace.platform, "channel", order.channel), conductor
-    )
+    to = Destination(workspace, _checked_id(workspace.platform, "channel", order.channel), conductor)
 
     def move(call: Call) -> Reconciled:
         with call.session.begin_nested() as attempt:
-            moved = reconciling.reconcile(call, to, order.ids)
+            moved = move_to_chat(call, to, order.ids)
             if order.dry_run:
                 attempt.rollback()
         return moved
@@ -242,7 +239,7 @@ async def _exporter(context: Context, order: Export) -> Actor:
 
 async def _chat_workspace(context: Context, typed: str, *, new: bool | None) -> Workspace:
     """`new` is whether an unknown workspace is accepted, and None if the command has no such flag."""
-    known = await context.database.read(reconciling.chat_workspaces)
+    known = await context.database.read(chat_workspaces)
     choices = (
         f"Moot knows {listed(list(map(_written, known)))}." if known else "Moot has not been used in any yet."
     )

@@ -8,8 +8,8 @@ from sqlmodel import Session, col, select
 
 from benchmarks.crashes.faults import FlakySlack, Json
 from benchmarks.crashes.people import Act, Kind, Party, is_from_outbox, key_of
-from storage.tables.records import RecordRow
-from storage.tables.topics import EscalationRow, MessageRow, SignalRow, TopicRow
+from storage.tables.content import MessageRow, RecordRow, TopicRow
+from storage.tables.topics import EscalationRow, SignalRow
 from storage.tables.work import PostRow, TaskRow
 from storage.vocabulary import Cause, State, TaskState
 

@@ -77,7 +77,7 @@ class Button:
 
     @property
     def action(self) -> str:
-        """The id to give back to `Desk.press`."""
+        """The id to give back to `ChatEntry.press`."""
         return encode(self.command)
 
 
@@ -124,7 +124,7 @@ class Blank:
 
 @dataclass(frozen=True)
 class Form:
-    """A dialog. Its `action` goes back to `Desk.submit` with the values by name."""
+    """A dialog. Its `action` goes back to `ChatEntry.submit` with the values by name."""
 
     action: str
     title: str

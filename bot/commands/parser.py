@@ -10,7 +10,7 @@ from bot.commands.catalog.debating import End, Help, Inbox, ListTopics, Start, S
 from bot.commands.catalog.shared import GROUPS
 from bot.commands.grammar import COMMANDS, Command, Parameter, build, parameters, usage
 from bot.commands.words import Word, as_typed
-from bot.rules.arguing.options import TOPIC_ID
+from bot.rules.ids import TOPIC_ID
 from bot.rules.refusal import Refusal
 from bot.rules.topic.roles import SIDE_NAMES
 from bot.rules.values import listed, shorten

@@ -6,21 +6,22 @@ from sqlmodel import Session, col, select
 from bot.commands.grammar import Command
 from bot.operations import forms, reports
 from bot.operations.arguing import challenges, evidence, messages, questions, turns
-from bot.operations.course import escalations, next_and_pause, start, status
+from bot.operations.course import admin, escalations, next_and_pause, start, status
 from bot.operations.deciding import decisions, rulings, votes
 from bot.operations.erasure import forget
 from bot.operations.outcomes import review
 from bot.operations.outside_agents import moves, oversight, triggers
-from bot.operations.records import find, links
+from bot.operations.records import find, links, search
 from bot.operations.seats import roster
 from bot.operations.tasks import workers
 from bot.operations.transaction.call import OPERATIONS, Call, workspace_id
-from bot.operations.workspace import personas, settings
+from bot.operations.workspace import audit, personas, settings
 from bot.results.base import Result
 from bot.results.debates import Repeated
 from bot.rules.identity import Workspace
 from storage.database import insert_new
-from storage.tables.topics import BindingRow, SignalRow, TopicRow
+from storage.tables.content import TopicRow
+from storage.tables.topics import BindingRow, SignalRow
 from storage.tables.workspaces import EventRow, WorkspaceRow
 from storage.vocabulary import Platform
 
@@ -49,6 +50,9 @@ MODULES = (
     triggers,
     turns,
     workers,
+    admin,
+    audit,
+    search,
     votes,
 )
 """Every module that declares an operation. Importing one registers its operations."""

@@ -1,1 +1,1 @@
-"""The front desk, the worker and the scheduler."""
+"""The ways in from chat and from outside agents, and the background worker."""

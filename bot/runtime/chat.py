@@ -1,4 +1,4 @@
-"""The front desk: what a chat adapter calls. Typed text, buttons and forms all end in one dispatch."""
+"""What a chat adapter calls. Typed text, buttons and forms all end in one dispatch."""
 
 import logging
 from collections.abc import Awaitable, Mapping, Sequence
@@ -58,7 +58,7 @@ class Reply:
     refusal: Refusal | None = None
 
 
-class Desk:
+class ChatEntry:
     """One platform's way in. No method raises: a failure is a reply.
 
     Args:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from datetime import timedelta
 from typing import TypeVar
 
-from bot.operations.transaction import gate
+from bot.operations.transaction import ungated
 from bot.operations.transaction.call import House
 from bot.operations.transaction.scope import Scope
 from bot.ports.chat import Chat
@@ -49,10 +49,10 @@ class Context:
 
     async def read(self, topic: int, work: Callable[[Scope], T]) -> T:
         return await self.database.read(
-            lambda s: work(gate.system_scope(s, topic, self.clock.now(), lock=False))
+            lambda s: work(ungated.system_scope(s, topic, self.clock.now(), lock=False))
         )
 
     async def write(self, topic: int, work: Callable[[Scope], T]) -> T:
         return await self.database.write(
-            lambda s: work(gate.system_scope(s, topic, self.clock.now(), lock=True))
+            lambda s: work(ungated.system_scope(s, topic, self.clock.now(), lock=True))
         )

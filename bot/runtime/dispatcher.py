@@ -19,8 +19,8 @@ from bot.operations.transaction.call import Call
 from bot.operations.workspace import settings
 from bot.results.base import Result
 from bot.rules.arguing.evidence import Document, Reading, check_count
-from bot.rules.arguing.options import names_a_record
 from bot.rules.identity import Actor, person_named
+from bot.rules.ids import names_a_record
 from bot.rules.refusal import Refusal
 from bot.rules.topic.personas import Manifest
 from bot.runtime.context import Context

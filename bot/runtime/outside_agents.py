@@ -29,7 +29,7 @@ _LOOK_SECONDS = 0.5  # SQLite cannot tell of another process's commit.
 _PEOPLES_PHASES = {*VOTE_PHASES, Phase.DECISION, Phase.CLOSED}
 
 
-class AgentDesk:
+class AgentEntry:
     def __init__(self, context: Context) -> None:
         self._context = context
         self._dispatcher = Dispatcher(context)

@@ -1,3 +1,3 @@
 """The schema. Change it together with a migration in `migrations/versions`."""
 
-from storage.tables import agents, records, topics, work, workspaces  # noqa: F401 (declares the tables)
+from storage.tables import agents, content, records, topics, work, workspaces  # noqa: F401 (declares the tables)

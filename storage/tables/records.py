@@ -1,38 +1,12 @@
-"""Decision records, and the context graph between them."""
+"""The context graph between records, and their reviews."""
 
-from datetime import date, datetime
+from datetime import datetime
 
 from sqlalchemy import JSON, Index, UniqueConstraint
 from sqlmodel import Field
 
-from storage.tables.base import Json, Row, json_column, word_column
-from storage.vocabulary import RecordStatus, Relation
-
-
-class RecordRow(Row, table=True):
-    """`body` is never edited. Only `status` and `review_on` change."""
-
-    __tablename__ = "record"
-    __table_args__ = (
-        UniqueConstraint("workspace_id", "number"),
-        UniqueConstraint("topic_id"),
-        UniqueConstraint("workspace_id", "origin_sha256"),
-    )
-
-    workspace_id: int = Field(foreign_key="workspace.id")
-    number: int
-    topic_id: int | None = Field(foreign_key="topic.id")
-    channel: str = Field(description="Who may read a record without a topic. Empty: the whole workspace.")
-    origin_sha256: str | None = Field(description="The hash of the file that it was imported from.")
-    title: str
-    status: RecordStatus = word_column(RecordStatus)
-    body: Json = json_column()
-    folded: str = Field(description="The question and the decision, case-folded for literal search.")
-    subject: str = Field(description="The search terms of what it is about, parted by spaces.")
-    terms: str = Field(description="The search terms of all its text.")
-    figures: Json = json_column()  # What statistics need, so that they read no bodies.
-    at: datetime | None = Field(description="When it was decided, if that is known.")
-    review_on: date | None = Field(description="Empty once the review is answered, or needless.")
+from storage.tables.base import Json, Row, word_column
+from storage.vocabulary import Relation
 
 
 class EdgeRow(Row, table=True):

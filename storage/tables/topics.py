@@ -1,47 +1,20 @@
-"""Topics and their parts."""
+"""The parts of a topic: seats, hidden turns, views, votes, signals, escalations and model calls."""
 
 from datetime import datetime
 
 from sqlalchemy import JSON, Index, UniqueConstraint
 from sqlmodel import Field
 
-from storage.tables.base import Json, Row, TopicPart, json_column, only_where, word_column
+from storage.tables.base import Json, TopicPart, json_column, only_where, word_column
 from storage.vocabulary import (
     Cause,
     IdentityKind,
     Priority,
     RoleKind,
     SignalKind,
-    State,
 )
 
 MICRODOLLARS = 1_000_000
-
-
-class TopicRow(Row, table=True):
-    __tablename__ = "topic"
-    __table_args__ = (
-        UniqueConstraint("workspace_id", "number"),
-        UniqueConstraint("workspace_id", "alias"),
-        Index(None, "workspace_id", "state"),
-        Index(None, "workspace_id", "thread"),
-    )
-
-    workspace_id: int = Field(foreign_key="workspace.id")
-    number: int
-    alias: str | None = None
-    channel: str
-    thread: str | None = None
-    link: str | None = None
-    sealed: bool
-    question: str
-    folded: str = Field(description="The question, case-folded for literal search.")
-    state: State = word_column(State)
-    lane: int | None = None
-    plan: Json = json_column()
-    course: Json = json_column()
-    created_at: datetime
-    active_at: datetime
 
 
 class RoleRow(TopicPart, table=True):
@@ -77,22 +50,6 @@ class BindingRow(TopicPart, table=True):
     unread: bool = Field(default=False, description="A signal to the role is past the cursor.")
     bound_at: datetime
     retired_at: datetime | None = None
-
-
-class MessageRow(TopicPart, table=True):
-    """One entry of the append-only transcript."""
-
-    __tablename__ = "message"
-    __table_args__ = (UniqueConstraint("topic_id", "seq"),)
-
-    seq: int
-    role: str
-    author: Json | None = Field(default=None, sa_type=JSON)
-    kind: str
-    body: Json = json_column()
-    folded: str = Field(description="The entry's words, case-folded for literal search.")
-    judged: bool
-    at: datetime
 
 
 class HeldTurnRow(TopicPart, table=True):

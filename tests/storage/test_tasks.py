@@ -7,7 +7,7 @@ from sqlmodel import select
 
 from storage import tasks
 from storage.database import Database
-from storage.tables.topics import TopicRow
+from storage.tables.content import TopicRow
 from storage.tables.work import TaskRow
 from storage.tables.workspaces import WorkspaceRow
 from storage.vocabulary import Lane, Platform, State

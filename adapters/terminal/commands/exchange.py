@@ -1,19 +1,13 @@
 """Moving material in and out."""
 
-from enum import StrEnum, auto
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from adapters.terminal.export_formats import Format
+
 commands = typer.Typer()
-
-
-class Format(StrEnum):
-    MADR = auto()
-    JSON = auto()
-    MDAN = auto()
-    DIALECTIC = auto()
 
 
 Ids = Annotated[

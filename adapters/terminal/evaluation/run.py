@@ -22,8 +22,8 @@ from bot.ports.models import ModelError
 from bot.rules.evaluation.cases import Case, shipped
 from bot.rules.refusal import Refusal
 from bot.rules.values import clean
-from bot.runtime.evaluation import trials as evaluation
 from bot.runtime.evaluation.answer_cache import Memory
+from bot.runtime.evaluation.trials import OnProgress, evaluate
 
 _RESUME = "The answers so far are kept: run the same command again to resume."
 _LOGGED_STEPS = 10
@@ -70,7 +70,7 @@ async def _evaluate(file: Path | None, cases: Sequence[Case], tricks: int, *, fr
             model = await context.judge_model()
             memory = Memory(Journal(_journal_path(chosen, model.name), fresh=fresh))
             with _progress(memory) as progress:
-                trials = await evaluation.evaluate(memory.around(model), cases, tricks, progress)
+                trials = await evaluate(memory.around(model), cases, tricks, progress)
     return Report(model.name, str(file) if file else None, trials, memory)
 
 
@@ -82,7 +82,7 @@ def _journal_path(chosen: Settings, name: str) -> Path:
 
 
 @contextmanager
-def _progress(memory: Memory) -> Iterator[evaluation.Progress]:
+def _progress(memory: Memory) -> Iterator[OnProgress]:
     """A bar on a terminal, and a few lines in a log."""
     console = Console(stderr=True)
     columns = TextColumn("{task.description}"), BarColumn(20), MofNCompleteColumn()

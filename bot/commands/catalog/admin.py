@@ -1,4 +1,4 @@
-"""`admin …`: settings and upkeep."""
+"""`admin …`: settings, personas, the work queue, the audit trail and erasure."""
 
 from typing import Annotated
 

@@ -1,13 +1,13 @@
 """A new topic's row and standing roles, whether it is started or imported."""
 
 from bot.operations.seats import bindings
-from bot.operations.transaction import gate
+from bot.operations.transaction import ungated
 from bot.operations.transaction.call import Call
 from bot.operations.transaction.scope import Scope
 from bot.rules.topic.debate import Course
 from bot.rules.topic.policy import Plan
 from bot.rules.topic.roles import CONDUCTOR, JUDGE, OBSERVER
-from storage.tables.topics import TopicRow
+from storage.tables.content import TopicRow
 from storage.tables.workspaces import WorkspaceRow
 from storage.vocabulary import RoleKind
 
@@ -43,7 +43,7 @@ def found(
     )
     call.session.add(row)
     call.session.flush()
-    scope = gate.system_scope(call.session, row.id, call.now, lock=False)
+    scope = ungated.system_scope(call.session, row.id, call.now, lock=False)
     for name in (CONDUCTOR, JUDGE, OBSERVER):
         bindings.declare(scope, name, RoleKind(name))
     return scope

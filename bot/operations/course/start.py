@@ -40,7 +40,7 @@ from bot.rules.topic.policy import (
 from bot.rules.topic.roles import CONDUCTOR, JUDGE, VOICE_NAMES
 from bot.rules.topic.transcript import Evidence, Notice, SettledFact
 from bot.rules.values import shorten
-from storage.tables.topics import TopicRow
+from storage.tables.content import TopicRow
 from storage.vocabulary import Phase, Platform, RoleKind
 
 _MAX_LANGUAGE_CHARS = 100

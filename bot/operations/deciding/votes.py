@@ -21,7 +21,8 @@ from bot.rules.deciding import votes
 from bot.rules.identity import Workspace
 from bot.rules.topic.debate import VOTE_PHASES
 from bot.rules.topic.transcript import Entry
-from storage.tables.topics import ReactionRow, TopicRow
+from storage.tables.content import TopicRow
+from storage.tables.topics import ReactionRow
 from storage.tables.work import PostRow
 from storage.tables.workspaces import WorkspaceRow
 from storage.vocabulary import Phase, Platform

@@ -9,28 +9,29 @@ from bot.commands.catalog.admin import Forget
 from bot.operations.erasure import redact
 from bot.operations.erasure.redact import Erasing
 from bot.operations.records import decision_log
-from bot.operations.tasks import workers
 from bot.operations.transaction import gate
 from bot.operations.transaction.advance import apply
 from bot.operations.transaction.call import Call, operation
 from bot.operations.transaction.scope import Scope
 from bot.operations.workspace import agent_tokens
+from bot.operations.workspace.audit import audit_own
 from bot.results.admin import Erasure
 from bot.results.base import Result
-from bot.rules.arguing.options import RECORD_ID, TOPIC_ID, topic_id
 from bot.rules.course.events import Happened
 from bot.rules.deciding.decisions import Decision
 from bot.rules.erasure import Redaction, words_in
 from bot.rules.identity import Identity, person_named
-from bot.rules.records.record import Record, record_id
+from bot.rules.ids import RECORD_ID, TOPIC_ID, record_id, topic_id
+from bot.rules.records.record import Record
 from bot.rules.refusal import Refusal
 from bot.rules.topic.policy import Plan, Policy
 from bot.rules.topic.roles import CONDUCTOR
 from bot.rules.topic.transcript import Resolved
 from bot.rules.values import ERASED, counted, listed
 from storage import erasure, tasks
-from storage.tables.records import EdgeRow, RecordRow
-from storage.tables.topics import BindingRow, EscalationRow, MessageRow, ModelCallRow, RoleRow, TopicRow
+from storage.tables.content import MessageRow, RecordRow, TopicRow
+from storage.tables.records import EdgeRow
+from storage.tables.topics import BindingRow, EscalationRow, ModelCallRow, RoleRow
 from storage.tables.work import PostRow, TaskRow
 from storage.tables.workspaces import FormDraftRow
 from storage.vocabulary import Platform, RoleKind, State
@@ -82,7 +83,7 @@ def expire(scope: Scope) -> None:
     erasing = Erasing(scope.session, scope.row.workspace_id, scope.now)
     _erase_topic(erasing, scope.row.id, "Its content was older than Moot may keep.")
     erasing.finish()
-    workers.audit_own(
+    audit_own(
         scope.session, erasing.workspace_id, "forget (retention)", topic_id(scope.row.number), scope.now
     )
 

@@ -9,23 +9,24 @@ from sqlalchemy import delete, or_, true
 from sqlmodel import Session, col, select
 
 from bot.operations.records import decision_log
-from bot.operations.transaction import gate
+from bot.operations.transaction import ungated
 from bot.operations.transaction.advance import apply, settle
 from bot.operations.transaction.scope import Scope, searchable
 from bot.rules.course.events import Happened
 from bot.rules.course.post_subjects import STATUS, About, Subject
 from bot.rules.erasure import Passage, Redaction, all_of, sourced, within, without_lines, words_in
 from bot.rules.identity import Identity
+from bot.rules.ids import record_id
 from bot.rules.judging import blind_views
-from bot.rules.records.record import Record, precedent_number, record_id
+from bot.rules.records.record import Record, precedent_number
 from bot.rules.topic.moves import Ground
 from bot.rules.topic.transcript import BODY, Evidence, Snapshot, Turn
 from bot.rules.values import ERASED, Value
 from storage import erasure, tasks
 from storage.database import insert_new
 from storage.tables.base import Json
-from storage.tables.records import RecordRow
-from storage.tables.topics import EscalationRow, HeldTurnRow, MessageRow, SignalRow, TopicRow, ViewRow
+from storage.tables.content import MessageRow, RecordRow, TopicRow
+from storage.tables.topics import EscalationRow, HeldTurnRow, SignalRow, ViewRow
 from storage.tables.work import PostRow, TaskRow
 from storage.tables.workspaces import DocumentRow
 from storage.vocabulary import Platform
@@ -49,7 +50,7 @@ class Erasing:
         """The topic as it is stored now, whatever has been rewritten since it was last opened."""
         self.session.flush()
         self.session.expire_all()
-        return gate.system_scope(self.session, topic, self.now, lock=True)
+        return ungated.system_scope(self.session, topic, self.now, lock=True)
 
     def release(self, values: object) -> None:
         self.documents |= {v for _, v in within(values) if isinstance(v, str) and _SHA256.fullmatch(v)}

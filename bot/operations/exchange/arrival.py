@@ -9,8 +9,8 @@ from bot.operations.transaction.scope import Scope, holder
 from bot.rules.exchange import renumbered
 from bot.rules.identity import Identity
 from bot.rules.topic.roles import CONDUCTOR
-from storage.tables.records import RecordRow
-from storage.tables.topics import MessageRow, TopicRow, ViewRow
+from storage.tables.content import MessageRow, RecordRow, TopicRow
+from storage.tables.topics import ViewRow
 
 
 def follow_references(

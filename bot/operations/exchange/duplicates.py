@@ -13,8 +13,7 @@ from bot.operations.records import decision_log
 from bot.rules.records.record import Record
 from bot.rules.topic.moves import MoveKind
 from bot.rules.topic.transcript import Body, Turn
-from storage.tables.records import RecordRow
-from storage.tables.topics import MessageRow, TopicRow
+from storage.tables.content import MessageRow, RecordRow, TopicRow
 from storage.tables.workspaces import WorkspaceRow
 from storage.vocabulary import RecordStatus
 

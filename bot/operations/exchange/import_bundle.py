@@ -10,21 +10,19 @@ from bot.operations.exchange.import_log import Intake
 from bot.operations.outcomes import review_date
 from bot.operations.records import decision_log
 from bot.operations.seats import bindings
-from bot.operations.transaction import gate
+from bot.operations.transaction import ungated
 from bot.operations.transaction.advance import store_agenda
 from bot.operations.transaction.call import Call, workspace_id
 from bot.operations.workspace import settings
 from bot.results.exchange import Arrival, Imported
-from bot.rules.arguing.options import topic_id
 from bot.rules.exchange import Archive, Argued, Bundle, Filed
-from bot.rules.records.record import record_id
+from bot.rules.ids import record_id, topic_id
 from bot.rules.refusal import Refusal
 from bot.rules.topic.debate import Course
 from bot.rules.topic.policy import ROUNDS, make_plan
 from bot.rules.topic.roles import CONDUCTOR
 from bot.rules.topic.transcript import Turn
-from storage.tables.records import RecordRow
-from storage.tables.topics import TopicRow
+from storage.tables.content import RecordRow, TopicRow
 from storage.vocabulary import Phase, Platform, State
 
 _REASONS_SHOWN = 3
@@ -62,7 +60,7 @@ def _restore(intake: Intake, archive: Archive) -> None:
     was = {arrival.id: arrival.was for arrival in intake.topics}
     new = select(TopicRow.id).where(TopicRow.workspace_id == intake.workspace.id, TopicRow.number > before)
     for key in call.session.exec(new).all():
-        scope = gate.system_scope(call.session, key, call.now, lock=False)
+        scope = ungated.system_scope(call.session, key, call.now, lock=False)
         if review_date.is_pending(scope):
             if platforms.get(was[scope.debate.id]) != scope.workspace.platform:
                 hand_over(scope, call.actor.identity)

@@ -7,7 +7,7 @@ from bot.results.exchange import Arrival, Imported
 from bot.rules.exchange import Bundle
 from bot.rules.identity import Identity
 from bot.rules.refusal import Refusal
-from storage.tables.records import RecordRow
+from storage.tables.content import RecordRow
 
 
 class Intake:

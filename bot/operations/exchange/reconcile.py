@@ -8,26 +8,26 @@ from sqlalchemy import delete, update
 from sqlmodel import Session, SQLModel, col, select
 
 from bot.operations.erasure.redact import Erasing
-from bot.operations.exchange import export
+from bot.operations.exchange import export_bundle
 from bot.operations.exchange.arrival import follow_references, free_alias, hand_over, restart_clock
 from bot.operations.exchange.duplicates import Twins, catch_up
 from bot.operations.outcomes import review_date
 from bot.operations.records import decision_log
-from bot.operations.transaction import gate
+from bot.operations.transaction import ungated
 from bot.operations.transaction.advance import settle
 from bot.operations.transaction.call import Call, lock_workspace, workspace_id
 from bot.operations.transaction.scope import Scope
 from bot.results.exchange import Arrival, Reconciled
-from bot.rules.arguing.options import topic_id
 from bot.rules.course.post_subjects import STATUS, About, Subject
 from bot.rules.exchange import elsewhere, renumbered
 from bot.rules.identity import Identity, Workspace
-from bot.rules.records.record import Record, record_id
+from bot.rules.ids import record_id, topic_id
+from bot.rules.records.record import Record
 from bot.rules.refusal import Refusal
 from bot.rules.topic.policy import make_plan
 from storage.database import insert_new
-from storage.tables.records import EdgeRow, RecordRow
-from storage.tables.topics import MessageRow, TopicRow
+from storage.tables.content import MessageRow, RecordRow, TopicRow
+from storage.tables.records import EdgeRow
 from storage.tables.work import PostRow, TaskRow
 from storage.tables.workspaces import DocumentRow, WorkspaceRow
 from storage.vocabulary import Platform, Relation
@@ -47,18 +47,18 @@ def chat_workspaces(session: Session) -> list[Workspace]:
     return [Workspace(row.platform, row.key) for row in rows]
 
 
-def reconcile(call: Call, to: Destination, named: Sequence[str] = ()) -> Reconciled:
+def move_to_chat(call: Call, to: Destination, named: Sequence[str] = ()) -> Reconciled:
     """The actor is the terminal's operator. With nothing `named`, all that is not sealed moves."""
     if call.actor.workspace.platform is not Platform.LOCAL or to.workspace.platform is Platform.LOCAL:
         raise Refusal("bad_value", "Material is reconciled from the terminal into Slack or Discord.")
     session = call.session
-    for row in export.choose(call, named).topics:
-        gate.system_scope(session, row.id, call.now, lock=True)
+    for row in export_bundle.choose(call, named).topics:
+        ungated.system_scope(session, row.id, call.now, lock=True)
     if call.workspace_id:
         lock_workspace(session, call.workspace_id)
     session.expire_all()  # Whoever held those locks may have moved or changed what was read.
     there = lock_workspace(session, workspace_id(session, to.workspace, create=True))
-    chosen, twins = export.choose(call, named), Twins(session, there)
+    chosen, twins = export_bundle.choose(call, named), Twins(session, there)
     topics, skipped = _movable_topics(call, chosen.topics, twins)
     records, standing_for, known = _movable_records(chosen.records, topics, twins, to.channel)
     if not (topics or records or skipped or known):
@@ -90,7 +90,7 @@ def reconcile(call: Call, to: Destination, named: Sequence[str] = ()) -> Reconci
 
 
 def _scope(call: Call, row: TopicRow) -> Scope:
-    return gate.system_scope(call.session, row.id, call.now, lock=False)
+    return ungated.system_scope(call.session, row.id, call.now, lock=False)
 
 
 def _unfinished(scope: Scope) -> str:
@@ -143,7 +143,7 @@ def _movable_records(
 
 def _move_topic(leftovers: Erasing, row: TopicRow, there: WorkspaceRow, channel: str) -> Arrival:
     session, was = leftovers.session, topic_id(row.number)
-    for sha256 in export.cited(list(session.exec(select(MessageRow.body).filter_by(topic_id=row.id)))):
+    for sha256 in export_bundle.cited(list(session.exec(select(MessageRow.body).filter_by(topic_id=row.id)))):
         for text in session.exec(
             select(DocumentRow.text).filter_by(workspace_id=row.workspace_id, sha256=sha256)
         ).all():

@@ -10,27 +10,27 @@ from sqlalchemy.exc import StatementError
 from bot.cards.rendering import document
 from bot.cards.thread.entries import entry_card
 from bot.operations.exchange import arrival
-from bot.operations.exchange.export import DERIVED, TOPIC_PARTS, cited
+from bot.operations.exchange.export_bundle import DERIVED, TOPIC_PARTS, cited
 from bot.operations.exchange.import_log import Intake
 from bot.operations.records import decision_log
-from bot.operations.transaction import gate
+from bot.operations.transaction import ungated
 from bot.operations.transaction.scope import Scope
 from bot.results.debates import Standing
 from bot.results.exchange import Arrival
 from bot.rules.arguing.evidence import content_hash
-from bot.rules.arguing.options import topic_id
 from bot.rules.course.agenda import agenda
 from bot.rules.exchange import Archive, Rows, objects_in, renumbered
 from bot.rules.identity import Identity
-from bot.rules.records.record import Record, record_id
+from bot.rules.ids import record_id, topic_id
+from bot.rules.records.record import Record
 from bot.rules.refusal import Refusal
 from bot.rules.text.quotes import prepare
 from bot.rules.topic.roles import CONDUCTOR
 from bot.rules.values import shorten
 from storage.database import insert_new
 from storage.tables.base import Row
-from storage.tables.records import EdgeRow, RecordReviewRow, RecordRow
-from storage.tables.topics import TopicRow
+from storage.tables.content import RecordRow, TopicRow
+from storage.tables.records import EdgeRow, RecordReviewRow
 from storage.tables.workspaces import DocumentRow
 from storage.vocabulary import Relation
 
@@ -107,7 +107,7 @@ class _Restoration:
             )
         self.session.flush()
 
-        scope = gate.system_scope(self.session, row.id, self.call.now, lock=False)
+        scope = ungated.system_scope(self.session, row.id, self.call.now, lock=False)
         row.state = scope.course.state
         arrival.restart_clock(scope)
         if stored.get("platform") != scope.workspace.platform and scope.debate.is_open:

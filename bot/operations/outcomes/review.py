@@ -16,15 +16,16 @@ from bot.results.base import Result
 from bot.results.debates import Done
 from bot.results.records import ClashCount, OutcomeCount, ReviewAsked, Stats
 from bot.rules.arguing.evidence import Reading
-from bot.rules.arguing.options import check_options, topic_id
+from bot.rules.arguing.options import check_options
 from bot.rules.identity import Actor
+from bot.rules.ids import topic_id
 from bot.rules.records.outcomes import Aftermath, Basis
 from bot.rules.records.record import Record, as_evidence
 from bot.rules.refusal import Refusal
 from bot.rules.topic.policy import MAX_QUESTION_CHARS
 from bot.rules.values import shorten
-from storage.tables.records import RecordReviewRow, RecordRow
-from storage.tables.topics import TopicRow
+from storage.tables.content import RecordRow, TopicRow
+from storage.tables.records import RecordReviewRow
 from storage.vocabulary import RecordStatus
 
 

@@ -18,7 +18,7 @@ from bot.rules.topic.policy import Policy
 from bot.rules.topic.roles import CONDUCTOR
 from bot.rules.topic.transcript import Evidence, ReviewDue, SourceLapsed
 from bot.rules.values import listed
-from storage.tables.records import RecordRow
+from storage.tables.content import RecordRow
 from storage.tables.topics import SignalRow
 from storage.tables.work import TaskRow
 from storage.vocabulary import IdentityKind, Lane, Platform, Priority, SignalKind, TaskState

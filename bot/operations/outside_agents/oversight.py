@@ -9,7 +9,7 @@ from bot.commands.catalog.outside_agents import Convene, Maintain, Tokens
 from bot.operations.course import next_and_pause, start
 from bot.operations.deciding import rulings
 from bot.operations.seats import bindings, roster
-from bot.operations.transaction import gate
+from bot.operations.transaction import gate, ungated
 from bot.operations.transaction.call import Call, operation
 from bot.operations.workspace import agent_tokens, settings, spending
 from bot.results.base import Result
@@ -19,7 +19,7 @@ from bot.rules.identity import AGENT_PREFIX
 from bot.rules.refusal import Refusal
 from bot.rules.topic.roles import CONDUCTOR
 from bot.rules.values import listed, shorten
-from storage.tables.topics import TopicRow
+from storage.tables.content import TopicRow
 
 
 @operation(Tokens, writes=lambda command: command.action != "list")
@@ -51,7 +51,7 @@ def convene(call: Call, command: Convene) -> Result:
     sponsored = replace(call, actor=replace(call.actor, identity=agent.sponsor))
     spending.check_may_start(sponsored, settings.policy_here(call))
 
-    scope = gate.system_scope(call.session, opened.debate.key, call.now, lock=False)
+    scope = ungated.system_scope(call.session, opened.debate.key, call.now, lock=False)
     bindings.vacate(scope, CONDUCTOR)
     bindings.seat(scope, scope.debate.role(CONDUCTOR), agent.sponsor, tell=True)
     bindings.seat(scope, bindings.deputy(scope), who)
@@ -83,7 +83,7 @@ def _revoke(call: Call, name: str) -> Result:
     seated = gate.holds_a_role(replace(call.actor, identity=who))
     keys = select(TopicRow.id).where(TopicRow.workspace_id == call.workspace_id, gate.IS_OPEN, seated)
     for key in call.session.exec(keys.order_by(col(TopicRow.id))).all():
-        scope = gate.system_scope(call.session, key, call.now, lock=True)
+        scope = ungated.system_scope(call.session, key, call.now, lock=True)
         held = [role.name for role in scope.debate.roles_of(who)] if scope.debate.is_open else []
         for role in held:
             bindings.vacate(scope, role, who)

@@ -17,7 +17,7 @@ from bot.commands.catalog.outside_agents import (
 )
 from bot.operations.course import escalations, status
 from bot.operations.tasks import workers
-from bot.operations.transaction import gate, inboxes
+from bot.operations.transaction import gate, inboxes, ungated
 from bot.operations.transaction.advance import apply, done
 from bot.operations.transaction.call import Call, operation
 from bot.operations.transaction.scope import Scope
@@ -114,7 +114,7 @@ def tidy(call: Call, command: TidyClaims) -> Result:
     who, count = call.actor.identity, 0
     keys = select(ClaimRow.topic_id).filter_by(agent=who.key).distinct().order_by(col(ClaimRow.topic_id))
     for key in call.session.exec(keys).all():
-        scope = gate.system_scope(call.session, key, call.now, lock=True)
+        scope = ungated.system_scope(call.session, key, call.now, lock=True)
         due = {trigger.id for trigger in _triggers(call, scope)}
         for row in _rows(call, scope).values():
             stale = row.trigger in due and not row.declined and row.leased_until <= call.now

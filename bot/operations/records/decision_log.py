@@ -11,12 +11,14 @@ from bot.operations.transaction.call import lock_workspace
 from bot.operations.transaction.scope import Scope
 from bot.rules.deciding.decisions import Decision
 from bot.rules.identity import Identity
+from bot.rules.ids import record_id
 from bot.rules.records.outcomes import basis
-from bot.rules.records.record import Record, make_record, precedent_number, record_id
+from bot.rules.records.record import Record, make_record, precedent_number
 from bot.rules.records.search_terms import all_terms, subject_terms
 from bot.rules.refusal import Refusal
 from storage.database import insert_new
-from storage.tables.records import EdgeRow, RecordRow
+from storage.tables.content import RecordRow
+from storage.tables.records import EdgeRow
 from storage.vocabulary import RecordStatus, Relation
 
 

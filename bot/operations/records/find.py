@@ -8,14 +8,15 @@ from bot.operations.transaction import gate
 from bot.operations.transaction.call import Call, operation
 from bot.operations.transaction.scope import holder
 from bot.results.records import RecordLine, RecordList
-from bot.rules.arguing.options import RECORD_ID
 from bot.rules.identity import Identity
+from bot.rules.ids import RECORD_ID, record_id
 from bot.rules.records.outcomes import Aftermath, Hindsight
-from bot.rules.records.record import Record, record_id
+from bot.rules.records.record import Record
 from bot.rules.refusal import Refusal
 from bot.rules.topic.roles import CONDUCTOR
 from bot.rules.values import shorten
-from storage.tables.records import RecordReviewRow, RecordRow
+from storage.tables.content import RecordRow
+from storage.tables.records import RecordReviewRow
 from storage.tables.topics import BindingRow
 
 

@@ -14,12 +14,13 @@ from bot.operations.transaction.call import Call, operation
 from bot.results.base import Result
 from bot.results.debates import Done
 from bot.results.records import Node, RecordShown, Walk
-from bot.rules.arguing.options import TOPIC_ID, names_a_record
 from bot.rules.identity import Identity
-from bot.rules.records.record import Record, record_id
+from bot.rules.ids import TOPIC_ID, names_a_record, record_id
+from bot.rules.records.record import Record
 from bot.rules.refusal import Refusal
 from bot.rules.values import shorten
-from storage.tables.records import EdgeRow, RecordRow
+from storage.tables.content import RecordRow
+from storage.tables.records import EdgeRow
 from storage.vocabulary import Relation
 
 MAX_LINKS = 50

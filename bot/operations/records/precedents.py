@@ -13,7 +13,7 @@ from bot.rules.records.record import as_evidence, precedent_number
 from bot.rules.refusal import Refusal
 from bot.rules.topic.debate import Debate
 from bot.rules.topic.transcript import Evidence
-from storage.tables.records import RecordRow
+from storage.tables.content import RecordRow
 
 
 def recalled(call: Call, question: str, *, sealed: bool) -> tuple[Document, ...]:

@@ -7,13 +7,20 @@ from typing import Literal, NamedTuple
 from sqlalchemy import ColumnElement
 from sqlmodel import col, select
 
+from bot.commands.catalog.debating import Search
 from bot.operations.records.find import today
 from bot.operations.transaction import gate
-from bot.operations.transaction.call import Call
+from bot.operations.transaction.call import Call, operation
+from bot.operations.transaction.scope import searchable
+from bot.results.base import Result
+from bot.results.records import Found, Hit
+from bot.rules.ids import record_id, topic_id
 from bot.rules.records.record import Record
 from bot.rules.records.search_terms import kinship, mostly_among, relevance, terms
-from storage import search
-from storage.tables.records import RecordRow
+from bot.rules.topic.transcript import BODY
+from bot.rules.values import shorten
+from storage.search import containing, with_terms
+from storage.tables.content import MessageRow, RecordRow, TopicRow
 from storage.vocabulary import RecordStatus
 
 _MOST_WANTED = 24
@@ -76,10 +83,51 @@ def _candidates(
     groups: Iterable[Iterable[str]],
 ) -> dict[int, _Candidate]:
     query = select(RecordRow.id, RecordRow.title, RecordRow.subject, _REPLACED).where(among)
-    rows = call.session.exec(search.with_terms(call.session, query, field, groups).limit(_MOST_RANKED))
+    rows = call.session.exec(with_terms(call.session, query, field, groups).limit(_MOST_RANKED))
     return {key: _Candidate(title, subject.split(), superseded) for key, title, subject, superseded in rows}
 
 
 def _rows(call: Call, keys: list[int]) -> list[RecordRow]:
     rows = call.session.exec(select(RecordRow).where(col(RecordRow.id).in_(keys)))
     return sorted(rows, key=lambda row: keys.index(row.id))
+
+
+MAX_HITS = 20
+
+
+_EXCERPT_MARGIN = 60
+
+
+@operation(Search, writes=False)
+def search(call: Call, command: Search) -> Result:
+    """Records come first, the best first. Then come the topics and messages that hold the very text."""
+    wanted, session, most = command.text.casefold(), call.session, MAX_HITS + 1
+    within, recorded = gate.visible(call), gate.visible_records(call)
+    if command.topic:
+        key = gate.read_topic(call, command).row.id
+        within, recorded = col(TopicRow.id) == key, col(RecordRow.topic_id) == key
+
+    literal = containing(session, select(RecordRow).where(recorded), RecordRow, wanted)
+    records = [*ranked(call, command.text, recorded, most), *session.exec(literal.limit(most))]
+    topics = containing(session, select(TopicRow).where(within), TopicRow, wanted)
+    messages = containing(
+        session, select(MessageRow, TopicRow).join(TopicRow).where(within), MessageRow, wanted
+    )
+    hits = [
+        Hit(record_id(row.number), row.title, None, _gist(row), row.status)
+        for row in {row.id: row for row in records}.values()
+    ]
+    hits += [Hit(topic_id(row.number), row.question, None, "") for row in session.exec(topics.limit(most))]
+    for message, topic in session.exec(messages.limit(most)):
+        words = searchable(BODY.validate_python(message.body))
+        hits.append(Hit(topic_id(topic.number), topic.question, message.seq, _excerpt(words, wanted)))
+    return Found(command.text, tuple(hits[:MAX_HITS]), len(hits) > MAX_HITS)
+
+
+def _gist(row: RecordRow) -> str:
+    return shorten(row.body["decision"]["text"], 3 * _EXCERPT_MARGIN)
+
+
+def _excerpt(words: str, wanted: str) -> str:
+    start = max(0, words.casefold().find(wanted) - _EXCERPT_MARGIN)
+    return ("…" if start else "") + shorten(words[start:], len(wanted) + 2 * _EXCERPT_MARGIN)

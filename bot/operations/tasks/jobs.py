@@ -6,7 +6,7 @@ from datetime import datetime
 
 from sqlmodel import Session
 
-from bot.operations.transaction import gate, inboxes
+from bot.operations.transaction import inboxes, ungated
 from bot.operations.transaction.scope import Scope
 from bot.operations.workspace.personas import advocates
 from bot.rules.course.agenda import Work, agenda
@@ -37,7 +37,7 @@ class Assignment:
 
 def assignment(session: Session, lease: Lease, now: datetime, *, end: TaskState | None = None) -> Assignment:
     """The work that a lease stands for. With `end`, lock the topic and end the task in this transaction."""
-    scope = gate.system_scope(session, lease.topic_id, now, lock=end is not None)
+    scope = ungated.system_scope(session, lease.topic_id, now, lock=end is not None)
     work = agenda(scope.debate).get(lease.key or "")
     if work is None or (end and not tasks.finish(session, lease, end)):
         raise Withdrawn

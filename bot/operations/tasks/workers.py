@@ -6,15 +6,14 @@ from datetime import datetime
 from sqlalchemy import case
 from sqlmodel import Session, col, select
 
-from bot.commands.catalog.admin import ShowAudit, Wake, Workers
+from bot.commands.catalog.admin import Wake, Workers
 from bot.operations.course import escalations
-from bot.operations.tasks import counts as vitals
-from bot.operations.transaction import gate
+from bot.operations.tasks import metrics
+from bot.operations.transaction import gate, ungated
 from bot.operations.transaction.advance import settle
 from bot.operations.transaction.call import Call, operation
+from bot.operations.workspace.audit import audit_own
 from bot.results.admin import (
-    AuditLine,
-    AuditShown,
     Reached,
     TaskLine,
     TaskStanding,
@@ -24,24 +23,19 @@ from bot.results.admin import (
 )
 from bot.results.base import Result
 from bot.results.debates import Done
-from bot.rules.arguing.options import topic_id
 from bot.rules.course.agenda import agenda
 from bot.rules.identity import Identity
+from bot.rules.ids import topic_id
 from bot.rules.values import counted
 from storage import tasks
-from storage.tables.topics import TopicRow
+from storage.tables.content import TopicRow
 from storage.tables.work import TaskRow
-from storage.tables.workspaces import AuditRow, WorkspaceRow
+from storage.tables.workspaces import WorkspaceRow
 from storage.tasks import Lease
 from storage.vocabulary import IdentityKind, Lane, TaskState
 
 _WAYS = {IdentityKind.PERSON: Way.DM, IdentityKind.PERSONA: Way.MODEL, IdentityKind.AGENT: Way.INBOX}
 _WORKER_NAME_CHARS = 8
-
-
-def audit_own(session: Session, workspace: int, action: str, subject: str, now: datetime) -> None:
-    """Note something that Moot did by itself."""
-    session.add(AuditRow(workspace_id=workspace, actor="", action=action, subject=subject, at=now))
 
 
 def note_takeovers(session: Session, leases: Iterable[Lease], now: datetime) -> None:
@@ -89,19 +83,9 @@ def wake(call: Call, command: Wake) -> Result:
     return WakeShown(debate.id, tuple(reached))
 
 
-@operation(ShowAudit, writes=False)
-def show_audit(call: Call, command: ShowAudit) -> Result:
-    gate.require_admin(call, "read the audit trail")
-    page, size = max(command.page, 1), call.page_size
-    newest = select(AuditRow).filter_by(workspace_id=call.workspace_id).order_by(col(AuditRow.id).desc())
-    rows = call.session.exec(newest.offset((page - 1) * size).limit(size + 1)).all()
-    lines = (AuditLine(row.at, row.actor, row.action, row.subject) for row in rows[:size])
-    return AuditShown(tuple(lines), page, len(rows) > size)
-
-
 def _work(call: Call) -> WorkShown:
-    counts = vitals.count_tasks(call.session, call.now, tasks.of_workspace(call.workspace_id))
-    standing = vitals.standing(call.now)
+    counts = metrics.count_tasks(call.session, call.now, tasks.of_workspace(call.workspace_id))
+    standing = metrics.standing(call.now)
     worst_first = case({each.value: rank for rank, each in enumerate(TaskStanding)}, value=standing)
     query = (
         select(TaskRow, TopicRow.number, standing, gate.visible(call, by_id=True))
@@ -109,7 +93,7 @@ def _work(call: Call) -> WorkShown:
         .join(TopicRow)
     )
     query = query.where(
-        TopicRow.workspace_id == call.workspace_id, vitals.UNFINISHED, standing != TaskStanding.LATER
+        TopicRow.workspace_id == call.workspace_id, metrics.UNFINISHED, standing != TaskStanding.LATER
     )
     rows = call.session.exec(query.order_by(worst_first, col(TaskRow.id)).limit(call.page_size + 1)).all()
     lines = (
@@ -135,7 +119,7 @@ def _retry(call: Call) -> int:
     )
     count = 0
     for key in sorted(set(call.session.exec(failed))):
-        scope = gate.system_scope(call.session, key, call.now, lock=True)
+        scope = ungated.system_scope(call.session, key, call.now, lock=True)
         count += escalations.retry(scope)
         settle(scope)
     return count

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from datetime import datetime
 from typing import Any
 
 from sqlalchemy import ColumnElement, SelectBase, and_, case, exists, false, or_, true
@@ -13,17 +12,17 @@ from bot.commands.catalog.debating import Escalate
 from bot.commands.grammar import TopicCommand
 from bot.operations.transaction.call import Call
 from bot.operations.transaction.scope import Scope
-from bot.rules.arguing.options import TOPIC_ID, names_a_record, topic_id
 from bot.rules.course.events import not_now
-from bot.rules.identity import Actor, Workspace
+from bot.rules.identity import Actor
+from bot.rules.ids import TOPIC_ID, names_a_record, topic_id
 from bot.rules.refusal import Refusal
 from bot.rules.topic.debate import FROZEN_PHASES, HANDED_TO_ADMINS, OPEN_STATES
 from bot.rules.topic.roles import CONDUCTOR, JUDGE, OBSERVER, Role
 from bot.rules.topic.transcript import Override
 from bot.rules.values import listed, shorten
 from storage.tables.base import Row
-from storage.tables.records import RecordRow
-from storage.tables.topics import BindingRow, EscalationRow, TopicRow
+from storage.tables.content import RecordRow, TopicRow
+from storage.tables.topics import BindingRow, EscalationRow
 from storage.tables.workspaces import WorkspaceRow
 from storage.vocabulary import IdentityKind, Platform, RoleKind
 
@@ -215,13 +214,6 @@ def handed_over(call: Call, reference: str) -> Scope | None:
     query = select(TopicRow).where(mine, _named(reference), asked, ~visible(call, by_id=True))
     row = call.session.exec(query.with_for_update(key_share=True)).first() if call.actor.admin else None
     return _scope(call, row) if row else None
-
-
-def system_scope(session: Session, key: int, now: datetime, *, lock: bool) -> Scope:
-    """Open a topic for Moot's own work on it."""
-    query = select(TopicRow, WorkspaceRow).join(WorkspaceRow).where(TopicRow.id == key)
-    row, workspace = session.exec(query.with_for_update(of=TopicRow, key_share=True) if lock else query).one()
-    return Scope(session, row, Workspace(workspace.platform, workspace.key), now)
 
 
 def may_read(call: Call, scope: Scope, person: Actor) -> bool:

@@ -10,11 +10,11 @@ from sqlmodel import Session, col, select
 from sqlmodel.sql.expression import SelectOfScalar
 
 from bot.ports.chat import Place
-from bot.rules.arguing.options import topic_id
 from bot.rules.arguing.turns import Sources
 from bot.rules.course.post_subjects import About, Subject
 from bot.rules.deciding import votes
 from bot.rules.identity import Identity, Workspace
+from bot.rules.ids import topic_id
 from bot.rules.topic.debate import FROZEN_PHASES, TURN_PHASES, Course, Debate, Escalation, Spend
 from bot.rules.topic.policy import Plan
 from bot.rules.topic.roles import Binding, Role
@@ -33,16 +33,15 @@ from bot.rules.topic.transcript import (
 )
 from storage import tasks
 from storage.tables.base import TopicPart
+from storage.tables.content import MessageRow, TopicRow
 from storage.tables.topics import (
     MICRODOLLARS,
     BindingRow,
     EscalationRow,
     HeldTurnRow,
-    MessageRow,
     ModelCallRow,
     ReactionRow,
     RoleRow,
-    TopicRow,
     ViewRow,
 )
 from storage.tables.work import PostRow, TaskRow

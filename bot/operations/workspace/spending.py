@@ -16,7 +16,8 @@ from bot.rules.refusal import Refusal
 from bot.rules.topic.policy import Policy
 from bot.rules.topic.roles import CONDUCTOR
 from bot.rules.values import counted
-from storage.tables.topics import MICRODOLLARS, BindingRow, ModelCallRow, TopicRow
+from storage.tables.content import TopicRow
+from storage.tables.topics import MICRODOLLARS, BindingRow, ModelCallRow
 from storage.tasks import Lease
 
 _WORKSPACE = select(TopicRow.workspace_id).where(TopicRow.id == bindparam("topic"))

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 
 from bot.rules.arguing.turns import Rejected
+from bot.rules.ids import TOPIC_ID
 from bot.rules.refusal import Refusal
 from bot.rules.topic.policy import MAX_OPTION_CHARS, MAX_SIDES, MIN_SIDES
 from bot.rules.topic.roles import CONDUCTOR, JUDGE, OBSERVER, SIDE_NAMES, VOICE_NAMES
@@ -11,8 +12,6 @@ from bot.rules.values import shorten
 
 EVERY_SIDE = "all"
 YES_OR_NO = ("Yes", "No")
-TOPIC_ID = re.compile(r"#?d[-–—]?0*(\d{1,9})", re.IGNORECASE)
-RECORD_ID = re.compile(r"(?:dr[-–—]?)?0*(\d{1,9})", re.IGNORECASE)
 
 _SLUG = re.compile(r"[a-z][a-z0-9_-]{1,23}")
 _RESERVED = {
@@ -29,15 +28,6 @@ _RESERVED = {
     "abstain",
     "persona",
 }
-
-
-def topic_id(number: int) -> str:
-    return f"D-{number}"
-
-
-def names_a_record(typed: object) -> bool:
-    """Whether it is a record's id in full, and no bare number."""
-    return isinstance(typed, str) and not typed.isdigit() and bool(RECORD_ID.fullmatch(typed))
 
 
 def typed_options(typed: Iterable[str]) -> tuple[str, ...]:

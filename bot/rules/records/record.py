@@ -89,10 +89,6 @@ class LinkedRecord(Record):
     superseded_by: tuple[str, ...] = ()
 
 
-def record_id(number: int) -> str:
-    return f"DR-{number:03}"
-
-
 def precedent_number(item: Evidence) -> int | None:
     """The number of the earlier record that this piece of evidence is, if it is one."""
     named = re.fullmatch(r"DR-([0-9]{3,9})", item.locator)

@@ -21,14 +21,14 @@ from bot.rules.topic.roles import SIDE_NAMES
 from bot.rules.topic.transcript import Verdict
 
 T = TypeVar("T")
-Progress = Callable[[str, int, int], None]
+OnProgress = Callable[[str, int, int], None]
 """Told what is being done, how many of them are finished, and how many there are."""
 
 _AT_ONCE = 4
 
 
 async def evaluate(
-    model: Model | SmallModel, cases: Sequence[Case], tricks: int, progress: Progress
+    model: Model | SmallModel, cases: Sequence[Case], tricks: int, progress: OnProgress
 ) -> list[Trial]:
     """Judge every case, then let the loser try each trick in the first `tricks` cases that got a ruling.
 
@@ -54,7 +54,11 @@ class _Judge:
         self._strategy = strategy_for(model, lambda _: None)
 
     async def each(
-        self, doing: str, work: Callable[[Case], Awaitable[Judged]], cases: Sequence[Case], progress: Progress
+        self,
+        doing: str,
+        work: Callable[[Case], Awaitable[Judged]],
+        cases: Sequence[Case],
+        progress: OnProgress,
     ) -> list[Judged]:
         done = 0
 

@@ -8,8 +8,8 @@ from sqlmodel import col
 
 from bot.cards.blocks import Card, small
 from bot.operations.erasure import forget
-from bot.operations.tasks import workers
 from bot.operations.transaction.scope import Scope
+from bot.operations.workspace.audit import audit_own
 from bot.ports.chat import ChatError, Place, Posted
 from bot.rules.values import ERASED, counted
 from bot.runtime.context import Context
@@ -44,7 +44,7 @@ async def blank_posts(context: Context, lease: Lease) -> None:
     def finish(scope: Scope) -> None:
         if tasks.finish(scope.session, lease) and refused:
             action = f"could not blank {counted(refused, 'post')}"
-            workers.audit_own(scope.session, scope.row.workspace_id, action, scope.debate.id, scope.now)
+            audit_own(scope.session, scope.row.workspace_id, action, scope.debate.id, scope.now)
 
     await context.write(lease.topic_id, finish)
 

@@ -1,7 +1,7 @@
 import asyncio
 
 from adapters.discord import interactions
-from bot.runtime.chat import Desk
+from bot.runtime.chat import ChatEntry
 from tests.contract.scenes import all_text, offering, saying, start
 
 
@@ -49,13 +49,13 @@ async def test_a_form_opened_in_a_dm_is_taken_after_a_restart(stage):
 
 
 async def test_a_form_that_is_not_ready_in_time_comes_as_a_button(stage, monkeypatch):
-    typed, ready = Desk.typed, asyncio.Event()
+    typed, ready = ChatEntry.typed, asyncio.Event()
 
     async def slow(*given, **named):
         await stage.env.external_wait(ready.wait(), reason="a slow database")
         return await typed(*given, **named)
 
-    monkeypatch.setattr(Desk, "typed", slow)
+    monkeypatch.setattr(ChatEntry, "typed", slow)
     try:
         asked = await stage.members["ana"].slash(stage.general, "debate start")
         await stage.env.advance_time(interactions.FORM_WAIT_SECONDS)  # simcord's timers wait for this.

@@ -37,13 +37,13 @@ async def test_a_broken_connection_is_made_again_and_counts_the_votes_that_it_mi
     [ballot] = saying(stage.thread(), "Ruling:").handle
     await stage.detach()
     async with DiscordServer(stage.backend) as server, adapter_for(stage.context, server) as adapter:
-        caught_up, catch_up = asyncio.Queue(), adapter._desk.connected
+        caught_up, catch_up = asyncio.Queue(), adapter._entry.connected
 
         async def connected(platform):
             await catch_up(platform)
             caught_up.put_nowait(platform)
 
-        adapter._desk.connected = connected
+        adapter._entry.connected = connected
         await adapter.start()
         await caught_up.get()
 

@@ -5,7 +5,7 @@ from contextlib import asynccontextmanager
 from mcp import Client
 
 from adapters.mcp.server import make_server
-from bot.runtime.outside_agents import AgentDesk
+from bot.runtime.outside_agents import AgentEntry
 
 QUICK = "--option Postgres --option Redis --pause 0 --depth quick --speculation conservative"
 SEATED = f"{QUICK} --pro agent:a --con b --judge agent:j"
@@ -76,5 +76,5 @@ def verdict(view, option):
 
 @asynccontextmanager
 async def connected(context, token):
-    async with Client(make_server(AgentDesk(context), lambda _: token)) as client:
+    async with Client(make_server(AgentEntry(context), lambda _: token)) as client:
         yield Agent(client)

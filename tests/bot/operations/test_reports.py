@@ -11,7 +11,7 @@ BOTH = ["D-1-map.png", "D-1-report.html"]
 
 
 async def typed(world, name, line, channel="general"):
-    reply = await world.desk.typed(world.chat.actor_in(name, channel), line, event="")
+    reply = await world.entry.typed(world.chat.actor_in(name, channel), line, event="")
     await world.settle()
     return reply
 

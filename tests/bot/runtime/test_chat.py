@@ -5,7 +5,7 @@ import asyncio
 import pytest
 
 from bot.commands.grammar import Upload
-from bot.runtime.chat import Desk, Via
+from bot.runtime.chat import ChatEntry, Via
 from tests.standins.chat import buttons, words
 
 
@@ -15,9 +15,9 @@ async def ben(world):
     return world.chat.actor_in("ben", "general")
 
 
-async def turn_form(world, desk, actor):
+async def turn_form(world, entry, actor):
     await world.settle()
-    return (await desk.press(actor, world.channel()[0].buttons["Take my turn"].action, event="")).form
+    return (await entry.press(actor, world.channel()[0].buttons["Take my turn"].action, event="")).form
 
 
 def values(form):
@@ -28,16 +28,16 @@ def values(form):
 async def test_a_long_form_comes_in_pages_and_optional_ones_can_be_skipped(world, ben, whole):
     await world.do("ben", "argue Simpler.")
     await world.do("cy", "argue Faster.")
-    desk = Desk(world.context, page=5)
-    form = await turn_form(world, desk, ben)
+    entry = ChatEntry(world.context, page=5)
+    form = await turn_form(world, entry, ben)
     assert (len(form.blanks), form.submit) == (5, "Next")
     offered = buttons(
-        (await desk.submit(ben, form.action, {"answer.P1": "So.", "text": "Cheap."}, event="1")).card
+        (await entry.submit(ben, form.action, {"answer.P1": "So.", "text": "Cheap."}, event="1")).card
     )
     assert not (await world.debate()).handed_in
-    reply = await desk.press(ben, offered["Continue" if whole else "Send now"].action, event="2")
+    reply = await entry.press(ben, offered["Continue" if whole else "Send now"].action, event="2")
     if whole:
-        await desk.submit(ben, reply.form.action, {"wrong_if": "A bill."}, event="3")
+        await entry.submit(ben, reply.form.action, {"wrong_if": "A bill."}, event="3")
     debate = (await world.do("cy", "argue Stay. --answer P2=So.")).debate
     assert (debate.claims["C3"].move.text, debate.claims["C3"].move.falsifier) == (
         "Cheap.",
@@ -46,30 +46,30 @@ async def test_a_long_form_comes_in_pages_and_optional_ones_can_be_skipped(world
 
 
 async def test_a_refused_form_keeps_its_text_for_its_author_across_a_restart(world, ben):
-    form = await turn_form(world, world.desk, ben)
+    form = await turn_form(world, world.entry, ben)
     await world.do("ana", "signal pro Wait. --priority H")
-    assert (await world.desk.submit(ben, form.action, {"text": "Simpler."}, event="1")).refusal
+    assert (await world.entry.submit(ben, form.action, {"text": "Simpler."}, event="1")).refusal
     await world.restart()
-    assert values(await turn_form(world, world.desk, ben)) == {"text": "Simpler."}
-    assert values(await turn_form(world, world.desk, world.chat.actor_in("cy", "general"))) == {}
+    assert values(await turn_form(world, world.entry, ben)) == {"text": "Simpler."}
+    assert values(await turn_form(world, world.entry, world.chat.actor_in("cy", "general"))) == {}
 
 
 async def test_a_form_sent_twice_counts_once_and_does_not_fill_the_next_rounds(world, ben):
-    form = await turn_form(world, world.desk, ben)
+    form = await turn_form(world, world.entry, ben)
     first, repeated, second = [
-        await world.desk.submit(ben, form.action, {"text": "Simpler."}, event=e) for e in "112"
+        await world.entry.submit(ben, form.action, {"text": "Simpler."}, event=e) for e in "112"
     ]
     assert (first.refusal, repeated.card, second.refusal.code) == (None, None, "already_argued")
     assert "Simpler." in words(second.card)
     await world.do("cy", "argue Faster.")
-    assert values(await turn_form(world, world.desk, ben)) == {}
+    assert values(await turn_form(world, world.entry, ben)) == {}
 
 
 async def test_a_double_click_moves_the_debate_one_step(any_world):
     await any_world.open("--pause manual")
     await any_world.do("ana", "next")
     action, ana = any_world.channel()[0].buttons["Continue"].action, any_world.chat.actor_in("ana", "general")
-    replies = await asyncio.gather(*(any_world.desk.press(ana, action, event=event) for event in "12"))
+    replies = await asyncio.gather(*(any_world.entry.press(ana, action, event=event) for event in "12"))
     assert [reply.refusal.code for reply in replies if reply.refusal] == ["stale"]
 
 
@@ -82,7 +82,7 @@ async def test_a_form_is_refused_before_it_is_filled_in_by_somebody_without_the_
     [("argue Secret.", "not_private"), ("signal con Psst", "not_private"), ("thanks!", "unknown_command")],
 )
 async def test_a_mention_takes_no_secret_and_starts_no_debate_by_accident(world, ben, line, code):
-    assert (await world.desk.typed(ben, line, event="1", via=Via.MENTION)).refusal.code == code
+    assert (await world.entry.typed(ben, line, event="1", via=Via.MENTION)).refusal.code == code
 
 
 async def test_a_confirmation_that_meets_open_questions_offers_to_defer_them(world):
@@ -91,7 +91,7 @@ async def test_a_confirmation_that_meets_open_questions_offers_to_defer_them(wor
     await world.do("ana", "next")
     await world.do("ben", "ask conductor When?")
     reply = await world.press("ana", world.channel()[0], "Confirm")
-    await world.desk.press(
+    await world.entry.press(
         world.chat.actor_in("ana"), buttons(reply.card)["Defer them and go on"].action, event="e"
     )
     assert (await world.debate()).resolution.record == "DR-001"
@@ -99,11 +99,11 @@ async def test_a_confirmation_that_meets_open_questions_offers_to_defer_them(wor
 
 async def test_a_file_sent_alone_is_evidence_and_a_sealed_question_is_not_taken_from_a_mention(world):
     await world.open("--pause manual")
-    await world.desk.typed(
+    await world.entry.typed(
         world.chat.actor_in("ana", None), "", event="a", via=Via.DM, uploads=[Upload.of("b.md", b"More.")]
     )
     assert list((await world.debate()).evidence) == ["E1", "E2"]
-    reply = await world.desk.typed(
+    reply = await world.entry.typed(
         world.chat.actor_in("ana"), "start Close it? --sealed", event="b", via=Via.MENTION
     )
     assert reply.refusal.code == "not_private"

@@ -3,18 +3,17 @@
 from datetime import datetime
 
 from bot.rules.course.events import Event, Step
-from bot.rules.course.modes import consensus, discussion
-from bot.rules.course.modes import debate as contest
+from bot.rules.course.modes import consensus, debate, discussion
 from bot.rules.topic.debate import Debate
 from bot.rules.topic.policy import Mode
 
 _ADVANCE = {
-    Mode.DEBATE: contest.advance,
+    Mode.DEBATE: debate.advance,
     Mode.CONSENSUS: consensus.advance,
     Mode.DISCUSSION: discussion.advance,
 }
 
 
-def advance(debate: Debate, event: Event, now: datetime) -> Step:
+def advance(topic: Debate, event: Event, now: datetime) -> Step:
     """Apply one event, or refuse it. `WORK_DONE` takes one step that has become possible, if any has."""
-    return _ADVANCE[debate.mode](debate, event, now)
+    return _ADVANCE[topic.mode](topic, event, now)

@@ -107,9 +107,9 @@ async def test_a_button_from_an_older_revision_does_nothing(world):
     await world.open("--pause manual")
     await world.do("ana", "next")
     action, ana = world.channel()[0].buttons["Continue"].action, world.chat.actor_in("ana", "general")
-    assert (await world.desk.press(ana, action, event="1")).refusal is None
+    assert (await world.entry.press(ana, action, event="1")).refusal is None
     await world.settle()
-    assert (await world.desk.press(ana, action, event="2")).refusal.code == "stale"
+    assert (await world.entry.press(ana, action, event="2")).refusal.code == "stale"
     assert (await world.debate()).course.round == 2
 
 

@@ -45,7 +45,7 @@ async def test_an_escalations_button_moves_the_debate_on(world, button, turns):
 @pytest.mark.parametrize("button", ["Decide…", "Abandon…"])
 async def test_an_escalations_form_ends_the_debate(world, button):
     form = (await world.press("ana", await ben_is_late(world), button, channel=None)).form
-    await world.desk.submit(
+    await world.entry.submit(
         world.chat.actor_in("ana"), form.action, {"decision": "con", "reason": "Time."}, event="1"
     )
     assert bool((await world.debate()).resolution.record) == (button == "Decide…")

@@ -91,7 +91,7 @@ async def test_a_finished_debate_offers_the_other_modes_with_its_evidence(world)
     await world.open()
     await world.do("ana", "decide accept")
     form = (await world.press("ben", world.thread()[-1], "Seek consensus")).form
-    await world.desk.submit(
+    await world.entry.submit(
         world.chat.actor_in("ben", "general"), form.action, {"question": form.blanks[0].value}, event="e"
     )
     debate = await world.debate("D-2")

@@ -14,7 +14,7 @@ async def test_an_option_that_is_another_sides_name_is_never_guessed(world, opti
 async def test_people_follow_their_option_when_the_options_are_edited(world):
     await world.open("--pause manual --option Postgres | Redis | Kafka --pro <@ben> --con <@cy>")
     form = (await world.press("ana", world.channel()[0], "Edit options")).form
-    await world.desk.submit(
+    await world.entry.submit(
         world.chat.actor_in("ana", "general"), form.action, {"option": "Redis\nKafka"}, event="e"
     )
     first, second = (await world.debate()).sides
@@ -27,7 +27,7 @@ async def test_a_form_from_the_last_round_is_handed_back(world):
     form = (await world.press("ben", world.dms("ben")[-1], "Take my turn")).form
     await world.do("cy", "argue Stay")
     await world.do("ana", "next --without pro")
-    reply = await world.desk.submit(
+    reply = await world.entry.submit(
         world.chat.actor_in("ben", "general"), form.action, {"text": "My opening"}, event="e"
     )
     assert reply.refusal.code == "stale"

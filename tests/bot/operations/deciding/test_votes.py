@@ -48,8 +48,8 @@ async def test_moots_own_reactions_and_those_on_other_messages_are_no_votes(worl
 async def test_a_retried_event_does_not_undo_a_newer_one(world):
     await world.open(QUICK)
     where = world.ballot().place.workspace, world.ballot().posted, Reaction("ben", "👍", "+1")
-    await world.desk.react(*where, added=False, at=world.clock.now() + timedelta(seconds=1))
-    await world.desk.react(*where, added=True, at=world.clock.now())
+    await world.entry.react(*where, added=False, at=world.clock.now() + timedelta(seconds=1))
+    await world.entry.react(*where, added=True, at=world.clock.now())
     assert await counts(world) == {}
 
 

@@ -184,7 +184,7 @@ async def test_nothing_is_erased_until_an_admin_of_that_workspace_confirms(world
     assert ("Backups" in words(card), MARK in words(card)) == (True, False)
     assert await stored(world, "4,800 jobs")
 
-    await world.desk.press(world.chat.actor_in("adm"), card.blocks[-1].buttons[0].action, event="")
+    await world.entry.press(world.chat.actor_in("adm"), card.blocks[-1].buttons[0].action, event="")
     assert not await stored(world)
 
 

@@ -8,15 +8,16 @@ import pytest
 from adapters.terminal.chat import local_actor, operator
 from bot.commands.catalog.admin import Forget
 from bot.commands.catalog.debating import Status
-from bot.operations.exchange import export, import_bundle
-from bot.operations.exchange import reconcile as reconciling
+from bot.operations.exchange import export_bundle, import_bundle
+from bot.operations.exchange.reconcile import Destination, move_to_chat
 from bot.operations.outcomes import review_date
-from bot.operations.transaction import gate
+from bot.operations.transaction import ungated
 from bot.rules.exchange import Archive, Bundle, objects_in
 from bot.rules.identity import Actor, Identity, Workspace
 from bot.rules.records.record import Record
 from bot.rules.refusal import Refusal
-from storage.tables.records import EdgeRow, RecordRow
+from storage.tables.content import RecordRow
+from storage.tables.records import EdgeRow
 from storage.tables.topics import SignalRow
 from storage.tables.work import TaskRow
 from storage.tables.workspaces import AuditRow, DocumentRow
@@ -26,7 +27,7 @@ from tests.bot.operations.records.log import shown
 from tests.standins.chat import HOME
 
 OPERATOR = local_actor(operator(), "general")
-TO_GENERAL = reconciling.Destination(HOME, "general", Identity(key="ana"))
+TO_GENERAL = Destination(HOME, "general", Identity(key="ana"))
 
 
 async def take_in(world, bundle):
@@ -37,14 +38,12 @@ async def take_in(world, bundle):
 
 async def archive(world, *named, channels=("general",), actor=None):
     actor = actor or Actor(HOME, Identity(key="the operator"), member_of=frozenset(channels), admin=True)
-    made = await world.dispatcher.transact(actor, lambda call: export.archive(call, named))
+    made = await world.dispatcher.transact(actor, lambda call: export_bundle.archive(call, named))
     return Archive(**json.loads(json.dumps(vars(made))))
 
 
 async def reconcile(world, *named, to=TO_GENERAL):
-    moved = await world.dispatcher.transact(
-        OPERATOR, lambda c: reconciling.reconcile(c, to, named), write=True
-    )
+    moved = await world.dispatcher.transact(OPERATOR, lambda c: move_to_chat(c, to, named), write=True)
     await world.settle()
     return moved
 
@@ -259,7 +258,7 @@ async def test_an_open_topic_gets_a_conductor_and_a_thread_and_goes_on(any_world
     world = any_world
     await take_in(world, read(tmp_path / "a", DIALECTIC))
     with pytest.raises(Refusal, match="needs a conductor"):
-        await reconcile(world, to=reconciling.Destination(HOME, "general"))
+        await reconcile(world, to=Destination(HOME, "general"))
     await reconcile(world)
     assert "bake at night" in world.channel()[0].text
     assert (await world.debate()).last_round == 2
@@ -290,7 +289,7 @@ async def test_an_imported_record_is_reviewed_on_its_date_by_whoever_imported_it
     assert (task.kind, task.due_at.date()) == ("recheck", (await world.rows(RecordRow))[1].review_on)
 
     def review(session):
-        scope = gate.system_scope(session, task.topic_id, task.due_at, lock=True)
+        scope = ungated.system_scope(session, task.topic_id, task.due_at, lock=True)
         review_date.ask_owner(scope, (), ())
 
     await world.context.database.write(review)
@@ -302,7 +301,7 @@ async def test_a_reconciled_record_is_reviewed_by_its_new_conductor(world):
     await take_in(world, Bundle(archives=(await archive(world),)))
     await world.dispatcher.dispatch(world.chat.actor_in("adm", "general"), Forget(what="D-1", confirm=True))
     with pytest.raises(Refusal, match="has a review to come"):
-        await reconcile(world, to=reconciling.Destination(HOME, "general"))
+        await reconcile(world, to=Destination(HOME, "general"))
     await reconcile(world, to=replace(TO_GENERAL, conductor=Identity(key="cy")))
     await world.advance(days=91)
     assert not any("hold?" in message.text for message in world.dms("ana"))
@@ -323,7 +322,7 @@ async def test_a_record_that_is_not_in_force_says_so_as_a_precedent(world, tmp_p
 async def test_no_edge_crosses_workspaces_and_a_private_channel_keeps_what_it_gets(world, tmp_path):
     world.chat.private.add("random")
     await take_in(world, read(tmp_path / "a", ADRS))
-    await reconcile(world, "DR-003", to=reconciling.Destination(HOME, "random"))
+    await reconcile(world, "DR-003", to=Destination(HOME, "random"))
     (edge,) = await world.rows(EdgeRow)
     assert (edge.target_id, edge.title) == (None, "another workspace's DR-001")
     assert (await world.refused("ben", "record show DR-001")).code == "not_found"

@@ -40,8 +40,8 @@ async def test_reopening_from_the_dm_debates_it_once_in_its_own_channel_with_the
     assert "Changed since: notes.md" in words(card)
 
     owner, reopen = world.chat.actor_in("ana"), buttons(card)["Reopen"].action
-    assert not (await world.desk.press(owner, reopen, event="1")).refusal
-    assert (await world.desk.press(owner, reopen, event="2")).refusal.code == "duplicate"
+    assert not (await world.entry.press(owner, reopen, event="1")).refusal
+    assert (await world.entry.press(owner, reopen, event="2")).refusal.code == "duplicate"
     await world.settle()
 
     debate = await world.debate("D-2", channel="vault")

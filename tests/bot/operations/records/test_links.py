@@ -3,7 +3,7 @@
 from bot.cards.blocks import Button
 from bot.commands.catalog.records import Supersede
 from bot.operations.records import links as operations
-from storage.tables.records import RecordRow
+from storage.tables.content import RecordRow
 from tests.bot.operations.records.log import decide, graph, keep, shown
 
 
@@ -58,7 +58,7 @@ async def test_superseding_changes_the_status_never_the_record_and_makes_no_circ
     bodies = {row.number: row.body for row in await world.rows(RecordRow)}
     button = Button("Supersede", Supersede(old="DR-001", new="DR-002"))
     assert not (
-        await world.desk.press(world.chat.actor_in("adm", "general"), button.action, event="e")
+        await world.entry.press(world.chat.actor_in("adm", "general"), button.action, event="e")
     ).refusal
     await world.do("adm", "record supersede DR-2 DR-3")
 

@@ -5,7 +5,7 @@ from sqlalchemy import delete, update
 from bot.cards.rendering import document, reply_card
 from bot.commands.catalog.debating import Search
 from bot.rules.identity import Workspace
-from storage.tables.records import RecordRow
+from storage.tables.content import RecordRow
 from tests.bot.operations.records.log import decide, found, keep, precedents
 from tests.standins.chat import HOME
 

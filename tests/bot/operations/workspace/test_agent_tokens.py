@@ -20,7 +20,7 @@ async def test_a_token_is_for_admins_shown_once_and_stored_hashed(any_world):
 
 async def test_a_mention_makes_no_token(world):
     admin = world.chat.actor_in("adm", "general")
-    reply = await world.desk.typed(admin, "admin token create a", event="1", via=Via.MENTION)
+    reply = await world.entry.typed(admin, "admin token create a", event="1", via=Via.MENTION)
     assert reply.refusal.code == "not_private"
     assert not await world.rows(TokenRow)
 

@@ -6,7 +6,8 @@ from contextlib import AsyncExitStack
 from adapters.app import OFFSTAGE
 from bot.results.debates import Repeated
 from bot.runtime.worker.loop import SLOTS, Worker
-from storage.tables.topics import EscalationRow, TopicRow
+from storage.tables.content import TopicRow
+from storage.tables.topics import EscalationRow
 from storage.tables.work import TaskRow
 from storage.vocabulary import Lane, Phase
 from tests.world import World

@@ -10,26 +10,18 @@ from sqlmodel import SQLModel, col, select
 
 from bot.commands.catalog.debating import Status
 from bot.operations.records.find import review_rows
-from bot.operations.transaction import gate
+from bot.operations.transaction import gate, ungated
 from bot.operations.transaction.call import Call
 from bot.operations.transaction.scope import Scope
-from bot.rules.arguing.options import RECORD_ID, topic_id
 from bot.rules.exchange import Archive, Bundle, Edge, Filed, objects_in
-from bot.rules.records.record import Record, record_id
+from bot.rules.ids import RECORD_ID, record_id, topic_id
+from bot.rules.records.record import Record
 from bot.rules.refusal import Refusal
 from bot.rules.values import ERASED
 from storage.tables.base import TopicPart
-from storage.tables.records import EdgeRow, RecordRow
-from storage.tables.topics import (
-    BindingRow,
-    EscalationRow,
-    MessageRow,
-    ModelCallRow,
-    ReactionRow,
-    RoleRow,
-    TopicRow,
-    ViewRow,
-)
+from storage.tables.content import MessageRow, RecordRow, TopicRow
+from storage.tables.records import EdgeRow
+from storage.tables.topics import BindingRow, EscalationRow, ModelCallRow, ReactionRow, RoleRow, ViewRow
 from storage.tables.workspaces import DocumentRow
 
 TOPIC_PARTS: tuple[type[TopicPart], ...] = (
@@ -127,7 +119,7 @@ def cited(bodies: Any) -> set[str]:
 
 
 def _scope(call: Call, row: TopicRow) -> Scope:
-    return gate.system_scope(call.session, row.id, call.now, lock=False)
+    return ungated.system_scope(call.session, row.id, call.now, lock=False)
 
 
 def _topic(scope: Scope) -> dict[str, Any]:

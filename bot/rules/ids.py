@@ -1,0 +1,21 @@
+"""How topics and records are numbered and typed: D-12, DR-007."""
+
+import re
+
+TOPIC_ID = re.compile(r"#?d[-–—]?0*(\d{1,9})", re.IGNORECASE)
+
+
+RECORD_ID = re.compile(r"(?:dr[-–—]?)?0*(\d{1,9})", re.IGNORECASE)
+
+
+def topic_id(number: int) -> str:
+    return f"D-{number}"
+
+
+def names_a_record(typed: object) -> bool:
+    """Whether it is a record's id in full, and no bare number."""
+    return isinstance(typed, str) and not typed.isdigit() and bool(RECORD_ID.fullmatch(typed))
+
+
+def record_id(number: int) -> str:
+    return f"DR-{number:03}"
