@@ -20,7 +20,19 @@ settings.load_profile("seeded")
 
 
 def pytest_addoption(parser):
+    parser.addoption("--all", action="store_true", help="Run the slow tests too.")
     parser.addoption("--no-skips", action="store_true", help="Count a skipped test as a failure.")
+
+
+@pytest.hookimpl(tryfirst=True)  # Before pytest applies `-m`, so that it sees the marks added here.
+def pytest_collection_modifyitems(config, items):
+    """Mark whatever needs PostgreSQL or the real model as slow. Without `--all`, deselect the slow tests."""
+    for item in items:
+        if "new_postgres" in item.fixturenames or item.get_closest_marker("real_model"):
+            item.add_marker(pytest.mark.slow)
+    if not config.getoption("--all"):
+        config.hook.pytest_deselected(items=[item for item in items if item.get_closest_marker("slow")])
+        items[:] = [item for item in items if not item.get_closest_marker("slow")]
 
 
 @pytest.hookimpl(wrapper=True)
@@ -66,7 +78,7 @@ def sqlite_url(sqlite_template, tmp_path):
 def new_postgres():
     """A function that makes a database, empty or copied from another, and returns its URL."""
     if not POSTGRES_URL:
-        pytest.skip("PostgreSQL is not installed, or these tests were not started by scripts/test")
+        pytest.skip("PostgreSQL is not installed, or these tests were not started by scripts/test --all")
     server = make_url(POSTGRES_URL).set(drivername="postgresql+psycopg")
     engine = create_engine(server, isolation_level="AUTOCOMMIT")
 
@@ -91,7 +103,7 @@ def postgres_url(new_postgres, postgres_template):
     return new_postgres(postgres_template)
 
 
-@pytest.fixture(params=["sqlite", "postgres"])
+@pytest.fixture(params=["sqlite", pytest.param("postgres", marks=pytest.mark.slow)])
 def database_url(request):
     """A migrated, empty database of each kind."""
     return request.getfixturevalue(f"{request.param}_url")

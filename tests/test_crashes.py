@@ -5,6 +5,8 @@ import pytest
 from benchmarks.crashes.trial import Plan, run
 from tests import with_postgres
 
+pytestmark = pytest.mark.slow
+
 
 def assert_unharmed(plan, damage, findings):
     assert (findings.lost, findings.duplicates, findings.other) == ([], [], [])

@@ -9,12 +9,15 @@ from contextlib import asynccontextmanager
 from datetime import UTC, datetime
 
 import httpx2
+import pytest
 from mcp import Client, StdioServerParameters
 from mcp.client.streamable_http import streamable_http_client
 
 from tests.adapters.mcp.playing import SEATED, Agent, verdict
 from tests.contract.slack_stage import SlackStage
 from tests.installation import NOTES
+
+pytestmark = pytest.mark.slow
 
 MOOT = ["-m", "adapters.terminal"]
 

@@ -212,6 +212,7 @@ def test_the_stand_in_refuses_what_the_api_refuses(server, schema, more, words):
         )
 
 
+@pytest.mark.slow
 async def test_the_stand_in_runs_as_a_program():
     process = await asyncio.create_subprocess_exec(
         sys.executable,

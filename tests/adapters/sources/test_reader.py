@@ -34,6 +34,7 @@ def started(monkeypatch):
     [("a.pdf", pdf(DATED)), ("é.docx", saved(word(DATED).save)), ("-a.html", f"<p>{DATED}".encode())],
     ids=["pdf", "docx", "html"],
 )
+@pytest.mark.slow
 async def test_a_complex_format_is_parsed_in_a_process_without_secrets(name, content, started, monkeypatch):
     monkeypatch.setenv("SLACK_BOT_TOKEN", "secret")
     document = await SourceReader().read(Upload.of(name, content))
@@ -59,6 +60,7 @@ async def test_a_slow_parser_is_stopped(started):
     [(pdf("Text.")[:200], "damaged"), (b"PK\x03\x04 cut off", "damaged"), (pdf(""), "scanned")],
     ids=["cut pdf", "cut docx", "scan"],
 )
+@pytest.mark.slow
 async def test_the_cause_comes_back_from_the_parsing_process(content, words):
     assert words in (await refused(SourceReader().read(Upload.of("a", content)))).message
 

@@ -115,6 +115,7 @@ def in_the_foreground():
     signal.signal(signal.SIGINT, before)
 
 
+@pytest.mark.slow
 def test_next_resumes_after_ctrl_c(claude, in_the_foreground):
     arguing, interrupted = threading.Event(), threading.Event()
 
@@ -136,6 +137,7 @@ def test_next_resumes_after_ctrl_c(claude, in_the_foreground):
 
 
 @pytest.mark.parametrize("flags", [[], ["--json"]])
+@pytest.mark.slow
 def test_a_debate_whose_reader_has_left_runs_on_quietly(claude, flags):
     with subprocess.Popen(
         [*MOOT, "debate", "Move?", "--rounds", "1", *flags], stdout=subprocess.PIPE, stderr=subprocess.PIPE
@@ -147,6 +149,7 @@ def test_a_debate_whose_reader_has_left_runs_on_quietly(claude, flags):
 
 
 @pytest.mark.parametrize("after_own_turn", [False, True])
+@pytest.mark.slow
 def test_at_a_terminal_the_conductor_is_asked_to_decide(claude, after_own_turn):
     arguments = ["Postgres or Redis?", "--rounds", "1"]
     if after_own_turn:
@@ -169,6 +172,7 @@ def test_at_a_terminal_the_conductor_is_asked_to_decide(claude, after_own_turn):
     )
 
 
+@pytest.mark.slow
 def test_a_command_that_needs_no_model_imports_no_sdk(claude):
     traced = subprocess.run(
         [sys.executable, "-X", "importtime", *MOOT[1:], "debate", "list"],

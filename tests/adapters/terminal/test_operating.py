@@ -16,6 +16,8 @@ from tests.standins.claude import ClaudeServer
 from tests.standins.relay import Relay
 from tests.standins.slack.workspace import APP_TOKEN, BOT_TOKEN, TEAM
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def claude():

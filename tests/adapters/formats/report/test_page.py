@@ -3,11 +3,15 @@
 import re
 from itertools import product
 
+import pytest
+
 from adapters.formats.report.documents import page
 from bot.rules.reports.report import analyse
 from tests.argued import Argued
 from tests.browser import chromium
 from tests.installation import NOTES
+
+pytestmark = pytest.mark.slow
 
 OPEN = (
     "[...document.querySelectorAll('.detail')].filter(e => e.checkVisibility()).map(e => e.innerText).join()"
