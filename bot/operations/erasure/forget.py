@@ -1,4 +1,4 @@
-"""`admin forget` and retention: the one exception to a transcript and a record being immutable."""
+"""Erasing content, by `admin forget` or retention. Nothing else may rewrite a transcript or a record."""
 
 from datetime import datetime, timedelta
 
@@ -37,7 +37,7 @@ from storage.tables.workspaces import FormDraftRow
 from storage.vocabulary import Platform, RoleKind, State
 
 _SPARED = (RecordRow, RoleRow, BindingRow, PostRow, ModelCallRow)
-"""What a tombstone is made of, and what was spent, which still counts against the caps."""
+"""Rows kept when a topic is erased: its tombstone's, and model calls, which count against the caps."""
 
 _MOST_NAMED = 10
 _ANYWHERE = (
@@ -71,14 +71,15 @@ def forget(call: Call, command: Forget) -> Result:
 
 
 def expired(session: Session, now: datetime, kept: timedelta, most: int) -> list[int]:
-    """Finished topics that have been left alone for longer than they are `kept`."""
+    """Return the keys of up to `most` finished, unerased topics that have been idle longer than `kept`."""
     recent = exists().where(col(MessageRow.topic_id) == TopicRow.id, col(MessageRow.at) > now - kept)
     old = select(TopicRow.id).where(~gate.IS_OPEN, TopicRow.active_at <= now - kept, ~recent)
     return list(session.exec(old.where(TopicRow.question != ERASED).order_by(col(TopicRow.id)).limit(most)))
 
 
 def expire(scope: Scope) -> None:
-    if scope.row.question == ERASED:  # Another process came first.
+    """Erase a topic that is past its retention period."""
+    if scope.row.question == ERASED:  # Another process has already erased it.
         return
     erasing = Erasing(scope.session, scope.row.workspace_id, scope.now)
     _erase_topic(erasing, scope.row.id, "Its content was older than Moot may keep.")
@@ -89,7 +90,7 @@ def expire(scope: Scope) -> None:
 
 
 def _find(call: Call, typed: str) -> tuple[TopicRow | None, RecordRow | None]:
-    """By id alone, and past the gate: an admin must be able to erase what they may not read."""
+    """Look up a topic and its record by id. Skips the gate: admins may erase what they cannot read."""
     session, mine = call.session, {"workspace_id": call.workspace_id}
     if not typed.isdigit() and (number := TOPIC_ID.fullmatch(typed)):
         if topic := session.exec(select(TopicRow).filter_by(number=int(number[1]), **mine)).first():
@@ -105,6 +106,7 @@ def _find(call: Call, typed: str) -> tuple[TopicRow | None, RecordRow | None]:
 
 
 def _erase_topic(erasing: Erasing, topic: int, why: str) -> None:
+    """Delete a topic's content, archive it as a tombstone, and queue the blanking of its posts."""
     scope, session = erasing.open(topic), erasing.session
     if record := session.exec(select(RecordRow).filter_by(topic_id=topic)).first():
         _erase_record(erasing, record)
@@ -133,6 +135,7 @@ def _erase_topic(erasing: Erasing, topic: int, why: str) -> None:
 
 
 def _leave_tombstone(scope: Scope) -> None:
+    """Clear a topic's question, plan and options, and remove every binding but the conductor's."""
     row = scope.row
     row.question, row.folded, row.alias, row.lane = ERASED, "", None, None
     needed = {name: row.plan[name] for name, field in Plan.model_fields.items() if field.is_required()}
@@ -147,7 +150,7 @@ def _leave_tombstone(scope: Scope) -> None:
 
 
 def _erase_record(erasing: Erasing, row: RecordRow) -> None:
-    """Its number stays, so that other records' edges still lead somewhere."""
+    """Replace a record with a tombstone. It keeps its number, so other records' edges still resolve."""
     erasing.release(row.body)
     redact.erase_copies(erasing, row)
     erasure.remove(erasing.session, *erasure.parts(RecordRow, row.id))
@@ -160,6 +163,7 @@ def _erase_record(erasing: Erasing, row: RecordRow) -> None:
 
 
 def _forget_person(call: Call, who: Identity, *, confirmed: bool) -> Erasure:
+    """Erase what a person wrote in the workspace or, unless `confirmed`, only say what would be erased."""
     session, in_workspace = call.session, select(TopicRow.id).filter_by(workspace_id=call.workspace_id)
     records = select(RecordRow.id).filter_by(workspace_id=call.workspace_id)
     written: list[erasure.Part] = []
@@ -207,6 +211,7 @@ def _forget_person(call: Call, who: Identity, *, confirmed: bool) -> Erasure:
 
 
 def _topics_of(call: Call, who: Identity, written: list[erasure.Part]) -> list[int]:
+    """Return the keys of the topics in which a person wrote, escalated or added evidence."""
     connection, topics = call.session.connection(), set[int]()
     for table, rows in written:
         topics.update(
@@ -225,7 +230,7 @@ def _topics_of(call: Call, who: Identity, written: list[erasure.Part]) -> list[i
 
 
 def _erase_rows(session: Session, part: erasure.Part) -> None:
-    """Rows that keep their words in columns: signals, reviews, links. Those with a body have been seen to."""
+    """Erase a person's signals, reviews and links. `redact.erase_words` handles rows with a `body`."""
     if part[0] is erasure.table_of(EdgeRow):
         erasure.remove(session, (part[0], part[1] & part[0].c.target_id.is_(None)))
     elif "body" not in part[0].c:
@@ -233,10 +238,12 @@ def _erase_rows(session: Session, part: erasure.Part) -> None:
 
 
 def _finish(erasing: Erasing) -> list[str]:
+    """Delete unused documents and purge the indexes. Return a note on any documents that must stay."""
     shared = erasing.finish()
     erasure.purge_indexes(erasing.session)
     return [f"{counted(shared, 'document')} also added as evidence elsewhere."] if shared else []
 
 
 def _beyond(call: Call) -> list[str]:
+    """List the places that erasure cannot reach, to tell the admin."""
     return [*([] if call.actor.workspace.platform is Platform.LOCAL else [_ON_THE_PLATFORM]), *_ANYWHERE]

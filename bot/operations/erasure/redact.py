@@ -39,7 +39,7 @@ _SHA256 = re.compile(r"[0-9a-f]{64}")
 
 @dataclass
 class Erasing:
-    """One transaction's erasures in one workspace. `documents` have lost a use, and may have no other."""
+    """One transaction's erasures. `documents` are the hashes to delete if nothing else uses them."""
 
     session: Session
     workspace_id: int
@@ -47,12 +47,13 @@ class Erasing:
     documents: set[str] = field(default_factory=set)
 
     def open(self, topic: int) -> Scope:
-        """The topic as it is stored now, whatever has been rewritten since it was last opened."""
+        """Lock and reload a topic, so that the scope sees the rewrites made so far."""
         self.session.flush()
         self.session.expire_all()
         return ungated.system_scope(self.session, topic, self.now, lock=True)
 
     def release(self, values: object) -> None:
+        """Mark every document hash found in `values` for deletion by `finish`."""
         self.documents |= {v for _, v in within(values) if isinstance(v, str) and _SHA256.fullmatch(v)}
 
     def finish(self) -> int:
@@ -76,7 +77,7 @@ class Erasing:
 
 
 def blank(scope: Scope, posts: Iterable[PostRow]) -> None:
-    """Have posts made tombstones, each after whatever is on its way to the same place."""
+    """Queue the editing of posts into tombstones, behind anything already queued for the same recipient."""
     by_recipient: dict[str, list[int]] = {}
     for post in posts:
         by_recipient.setdefault(post.recipient, []).append(post.id)
@@ -85,8 +86,8 @@ def blank(scope: Scope, posts: Iterable[PostRow]) -> None:
 
 
 def blank_for(scope: Scope, recipient: str, posts: list[int] | None, when: datetime) -> None:
-    """With None, all the posts that there are by then."""
-    if scope.workspace.platform is not Platform.LOCAL:  # What has been printed stays printed.
+    """Queue the blanking of one recipient's posts. None means all that exist when the task runs."""
+    if scope.workspace.platform is not Platform.LOCAL:  # Terminal output cannot be edited.
         tasks.enqueue(scope.session, scope.outbox_task(BLANK, recipient, when, posts=posts))
 
 
@@ -97,11 +98,11 @@ def erase_words(erasing: Erasing, topic: int, who: Identity) -> None:
     own = [body for author, body in written if who.same(author)]
     items, brought = all_of(Evidence, [body for _, body in written]), all_of(Evidence, own)
     evidence = [item for item in items if (who.same(item.added_by) if item.added_by else item in brought)]
-    evidence = [item for item in evidence if not precedent_number(item)]  # A precedent is the team's.
+    evidence = [item for item in evidence if not precedent_number(item)]  # Precedents are team records.
     team = {debate.question, *(side.option for side in debate.sides)}
     passages = {passage for body in own for passage in words_in(body) if passage[1] not in team}
     passages -= words_in([item for item in brought if item not in evidence])
-    quoted = {text for _, text in words_in(all_of(Ground, own))}  # These are their source's words.
+    quoted = {text for _, text in words_in(all_of(Ground, own))}  # Quotes are not the person's words.
     signals = [row for row in scope.rows(SignalRow) if who.same(Identity.model_validate(row.sender))]
     phrases = ({text for _, text in passages} - quoted) | {signal.text for signal in signals}
     phrases -= {text for text in phrases if text in debate.subject}
@@ -146,10 +147,12 @@ def erase_copies(erasing: Erasing, record: RecordRow) -> None:
 
 
 def _stands_for(value: Value, record: str) -> bool:
+    """Whether `value` refers to the record with this id."""
     return any(getattr(value, name, None) == record for name in ("id", "locator", "record"))
 
 
 def _written(scope: Scope) -> list[tuple[Identity | None, Value]]:
+    """Return the author and body of every entry and hidden turn in the topic."""
     held = (
         (Identity.model_validate(row.author), Turn.model_validate(row.body))
         for row in scope.rows(HeldTurnRow)
@@ -158,7 +161,7 @@ def _written(scope: Scope) -> list[tuple[Identity | None, Value]]:
 
 
 def _redact(erasing: Erasing, topic: int, said: Redaction, derived: Redaction) -> RecordRow | None:
-    """Apply `said` to what anybody wrote, and `derived` to the record. Return that, if it has changed."""
+    """Apply `said` to the topic's rows and `derived` to its record. Return the record if it changed."""
     session = erasing.session
     session.flush()
     for part in erasure.parts(TopicRow, topic, but=(RecordRow, TaskRow, PostRow)):
@@ -185,7 +188,7 @@ def _redact(erasing: Erasing, topic: int, said: Redaction, derived: Redaction) -
 
 
 def _refreeze(scope: Scope, row: ViewRow) -> None:
-    """A view that has been judged keeps only its hash."""
+    """Rebuild a view that awaits its verdict from the redacted debate. Empty others, keeping the hash."""
     if row.verdict is None and row.sitting == scope.course.sitting:
         view = blind_views.build_view(scope.debate, row.rotation)
         row.text, row.sha256 = view.serialised(), view.sha256
@@ -194,6 +197,7 @@ def _refreeze(scope: Scope, row: ViewRow) -> None:
 
 
 def _show_again(scope: Scope) -> None:
+    """Redraw the topic's posts after a redaction, and blank those that cannot be redrawn."""
     if scope.debate.is_open:
         apply(scope, Happened.SEATS_CHANGED)  # A new revision refuses drafts made from the old words.
         settle(scope)
