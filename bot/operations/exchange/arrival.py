@@ -1,4 +1,4 @@
-"""What a topic or a record needs when it arrives in another workspace."""
+"""Adjusting a topic or a record that has arrived from another workspace."""
 
 from collections.abc import Iterable, Mapping
 
@@ -16,6 +16,7 @@ from storage.tables.topics import ViewRow
 def follow_references(
     session: Session, topics: Iterable[TopicRow], records: Iterable[RecordRow], ids: Mapping[str, str]
 ) -> None:
+    """Rewrite the topic and record ids inside the arrived rows, by `ids` (old to new)."""
     for topic in topics:
         for message in session.exec(select(MessageRow).filter_by(topic_id=topic.id)):
             message.body = renumbered(message.body, ids)
@@ -27,6 +28,7 @@ def follow_references(
 
 
 def free_alias(session: Session, workspace_id: int, alias: str | None) -> str | None:
+    """Return `alias`, or None if a topic in the workspace already uses it."""
     taken = (
         alias and session.exec(select(TopicRow.id).filter_by(workspace_id=workspace_id, alias=alias)).first()
     )
@@ -34,7 +36,7 @@ def free_alias(session: Session, workspace_id: int, alias: str | None) -> str | 
 
 
 def restart_clock(scope: Scope) -> None:
-    """Time that passed elsewhere counts against nobody, and nobody here was asked those escalations."""
+    """Restart the topic's deadlines from now, and close its escalations, which nobody here has seen."""
     for escalation in scope.escalations:
         escalation.closed_at = escalation.closed_at or scope.now
     if scope.debate.is_open:
@@ -44,7 +46,7 @@ def restart_clock(scope: Scope) -> None:
 
 
 def hand_over(scope: Scope, conductor: Identity) -> None:
-    """People's and agents' ids mean nothing on another platform, so their seats fall free."""
+    """Seat a new conductor and, in an open topic, unseat people and agents, whose ids are not valid here."""
     for binding in scope.active_bindings:
         if binding.role == CONDUCTOR or (scope.debate.is_open and not holder(binding).is_persona):
             bindings.vacate(scope, binding.role, holder(binding))

@@ -18,11 +18,15 @@ from storage.tables.workspaces import WorkspaceRow
 from storage.vocabulary import RecordStatus
 
 _LEAST_SHARED, _NEARLY_ALL = 0.6, 0.95
-_LINK_TARGET = re.compile(r"\]\([^()]*\)")  # An export renames it.
+_LINK_TARGET = re.compile(r"\]\([^()]*\)")  # Ignored when comparing: an export rewrites link targets.
 
 
 class Twins:
-    """Make it with the workspace locked, before adding to it: two alike that arrive together are both new."""
+    """Finds the workspace's existing copy of an arriving topic or record.
+
+    Create it with the workspace locked, before adding anything. It looks only at what was there then,
+    so two similar items in one import are both kept.
+    """
 
     def __init__(self, session: Session, workspace: WorkspaceRow) -> None:
         self._session = session
@@ -54,6 +58,7 @@ class Twins:
         return found
 
     def of_topic(self, question: str, created_at: datetime) -> TopicRow | None:
+        """The topic with the same question and creation time."""
         return next((row for row in self._asked(question) if row.created_at == created_at), None)
 
     def of_transcript(self, question: str, bodies: Iterable[Body]) -> TopicRow | None:
@@ -71,7 +76,7 @@ class Twins:
 
 
 def catch_up(row: RecordRow, offered: Record, status: RecordStatus) -> str:
-    """A record is never edited, but its status follows its file's. Return what to say about it."""
+    """Update an imported record's status from a re-import of its file. Return a remark for the report."""
     if not (offered.origin and _same_file(Record.model_validate(row.body), offered)):
         return ""
     if row.status not in (status, RecordStatus.SUPERSEDED):
@@ -91,7 +96,7 @@ def _same_file(kept: Record, offered: Record) -> bool:
 
 
 def _edited(kept: Record, offered: Record) -> bool:
-    """Whether it is the same path, from whichever folder it was imported, with mostly the same words."""
+    """Whether `offered` is an edit of the same file: the paths end alike, and most words are shared."""
     if not (kept.origin and offered.origin) or kept.topic or offered.topic:
         return False
     short, long = sorted((f"/{kept.origin.name}", f"/{offered.origin.name}"), key=len)
@@ -104,7 +109,7 @@ def _edited(kept: Record, offered: Record) -> bool:
 
 
 def _same(kept: Record, offered: Record) -> bool:
-    """Two records with one title are the same if it is the same decision, or the same file after an edit."""
+    """Whether two records with the same title are the same decision, or the same file after an edit."""
     if kept.topic and offered.topic:
         return kept.decided_at == offered.decided_at
     days = [record.decided_at and record.decided_at.date() for record in (kept, offered)]
@@ -117,7 +122,10 @@ def _same(kept: Record, offered: Record) -> bool:
 
 
 def _holds_the_original(kept: Record, offered: Record) -> bool:
-    """An export repeats the original's sections, in which another release may have found another decision."""
+    """Whether the two source files have nearly the same sections, as an original and its export do.
+
+    This matches them even if another release of Moot read a different decision from those sections.
+    """
     if not (kept.origin and offered.origin):
         return False
     ours, theirs = (

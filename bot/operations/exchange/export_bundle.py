@@ -1,4 +1,4 @@
-"""Gathering what an export may hold. Signals, hidden turns and undelivered posts never leave."""
+"""Gathering topics and records for export. Signals, hidden turns and undelivered posts are left out."""
 
 from collections import defaultdict
 from collections.abc import Collection, Sequence
@@ -33,7 +33,7 @@ TOPIC_PARTS: tuple[type[TopicPart], ...] = (
     EscalationRow,
     ModelCallRow,
 )
-"""A table is exported only if it is listed here, but then with every column."""
+"""The tables exported with a topic, each with all its columns except `_NOT_EXPORTED`."""
 
 DERIVED = frozenset({"folded", "subject", "terms", "figures", "origin_sha256"})
 """The columns of a record that are made from its body."""
@@ -48,7 +48,7 @@ class Selection:
 
 
 def choose(call: Call, named: Sequence[str]) -> Selection:
-    """What is named, or else all that is not sealed or erased. A topic and its record go together."""
+    """Select what is `named`, or else all that is not sealed or erased. A record goes with its topic."""
     if not call.actor.admin:
         raise Refusal("not_admin", "Only an admin can move a workspace's debates and records.")
     topics = select(TopicRow).where(gate.visible(call, by_id=True)).order_by(col(TopicRow.number))
@@ -77,6 +77,7 @@ def choose(call: Call, named: Sequence[str]) -> Selection:
 
 
 def bundle(call: Call, named: Sequence[str]) -> Bundle:
+    """Return the selection as records and debates, for the format adapters to write."""
     chosen = choose(call, named)
     edges = _edges(call, chosen)
     return Bundle(
@@ -95,6 +96,7 @@ def bundle(call: Call, named: Sequence[str]) -> Bundle:
 
 
 def archive(call: Call, named: Sequence[str]) -> Archive:
+    """Return the selection as stored rows and cited documents, which `restore` can read back."""
     chosen = choose(call, named)
     edges = _edges(call, chosen)
     topics = [_topic(_scope(call, row)) for row in chosen.topics]
@@ -136,7 +138,7 @@ def _columns(row: SQLModel, left_out: Collection[str] = ()) -> dict[str, Any]:
 
 
 def _edges(call: Call, chosen: Selection) -> dict[int, list[tuple[EdgeRow, str]]]:
-    """Each record's edges with their target's id. One to a record that stays behind would give that away."""
+    """Return each record's edges with their target's id, omitting any that reveal an unexported record."""
     ids: dict[int | None, str] = {None: ""} | {row.id: record_id(row.number) for row in chosen.records}
     query = select(EdgeRow).join(RecordRow, col(RecordRow.id) == EdgeRow.record_id)
     found = defaultdict(list)

@@ -1,4 +1,4 @@
-"""Taking a bundle into a workspace. Only review dates are scheduled: a debate waits to be continued."""
+"""Importing a bundle. Only review dates are scheduled: an imported debate waits until it is continued."""
 
 from sqlmodel import select
 
@@ -29,7 +29,7 @@ _REASONS_SHOWN = 3
 
 
 def take_in(call: Call, bundle: Bundle, channel: str = "") -> Imported:
-    """Without `channel`, debates go to the actor's, and records are the whole workspace's."""
+    """Import a bundle into `channel`. Without one, debates go to the actor's and records are shared."""
     if not call.actor.admin or call.actor.workspace.platform is not Platform.LOCAL:
         raise Refusal("not_admin", "Only the operator can import, in the terminal.")
     workspace_id(call.session, call.actor.workspace, create=True)
@@ -54,6 +54,7 @@ def take_in(call: Call, bundle: Bundle, channel: str = "") -> Imported:
 
 
 def _restore(intake: Intake, archive: Archive) -> None:
+    """Restore one of Moot's own exports, and schedule its pending review dates."""
     call, before = intake.call, intake.workspace.topics
     restore.restore(intake, archive)
     platforms = {str(stored.get("id")): stored.get("platform") for stored in archive.topics}
@@ -68,6 +69,7 @@ def _restore(intake: Intake, archive: Archive) -> None:
 
 
 def _keep(intake: Intake, filed: Filed) -> RecordRow:
+    """Store a record unless the workspace has it already, and return its row either way."""
     record, name = filed.record, filed.record.id
     if row := intake.twins.of_record(record):
         intake.has_already(name, record_id(row.number), catch_up(row, record, filed.status))
@@ -83,7 +85,7 @@ def _keep(intake: Intake, filed: Filed) -> RecordRow:
 
 
 def _open(intake: Intake, argued: Argued) -> None:
-    """Open a debate that is held before its closing, or before its opening if nothing was argued."""
+    """Create a topic from an imported transcript, paused before its next round."""
     call, bodies = intake.call, [said.body for said in argued.transcript]
     if twin := intake.twins.of_transcript(argued.question, bodies):
         intake.has_already(argued.name, topic_id(twin.number))

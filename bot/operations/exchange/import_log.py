@@ -1,4 +1,4 @@
-"""One import's transaction: the locked workspace, and the account of what arrived and what did not."""
+"""The log of one import: what arrived, what was skipped, and what is in doubt."""
 
 from bot.operations.exchange.duplicates import Twins
 from bot.operations.records import decision_log
@@ -11,7 +11,7 @@ from storage.tables.content import RecordRow
 
 
 class Intake:
-    """`channel` is where the operator wants everything. If it is empty, each thing has its own default."""
+    """Locks the workspace and collects an import's results. A non-empty `channel` receives everything."""
 
     def __init__(self, call: Call, bundle: Bundle, channel: str) -> None:
         self.call = call
@@ -25,10 +25,12 @@ class Intake:
         self._known = 0
 
     def has_already(self, name: str, key: str, remark: str = "") -> None:
+        """Note that `name` was skipped because the workspace has it as `key`."""
         self._known += 1
         self.skipped.append(f"{name}: it is here already, as {key}{remark}.")
 
     def supersede(self, name: str, old: RecordRow, new: RecordRow, by: Identity | None = None) -> None:
+        """Mark `old` as superseded by `new`. If that is refused, note it and carry on."""
         try:
             decision_log.supersede(self.call.session, old, new, by=by)
         except Refusal as refusal:

@@ -1,4 +1,4 @@
-"""Moving the terminal's topics and records into a chat workspace. They leave, so it happens once."""
+"""Moving the terminal's topics and records into a chat workspace. The terminal keeps no copy."""
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
@@ -35,7 +35,7 @@ from storage.vocabulary import Platform, Relation
 
 @dataclass(frozen=True)
 class Destination:
-    """Who may read `channel` may read what is moved. `conductor` is needed if any topic is unfinished."""
+    """Where to move to. `channel` decides who may read it; `conductor` is needed for unfinished topics."""
 
     workspace: Workspace
     channel: str
@@ -48,7 +48,7 @@ def chat_workspaces(session: Session) -> list[Workspace]:
 
 
 def move_to_chat(call: Call, to: Destination, named: Sequence[str] = ()) -> Reconciled:
-    """The actor is the terminal's operator. With nothing `named`, all that is not sealed moves."""
+    """Move the `named` topics and records, or else all that are not sealed, from the terminal to `to`."""
     if call.actor.workspace.platform is not Platform.LOCAL or to.workspace.platform is Platform.LOCAL:
         raise Refusal("bad_value", "Material is reconciled from the terminal into Slack or Discord.")
     session = call.session
@@ -94,12 +94,14 @@ def _scope(call: Call, row: TopicRow) -> Scope:
 
 
 def _unfinished(scope: Scope) -> str:
+    """Say why a topic still needs a conductor, or return "" if it does not."""
     if scope.debate.is_open:
         return "is open"
     return "has a review to come" if review_date.is_pending(scope) else ""
 
 
 def _movable_topics(call: Call, chosen: Sequence[TopicRow], twins: Twins) -> tuple[list[TopicRow], list[str]]:
+    """Return the topics to move, and a note for each that the destination has already."""
     topics, skipped = [], []
     for row in chosen:
         if row.sealed:
@@ -120,7 +122,10 @@ def _movable_topics(call: Call, chosen: Sequence[TopicRow], twins: Twins) -> tup
 def _movable_records(
     chosen: Sequence[RecordRow], topics: Sequence[TopicRow], twins: Twins, channel: str
 ) -> tuple[list[RecordRow], dict[int, RecordRow], list[str]]:
-    """Those that move; for those that `channel` has already, its own, brought up to date; and what to say."""
+    """Return the records to move, the destination's copies of the others by key, and notes on those.
+
+    A copy counts, and has its status updated, only if it is in `channel`.
+    """
     records, standing_for, skipped = [], {}, []
     keys = {row.id for row in topics}
     for row in chosen:
@@ -172,7 +177,7 @@ def _move_record(row: RecordRow, there: WorkspaceRow, channel: str) -> Arrival:
 def _follow_supersessions(
     session: Session, moved: Sequence[RecordRow], standing_for: Mapping[int, RecordRow]
 ) -> None:
-    """Where an end of a supersession was there already, the workspace's own record takes its place."""
+    """Redo each supersession that involves a duplicate, using the destination's copy in its place."""
     there = {row.id: row for row in moved} | dict(standing_for)
     within = col(EdgeRow.record_id).in_(there), col(EdgeRow.target_id).in_(there)
     for edge in session.exec(select(EdgeRow).filter_by(relation=Relation.SUPERSEDES).where(*within)).all():
@@ -184,7 +189,7 @@ def _follow_supersessions(
 
 
 def _follow_edges(session: Session, moved: Mapping[int, str], ids: Mapping[str, str]) -> None:
-    """No edge may cross workspaces, so one that would is kept as words."""
+    """Renumber ids in edges' text, and turn each edge that would cross workspaces into a text-only one."""
     touching = col(EdgeRow.record_id).in_(moved) | col(EdgeRow.target_id).in_(moved)
     for edge in session.exec(select(EdgeRow).where(touching)).all():
         if edge.target_id is None:
@@ -198,12 +203,13 @@ def _follow_edges(session: Session, moved: Mapping[int, str], ids: Mapping[str, 
 
 
 def _settle_in(scope: Scope, conductor: Identity | None) -> None:
+    """Restart a moved topic's clock, seat its new conductor and, if it is unfinished, open its thread."""
     restart_clock(scope)
     if conductor:
         hand_over(scope, conductor)
     if not _unfinished(scope):  # A finished topic needs a thread only for its record's review.
         return
-    if scope.plan.pause is not None:  # The terminal's waits leave no time to press a button.
+    if scope.plan.pause is not None:  # The terminal's pauses are too short for chat.
         waits = make_plan(scope.plan.policy, None, live=False, models=scope.plan.personas_available)
         scope.set_plan(pause=waits.pause, cross=waits.cross, cross_with_people=waits.cross_with_people)
     scope.publish(STATUS)  # It opens the thread, so it goes before anything else.

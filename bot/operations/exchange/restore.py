@@ -1,4 +1,4 @@
-"""Putting Moot's own export back. It is a file from outside, so nothing in it is taken on trust."""
+"""Restoring Moot's own JSON export. The file is untrusted, so everything in it is validated."""
 
 from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
@@ -68,6 +68,7 @@ class _Restoration:
         self.intake.records += (Arrival(ids[old], old, row.title) for old, row in records.items())
 
     def _each(self, rows: Rows, restore_one: Callable[[str, Stored], None]) -> None:
+        """Restore each row in its own savepoint, so that a damaged one is skipped and the rest are kept."""
         for stored in rows:
             old = shorten(str(stored.get("id")), 20)
             try:
@@ -124,7 +125,7 @@ class _Restoration:
             self.intake.has_already(self._name(old), record_id(twin.number))
             return
         if record.topic and record.topic not in self.new:
-            # Without its topic, it would lose what decides who may read it.
+            # A record's topic decides who may read it, so it cannot be imported alone.
             self.intake.skipped.append(f"{self._name(old)}: its debate was not imported with it.")
             return
         for edge in stored["edge"]:
@@ -133,7 +134,7 @@ class _Restoration:
         record = Record.model_validate(stored["body"] | {"id": old})
         topic = self.topics[record.topic].id if record.topic else None
         row = decision_log.keep(self.session, workspace.id, lambda _: record, topic_id=topic)
-        # Those edges were made from the old numbers. The archive's own follow, once every record is in.
+        # `keep` made edges from the old ids. `_edges` adds the right ones once every record is in.
         self.session.exec(delete(EdgeRow).filter_by(record_id=row.id))
         made = row.model_dump(include={"id", "workspace_id", "topic_id", "number", "body", *DERIVED})
         row.sqlmodel_update(RecordRow.model_validate({**stored, **made}).model_dump())
@@ -156,7 +157,7 @@ class _Restoration:
                 decision_log.relate(self.session, row, edge.relation, target or title, locator=locator, by=by)
 
     def _check_quotes(self, old: str, stored: Any) -> None:
-        """A quote stays checked only if the text that came with it says so."""
+        """Mark as unchecked, in place, each checked quote that is not found in the archive's documents."""
         sources = {
             each.get("id"): self.documents.get(each["sha256"])
             for each in objects_in(stored)
@@ -183,7 +184,7 @@ def _edge(stored: Stored) -> EdgeRow:
 
 
 def _prove_usable(scope: Scope) -> None:
-    """Read the topic as its commands will, so that it fails now and not in every later list."""
+    """Raise if commands could not read the topic, so that damage fails the import and not later lists."""
     debate = scope.debate
     if [entry.seq for entry in debate.entries] != list(range(1, len(debate.entries) + 1)):
         raise ValueError("Its transcript has a gap.")
@@ -196,7 +197,7 @@ def _prove_usable(scope: Scope) -> None:
 
 
 def _where(error: Exception) -> str:
-    """A fault in a value as a whole has no location."""
+    """Return " at “field”" for a validation error that names a field, and otherwise ""."""
     if isinstance(error, ValidationError) and (location := error.errors()[0]["loc"]):
         return f" at “{shorten('.'.join(map(str, location)), 60)}”"
     return ""
