@@ -1,4 +1,4 @@
-"""Sending the outbox: in order, split to fit, and looking before it sends anything twice."""
+"""Sending the outbox in order, split to fit. A retry first looks for the post, to avoid a duplicate."""
 
 import hashlib
 import logging
@@ -42,7 +42,7 @@ async def deliver(context: Context, lease: Lease) -> None:
 
 
 async def adopt_ballots(context: Context, topic: int) -> None:
-    """Note a ballot that is on the platform though its delivery was cut off. People may be voting on it."""
+    """Find and record ballots that were posted by an interrupted delivery, so that their votes count."""
     for subject, recipient, parcel in await context.read(topic, outbox.unnoted_ballots):
         chat, part = context.chats[parcel.place.workspace.platform], len(parcel.sent)
         if part < len(split(parcel.card, chat.fits)) and (
@@ -55,7 +55,7 @@ async def adopt_ballots(context: Context, topic: int) -> None:
 
 
 def wait_after(error: ChatError, failures: int) -> timedelta | None:
-    """How long to wait before calling the platform again; None to give up. A rate limit always passes."""
+    """How long to wait before retrying, or None to give up. A rate-limited call is always retried."""
     if error.retry_after is None and (error.permanent or failures >= MAX_FAILURES):
         return None
     return timedelta(seconds=error.retry_after or min(2**failures, _LONGEST_WAIT_SECONDS))
@@ -90,7 +90,7 @@ class _Delivery:
             return
 
         def give_up(scope: Scope) -> None:
-            # A closed DM loses nothing: the inbox and the transcript show the same.
+            # An undeliverable DM is no failure: the inbox and the transcript show the same content.
             state = TaskState.DONE if self.recipient else TaskState.FAILED
             if tasks.finish(scope.session, lease, state) and not self.recipient:
                 escalations.report_undelivered(scope, str(error))
@@ -98,16 +98,18 @@ class _Delivery:
         await self.context.write(lease.topic_id, give_up)
 
     def _postpone(self, session: Session, until: datetime, *, limited: bool) -> None:
-        """A call that a rate limit refuses has no effect, but a card's files may have gone ahead of it."""
+        """Retry at `until`. A rate-limited call posted nothing, unless the card's files went first."""
         held = tasks.postpone(session, self.lease, until, failed=not limited)
         if held and limited and not (self.in_doubt or self.has_files):
             outbox.note_accounted(session, self.lease)
 
     def _pass_on(self, scope: Scope) -> None:
+        """Finish a signal whose recipient has left. If it asked for a review, ask the topic's readers."""
         if tasks.finish(scope.session, self.lease):
             review_date.ask_the_rest(scope, self.subject.number)
 
     async def _hand_over(self) -> None:
+        """Ask the platform who its admins are, and queue the escalation for each."""
         admins = await self.chat.admins(
             await self.context.read(self.lease.topic_id, lambda scope: scope.workspace)
         )
@@ -119,6 +121,7 @@ class _Delivery:
         await self.context.write(self.lease.topic_id, address)
 
     async def _parcel(self) -> Parcel | None:
+        """Render what to send, or return None if there is nothing that the recipient may be shown."""
         context, topic = self.context, self.lease.topic_id
         if not self.recipient:
             return await context.read(topic, lambda scope: outbox.for_thread(scope, self.subject))
@@ -132,6 +135,7 @@ class _Delivery:
         )
 
     async def _send(self, parcel: Parcel) -> None:
+        """Post or edit each part of the card, skipping those that have not changed."""
         if parcel.homeless:
             raise ChatError("The debate's thread could not be opened.", permanent=True)
         files = (
@@ -158,6 +162,7 @@ class _Delivery:
                 await self._seed(place, posted, part)
 
     async def _post(self, place: Place, part: Card, key: str) -> Posted:
+        """Post one part or, if an earlier attempt already did, update that post."""
         if self.in_doubt and (found := await self.chat.find(place, key)):
             await self.chat.edit(place, found, part)  # The topic may have moved on since it was posted.
             return found
@@ -167,11 +172,11 @@ class _Delivery:
         try:
             return await self.chat.open_thread(place, root, title)
         except ChatError:
-            await self._note(0, root, "", None)  # Or every later status would be a new card in the channel.
+            await self._note(0, root, "", None)  # Record the post, so a later status edits it.
             raise
 
     async def _seed(self, place: Place, posted: Posted, part: Card) -> None:
-        """Moot's own reactions only save people a search, so a vote does not wait for them."""
+        """Add the reactions that people click to vote. A failure is only logged: they can add their own."""
         try:
             await self.chat.react(place, posted, part.reactions)
         except ChatError as error:
@@ -187,6 +192,7 @@ class _Delivery:
 
 
 def _key(parcel: Parcel, part: int) -> str:
+    """The key that marks one part's post, by which a retry finds it."""
     return _digest(f"{parcel.salt}/{part}")
 
 

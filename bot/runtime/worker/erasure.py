@@ -50,7 +50,7 @@ async def blank_posts(context: Context, lease: Lease) -> None:
 
 
 async def apply_retention(context: Context, kept: timedelta) -> None:
-    """Each topic has a transaction of its own, so commands are not held up."""
+    """Erase topics idle for longer than `kept`, one transaction each so that commands are not held up."""
     now = context.clock.now()
     topics = await context.database.read(lambda session: forget.expired(session, now, kept, _EXPIRED_AT_ONCE))
     for topic in topics:

@@ -89,7 +89,7 @@ class _Job:
         await self.context.database.write(lambda s: tasks.postpone(s, self.lease, until, failed=True))
 
     async def _count(self) -> None:
-        """The vote stays open through a short outage. After that it closes on the reactions it has heard."""
+        """Recount and close a vote. If the platform stays unreachable, close it on the stored reactions."""
         error, failures = await recount(self.context, self.lease.topic_id), self.lease.failures
         if error and not error.permanent and failures < len(_RECOUNT_SECONDS):
             await self._try_again(timedelta(seconds=max(_RECOUNT_SECONDS[failures], error.retry_after or 0)))
@@ -97,6 +97,7 @@ class _Job:
             await self._commit(lambda scope: decisions.close_vote(scope, reconciled=error is None))
 
     async def _recheck(self) -> None:
+        """Fetch a record's linked sources again, and ask its owner for a review, saying which changed."""
         context = self.context
         links, hosts = await context.read(
             self.lease.topic_id, lambda s: review_date.watched(s, context.policy)
@@ -132,7 +133,7 @@ class _Job:
         return await load()
 
     async def _metered(self, drafting: Awaitable[Store]) -> Store:
-        """A call is paid for whether or not its draft is kept, so its cost has a transaction of its own."""
+        """Await a draft and record its cost in a separate transaction, since a rejected draft costs too."""
         try:
             return await drafting
         except ModelError as error:
@@ -147,7 +148,7 @@ class _Job:
                 )
 
     async def _read(self, brief: Callable[[Assignment], T]) -> T:
-        """Every call to a model begins with its brief, so this is where the caps are kept."""
+        """Read a brief, or raise `_OverBudget`. Every model call starts here, so this enforces the caps."""
 
         def read(session: Session) -> T:
             assignment = jobs.assignment(session, self.lease, self.context.clock.now())
@@ -158,6 +159,8 @@ class _Job:
         return await self.context.database.read(read)
 
     async def _commit(self, store: Store, end: TaskState = TaskState.DONE) -> None:
+        """Store the job's result and end its task in one transaction, if the lease still holds."""
+
         def transaction(scope: Scope) -> None:
             store(scope)
             settle(scope)

@@ -1,4 +1,4 @@
-"""Leasing tasks and running them. Commits wake the worker; the tick only catches what time brings."""
+"""The worker, which leases tasks and runs them. Commits wake it; the tick finds tasks that fall due."""
 
 import asyncio
 import logging
@@ -35,7 +35,7 @@ _GRACE_SECONDS = 5
 
 
 class Worker:
-    """`on_task_end` is told each task's lane, how it ended, and how many seconds it took."""
+    """Runs due tasks, up to `slots` a lane. `on_task_end` is told each task's lane, outcome and seconds."""
 
     def __init__(self, context: Context, beat: Beat, slots: Mapping[Lane, int] = SLOTS) -> None:
         self.on_task_end: list[Callable[[Lane, str, float], None]] = []
@@ -114,7 +114,7 @@ class Worker:
         return tasks.renew(session, self._owner, ids, self._renewed_at)
 
     def _now(self) -> datetime:
-        """Read inside a transaction, which may have waited for its turn or for the server."""
+        """The current time. Call it inside the transaction, which may have waited a while to start."""
         return self._context.clock.now()
 
     async def _claim(self) -> None:
@@ -129,7 +129,7 @@ class Worker:
         def claim(session: Session) -> list[Lease]:
             now = self._now()
             if ids and now - self._renewed_at > tasks.LEASE / 2:
-                self._renew(session, ids)  # Or after an outage this worker would take over from itself.
+                self._renew(session, ids)  # After an outage, avoid claiming our own running tasks.
             leases = [
                 t
                 for lane, n in free.items()
@@ -138,7 +138,7 @@ class Worker:
             workers.note_takeovers(session, leases, now)
             return leases
 
-        # If claims queued behind a burst, debates would move in step, and each would wait for all the rest.
+        # Urgent: if claims queued behind a burst of writes, every debate would wait for all the others.
         for lease in await self._context.database.write(claim, urgent=True):
             task = asyncio.create_task(self._run(lease))
             self._running[task] = lease
@@ -183,6 +183,7 @@ class Worker:
 
 
 def _crashed(scope: Scope, lease: Lease, error: str) -> None:
+    """Retry a task that raised an unexpected error or, after `_CRASH_TRIES`, fail it and escalate."""
     cause = f"Moot itself failed ({error}); its log says more."
     if lease.failures < _CRASH_TRIES - 1:
         tasks.postpone(scope.session, lease, scope.now + _CRASH_WAIT, failed=True)

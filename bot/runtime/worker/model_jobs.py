@@ -120,7 +120,7 @@ class Drafting:
         return store
 
     async def _cut_short(self, brief: SideBrief) -> Mapping[str, float | None]:
-        """The share shown of each source that is not shown whole. A small model sees single sentences."""
+        """The share shown of each source that was cut. None for a small model, which sees only sentences."""
         if isinstance(self._model, SmallModel):
             return {key: None for key, text in brief.sources.items() if len(text) > _SMALL_MODEL_CHARS}
         if sum(map(len, brief.sources.values())) <= self._model.evidence_chars:

@@ -14,7 +14,7 @@ log = logging.getLogger(__name__)
 
 
 async def recount(context: Context, topic: int) -> ChatError | None:
-    """Bring an open vote into line with the platform, or return why the platform could not be asked."""
+    """Update an open vote from the platform's reactions. Return the error if they could not be read."""
     found = []
     try:
         await adopt_ballots(context, topic)

@@ -1,4 +1,4 @@
-"""The tick. APScheduler only keeps time: deadlines are rows, so none is lost in a restart."""
+"""Running the tick and periodic chores with APScheduler. Deadlines are rows, so they survive a restart."""
 
 import asyncio
 import gc
@@ -21,7 +21,7 @@ log = logging.getLogger(__name__)
 TICK_SECONDS = 1
 SWEEP_SECONDS = 3600
 
-_FIRST_SWEEP = timedelta(minutes=1)  # A process that is restarted often must still get to it.
+_FIRST_SWEEP = timedelta(minutes=1)  # Early, so that a process restarted often still sweeps.
 _SWITCH_SECONDS = 0.001
 
 Chore = Callable[[], Awaitable[None]]
