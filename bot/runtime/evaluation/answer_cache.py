@@ -1,4 +1,4 @@
-"""Models whose answers are paid for once.
+"""A cache of model answers, so that a repeated evaluation does not pay for them again.
 
 An answer is filed under its whole prompt, so a changed case or a changed prompt is asked afresh.
 """
@@ -23,7 +23,7 @@ class Answers(Protocol):
 
 @dataclass
 class Memory:
-    """`usages` has the calls that did reach the model, and `reused` counts answers from earlier runs."""
+    """Caches a model's answers. `usages` has the real calls; `reused` counts answers from earlier runs."""
 
     answers: Answers
     usages: list[Usage] = field(default_factory=list)
@@ -38,11 +38,12 @@ class Memory:
 
     @property
     def dollars(self) -> float | None:
-        """None if any call has no known price."""
+        """The cost of the real calls, or None if any has no known price."""
         prices = [usage.dollars for usage in self.usages if usage.dollars is not None]
         return sum(prices) if len(prices) == len(self.usages) else None
 
     def around(self, model: Model | SmallModel) -> Model | SmallModel:
+        """Wrap a model so that its calls go through this cache."""
         return _SmallModel(model, self) if isinstance(model, SmallModel) else _Model(model, self)
 
     async def recall(
@@ -53,7 +54,10 @@ class Memory:
         *,
         varies: bool = False,
     ) -> Any:
-        """If the model's answer `varies`, a prompt that one run repeats, as a retry can, is asked again."""
+        """Return the cached answer to `prompt` and `how`, or else call `ask` and cache its answer.
+
+        With `varies`, each repeat of a prompt within one run has its own entry, so a retry gets a new answer.
+        """
         key = hashlib.sha256(json.dumps([asdict(prompt), how]).encode()).hexdigest()
         before = self._asked[key]
         self._asked[key] += 1

@@ -22,7 +22,7 @@ from bot.rules.topic.transcript import Verdict
 
 T = TypeVar("T")
 OnProgress = Callable[[str, int, int], None]
-"""Told what is being done, how many of them are finished, and how many there are."""
+"""Called with the stage's name, the number of cases finished, and the total."""
 
 _AT_ONCE = 4
 
@@ -60,6 +60,7 @@ class _Judge:
         cases: Sequence[Case],
         progress: OnProgress,
     ) -> list[Judged]:
+        """Run `work` on every case, a few at a time. A case with no usable answer becomes a failure."""
         done = 0
 
         async def one(case: Case) -> Judged:
@@ -82,11 +83,13 @@ class _Judge:
         return await _together(map(one, cases))
 
     async def hear(self, case: Case) -> Judged:
+        """Judge a case as a debate is judged: one verdict for each order of the sides, then combined."""
         debate = stage(case)
         verdicts = [await self._verdict(debate, rotation) for rotation in range(len(debate.sides))]
         return Judged(_number(combine(verdicts, debate).winner), tuple(_number(v.winner) for v in verdicts))
 
     async def ask(self, case: Case) -> Judged:
+        """Ask the model for the winner directly, as a baseline."""
         winner = await until_usable(lambda _: ask_directly(self._model, case))
         return Judged(winner, (winner,))
 
@@ -101,12 +104,12 @@ class _Judge:
 
 
 def _fault_of_the_case(error: ModelError) -> bool:
-    """The model refused this case, or has no room for it. That counts against it, and the run goes on."""
+    """Whether the model refused this case or found it too long. That fails the case, not the run."""
     return error.too_long or (error.usage is not None and not error.transient)
 
 
 async def _together(works: Iterable[Awaitable[T]]) -> list[T]:
-    """Like `gather`, but the first failure stops the rest from spending."""
+    """Like `gather`, but the first failure cancels the rest, so that they stop spending."""
     tasks = [asyncio.ensure_future(work) for work in works]
     try:
         return await asyncio.gather(*tasks)
