@@ -11,7 +11,7 @@ from storage.vocabulary import Lane
 
 
 class TaskStanding(StrEnum):
-    """`stale`: its worker has stopped renewing the lease. `later`: it is not due yet."""
+    """A task's state for admins. `stale`: its lease is no longer renewed. `later`: it is not due yet."""
 
     FAILED = auto()
     STALE = auto()
@@ -22,7 +22,7 @@ class TaskStanding(StrEnum):
 
 @dataclass(frozen=True)
 class TaskLine:
-    """`kind` is empty for a topic that the admin may not see."""
+    """One task in the admin's list. `kind` is empty if the admin may not see its topic."""
 
     topic: str
     lane: Lane
@@ -41,6 +41,8 @@ class WorkShown(Result):
 
 
 class Way(StrEnum):
+    """How Moot notifies a role's holder."""
+
     DM = auto()
     MODEL = auto()
     INBOX = auto()
@@ -49,7 +51,7 @@ class Way(StrEnum):
 
 @dataclass(frozen=True)
 class Reached:
-    """`due` is the kinds of work and deadline that the role has now."""
+    """How one role is notified. `due` is the kinds of job and deadline that it has now."""
 
     role: str
     who: Identity | None
@@ -65,7 +67,7 @@ class WakeShown(Result):
 
 @dataclass(frozen=True)
 class AuditLine:
-    """`actor` is empty where Moot acted by itself."""
+    """One line of the audit trail. `actor` is empty where Moot acted by itself."""
 
     at: datetime
     actor: str
@@ -82,7 +84,10 @@ class AuditShown(Result):
 
 @dataclass(frozen=True)
 class Erasure(Result):
-    """`target` is as the command takes it, and `what` as people read it. `beyond` is what stays."""
+    """An erasure, or its preview if not `done`.
+
+    `target` is the command's argument, `what` describes it for people, and `beyond` lists what is not erased.
+    """
 
     target: str
     what: str

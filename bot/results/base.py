@@ -2,4 +2,4 @@
 
 
 class Result:
-    """Each kind registers a card with `rendering.reply_card` and JSON with `rendering.content`."""
+    """What an operation returns. Register its card with `reply_card` and its JSON with `content`."""

@@ -31,6 +31,8 @@ class Repeated(Result):
 
 @dataclass(frozen=True)
 class Standing(Result):
+    """A debate's current status."""
+
     debate: Debate
 
 
@@ -48,7 +50,7 @@ class Ending(Result):
 
 @dataclass(frozen=True)
 class Page(Result):
-    """Part of a transcript. `after` continues it; it is None at the end."""
+    """Part of a transcript. `after` is where the next page starts, or None at the end."""
 
     debate: Debate
     entries: tuple[Entry, ...]
@@ -57,6 +59,8 @@ class Page(Result):
 
 @dataclass(frozen=True)
 class InFull(Result):
+    """One transcript entry, to be shown unshortened."""
+
     debate: Debate
     entry: Entry
 
@@ -97,7 +101,7 @@ class Roster(Result):
 
 @dataclass(frozen=True)
 class Setting:
-    """`source` is "default", "workspace" or "channel"."""
+    """A setting's value in force. `source` is "default", "workspace" or "channel"."""
 
     name: str
     value: str

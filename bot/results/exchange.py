@@ -17,7 +17,7 @@ class Arrival:
 
 @dataclass(frozen=True)
 class Imported(Result):
-    """`known` counts what was skipped because the workspace has it already."""
+    """What an import added and skipped. `known` counts the items that the workspace had already."""
 
     topics: tuple[Arrival, ...] = ()
     records: tuple[Arrival, ...] = ()

@@ -17,7 +17,7 @@ from bot.rules.topic.transcript import Evidence
 
 @dataclass(frozen=True)
 class Agent:
-    """`channel` is where it may start debates, which its `sponsor` then conducts."""
+    """An outside agent. It may start debates in `channel`, and its `sponsor` conducts them."""
 
     name: str
     channel: str
@@ -38,7 +38,7 @@ class AgentsShown(Result):
 
 @dataclass(frozen=True)
 class Receipt(Result):
-    """A change, without the debate: it would be long, and a blind judge may not see it."""
+    """Confirms an agent's change. It is shown without the debate, which a blind judge may not see."""
 
     done: Done
     at: datetime
@@ -62,7 +62,7 @@ class Task:
 
 @dataclass(frozen=True)
 class DutiesShown(Result):
-    """`turn` is what a turn that is due must hold. `full` is never set for a blind judge."""
+    """An agent's tasks in a topic. `turn` is what a due turn must hold. A blind judge never gets `full`."""
 
     debate: Debate
     agent: Identity
@@ -80,7 +80,7 @@ class DutiesListed(Result):
 
 @dataclass(frozen=True)
 class Claimed(Result):
-    """With nothing to claim, `task` is None, and `topic` is the one that was asked about, if any."""
+    """The task that an agent claimed, if any. Without one, `topic` is the one asked about, if any."""
 
     topic: DutiesShown | None
     task: Task | None
@@ -94,7 +94,7 @@ class Tidied(Result):
 
 @dataclass(frozen=True)
 class Passage(Result):
-    """`following` is the offset of the rest; None at the end."""
+    """A page of an evidence item's text. `following` is the next page's offset, or None at the end."""
 
     item: Evidence
     offset: int
@@ -110,7 +110,7 @@ class Watermark(Result):
 
 @dataclass(frozen=True)
 class ToJudge(Result):
-    """`views` are those that lack a verdict, by their order's number."""
+    """An agent judge's work: a round to review, and the views with no verdict, by their order's number."""
 
     topic: str
     language: str

@@ -12,7 +12,7 @@ from storage.vocabulary import RecordStatus, Relation
 
 @dataclass(frozen=True)
 class Hit:
-    """`id` is a topic's or a record's. `seq` is the message, if the text was in one."""
+    """A search match in the topic or record `id`. `seq` is the message, if the text was in one."""
 
     id: str
     title: str
@@ -30,7 +30,7 @@ class Found(Result):
 
 @dataclass(frozen=True)
 class Node:
-    """A record, or without an `id` something else, reached from the record `via` after `depth` edges."""
+    """An item linked to a record, `depth` edges away through the record `via`. Only records have an `id`."""
 
     id: str | None
     title: str
@@ -49,7 +49,7 @@ class Walk:
 
 @dataclass(frozen=True)
 class RecordShown(Result):
-    """`status` and `review_on` are today's; the record keeps those that it was made with."""
+    """A record with its reviews and links. `status` and `review_on` are current, unlike `record`'s own."""
 
     record: Record
     status: RecordStatus
@@ -87,6 +87,8 @@ class RecordList(Result):
 
 @dataclass(frozen=True)
 class ClashCount:
+    """How often one type of attack succeeded against one type of defence."""
+
     attack: str
     defence: str
     attacks: int
@@ -95,7 +97,7 @@ class ClashCount:
 
 @dataclass(frozen=True)
 class OutcomeCount:
-    """`reviews` counts the decisions by their latest review."""
+    """How the decisions made on one basis turned out. `reviews` counts them by their latest review."""
 
     basis: Basis
     decisions: int

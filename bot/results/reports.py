@@ -9,7 +9,7 @@ from bot.rules.reports.report import Format, Report
 
 @dataclass(frozen=True, kw_only=True)
 class Exported(Result):
-    """`runtime.exporting` makes the files. A terminal fills in `paths` once it has written them."""
+    """A result with files, which `runtime.exporting` makes. The terminal sets `paths` after writing them."""
 
     paths: tuple[str, ...] = ()
 
