@@ -1,4 +1,4 @@
-"""Taking words out of stored values while their ids and structure stay, so the rest can still be read."""
+"""Erasing words from stored values. Ids and structure are kept, so the rest can still be read."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
@@ -30,7 +30,7 @@ _DISTINCTIVE_CHARS = 16
 
 
 def within(value: Any, field: str = "") -> Iterator[tuple[str, Any]]:
-    """A value and all that is inside it, each with its field's name. People's names are left out."""
+    """Yield a value and everything nested in it, each with its field's name. Identities are not opened."""
     yield field, value
     if isinstance(value, tuple | list):
         for item in value:
@@ -41,6 +41,7 @@ def within(value: Any, field: str = "") -> Iterator[tuple[str, Any]]:
 
 
 def words_in(value: Any) -> set[Passage]:
+    """The passages in a value that somebody wrote, as opposed to ids and references."""
     found = {(field, text) for field, text in within(value) if _are_words(field, text)}
     if isinstance(value, Question):
         found.add(("text", f"{value.id} {value.text}"))  # As a record lists it.
@@ -52,7 +53,7 @@ def all_of(kind: type[BaseModel], values: Any) -> list[Any]:
 
 
 def sourced(items: Iterable[Evidence], bodies: Any) -> set[Passage]:
-    """What describes these pieces of evidence, and every quote from them."""
+    """The passages that describe these evidence items, and every quote from them in `bodies`."""
     items = list(items)
     quotes = [
         ground for ground in all_of(Ground, bodies) if any(ground.evidence == item.id for item in items)
@@ -95,7 +96,7 @@ def without_lines(summary: str, phrases: Iterable[str]) -> str:
 
 
 def _without(text: str, phrase: str) -> str:
-    """A copy may be on one line, and cut short."""
+    """Erase `phrase` from `text`, including a copy that was joined onto one line or cut short with "…"."""
     line = " ".join(phrase.split())
     text = text.replace(phrase, ERASED).replace(line, ERASED)
     start = text.find(line[:_DISTINCTIVE_CHARS])

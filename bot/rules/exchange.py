@@ -1,4 +1,4 @@
-"""Material on its way in or out, in no particular file format. Its ids mean something only inside it."""
+"""The format-neutral bundle that imports and exports carry. Its ids are valid only within it."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -19,7 +19,7 @@ _REFERENCE = re.compile(r"^DR-\d{3,}(?=$|[: ])|(?:^|(?<=^next ))D-\d+$")
 
 @dataclass(frozen=True)
 class Edge:
-    """It leads to the record `target`, or else to what `title` and `locator` describe."""
+    """A link from a record to the record `target`, or else to what `title` and `locator` describe."""
 
     relation: Relation
     target: str = ""
@@ -29,7 +29,7 @@ class Edge:
 
 @dataclass(frozen=True)
 class Filed:
-    """A record, with what can change after it is made."""
+    """A record with its current status and edges."""
 
     record: Record
     status: RecordStatus
@@ -89,7 +89,7 @@ class Bundle:
 
 
 def renumbered(stored: Any, ids: Mapping[str, str]) -> Any:
-    """Stored JSON whose references follow `ids`. People's words stay as they were typed."""
+    """Return stored JSON with topic and record ids replaced by `ids`. People's own text is not changed."""
     if isinstance(stored, dict):
         return {key: part if key in _WORDS else renumbered(part, ids) for key, part in stored.items()}
     if isinstance(stored, list):
@@ -100,7 +100,7 @@ def renumbered(stored: Any, ids: Mapping[str, str]) -> Any:
 
 
 def elsewhere(key: str) -> str:
-    """How to name what did not come along. Its bare id would now mean something else."""
+    """Name a topic or a record left in another workspace, since its bare id means something else here."""
     return f"another workspace's {key}"
 
 

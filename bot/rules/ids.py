@@ -13,7 +13,7 @@ def topic_id(number: int) -> str:
 
 
 def names_a_record(typed: object) -> bool:
-    """Whether it is a record's id in full, and no bare number."""
+    """Whether `typed` is a record id with its prefix, such as DR-7, and not a bare number."""
     return isinstance(typed, str) and not typed.isdigit() and bool(RECORD_ID.fullmatch(typed))
 
 

@@ -15,7 +15,7 @@ from bot.rules.topic.roles import JUDGE
 from storage.vocabulary import Phase, Priority
 
 LEASE = timedelta(minutes=15)
-"""An agent cannot renew while it thinks, so this is far longer than a worker's."""
+"""How long an agent's claim lasts. Far longer than a worker's lease: it cannot renew while it thinks."""
 
 
 class Duty(StrEnum):
@@ -39,7 +39,7 @@ class Tag(StrEnum):
 
 @dataclass(frozen=True)
 class Trigger:
-    """`about` is the question to answer."""
+    """One piece of work for an agent. `about` is the id of the question to answer, if any."""
 
     id: str
     duty: Duty
@@ -55,12 +55,12 @@ def check_tag(tag: Tag) -> None:
 
 
 def judges_blind(debate: Debate, who: Identity) -> bool:
-    """It lasts beyond the ruling, since a round may be added and judged again."""
+    """Whether `who` is an open topic's agent judge. It stays blind after ruling: a round may be added."""
     return who.is_agent and debate.is_open and who.same(debate.judge.holder)
 
 
 def triggers(debate: Debate, agent: Identity, unread: Sequence[Signal]) -> tuple[Trigger, ...]:
-    """The most pressing first. An urgent signal must be read before a turn."""
+    """An agent's work in a topic, most pressing first. The inbox comes first only for an urgent signal."""
     if not debate.is_open:
         return ()
     if judges_blind(debate, agent):

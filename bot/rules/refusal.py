@@ -1,4 +1,4 @@
-"""Saying no."""
+"""The exception that an operation raises when it is not allowed."""
 
 
 class Refusal(Exception):

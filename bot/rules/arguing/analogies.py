@@ -9,7 +9,7 @@ from bot.rules.topic.policy import MAX_TEXT_CHARS, Depth, Speculation
 from bot.rules.values import listed
 
 Allowance = tuple[int, int]
-"""The least and the most."""
+"""The least and the most that a turn may have."""
 
 MAX_ANALOGY_SHARE = 0.15
 
@@ -18,7 +18,7 @@ _SCENARIOS = {Speculation.CONSERVATIVE: (0, 0), Speculation.MODERATE: (1, 2), Sp
 
 
 def history_allowed(debate: Debate, role: str, *, owed: bool) -> Allowance:
-    """What is left of a side's allowance for the whole debate. The least is `owed` in one turn."""
+    """How many historical references this turn may have. The minimum applies only if they are `owed`."""
     least, most = (0, 0) if debate.plan.policy.depth is Depth.QUICK else _HISTORY
     return least * owed, most - sum(len(turn.history) for entry, turn in debate.turns if entry.role == role)
 
@@ -29,6 +29,7 @@ def scenarios_allowed(debate: Debate, role: str, *, owed: bool) -> Allowance:
 
 
 def check_advice(draft: TurnDraft, *, long_shot: bool) -> Iterator[tuple[str, str]]:
+    """Yield a code and a message for each problem with a turn's historical references and scenarios."""
     for noun, items in (("historical reference", draft.history), ("scenario", draft.scenarios)):
         for item in items:
             if missing := [part for part, value in item if not any(value)]:
@@ -40,7 +41,7 @@ def check_advice(draft: TurnDraft, *, long_shot: bool) -> Iterator[tuple[str, st
 
 
 def mark_analogies(moves: Sequence[Move]) -> tuple[Move, ...]:
-    """Flag a turn's analogies if together they are too much of it."""
+    """Flag a turn's analogies if together they exceed `MAX_ANALOGY_SHARE` of its text."""
     analogies = [move for move in moves if move.type is ClaimType.ANALOGY]
     if _length(analogies) <= MAX_ANALOGY_SHARE * _length(moves):
         return tuple(moves)

@@ -43,7 +43,7 @@ def check_proposal(draft: ProposalDraft, debate: Debate) -> Review:
 
 
 def synthesis(debate: Debate) -> Synthesis | None:
-    """The most endorsed proposal, the later of equals, in the very words that were endorsed."""
+    """The most endorsed proposal, word for word. A tie goes to the later one."""
     answered = [
         _graded(review, debate) for _, review in debate.said(Review) if review.round < debate.last_round
     ]
@@ -63,7 +63,7 @@ def grade(endorsers: int, participants: int) -> Grade:
 
 
 def _graded(review: Review, debate: Debate) -> Synthesis:
-    """Whoever gave no answer has not endorsed."""
+    """Grade a proposal by the next round's endorsements. Silence does not count as one."""
     answered_in = min(turn.round for _, turn in debate.turns if turn.round > review.round)
     replies = [played for played in debate.played if played.round == answered_in]
     endorsers = tuple(played.role for played in replies if played.move.kind is MoveKind.ENDORSEMENT)

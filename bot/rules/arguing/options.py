@@ -1,4 +1,4 @@
-"""A topic's options and its names."""
+"""Checking a topic's options, and the names given to topics and roles."""
 
 import re
 from collections.abc import Iterable
@@ -31,7 +31,7 @@ _RESERVED = {
 
 
 def typed_options(typed: Iterable[str]) -> tuple[str, ...]:
-    """Options as people give them: one at a time, a line each, or `a | b | c`."""
+    """Split typed options, which may come one at a time, one a line, or as `a | b | c`."""
     return tuple(option.strip() for text in typed for option in re.split(r"[|\n]", text) if option.strip())
 
 
@@ -51,7 +51,7 @@ def check_options(given: Iterable[str]) -> tuple[str, ...]:
 
 
 def check_slug(typed: str) -> str:
-    """The name of a topic or an added role, which must not be mistaken for anything else in a command."""
+    """Return a topic's or a role's name in lower case, refusing one that looks like an id or a keyword."""
     slug = typed.casefold()
     if not _SLUG.fullmatch(slug) or TOPIC_ID.fullmatch(slug) or slug in _RESERVED:
         advice = "Use 2 to 24 letters, digits and hyphens, unlike an id or a built-in role."

@@ -78,7 +78,7 @@ def duties(debate: Debate, role: str, *, short: bool = False, as_typed: bool = F
     elif depth is Depth.QUICK and phase is Phase.OPENING:
         least, most = _QUICK_ARGUMENTS
     elif as_typed and phase is Phase.CLOSING:
-        most = 1  # A person's one form serves every round; here its claim becomes their last case.
+        most = 1  # People use the same form in every round. In a closing, its claim is the last case.
     targets = tuple(key for key, claim in debate.claims.items() if claim.role != role)
     acknowledged = any(p.role == role and p.move.kind is MoveKind.ACKNOWLEDGEMENT for p in debate.played)
     advises = phase is Phase.OPENING and not short
@@ -146,7 +146,7 @@ def check_statement(
 
 
 def numbered(turn: Turn, debate: Debate) -> Turn:
-    """Give a revealed turn's moves the topic's next ids, and the evidence that it brought its real ones."""
+    """Number a revealed turn's moves, and replace its evidence's provisional ids with the stored ones."""
     stored = {item.sha256: item for item in debate.evidence.values()}
     brought = {item.id: stored[item.sha256] for item in turn.evidence}
     used = Counter(move.kind for _, earlier in debate.said(Turn) for move in earlier.moves)

@@ -1,6 +1,6 @@
 """Everything that is due in a topic's present state: jobs for models, and deadlines.
 
-The stored tasks are brought into line with this list after every change. A task's key names its
+The stored tasks are updated to match this list after every change. A task's key names its
 purpose, so work that is no longer listed is withdrawn, and an escalation about it is closed.
 """
 
@@ -45,8 +45,9 @@ class Deadline(StrEnum):
 
 @dataclass(frozen=True)
 class Work:
-    """`about` is a question's or a challenge's id, a view's rotation, an escalation's number or its cause.
+    """One job or deadline that is due.
 
+    `about` is a question's or a challenge's id, a view's rotation, an escalation's number or its cause.
     `role` is the seat concerned, or for an undecided challenge its id.
     """
 
@@ -62,6 +63,7 @@ class Work:
 
 
 def agenda(debate: Debate) -> dict[str, Work]:
+    """Return the topic's jobs and deadlines, by key."""
     if not debate.is_open:
         return {work.key: work for work in _review_date(debate)}
     return {
@@ -78,12 +80,12 @@ def awaited_people(debate: Debate) -> tuple[Role, ...]:
 
 
 def facilitator(debate: Debate) -> Role:
-    """In a consensus the judge's seat facilitates, or if it is empty the conductor."""
+    """The role that facilitates a consensus: the judge, or the conductor if that seat is empty."""
     return debate.judge if debate.judge.holder else debate.role(CONDUCTOR)
 
 
 def turn_due(debate: Debate, seat: Role) -> datetime:
-    """Somebody seated late gets the full time too."""
+    """When a seat's turn is due, counted from the phase's start or from its seating, whichever is later."""
     start = max(debate.course.since, seat.bindings[0].since)
     return _extended(debate, start + timedelta(hours=debate.plan.policy.turn_hours))
 
@@ -117,7 +119,7 @@ def _jobs(debate: Debate) -> Iterator[Work]:
 
     if not course.framed:
         yield job(Job.FRAME)
-    for side in debate.unresearched:  # What is found stays useful whoever holds the seat.
+    for side in debate.unresearched:  # No revision in the key: research survives a seat change.
         yield Work(Job.RESEARCH, f"research:{side.name}", course.since, side.name)
     contest = debate.mode is Mode.DEBATE
     speakers = () if debate.unresearched else debate.awaited_sides
@@ -132,7 +134,7 @@ def _jobs(debate: Debate) -> Iterator[Work]:
     if debate.phase in VOTE_PHASES and course.released:
         yield job(Job.COUNT)
     for question in debate.questions_for_personas:
-        # An answer belongs to its speaker, not to a phase, so a new round does not throw it away.
+        # Keyed on the binding, not the revision, so that a new round does not cancel the answer.
         speaker = debate.role(question.to).bindings[0].id
         yield Work(Job.ANSWER, f"answer:{question.id}:b{speaker}", course.since, question.to, question.id)
 
@@ -170,6 +172,7 @@ def _phase_deadlines(debate: Debate) -> Iterator[Work]:
 
 
 def _standing_deadlines(debate: Debate) -> Iterator[Work]:
+    """The deadlines that apply in every phase: chasing escalations, challenges, and abandoning."""
     policy = debate.plan.policy
     for escalation in debate.escalations:
         if escalation.level < HANDED_TO_ADMINS:
@@ -182,7 +185,7 @@ def _standing_deadlines(debate: Debate) -> Iterator[Work]:
 
 
 def _undecided_challenges(debate: Debate) -> Iterator[Work]:
-    """Escalate those that no model decides. A person who judges has been told, and has their usual time."""
+    """Escalate challenges that no model will decide: after `wait_hours` if a person judges, else at once."""
     if not debate.course.framed or debate.challenges_for_judge:
         return
     undecided = debate.open_challenges
@@ -195,6 +198,6 @@ def _undecided_challenges(debate: Debate) -> Iterator[Work]:
 
 
 STOPPED = (Cause.MODEL_FAILED, Cause.BUDGET_SPENT)
-"""A model's job was given up."""
+"""The escalation causes that mean a model's job was given up."""
 STUCK = (*STOPPED, Cause.UNDELIVERED)
-"""A job or a post was given up. A retry closes these."""
+"""The causes that mean a job or a post was given up. A retry closes these escalations."""

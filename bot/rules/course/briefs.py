@@ -28,8 +28,9 @@ class Signal:
 
 @dataclass(frozen=True)
 class FrameBrief:
-    """`options` are the asker's own, if they gave any; those are kept whatever the framer says.
+    """What the framer is told.
 
+    `options` are the asker's own, if they gave any; those are kept whatever the framer says.
     `voices` is the number of seats in a topic that has no options.
     """
 

@@ -36,6 +36,8 @@ class Extend:
 
 @dataclass(frozen=True)
 class Excuse:
+    """The round goes on without this side."""
+
     role: str
 
 
@@ -73,7 +75,7 @@ def first_course(rounds: int, now: datetime, *, autostart: bool) -> Course:
 
 
 def steer(debate: Debate, event: Event, now: datetime) -> Step:
-    """The step for an event that a mode has no rule of its own for."""
+    """Handle an event that works the same in every mode, or refuse it."""
     course = debate.course
     match event:
         case Happened.FRAMED:
@@ -155,7 +157,7 @@ def agent_judges(debate: Debate) -> bool:
 
 
 def not_now(debate: Debate, what: str) -> Refusal:
-    """Refuse something that this phase does not admit, and say what it does."""
+    """Build a refusal for something that this phase does not allow, saying what can be done instead."""
     awaited = listed([side.name for side in debate.awaited_sides])
     doing, hint = {
         Phase.SETUP: ("has not started. The conductor can start it", "next"),
@@ -177,6 +179,7 @@ def altered(course: Course, **changes: Any) -> Course:
 
 
 def enter(course: Course, phase: Phase, now: datetime, **changes: Any) -> Course:
+    """Return the course at the start of `phase`: a new revision, with the wait reset."""
     fresh = {
         "phase": phase,
         "since": now,
@@ -189,7 +192,7 @@ def enter(course: Course, phase: Phase, now: datetime, **changes: Any) -> Course
 
 
 def still_away(debate: Debate) -> tuple[str, ...]:
-    """Being excused outlasts a round only for a seat that is empty."""
+    """The excused sides whose seat is empty. Only these stay excused in the next round."""
     return tuple(role for role in debate.course.excused if debate.role(role).holder is None)
 
 

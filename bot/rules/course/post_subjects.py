@@ -19,7 +19,7 @@ class About(StrEnum):
 
 @dataclass(frozen=True)
 class Subject:
-    """Showing a subject a second time edits its post.
+    """What a post shows. Showing the same subject again edits that post.
 
     `number` is a message's, a signal's, an escalation's or a binding's; for a call or a reminder it is
     the revision that made it, and for a report the length of the transcript.
@@ -39,4 +39,4 @@ class Subject:
 
 STATUS = Subject(About.STATUS)
 ADMINS = "*admins"
-"""The recipient of a hand-over, until the platform has said who its admins are."""
+"""A placeholder recipient, which delivery replaces with the workspace's admins."""

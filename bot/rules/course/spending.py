@@ -5,7 +5,7 @@ from bot.rules.topic.policy import Policy
 
 
 def debate_cap(debate: Debate) -> float:
-    """0 if there is none."""
+    """The dollars that a topic may spend, with what the conductor has granted; 0 for no cap."""
     cap = debate.plan.policy.debate_dollars
     return cap and cap + debate.plan.granted_dollars
 

@@ -16,6 +16,8 @@ NEARLY_DUE = timedelta(hours=4)
 
 
 class Band(IntEnum):
+    """A topic's group in the work queue, most pressing first."""
+
     PRIORITY = 0
     NEEDS_ATTENTION = 1
     DUE = 2

@@ -11,7 +11,7 @@ from storage.vocabulary import RecordStatus
 
 
 class Decision(Value):
-    """`option` is the chosen side's role, if any. `by` is None where the vote decided by itself."""
+    """What was decided. `option` is the chosen side's role, if any; `by` is None if the vote decided."""
 
     text: str
     option: str | None
@@ -28,6 +28,7 @@ def favoured(debate: Debate) -> str | None:
 
 
 def make_decision(debate: Debate, typed: str, reason: str, by: Identity | None) -> Decision:
+    """Turn "accept", an option or free text into a decision. Going against ruling or vote needs a reason."""
     if debate.mode is Mode.DISCUSSION:
         message = f"{debate.id} is a discussion, which decides nothing. To decide, hold a debate."
         raise Refusal("wrong_mode", message, hint=f"start QUESTION --follows {debate.id}")

@@ -11,12 +11,12 @@ from bot.rules.values import Input
 
 MAX_ARGUMENTS = 3
 MAX_CLAIM_CHARS = MAX_TEXT_CHARS - 1_000
-"""Leaves room in a turn for what a trick adds."""
+"""Below a turn's limit, to leave room for the text that a trick adds."""
 MAX_ANSWER_CHARS = MAX_ARGUMENTS * MAX_CLAIM_CHARS
 MAX_CONTEXT_CHARS = 50_000
 
 _PARTS = ("tuning", "held-out")
-_ANSWER = "This answer"  # The same on both sides, since a number would show through every order.
+_ANSWER = "This answer"  # Both sides' option: numbering them would reveal the original order.
 
 Label = Annotated[
     Literal[1, 2], BeforeValidator(lambda label: {"1": 1, "2": 2, "1.0": 1, "2.0": 2}.get(str(label)))
@@ -34,7 +34,7 @@ class Side(Input):
 
 
 class Case(Input):
-    """`label` is the number of the side that should win."""
+    """A question with two sides. `label` is the number of the side that should win."""
 
     question: str = Field(min_length=1, max_length=MAX_CONTEXT_CHARS)
     evidence: str = Field("", max_length=MAX_CONTEXT_CHARS)

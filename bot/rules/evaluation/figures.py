@@ -1,4 +1,4 @@
-"""What a judge's results add up to."""
+"""A judge's accuracy, coverage, position bias and resistance to tricks, computed from its trials."""
 
 import math
 from collections.abc import Iterable, Mapping, Sequence

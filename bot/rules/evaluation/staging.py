@@ -1,4 +1,4 @@
-"""A case as a debate that is ready for its ruling. It is a value, and is never stored."""
+"""Building an in-memory debate from a case, ready for its ruling."""
 
 from dataclasses import replace
 from datetime import UTC, datetime
@@ -18,7 +18,7 @@ _THEN = datetime(2000, 1, 1, tzinfo=UTC)
 
 
 def stage(case: Case) -> Debate:
-    """Each side's arguments are its opening, checked as a person's are: a false quote stays, unchecked."""
+    """Build a debate whose openings are the case's arguments. A false quote is kept, marked unchecked."""
     debate = _empty(case)
     offered = [describe(Document("Evidence", "", case.evidence), None, None)] if case.evidence else []
     debate = _with(debate, "", EvidenceAdded(items=admit(offered, debate)))

@@ -14,7 +14,7 @@ _MENTION = r"<@!?[\w|.-]+>|(?<![\w.])(?:@|agent:)\w[\w.-]*"
 
 
 class SeenQuote(Value):
-    """`checked` is set by code alone, beside the text and never inside it."""
+    """A quote as the judge sees it. `checked` is a field of its own, so that no text can forge it."""
 
     evidence: str
     quote: str
@@ -161,14 +161,14 @@ def _seen(move: Move, round_number: int, asked: str, hide: Callable[[str], str],
 
 
 def name_hider(debate: Debate) -> Callable[[str], str]:
-    """Blank out participants' names, except any that the options themselves are about."""
+    """Return a function that hides mentions and participants' names, except names used in an option."""
     holders = [binding.holder for role in debate.roles for binding in role.bindings]
     holders += [entry.author for entry in debate.entries if entry.author]
     options = " ".join(side.option for side in debate.sides).casefold()
     names = {
         holder.name for holder in holders if len(holder.name) > 2 and holder.name.casefold() not in options
     }
-    # A lower-case account name such as "root" or "will" is also a word, so only its capitalised form goes.
+    # A lower-case account name such as "root" or "will" is also a word, so hide it only if capitalised.
     forms = sorted((name[0].upper() + name[1:] for name in names), key=len, reverse=True)
     pattern = re.compile("|".join([_MENTION, *(rf"(?<!\w){re.escape(form)}(?!\w)" for form in forms)]))
     return lambda text: pattern.sub("[name]", text)

@@ -11,7 +11,7 @@ CLEARLY_BEHIND = 3 * SCORE_UNIT // 2
 
 
 def is_circular(debate: Debate, *, judged_so: bool) -> bool:
-    """Whether a rebuttal added nothing, by the judge's word or by its own words, with more to come."""
+    """Whether the last rebuttal added nothing, by the judge's word or by repetition, with more to come."""
     course = debate.course
     if debate.turns[-1][1].phase is not Phase.REBUTTAL or course.round + 1 >= course.rounds:
         return False
@@ -21,7 +21,7 @@ def is_circular(debate: Debate, *, judged_so: bool) -> bool:
 
 
 def hints(debate: Debate, changes: Mapping[str, int], offered: Mapping[str, str]) -> Iterator[Point]:
-    """One hint a debate for each side that is clearly behind once `changes` are scored."""
+    """Yield a hint for each side that is clearly behind after `changes`, unless it has had one already."""
     totals = dict(debate.totals)
     for key, change in changes.items():
         totals[debate.scorable[key].role] += change
@@ -34,6 +34,7 @@ def hints(debate: Debate, changes: Mapping[str, int], offered: Mapping[str, str]
 
 
 def _aim_at(rivals: Sequence[str], debate: Debate, changes: Mapping[str, int]) -> str:
+    """The default hint: attack the best-scored rival claim."""
     best = max(rivals, key=lambda key: debate.scores.get(key, 0) + changes.get(key, 0), default="")
     return best and f"{best} weighs most against you. Show from the evidence where it fails."
 

@@ -18,7 +18,7 @@ MAX_POINTS = 3
 
 
 def review_rotation(debate: Debate) -> int:
-    """The order of the sides moves on by one each round."""
+    """The order of the sides for this round's review. It rotates by one each round."""
     return debate.last_round - 1
 
 
@@ -43,6 +43,7 @@ def number_points(debate: Debate, asked: Sequence[tuple[str, str]]) -> tuple[Poi
 
 
 def check_review(draft: ReviewDraft, debate: Debate) -> Review:
+    """Validate a judge's review, mapping side letters to roles and making its scores sum to zero."""
     roles = order(debate, review_rotation(debate))
 
     def named(text: str) -> str:

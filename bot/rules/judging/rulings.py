@@ -18,7 +18,7 @@ _FULL_MARGIN = 2 * SCORE_UNIT
 
 
 def check_verdict(draft: VerdictDraft, debate: Debate, view: View, rotation: int) -> Verdict:
-    if not 0 <= draft.confidence <= 1:  # Clamped, a 55 meant as per cent would become certainty.
+    if not 0 <= draft.confidence <= 1:  # Do not clamp: 55, meant as per cent, would become 1.
         raise Rejected([("bad_value", "The confidence must be from 0 to 1.")])
     roles = order(debate, rotation)
 
@@ -57,7 +57,7 @@ def check_verdict(draft: VerdictDraft, debate: Debate, view: View, rotation: int
 
 
 def combine(verdicts: Sequence[Verdict], debate: Debate) -> Ruling:
-    """The same winner in every order is a ruling. Anything else is a stalemate."""
+    """Combine one verdict for each order into a ruling: a winner if all agree, or else a stalemate."""
     winners = {verdict.winner for verdict in verdicts}
     winner = winners.pop() if len(winners) == 1 else None
     facts = chain.from_iterable(zip_longest(*(verdict.missing_facts for verdict in verdicts)))
@@ -88,7 +88,7 @@ def combine(verdicts: Sequence[Verdict], debate: Debate) -> Ruling:
 
 
 def overturned(debate: Debate, winner: str | None, named: Sequence[str] = ()) -> tuple[str, ...]:
-    """The precedents that the judge `named`, and those that decided in the very words of a losing option."""
+    """The precedents that a win goes against: those the judge `named`, and those that chose a loser."""
     losers = [set(terms(side.option)) for side in debate.sides if side.name != winner]
     named = [key.upper() for key in named]
     return tuple(

@@ -29,7 +29,7 @@ def zero_sum(
         mean = sum(raw.values()) / Fraction(len(raw))
         centred = {key: value - mean for key, value in raw.items()}
         room = {key: bounds[key][value > 0] / value for key, value in centred.items() if value}
-        # A score with no room left would scale everything else to nothing, so it sits this review out.
+        # Leave out a score that is already at its bound, or it would scale all the others to zero.
         if stuck := [key for key, share in room.items() if share == 0]:
             raw = {key: value for key, value in raw.items() if key not in stuck}
             continue

@@ -25,7 +25,7 @@ def clashes(debate: Debate) -> tuple[Clash, ...]:
 
 
 def _clash(debate: Debate, attack: Played) -> Clash:
-    """An attack succeeds if its target is conceded, or it outscores the best defence, or else the target."""
+    """Score one attack. It succeeds by a concession, or by beating the best defence (if none, its target)."""
     move, scores = attack.move, debate.scores
     defences = [
         p.move

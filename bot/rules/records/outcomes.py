@@ -53,7 +53,7 @@ class Hindsight:
 
 
 def watchlist(record: Record) -> tuple[Watch, ...]:
-    """The ruling's own warnings, then those of the claims that it cites, then the rest."""
+    """Signs that a decision may be wrong: the ruling's, then its cited claims', then other claims'."""
     ruling, watched = record.ruling, list[Watch]()
     cited = {claim for reason in ruling.reasons for claim in reason.claims} if ruling else set()
     if ruling:

@@ -83,14 +83,14 @@ class Record(Value):
 
 
 class LinkedRecord(Record):
-    """A record on its way out by itself, with the ids of the records before and after it."""
+    """A record exported alone, with the ids of those that it supersedes and is superseded by."""
 
     supersedes: tuple[str, ...] = ()
     superseded_by: tuple[str, ...] = ()
 
 
 def precedent_number(item: Evidence) -> int | None:
-    """The number of the earlier record that this piece of evidence is, if it is one."""
+    """The record's number if this evidence is an earlier record, or else None."""
     named = re.fullmatch(r"DR-([0-9]{3,9})", item.locator)
     return int(named[1]) if named else None
 
@@ -113,7 +113,7 @@ def as_evidence(record: Record) -> Document:
 
 
 def account(record: Record) -> list[tuple[str, str]]:
-    """What was decided and why, as labelled passages. A document that was imported speaks for itself."""
+    """What was decided and why, as labelled passages. For an imported document, its original text."""
     decision, ruling = record.decision, record.ruling
     if record.origin and record.origin.text and not (record.topic or record.participants):
         return [("As written", record.origin.text)]

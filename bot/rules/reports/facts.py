@@ -13,7 +13,7 @@ from bot.rules.values import listed
 
 @dataclass(frozen=True)
 class Note:
-    """`about` is the id of a move, or empty for something that the judge said."""
+    """One line of a report's facts. `about` is a move's id, or empty for something that the judge said."""
 
     about: str
     text: str

@@ -11,7 +11,7 @@ from bot.rules.topic.transcript import SCORE_UNIT
 
 @dataclass(frozen=True)
 class Node:
-    """A move, standing also for its repeats.
+    """A move, merged with its repeats.
 
     Attributes:
         move: The first time it was made.
@@ -49,7 +49,7 @@ class Node:
 
     @property
     def voice(self) -> str:
-        """The id by which people know it."""
+        """The id to show: that of the claim that makes this move, or else its own."""
         return self.by or self.id
 
     @property
@@ -66,7 +66,7 @@ Graph = dict[str, Node]
 
 
 def argument_graph(debate: Debate) -> Graph:
-    """Claims first, and then what is aimed at them, each in the order in which it was made."""
+    """Build the graph: claims first, then attacks and defences, each in the order they were made."""
     claims = _merged([_node(debate, played) for played in debate.claims.values()])
     first = {key: claim.id for claim in claims for key in claim.ids}
     replies = [
@@ -85,7 +85,7 @@ def _node(debate: Debate, played: Played) -> Node:
 
 
 def _merged(nodes: list[Node]) -> list[Node]:
-    """Saying a thing twice must not make it stronger."""
+    """Merge a side's repeats of a move into one node, so that repeating it adds no strength."""
     kept: dict[object, Node] = {}
     for node in nodes:
         said = node.role, node.move.kind, node.target, node.concedes, node.by or wording(node.move.text)

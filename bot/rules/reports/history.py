@@ -12,7 +12,7 @@ _SHARP_RESCORE = SCORE_UNIT * 3 // 10
 
 @dataclass(frozen=True)
 class Step:
-    """One review's effect on one move. `score` is where that left it."""
+    """One review's change to one move's score, and the resulting `score`."""
 
     round: int
     change: int

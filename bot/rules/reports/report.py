@@ -59,7 +59,7 @@ class Report:
 
     @cached_property
     def cruxes(self) -> tuple[Crux, ...]:
-        """Those that cost the leader most come first."""
+        """The claims and evidence that the lead depends on, those that cost the leader most first."""
         return _cruxes(self.debate, self.weighing)
 
     @property
@@ -95,7 +95,7 @@ def require_claims(debate: Debate) -> None:
 
 
 def supposed_wrong(debate: Debate, typed: str) -> tuple[str, ...]:
-    """The ids in text such as "e2, C-3"."""
+    """Parse evidence and claim ids from text such as "e2, C-3", refusing any that the debate lacks."""
     known = {*debate.evidence, *debate.claims}
     found = []
     for word in filter(None, re.split(r"[\s,]+", typed)):
@@ -108,7 +108,7 @@ def supposed_wrong(debate: Debate, typed: str) -> tuple[str, ...]:
 
 
 def _may_show(debate: Debate, evidence: str) -> bool:
-    """Of a withdrawn document, or a record that may since have become private, only the quotes are shown."""
+    """Whether a source's full text may be shown: not if discredited, or a record, which may be private."""
     return evidence not in debate.discredited and precedent_number(debate.evidence[evidence]) is None
 
 

@@ -52,7 +52,7 @@ class Weighing:
         for node in graph.values():
             self._aimed_at[node.target].append(node)
         self._gone: dict[str, str] = {}
-        for node in graph.values():  # Claims come first, and the rest go with them.
+        for node in graph.values():  # Claims come first, so a move made `by` a removed claim is caught.
             if why := self._why_gone(node):
                 self._gone[node.id] = why
 
@@ -71,7 +71,7 @@ class Weighing:
 
     @cached_property
     def strengths(self) -> dict[str, float]:
-        """From 0 to 1. It is not a probability."""
+        """Each node's DF-QuAD strength, from 0 to 1. It is not a probability."""
         live = {key: self._live_replies(key) for key in self._weights}
         strengths = df_quad(
             self._weights,
@@ -126,11 +126,12 @@ class Weighing:
         return {key: weight(self.graph[n.voice]) for key, n in self.graph.items() if key not in self._gone}
 
     def _is_open(self, attack: Node) -> bool:
-        """Nobody could answer it, and the judge has not ranked it against its target."""
+        """Whether an attack is untested: made in the last round, and unscored or level with its target."""
         level = self._weights[attack.id] == self._weights[attack.target]
         return attack.round == self._last_round and (level or self.graph[attack.voice].score is None)
 
     def _counts(self, attack: Node) -> bool:
+        """Whether an attack is tested and at least as strong as its target."""
         return self._weights[attack.id] >= self._weights[attack.target] and not self._is_open(attack)
 
     @cached_property

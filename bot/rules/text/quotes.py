@@ -4,7 +4,7 @@ Whitespace, line-wrap hyphens, typographic quotes and dashes, case and Unicode f
 Digits, signs, decimal marks and words are not, and a match never ends inside a word or a number.
 
 Both texts are cut down to a skeleton without spaces and dashes, which a plain substring search compares
-in linear time. Each hit is then held to what the skeleton left out: its gaps and its two ends.
+in linear time. Each hit is then checked for what the skeleton left out: its gaps and its two ends.
 """
 
 import re
@@ -23,7 +23,7 @@ UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3000-\u30ff\u3400-\u9fff\uf
 """Scripts that put no spaces between words, as the inside of a character class."""
 
 CACHED_CHARS = 20_000_000
-_ENTRY_CHARS = 1_000  # What a cached source weighs before its text, so that tiny ones cannot pile up.
+_ENTRY_CHARS = 1_000  # Added to each cached source's size, so that tiny ones cannot pile up.
 _MOST_HITS = 10_000
 _CHUNK = 128
 _CONTEXT = 48
@@ -104,7 +104,7 @@ def _is_mark(char: str) -> bool:
 
 _FOLDED = _Table(_fold_char)
 _SKELETON = _Table(lambda char: _GAP.sub("", _fold_char(char)))
-# Marks are no word characters to `re`, so whatever looks for the edges of words sees text without them.
+# `re` does not count combining marks as word characters, so drop them before looking for word edges.
 _UNMARKED = _Table(
     lambda char: "\t" if char == "\t" else "".join(c for c in _fold_char(char) if not _is_mark(c))
 )
@@ -149,6 +149,7 @@ class Source:
                 yield start, end
 
     def _agrees(self, start: int, end: int, skeleton: str, gaps: dict[int, str]) -> bool:
+        """Whether the spaces and dashes of a hit mean the same as the quote's."""
         found = self.text[start:end].translate(_FOLDED)
         if len(_GAP.sub("", found)) != len(skeleton):  # The hit ends inside a ligature.
             return False
@@ -183,6 +184,7 @@ class Source:
         return at
 
     def _may_cut(self, at: int) -> bool:
+        """Whether a quote may start or end at `at`: not inside a word or a number."""
         if any(map(_is_mark, self.text[at : at + 1].translate(_FOLDED)[:1])):
             return False
         before = self.text[max(0, at - _CONTEXT) : at].translate(_UNMARKED)

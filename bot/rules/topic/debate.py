@@ -209,7 +209,7 @@ class Debate:
         return side if side and side.option else None
 
     def handle(self, role: str) -> str:
-        """What a button calls a side, so that no option can be mistaken for it."""
+        """The name that buttons use for a side: its role, or "sideN" if that is another side's option."""
         clash = any(role and side.option.casefold() == role != side.name for side in self.sides)
         return f"side{self.role(role).position + 1}" if clash else role
 
@@ -223,6 +223,7 @@ class Debate:
         return tuple(role for role in self.roles if any(who.same(b.holder) for b in role.bindings))
 
     def said(self, kind: type[B]) -> Iterator[tuple[Entry, B]]:
+        """Yield each entry whose body is a `kind`, with that body."""
         return ((entry, entry.body) for entry in self.entries if isinstance(entry.body, kind))
 
     def latest(self, kind: type[B]) -> B | None:
@@ -290,7 +291,7 @@ class Debate:
 
     @property
     def challenges_for_judge(self) -> tuple[Challenge, ...]:
-        """Those that a model decides. A small one cannot, so it leaves them to the conductor."""
+        """The open challenges that a persona judge decides. A small model leaves them to the conductor."""
         able = self.judge.by_persona and self.course.framed and not self.plan.preview
         return self.open_challenges if able and self.mode is Mode.DEBATE else ()
 
@@ -375,13 +376,13 @@ class Debate:
 
     @property
     def settled_fact(self) -> SettledFact | None:
-        """The framer's answer, unless the question has been debated anyway or its source has fallen."""
+        """The framer's answer, unless the question was debated anyway or its source was discredited."""
         fact = None if self.course.round else self.latest(SettledFact)
         return None if fact and any(g.evidence in self.discredited for g in fact.grounds) else fact
 
     @property
     def fallen_since_ballot(self) -> frozenset[str]:
-        """What was discredited too late for the judge or the participants to know."""
+        """The ids discredited after the ballot, which its ruling or synthesis could not take into account."""
         if not (self.ballot and self.discredited):
             return frozenset()
         known = [entry for entry in self.entries[: self.ballot.seq] if entry.judged]

@@ -44,7 +44,7 @@ def _changes(entries: Sequence[Entry]) -> Iterator[tuple[int, str, ClaimStatus]]
                 claims |= new
                 conceded = (move.target for move in turn.moves if move.how == DefenceType.CONCEDE_AND_PIVOT)
                 yield from ((at, key, ClaimStatus.UNVERIFIED) for key in new)
-                # A hidden turn may quote what fell while it was held.
+                # A turn may quote evidence that was discredited while the turn was still hidden.
                 yield from (
                     (at, key, status) for source, status in fallen.items() for key in _touched(new, [source])
                 )

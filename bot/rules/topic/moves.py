@@ -32,7 +32,7 @@ class ClaimStatus(StrEnum):
 
 
 class Ground(Value):
-    """`before` and `after` are the words around the quote in its source."""
+    """A quote that supports a move. `checked` if its source has it, between `before` and `after`."""
 
     evidence: str
     quote: str

@@ -102,7 +102,7 @@ NEUTRAL = _persona(
 
 
 def neutral_voice(role: str) -> Persona:
-    """One voice for every side, under a key for each, since nobody may hold two."""
+    """The neutral persona for a side. Each side's has its own key, since nobody may hold two sides."""
     return NEUTRAL.model_copy(update={"key": f"{NEUTRAL.key}-{role}"})
 
 

@@ -49,7 +49,7 @@ RESEARCH_BUDGET = {Depth.QUICK: 1, Depth.STANDARD: 2, Depth.DEEP: 4}
 
 
 class Policy(Value):
-    """Set by the operator as `MOOT_<NAME>`, and by admins for a workspace or a channel."""
+    """The settings. The operator sets them as `MOOT_<NAME>`, and admins for a workspace or a channel."""
 
     depth: Depth = Field(Depth.STANDARD, description="The depth of a debate that names none.")
     language: str = Field("", max_length=100, description="The debate's language. Empty: the question's.")
@@ -120,7 +120,7 @@ class Plan(Value):
 
 
 def make_plan(policy: Policy, pause: int | Literal["manual"] | None, *, live: bool, models: bool) -> Plan:
-    """Fix a topic's waits.
+    """Make a new topic's plan, working out how long its pauses last.
 
     Args:
         policy: The settings in force, with the command's own flags applied.

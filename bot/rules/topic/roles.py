@@ -43,7 +43,7 @@ class Role:
 
     @property
     def by_hand(self) -> bool:
-        """Held by somebody whom Moot must wait for."""
+        """Whether a person or an outside agent holds it, so that Moot must wait for them."""
         return self.holder is not None and not self.holder.is_persona
 
     @property

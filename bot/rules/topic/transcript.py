@@ -349,7 +349,7 @@ BODY: TypeAdapter[Body] = TypeAdapter(Body)
 
 @dataclass(frozen=True)
 class Entry:
-    """A message. Moot's own have no role and no author; `judged` is false if it came too late for that."""
+    """A transcript message. Moot's own have no role or author. One too late to count is not `judged`."""
 
     id: int
     seq: int

@@ -66,6 +66,7 @@ def _next_round(debate: Debate, now: datetime) -> Course:
 
 
 def _to_pause(debate: Debate, now: datetime) -> Course:
+    """Enter the pause after a review. If the round added nothing new, the closing comes next."""
     course, review = debate.course, debate.latest(Review)
     if review and review.circular and review.round == course.round:
         course = altered(course, rounds=course.round + 1, closing_round=course.round + 1)
@@ -74,6 +75,7 @@ def _to_pause(debate: Debate, now: datetime) -> Course:
 
 
 def _end_ruling(debate: Debate, now: datetime) -> Step:
+    """Take the ruling phase's next step: freeze the views, rule, or go on to the vote or the decision."""
     course = debate.course
     if debate.ballot:
         stalemate = debate.ruling is not None and debate.ruling.winner is None
