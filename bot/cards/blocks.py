@@ -24,7 +24,7 @@ class Typed:
 
 @dataclass(frozen=True)
 class Link:
-    """`url` comes from the platform, never from a user or a model."""
+    """A hyperlink. `url` must come from the platform, never from a user or a model."""
 
     text: str
     url: str
@@ -90,7 +90,7 @@ class Actions:
 
 @dataclass(frozen=True)
 class File:
-    """`description` is a picture's alt text."""
+    """An attachment. `description` is a picture's alt text."""
 
     name: str
     content: bytes
@@ -102,6 +102,8 @@ class File:
 
 
 class Entering(StrEnum):
+    """The kind of input that a form's blank takes."""
+
     LINE = auto()
     PARAGRAPH = auto()
     CHOICE = auto()
@@ -142,7 +144,7 @@ class Card:
 
     Attributes:
         summary: The line for notifications.
-        reactions: Put on it for voting.
+        reactions: The emoji that Moot adds to it, for people to vote with.
         in_transcript: It shows an entry of the transcript, rather than a status or a notice to one person.
     """
 
@@ -152,7 +154,7 @@ class Card:
     in_transcript: bool = False
 
     def with_files(self, files: Sequence[File]) -> "Card":
-        """The files go above the buttons that end the card."""
+        """Return the card with `files` inserted above its closing buttons."""
         end = len(self.blocks)
         while end and isinstance(self.blocks[end - 1], Actions):
             end -= 1

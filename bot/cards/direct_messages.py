@@ -1,4 +1,4 @@
-"""What goes to one person's DM, and stands in their inbox too."""
+"""The cards sent to one person by DM. Their inbox shows the same blocks."""
 
 from bot.cards import phrases
 from bot.cards.blocks import (
@@ -120,7 +120,7 @@ def escalation_blocks(debate: Debate, escalation: Escalation) -> list[Block]:
 
 
 def unseen_escalation_card(topic: str, conductor: Identity) -> Card:
-    """For an admin who may not see the topic."""
+    """An escalation with no content, for an admin who may not see the topic."""
     news = text(
         Bold(topic), " is stuck, and its conductor ", named(conductor), " has not answered. It is private."
     )

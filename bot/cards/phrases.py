@@ -108,7 +108,7 @@ def spend_line(spend: Spend | None) -> str:
 
 
 def next_commands(debate: Debate, who: Identity | None = None) -> list[str]:
-    """What can be typed to move the topic on; only what is up to `who`, if they are given."""
+    """The commands that move the topic on. With `who`, only those that they can give."""
     key, commands = debate.id, []
     free = (debate.role(name) for name in awaited_roles(debate))
     commands += [f"role join {key} {seat.name}" for seat in free if seat.holder is None]
@@ -136,7 +136,7 @@ def next_commands(debate: Debate, who: Identity | None = None) -> list[str]:
 
 
 def other_commands(debate: Debate, who: Identity) -> list[str]:
-    """What else is up to `who`, though the phase does not wait for it. In chat these are buttons."""
+    """The commands open to `who` that the phase does not wait for. In chat these are buttons."""
     if not debate.is_open:
         return []
     key, own = debate.id, {role.name for role in debate.roles_of(who)}

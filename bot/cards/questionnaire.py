@@ -1,4 +1,4 @@
-"""A form, which collects the values of one ordinary command.
+"""`Questionnaire`: a form's blanks, and how their values become one command's arguments.
 
 A blank called `answer.P1` adds "P1=…" to the command's `answer`; one called `seat#free` adds its value
 to `seat` as it is.

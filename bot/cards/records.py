@@ -35,7 +35,7 @@ from bot.rules.values import counted, shorten
 from storage.vocabulary import RecordStatus
 
 _GLANCE = 8
-"""How many lines of a watchlist or a walk a chat shows."""
+"""How many lines of a watchlist, reviews or linked records are shown in chat."""
 
 _PASSAGE_CHARS = 600
 _SIGNS = {
@@ -168,9 +168,9 @@ def _facts(
     who: list[Span] = ["by ", named(decision.by)] if decision.by else [] if origin else ["by the vote"]
     when: Span = "unknown" if origin else "date unknown"
     if record.decided_at:
-        # A file gives only a day, which a time zone must not move.
+        # An imported file gives only a day, so do not convert it to the reader's time zone.
         when = record.decided_at.date().isoformat() if origin else Moment(record.decided_at)
-    if origin:  # A file's date need not be that of its status.
+    if origin:  # Show these apart: a file's status may have changed since its date.
         yield "Status", (status,)
     yield "Date" if origin else decision.status.capitalize(), joined(filter(None, [who, [when]]), ", ")
     if record.topic:

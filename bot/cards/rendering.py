@@ -19,7 +19,7 @@ def reply_card(result: Result, *, roomy: bool = False) -> Card | None:
 
 @singledispatch
 def content(result: Result) -> Document:
-    """The JSON. Programs depend on its keys: add to them, never rename or remove."""
+    """A result's JSON content. Programs depend on its keys: add to them, never rename or remove."""
     raise TypeError(f"{type(result).__name__} has no document.")
 
 

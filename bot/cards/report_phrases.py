@@ -64,7 +64,7 @@ def turning_point(report: Report, point: TurningPoint) -> str:
 
 
 def alt_text(report: Report) -> str:
-    """Discord keeps only the start, so the gist comes first."""
+    """The argument map's alt text. The summary comes first, since Discord keeps only the start."""
     debate, weighing = report.debate, report.weighing
     parts = [f"Argument map of {debate.id}, {counted(len(weighing.claims), 'claim')}.", supposition(report)]
     parts += [f"{option(report, side.name)}: {fates(weighing, side.name)}." for side in debate.sides]

@@ -1,4 +1,4 @@
-"""What a workspace's records add up to, as a card and as JSON."""
+"""Statistics on a workspace's records, as a card and as JSON."""
 
 from itertools import groupby
 

@@ -1,4 +1,4 @@
-"""Which buttons a topic offers. Each is an ordinary command; one that steers carries the revision."""
+"""The buttons that a topic offers. Each is a command; those that move it on carry its revision."""
 
 from collections.abc import Iterable
 
@@ -35,7 +35,7 @@ def report(debate: Debate) -> list[Button]:
 
 
 def what_if(debate: Debate, ids: Iterable[str]) -> list[Button]:
-    """For the evidence and claims that there is, or will be, a debate about."""
+    """A "What if it is wrong?" button for each id. None outside debate mode, or for a settled fact."""
     arguable = debate.mode is Mode.DEBATE and not debate.settled_fact
     return [suppose_wrong(debate, key) for key in ids] if arguable else []
 
@@ -50,7 +50,7 @@ def go_on(label: str, debate: Debate, *, primary: bool = False, **flags: object)
 
 
 def accept(label: str, debate: Debate) -> Button:
-    """Pinned to the option that it names, in case the vote moves on before it is pressed."""
+    """A button that accepts the ruling or the vote's leader. It names the option, as the lead may change."""
     ruled = debate.ruling is not None and debate.ruling.winner is not None
     chosen = favoured(debate)
     decision = ACCEPT if ruled or not chosen else debate.handle(chosen)
@@ -60,7 +60,7 @@ def accept(label: str, debate: Debate) -> Button:
 
 
 def for_phase(debate: Debate) -> list[Button]:
-    """What moves the topic on from here."""
+    """The buttons that move the topic on from its current phase."""
     at = {"topic": debate.id, "revision": debate.course.revision}
     contest = debate.mode is Mode.DEBATE
     if debate.settled_fact:
@@ -117,7 +117,7 @@ def for_status(debate: Debate) -> list[Button]:
 
 
 def for_more(debate: Debate) -> list[Button]:
-    """Everything else that can be done in a thread."""
+    """The buttons of the "More…" menu."""
     before_ruling = debate.phase in {Phase.REVIEW, *TURN_PHASES, *PAUSE_PHASES}
     at = {"topic": debate.id, "revision": debate.course.revision}
     return [
@@ -156,7 +156,7 @@ def retry(debate: Debate) -> Button:
 
 
 def way_on(debate: Debate) -> Button:
-    """What restarts a topic that has stopped: more money if that is what it lacks, or else a retry."""
+    """The button that restarts a stopped topic: more budget if it reached its cap, or else a retry."""
     if not spending.stopped_by_cap(debate):
         return retry(debate)
     dollars = min(debate.plan.policy.debate_dollars, MAX_GRANT)

@@ -67,7 +67,7 @@ def entry_card(debate: Debate, entry: Entry) -> Card:
     researched = isinstance(entry.body, EvidenceAdded) and entry.body.researched
     entry = replace(entry, body=evidence.all_research(debate)) if researched else entry
     blocks = entry_blocks(debate, entry, full=False)
-    # Sealed topics share one DM, with no thread to tell them apart.
+    # Show a sealed topic's title: its posts go to a DM, mixed with those of other topics.
     where = [small(phrases.title(debate))] if debate.sealed else []
     return Card(
         f"{debate.id}: {entry.body.kind.replace('_', ' ')}",

@@ -52,6 +52,7 @@ def all_research(debate: Debate) -> EvidenceAdded:
 def doubt_blocks(
     debate: Debate, entry: Entry, body: Challenge | ChallengeDecided | SourceLapsed
 ) -> list[Block]:
+    """Show a challenge, its decision, or a withdrawn or changed source, with the claims affected."""
     speaker = phrases.speaker(debate, entry)
     if isinstance(body, Challenge):
         return [text(*speaker, " ", Bold(f"challenges {body.target} ({body.id}): "), body.text)]

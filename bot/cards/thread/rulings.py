@@ -1,4 +1,4 @@
-"""Reviews, rulings, ballots and records."""
+"""Reviews, rulings, syntheses and ballots, as blocks."""
 
 from collections.abc import Iterable, Mapping, Sequence
 
@@ -69,7 +69,7 @@ def synthesis_blocks(debate: Debate, agreed: Synthesis) -> list[Block]:
 
 
 def ruling_blocks(ruling: Ruling, labels: Mapping[str, str], *, full: bool) -> list[Block]:
-    """`labels` names each side's option."""
+    """Show a ruling or a stalemate. `labels` maps each side's role to its option."""
 
     def fit(words: str) -> str:
         return words if full else shorten(words, _GLANCE_CHARS)
@@ -99,7 +99,7 @@ def ruling_blocks(ruling: Ruling, labels: Mapping[str, str], *, full: bool) -> l
 
 
 def ballot_blocks(debate: Debate, entry: Entry) -> list[Block]:
-    """What has fallen since, and how to vote, with the live tally."""
+    """Show the live tally and how to vote, with a warning of anything discredited since the ballot."""
     fallen = sorted(debate.fallen_since_ballot) if entry == debate.ballot else []
     warning = [text("⚠️ ", Bold(f"Withdrawn or lost a challenge since: {listed(fallen)}"))] if fallen else []
     return [*warning, *_tally_blocks(debate, entry)]
@@ -126,7 +126,7 @@ def _tally_blocks(debate: Debate, entry: Entry) -> list[Block]:
 
 
 def _proposal_blocks(review: Review) -> list[Block]:
-    """Never shortened, since participants endorse these very words."""
+    """Show a consensus proposal. It is never shortened, since participants endorse its exact words."""
     mapped = [
         *(("Agreed", point) for point in review.convergence),
         *(("Tension", point) for point in review.contention),
@@ -142,6 +142,7 @@ def _dated(debate: Debate, evidence: str) -> str:
 
 
 def _credentials(ruling: Ruling) -> Sequence[str]:
+    """Say how a ruling was made: its confidence, whether it was blind, and whether the orders agreed."""
     facts = []
     if ruling.confidence is not None:
         facts.append(f"{confidence_word(ruling.confidence)} confidence ({ruling.confidence:.2f})")

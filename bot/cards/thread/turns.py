@@ -12,7 +12,7 @@ from bot.rules.values import listed, shorten
 
 MAX_WORDS = 150
 
-_CHARS_A_WORD = 8  # Bounds scripts that have no spaces.
+_CHARS_A_WORD = 8  # Limits the length of text in scripts without spaces, such as Chinese.
 _LABEL_WORDS = 3
 _SENTENCE_ENDS = tuple(".!?…。؟")
 _DEFENDS = {
@@ -184,7 +184,7 @@ def _first_quotes(moves: Sequence[Move]) -> dict[int, Ground]:
     """The quote to show under each move, by position. One that the turn has shown already is left out."""
     shown: dict[int, Ground] = {}
     for at, move in enumerate(moves):
-        # An unchecked quote goes first, so that a checked one beside it cannot vouch for it.
+        # Prefer an unchecked quote, so that a checked one cannot make the whole move look verified.
         for ground in sorted(move.grounds, key=lambda ground: ground.checked):
             if at not in shown and all(ground.quote != other.quote for other in shown.values()):
                 shown[at] = ground
