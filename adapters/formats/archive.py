@@ -6,10 +6,10 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from adapters.formats import dates
 from adapters.formats.files import File, Malformed, as_json
 from bot.rules.exchange import Archive, Bundle, Filed, objects_in, renumbered
 from bot.rules.records.record import Record
+from bot.rules.text import dates
 
 FORMAT, VERSION = "moot", 1
 

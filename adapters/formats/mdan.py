@@ -5,12 +5,12 @@ from contextlib import suppress
 from datetime import datetime
 from typing import Any
 
-from adapters.formats import dates
 from adapters.formats.files import File, Malformed, as_json, whole_json
 from bot.rules.deciding.decisions import Decision
 from bot.rules.exchange import Bundle, Edge, Filed
 from bot.rules.identity import Identity
 from bot.rules.records.record import Participant, Record, Statement
+from bot.rules.text import dates
 from bot.rules.topic.debate import Debate
 from bot.rules.topic.policy import MAX_QUESTION_CHARS, Mode
 from bot.rules.topic.roles import JUDGE, SIDE_MARKERS, SIDE_NAMES, VOICE_NAMES
@@ -42,7 +42,7 @@ def read(file: File, content: dict[str, Any]) -> Bundle:
     if not (topic and decision):
         raise Malformed(f"it has no {'decision' if topic else 'topic'}")
     stated = _words(content.get("date"))
-    decided_at = _moment(stated)
+    decided_at = dates.parse_moment(stated)
     rounds = content.get("rounds")
     numbers = (
         {str(each.get("round")) for each in rounds if isinstance(each, dict)}
@@ -82,15 +82,6 @@ def _words(value: Any) -> str:
     if isinstance(value, dict | list):
         return "\n".join(filter(None, map(_words, value.values() if isinstance(value, dict) else value)))
     return "" if value is None else str(value).strip()
-
-
-def _moment(stated: str) -> datetime | None:
-    with suppress(ValueError, OverflowError):
-        exact = datetime.fromisoformat(stated)
-        if ":" in stated and exact.year >= 1900:
-            return dates.in_utc(exact)
-    days = dates.readings(stated)
-    return dates.moment(days[0]) if len(days) == 1 else None
 
 
 def _participants(given: Any) -> Iterator[Participant]:

@@ -4,7 +4,6 @@ import re
 from collections.abc import Mapping, Sequence
 from datetime import date
 
-from adapters.formats import dates
 from adapters.formats.adr.links import Index, names_a_successor, predecessors, successors
 from adapters.formats.adr.page import Page, is_field, is_field_line
 from adapters.formats.adr.vocabulary import ADR_PREFIX, LINK_LINE, SUPERSEDED_BY, Part, folded, status_named
@@ -13,6 +12,7 @@ from adapters.formats.markdown import Section, plain, unescape
 from bot.rules.deciding.decisions import Decision
 from bot.rules.exchange import Bundle, Edge, Filed
 from bot.rules.records.record import Record
+from bot.rules.text import dates
 from bot.rules.topic.policy import MAX_OPTION_CHARS, MAX_QUESTION_CHARS, MAX_TEXT_CHARS
 from bot.rules.values import shorten
 from storage.vocabulary import RecordStatus, Relation

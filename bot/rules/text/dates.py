@@ -1,22 +1,31 @@
-"""The date that a document gives itself."""
+"""Reading the dates that people write in documents and records.
+
+Patterns find a date within a line, and dateparser reads one whose month is a word. Dates in figures are
+read here, since dateparser would pick one reading of 01/02/2024 and not say that there is another.
+"""
 
 import re
-from datetime import date
+from contextlib import suppress
+from datetime import UTC, date, datetime, time
 
 _HEAD_CHARS = 2_000
+_LINE_CHARS = 200
+_FIRST_RECORD_YEAR = 1900
+_LANGUAGES = ["en", "fr", "de", "es", "pt", "it", "nl", "ru"]
 _LABELLED = re.compile(
     r"^[-*:_> \t]{0,8}(?:date|dated|published|created|publié le|日期)[*_ \u00a0]{0,3}[:：](.{6,60})",
     re.IGNORECASE | re.MULTILINE,
 )
-_MONTHS = (
-    "january february march april may june july august september october november december",
-    "janvier février mars avril mai juin juillet août septembre octobre novembre décembre",
+_YEAR_FIRST = re.compile(r"(?<!\d)(\d{4}) ?[-/.年년] ?(\d\d?) ?[-/.月월] ?(\d\d?)(?!\d)")
+_COMPACT = re.compile(r"(?<!\d)((?:19|20)\d\d)(\d\d)(\d\d)(?!\d)")
+_YEAR_LAST = re.compile(r"(?<![\d.])(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)(?!\d)")
+_IN_WORDS = re.compile(
+    r"(?:(?<!\d)\d\d?(?:st|nd|rd|th|er|\.)?[- ](?:of |de )?[^\W\d]{3,12}\.?"
+    r"|[^\W\d]{3,12}\.? \d\d?(?:st|nd|rd|th)?)"
+    r",?[- ](?:de )?\d{4}",
+    re.IGNORECASE,
 )
-_SPELLINGS = (
-    re.compile(r"(?P<year>\d{4})[-/.年](?P<month>\d\d?)[-/.月](?P<day>\d\d?)(?!\d)"),
-    re.compile(r"(?<!\d)(?P<day>\d\d?)[a-z]{0,2}[- ](?P<month>[^\W\d]{3,9})\.?,?[- ](?P<year>\d{4})"),
-    re.compile(r"(?P<month>[^\W\d]{3,9})\.? (?P<day>\d\d?)[a-z]{0,2},? (?P<year>\d{4})"),
-)
+_YEAR_THEN_WORD = re.compile(r"(?<!\d)(\d{4})[- ]([^\W\d]{3,12})\.?[- ](\d\d?)(?!\d)")
 
 
 def stated_date(text: str) -> date | None:
@@ -24,17 +33,74 @@ def stated_date(text: str) -> date | None:
     return next(filter(None, map(parse_date, _LABELLED.findall(text[:_HEAD_CHARS]))), None)
 
 
-def parse_date(text: str) -> date | None:
-    """A spelling that can be read two ways, such as 01/02/2024, gives no date."""
-    line = " ".join(text[:100].lower().split())
-    for found in filter(None, (spelling.search(line) for spelling in _SPELLINGS)):
-        try:
-            return date(int(found["year"]), _month(found["month"]), int(found["day"]))
-        except ValueError:
-            continue
-    return None
+def parse_date(stated: str) -> date | None:
+    """A date with its year first or its month in words. In any document, 1.2.24 may well be a version."""
+    line = _line(stated)
+    found = _YEAR_FIRST.search(line)
+    return (found and _day(*found.groups())) or _in_words(line)
 
 
-def _month(word: str) -> int:
-    numbers = (n for names in _MONTHS for n, name in enumerate(names.split(), 1) if name.startswith(word))
-    return next(numbers, 0) or int(word)
+def readings(stated: str) -> tuple[date, ...]:
+    """The date in a record's field. One such as 01/02/2024 has two readings, and the day-first one leads."""
+    line = _line(stated)
+    if found := _YEAR_FIRST.search(line) or _COMPACT.search(line):
+        days = [_day(*found.groups())]
+    elif found := _YEAR_LAST.search(line):
+        first, mark, second, year = found.groups()
+        year = f"20{year}"[-4:]
+        days = [_day(year, second, first)]
+        if mark != ".":  # Nobody who puts the month first writes dots.
+            days.append(_day(year, first, second))
+    else:
+        days = [_in_words(line)]
+    return tuple(day for day in dict.fromkeys(days) if day and day.year >= _FIRST_RECORD_YEAR)
+
+
+def day_first(stated: list[str]) -> bool | None:
+    """The order that a folder's unambiguous dates all use, if they show one."""
+    found = filter(None, (_YEAR_LAST.search(text[:_LINE_CHARS]) for text in stated))
+    orders = {int(each[1]) > 12 for each in found if max(int(each[1]), int(each[3])) > 12}
+    return orders.pop() if len(orders) == 1 else None
+
+
+def parse_moment(stated: str) -> datetime | None:
+    """An ISO timestamp, or else noon on a date that has only one reading."""
+    with suppress(ValueError, OverflowError):
+        exact = datetime.fromisoformat(stated)
+        if ":" in stated and exact.year >= _FIRST_RECORD_YEAR:
+            return in_utc(exact)
+    days = readings(stated)
+    return moment(days[0]) if len(days) == 1 else None
+
+
+def moment(day: date) -> datetime:
+    """Noon, which is the same day in nearly every reader's time zone."""
+    return datetime.combine(day, time(12), UTC)
+
+
+def in_utc(exact: datetime) -> datetime:
+    """A time without a zone is taken to be in UTC already."""
+    return exact.astimezone(UTC) if exact.tzinfo else exact.replace(tzinfo=UTC)
+
+
+def _line(stated: str) -> str:
+    return " ".join(re.sub("[\u2010-\u2015]", "-", stated[:_LINE_CHARS]).split())
+
+
+def _day(year: str, month: str, day: str) -> date | None:
+    try:
+        return date(int(year), int(month), int(day))
+    except ValueError:
+        return None
+
+
+def _in_words(line: str) -> date | None:
+    found = _IN_WORDS.search(line) or _IN_WORDS.search(_YEAR_THEN_WORD.sub(r"\3 \2 \1", line))
+    if not found:
+        return None
+    import dateparser  # Slow to import, and seldom needed.
+
+    # Without the relative parser, "3 days 2024" is not counted back from today.
+    settings = {"STRICT_PARSING": True, "PARSERS": ["absolute-time"]}
+    parsed = dateparser.parse(found[0], languages=_LANGUAGES, settings=settings)
+    return parsed.date() if parsed else None
