@@ -1,10 +1,10 @@
 """Admitting documents as evidence."""
 
 import hashlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import date, datetime
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import combinations
 from urllib.parse import urlsplit
 
@@ -38,9 +38,6 @@ _SITES = {
 }
 _TIERS = {site: tier for tier, sites in _SITES.items() for site in sites.split()}
 _GENERAL_TIER = 3
-_REGISTRIES = frozenset(
-    {"ac", "co", "com", "edu", "go", "gob", "gouv", "gov", "govt", "ne", "net", "or", "org"}
-)
 
 
 @dataclass(frozen=True)
@@ -148,14 +145,25 @@ def _host(locator: str) -> str:
 
 
 def _origin(locator: str) -> tuple[str, str]:
-    """Without the public suffix list, tenants of one host count as one site, which errs towards doubt."""
     if not (host := _host(locator)):
         return "file", locator.casefold()
     labels = host.split(".")
     if labels[-1].isdigit():
         return "site", host
-    national = len(labels) > 2 and len(labels[-1]) == 2 and labels[-2] in _REGISTRIES
-    return "site", ".".join(labels[-3 if national else -2 :])
+    # The list does not know private endings such as .internal.
+    return "site", _registered_domain()(host) or ".".join(labels[-2:])
+
+
+@cache
+def _registered_domain() -> Callable[[str], str]:
+    """Look hosts up in tldextract's bundled public suffix list, with no download and no cache on disk.
+
+    Tenants of one host, such as github.io, count as one site: one person can open any number of them.
+    """
+    from tldextract import TLDExtract  # Slow to import.
+
+    extract = TLDExtract(suffix_list_urls=(), cache_dir=None, include_psl_private_domains=False)
+    return lambda host: extract(host).top_domain_under_public_suffix
 
 
 def can_verify(items: Sequence[Evidence]) -> bool:
