@@ -104,18 +104,26 @@ class Database:
         places: asyncio.Semaphore | None = None,
     ) -> T:
         """Wait for a server that is restarting. What it cut off before the commit has had no effect."""
-        loop, wait = asyncio.get_running_loop(), 0.05
+        loop = asyncio.get_running_loop()
+
+        async def run() -> T:
+            async with places or nullcontext():
+                return await loop.run_in_executor(threads, transaction)
+
+        if not self.is_server:
+            return await run()
+        import tenacity  # Only here, so that a command on SQLite starts without it.
+
         give_up = loop.time() + _PATIENCE_SECONDS
-        while True:
-            try:
-                async with places or nullcontext():
-                    return await loop.run_in_executor(threads, transaction)
-            except DBAPIError as error:
-                if not self._is_outage(error):
-                    raise
-                if loop.time() >= min(give_up, self._last_wait_ends):
-                    raise Unreachable("The database cannot be reached.") from error
-            await asyncio.sleep(wait := min(2 * wait, _LONGEST_WAIT_SECONDS))
+        retrying = tenacity.AsyncRetrying(
+            retry=tenacity.retry_if_exception(self._is_outage),
+            wait=tenacity.wait_exponential(multiplier=0.1, max=_LONGEST_WAIT_SECONDS),
+            stop=lambda _: loop.time() >= min(give_up, self._last_wait_ends),
+        )
+        try:
+            return await retrying(run)
+        except tenacity.RetryError as error:
+            raise Unreachable("The database cannot be reached.") from error.__cause__
 
     def _commit(self, work: Callable[[Session], T], tries: int = _TRIES) -> tuple[T, bool]:
         committing = False
@@ -138,7 +146,9 @@ class Database:
         with Session(self._snapshots) as session:
             return work(session)
 
-    def _is_outage(self, error: DBAPIError) -> bool:
+    def _is_outage(self, error: BaseException) -> bool:
+        if not isinstance(error, DBAPIError):
+            return False
         unanswered = isinstance(error, OperationalError) and not getattr(error.orig, "sqlstate", None)
         return self.is_server and (error.connection_invalidated or unanswered)
 

@@ -7,12 +7,13 @@ from contextlib import asynccontextmanager
 from typing import Any
 
 import psycopg
+from tenacity import AsyncRetrying, RetryCallState, retry_if_exception_type, wait_exponential
 
 from storage.database import WORK_CHANNEL, Database
 
 log = logging.getLogger(__name__)
 
-_FIRST_WAIT_SECONDS, _LONGEST_WAIT_SECONDS = 0.1, 5.0
+_WAIT = wait_exponential(multiplier=0.2, max=5)
 
 
 @asynccontextmanager
@@ -26,18 +27,20 @@ async def listening(database: Database) -> AsyncIterator[None]:
 
 
 async def _listen(database: Database) -> None:
-    url, wait = database.engine.url, _FIRST_WAIT_SECONDS
+    url = database.engine.url
     options: dict[str, Any] = {**url.translate_connect_args(username="user", database="dbname"), **url.query}
-    while True:
-        try:
+    lost = retry_if_exception_type(psycopg.Error)
+    async for attempt in AsyncRetrying(retry=lost, wait=_WAIT, before_sleep=_warn_once):
+        with attempt:
             async with await psycopg.AsyncConnection.connect(autocommit=True, **options) as connection:
                 await connection.execute(f"LISTEN {WORK_CHANNEL}")
-                wait = _FIRST_WAIT_SECONDS
+                attempt.retry_state.attempt_number = 1  # The next outage starts with a short wait.
                 database.wake()  # Nothing is kept for a listener that was away.
                 async for notice in connection.notifies():
                     if notice.payload != database.origin:
                         database.wake()
-        except psycopg.Error:
-            if wait == _FIRST_WAIT_SECONDS:
-                log.warning("The database sends no wake-ups. Until it does again, Moot looks every second.")
-        await asyncio.sleep(wait := min(2 * wait, _LONGEST_WAIT_SECONDS))
+
+
+def _warn_once(state: RetryCallState) -> None:
+    if state.attempt_number == 1:
+        log.warning("The database sends no wake-ups. Until it does again, Moot looks every second.")

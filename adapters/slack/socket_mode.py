@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from slack_sdk.socket_mode.aiohttp import SocketModeClient
+from tenacity import retry, retry_if_exception_type
 
 from adapters.slack.api import Api, SlackError, translated
 from adapters.slack.doctor import SOCKET_MODE_OFF, app_token_fault, as_error
@@ -37,15 +38,15 @@ class Socket(SocketModeClient):
                 log.warning("No connection to Slack can be made yet: %s", error)
             raise
 
+    @retry(retry=retry_if_exception_type(TimeoutError))
     async def connect(self) -> None:
         """The SDK would try one address for ever, though an address soon expires."""
-        while True:
-            try:
-                async with asyncio.timeout(_ADDRESS_SECONDS):
-                    await super().connect()  # type: ignore[no-untyped-call]
-                    return
-            except TimeoutError:
-                self.wss_uri = None
+        try:
+            async with asyncio.timeout(_ADDRESS_SECONDS):
+                await super().connect()  # type: ignore[no-untyped-call]
+        except TimeoutError:
+            self.wss_uri = None
+            raise
 
     async def run_message_listeners(self, message: dict[str, Any], raw_message: str) -> None:
         if message.get("type") == "hello":
