@@ -14,6 +14,7 @@ from adapters.formats.exporter import FileExporter, precedent_in
 from adapters.models.choice import choose_models
 from adapters.settings import Settings, SettingsError
 from adapters.sources.reader import SourceReader
+from bot.operations.records.decision_log import reindex
 from bot.rules.course.agenda import Job
 from bot.rules.topic.policy import Policy
 from bot.runtime.context import Context
@@ -54,6 +55,7 @@ async def assembled(settings: Settings, policy: Policy) -> AsyncIterator[Context
         database = Database(settings.database_url)
         stack.callback(database.close)
         migrate(database.engine)
+        await reindex(database)
         for model in filter(None, [sides] if judge is sides else [sides, judge]):
             stack.push_async_callback(model.close)
         clock = DatabaseClock(database)

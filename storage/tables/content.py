@@ -62,6 +62,7 @@ class RecordRow(Row, table=True):
         UniqueConstraint("workspace_id", "number"),
         UniqueConstraint("topic_id"),
         UniqueConstraint("workspace_id", "origin_sha256"),
+        Index(None, "terms_version"),
     )
 
     workspace_id: int = Field(foreign_key="workspace.id")
@@ -75,6 +76,7 @@ class RecordRow(Row, table=True):
     folded: str = Field(description="The question and the decision, case-folded for literal search.")
     subject: str = Field(description="The search terms of what it is about, parted by spaces.")
     terms: str = Field(description="The search terms of all its text.")
+    terms_version: int = Field(default=0, description="Which version of the rules made the terms.")
     figures: Json = json_column()  # What statistics need, so that they read no bodies.
     at: datetime | None = Field(description="When it was decided, if that is known.")
     review_on: date | None = Field(description="Empty once the review is answered, or needless.")

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import cache
 
 from bot.rules.text.passages import terms
 from bot.rules.text.quotes import prepare, unsourced_figures
@@ -44,16 +45,14 @@ _LEAST_CLAUSE_WORDS = 6
 _LONG_CHARS = 150
 
 
-def _stems(text: str) -> set[str]:
-    return set(terms(re.sub(r"(?<=\w{3})(?:ing|ed|es|e)\b", "", text.casefold())))
-
-
-_FILLER_STEMS = _stems(" ".join(FILLERS))
+@cache
+def _filler_terms() -> frozenset[str]:
+    return frozenset(terms(" ".join(FILLERS)))
 
 
 def content(text: str) -> set[str]:
     """The terms that carry a text's meaning."""
-    return _stems(text) - _FILLER_STEMS
+    return set(terms(text)) - _filler_terms()
 
 
 def joined(start: str, rest: str) -> str:

@@ -14,12 +14,15 @@ from bot.rules.identity import Identity
 from bot.rules.ids import record_id
 from bot.rules.records.outcomes import basis
 from bot.rules.records.record import Record, make_record, precedent_number
-from bot.rules.records.search_terms import all_terms, subject_terms
+from bot.rules.records.search_terms import TERMS_VERSION, all_terms, subject_terms
 from bot.rules.refusal import Refusal
-from storage.database import insert_new
+from storage.database import Database, insert_new
 from storage.tables.content import RecordRow
 from storage.tables.records import EdgeRow
 from storage.vocabulary import RecordStatus, Relation
+
+_REINDEX_BATCH = 200
+_OLD_TERMS = select(RecordRow).where(RecordRow.terms_version < TERMS_VERSION)
 
 
 def keep_decision(scope: Scope, decision: Decision, review: date | None) -> Record:
@@ -70,6 +73,18 @@ def keep(
 def fill(row: RecordRow, record: Record) -> None:
     """Replace a record's words, which only erasure may do."""
     row.sqlmodel_update(_columns(record))
+
+
+async def reindex(database: Database) -> None:
+    """Remake the search terms that an older Moot stored. It may be interrupted, or run by several at once."""
+
+    def remake_some(session: Session) -> None:
+        # Locked, so that words which are erased meanwhile are not written back as terms.
+        for row in session.exec(_OLD_TERMS.limit(_REINDEX_BATCH).with_for_update(key_share=True)).all():
+            row.sqlmodel_update(_term_columns(Record.model_validate(row.body)))
+
+    while await database.read(lambda session: session.exec(_OLD_TERMS.limit(1)).first() is not None):
+        await database.write(remake_some)
 
 
 def imported(session: Session, workspace_id: int, sha256: str) -> RecordRow | None:
@@ -126,6 +141,13 @@ def _columns(record: Record) -> dict[str, Any]:
         "body": record.model_dump(mode="json"),
         "title": record.question,
         "folded": "\n".join([record.question, record.decision.text, record.decision.reason]).casefold(),
+        **_term_columns(record),
+    }
+
+
+def _term_columns(record: Record) -> dict[str, Any]:
+    return {
+        "terms_version": TERMS_VERSION,
         "subject": " ".join(subject_terms(record)),
         "terms": " ".join(all_terms(record)),
     }

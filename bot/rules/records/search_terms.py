@@ -1,20 +1,23 @@
 """The terms by which a record is found, and how closely it matches a search or a new question.
 
 Terms are made here and not by the database, so that SQLite and PostgreSQL find exactly the same.
-Stored terms are a storage format: a change to how they are made needs a migration that remakes them.
 """
 
 import re
 import unicodedata
 from collections.abc import Collection, Iterable, Iterator
+from functools import cache
 
 from bot.rules.records.record import Record, account
+from bot.rules.text.stems import stem
 from bot.rules.values import shorten
+
+TERMS_VERSION = 1
+"""Raise this with any change to how terms are made. Moot remakes older stored terms when it starts."""
 
 MOST_TERMS = 20_000
 """Of one record. PostgreSQL's text vectors hold a megabyte."""
 
-_TERM_CHARS = 24
 _DECISION_CHARS = 240
 _LEAST_KINSHIP = 1 / 3
 
@@ -27,14 +30,6 @@ _ACCENTS = re.compile("[\u0300-\u036f\u05b0-\u05bd\u064b-\u0652\u00ad]")
 _LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})
 _LANGUAGE_NAME = re.compile(r"\b([a-z])(\+\+|#)")
 _SYNONYMS = {"postgresql": "postgres", "k8s": "kubernetes", "db": "database", "dbs": "database"}
-_PLURAL = re.compile(r"(?<=\w\w[^s])s$|(?<=eau)x$"), ""
-_ENDINGS = (
-    _PLURAL,
-    (re.compile(r"([aeiou])([bgmnprt])\2(?:ing|ed)$"), r"\1\2"),
-    (re.compile(r"(?<=\w)([aeiouy]\w+?)(?:ing|(?<!e)ed)$"), r"\1"),
-    (re.compile(r"(?<=\w{3})(?:ie|e|y)$"), ""),
-    _PLURAL,  # "statuses" has become "status", which must end as "status" itself does.
-)
 
 # Grammar, and the words that any question about a decision has.
 _COMMON_WORDS = """
@@ -61,7 +56,7 @@ _COMMON_CHINESE = re.compile(
 
 
 def terms(text: str) -> list[str]:
-    """The distinct terms of `text`, in order: without case, accents, simple endings or common words."""
+    """The distinct terms of `text`, in order: without case, accents, English endings or common words."""
     return list(dict.fromkeys(_terms(text)))
 
 
@@ -104,7 +99,7 @@ def mostly_among(wanted: Collection[str], found: Iterable[str]) -> bool:
 
 def _weight(among: Iterable[str]) -> float:
     """A word counts 1. A vague one counts half, as does a pair of characters: one word makes several."""
-    return sum(0.5 if term in _VAGUE or _PAIR.match(term) else 1 for term in among)
+    return sum(0.5 if term in _vague_terms() or _PAIR.match(term) else 1 for term in among)
 
 
 def _terms(text: str) -> Iterator[str]:
@@ -114,15 +109,9 @@ def _terms(text: str) -> Iterator[str]:
         if run := word["run"]:
             yield from (run[at : at + 2] for at in range(len(run) - 1))
         elif word[0] not in _COMMON:
-            yield _stem(word[0][:_TERM_CHARS])
+            yield stem(_SYNONYMS.get(word[0], word[0]))
 
 
-def _stem(word: str) -> str:
-    """Give "policy" and "policies", or "cache", "caches" and "caching", one form. It need not be a word."""
-    word = _SYNONYMS.get(word, word)
-    for ending, instead in _ENDINGS:
-        word = ending.sub(instead, word)
-    return word
-
-
-_VAGUE = frozenset(terms(_VAGUE_WORDS))
+@cache
+def _vague_terms() -> frozenset[str]:
+    return frozenset(terms(_VAGUE_WORDS))

@@ -8,9 +8,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from bot.rules.text.quotes import UNSPACED
+from bot.rules.text.stems import stem
 
 _PASSAGE_CHARS = 900
-_STEM_CHARS = 6
+_TERM_CHARS = 6
 _SATURATION, _LENGTH_WEIGHT = 1.2, 0.75  # The usual BM25 constants.
 _SHORTEST_PASSAGE = 80
 _PARAGRAPH_END = re.compile(r"\n[ \t]*+\n|\f|\Z")
@@ -30,9 +31,9 @@ class Excerpt:
 
 
 def terms(text: str) -> list[str]:
-    """Search terms. Cutting words short is a stemmer that works tolerably in any language."""
+    """The stems of `text`, cut short so that long words match across endings in other languages too."""
     plain = _ARABIC_ORNAMENT.sub("", unicodedata.normalize("NFKC", text).casefold())
-    return [word.removesuffix("s")[:_STEM_CHARS] for word in _TERM.findall(plain)]
+    return [stem(word)[:_TERM_CHARS] for word in _TERM.findall(plain)]
 
 
 def relevance(query: str, texts: Sequence[str]) -> list[float]:

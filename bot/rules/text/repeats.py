@@ -8,6 +8,7 @@ import re
 import unicodedata
 
 from bot.rules.text.quotes import UNSPACED
+from bot.rules.text.stems import stem
 
 _TOKEN = re.compile(rf"[-−]?\d+(?:[.,]\d+)*|[^\W_{UNSPACED}]+|\S")
 _IDLE_MARKS = frozenset(".,;:!…'\"‘’“”«»()*_`-–—。、،")
@@ -22,7 +23,6 @@ _FILLER_WORDS = """
     a an the about again also actually certainly clearly definitely far indeed much obviously quite really
     simply still truly very"""
 _FILLER = frozenset(_FILLER_WORDS.split())
-_PLURAL = re.compile(r"(?<=[a-z]{2}[^s])s$")
 
 
 def wording(text: str) -> tuple[str, ...]:
@@ -31,4 +31,10 @@ def wording(text: str) -> tuple[str, ...]:
     for short, instead in _SPELLED_OUT:
         plain = short.sub(instead, plain)
     tokens = [token for token in _TOKEN.findall(plain) if token not in _IDLE_MARKS]
-    return tuple(_PLURAL.sub("", token) for token in tokens if token not in _FILLER) or (plain,)
+    return tuple(_singular(token) for token in tokens if token not in _FILLER) or (plain,)
+
+
+def _singular(word: str) -> str:
+    """Drop only a plural's "s". Whole stems would make "it failed" a repeat of "it fails"."""
+    bare = word.removesuffix("s")
+    return bare if len(bare) > 2 and stem(bare) == stem(word) else word

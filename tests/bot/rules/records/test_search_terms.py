@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.rules.records.search_terms import terms
+from bot.rules.records.search_terms import TERMS_VERSION, terms
 
 
 @pytest.mark.parametrize(
@@ -12,6 +12,9 @@ from bot.rules.records.search_terms import terms
         "cache caches cached caching",
         "status statuses",
         "process processes",
+        "queue queues queued queuing",
+        "migrate migrated migrations",
+        "SDK SDKs",
         "log logs logging",
         "CPU CPUs ＣＰＵ",
         "Straße STRASSE",
@@ -24,9 +27,17 @@ def test_forms_of_one_word_are_one_term(forms):
     assert len(terms(forms)) == 1
 
 
-@pytest.mark.parametrize("words", ["C C++ C#", "Redis red", "string str", "v1 v2", "दिल दाल"])
+@pytest.mark.parametrize(
+    "words", ["C C++ C#", "Redis red", "string str", "v1 v2", "policy police", "दिल दाल"]
+)
 def test_different_words_stay_apart(words):
     assert len(terms(words)) == len(words.split())
+
+
+def test_terms_change_only_with_their_version():
+    text = "Policies, migrations, queued databases, CPUs, universities, organizations and added evenings"
+    stored = "polici migrat queu databa cpu universiti organiz add evening"
+    assert (TERMS_VERSION, " ".join(terms(text))) == (1, stored)
 
 
 @given(st.text())

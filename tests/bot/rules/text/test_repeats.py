@@ -47,6 +47,7 @@ def test_a_light_rewording_is_a_repeat(first, second):
         ("has 4 readers and 9 writers", "has 9 readers and 4 writers"),
         ("gains 1.5%", "gains 5.1%"),
         ("gains 5%", "gains -5%"),
+        ("fails", "failed"),
         ("is good", "is bad"),
         ("is meaningful", "is meaningless"),
         ("has retries that cause outages", "has outages that cause retries"),
