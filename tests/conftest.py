@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 import uuid
@@ -8,6 +9,7 @@ from sqlalchemy import create_engine, make_url
 
 from storage.database import Database
 from storage.migrate import migrate
+from tests.speed import quick_sqlite
 from tests.world import World
 
 POSTGRES_URL = os.environ.get("MOOT_TEST_POSTGRES_URL")
@@ -17,6 +19,9 @@ settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+
+# With every SDK imported, a full collection takes a good part of a second. This makes them rare.
+gc.set_threshold(50_000, 20, 100)
 
 
 def pytest_addoption(parser):
@@ -41,6 +46,12 @@ def pytest_runtest_makereport(item):
     if report.skipped and item.config.getoption("--no-skips"):
         report.outcome, report.longrepr = "failed", f"Skipped: {report.longrepr}"
     return report
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _quick_sqlite():
+    with quick_sqlite():
+        yield
 
 
 @pytest.fixture(autouse=True)
