@@ -18,8 +18,9 @@ from bot.cards.blocks import Card
 from bot.cards.split import split
 from bot.ports.chat import ChatError, Posted
 from bot.rules.identity import Actor
-from bot.runtime.chat import ChatEntry, Reply, Via
+from bot.runtime.chat import ChatEntry, Via
 from bot.runtime.context import Context
+from bot.runtime.reply import Reply
 from storage.vocabulary import Platform
 
 log = logging.getLogger(__name__)

@@ -20,8 +20,9 @@ from bot.commands.grammar import Upload
 from bot.ports.chat import ChatError
 from bot.rules.identity import Actor
 from bot.rules.refusal import Refusal
-from bot.runtime.chat import ChatEntry, Reply
+from bot.runtime.chat import ChatEntry
 from bot.runtime.context import Context
+from bot.runtime.reply import Reply
 
 log = logging.getLogger(__name__)
 

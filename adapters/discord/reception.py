@@ -14,8 +14,9 @@ from bot.ports.chat import ChatError
 from bot.rules.identity import Actor
 from bot.rules.refusal import Refusal
 from bot.rules.values import listed
-from bot.runtime.chat import ChatEntry, Reply
+from bot.runtime.chat import ChatEntry
 from bot.runtime.failures import platform_failed
+from bot.runtime.reply import Reply
 from storage.vocabulary import Platform
 
 _MOST_SERVERS_ASKED = 20

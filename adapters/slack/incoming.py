@@ -17,8 +17,9 @@ from bot.cards.replies import refusal_card
 from bot.commands.parser import EXIT_PHRASES
 from bot.ports.chat import ChatError, Posted, Reaction
 from bot.rules.identity import Actor
-from bot.runtime.chat import ChatEntry, Reply, Via
+from bot.runtime.chat import ChatEntry, Via
 from bot.runtime.failures import platform_failed
+from bot.runtime.reply import Reply
 
 FORM_PATIENCE_SECONDS = 2.0
 """How long a form stays open for its answer. Slack wants an acknowledgement within three."""

@@ -13,7 +13,8 @@ from adapters.slack.patience import patiently
 from bot.cards.blocks import Card, File, text
 from bot.cards.split import split
 from bot.ports.chat import ChatError, Place, Posted
-from bot.runtime.chat import ChatEntry, Reply
+from bot.runtime.chat import ChatEntry
+from bot.runtime.reply import Reply
 
 log = logging.getLogger(__name__)
 

@@ -1,7 +1,8 @@
 """How a command is declared. The parser, help, buttons and Discord's slash commands all read this."""
 
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Awaitable, Callable, Iterator, Mapping
 from dataclasses import dataclass
+from enum import Enum, auto
 from functools import cache
 from typing import Annotated, Any, ClassVar, Literal, get_args, get_origin
 
@@ -67,6 +68,17 @@ class Parameter:
         return self.flag if self.arg.place == "flag" else f"The {self.name}"
 
 
+class Fetch(Enum):
+    """Something that needs the network, and so is fetched before a command's transaction begins."""
+
+    EVIDENCE = auto()
+    """The command's `sources`, as a `Reading`."""
+    PERSONAS = auto()
+    """The `Manifest` in its upload, or None without one."""
+    VOTES = auto()
+    """A recount of its topic's open vote. The value is whether the platform answered."""
+
+
 COMMANDS: dict[str, type["Command"]] = {}
 """Every command by its words, such as "record show"."""
 
@@ -78,6 +90,7 @@ class Command(Input):
         typed: People can type it. The others exist only behind buttons and forms.
         secret: Its text must not be typed where others can read it.
         prose: Its text may end in a question mark without being the question of a new debate.
+        fetches: What its operation needs from the network.
     """
 
     model_config = ConfigDict(extra="forbid", arbitrary_types_allowed=True)
@@ -86,6 +99,7 @@ class Command(Input):
     typed: ClassVar[bool]
     secret: ClassVar[bool]
     prose: ClassVar[bool]
+    fetches: ClassVar[tuple[Fetch, ...]] = ()
 
     def __init_subclass__(
         cls, words: str = "", typed: bool = True, secret: bool = False, prose: bool = False
@@ -98,6 +112,17 @@ class Command(Input):
     @classmethod
     def help_line(cls) -> str:
         return (cls.__doc__ or "").partition("\n")[0]
+
+    def sources(self) -> tuple[Upload | str, ...]:
+        """The files, links, texts and record ids that the command brings."""
+        return ()
+
+    def whos(self) -> Iterator[str]:
+        """Every value that may name a person, so that they can be looked up."""
+        for parameter in parameters(type(self)):
+            if parameter.arg.person:
+                value = getattr(self, parameter.name)
+                yield from value if parameter.repeatable else [value]
 
 
 class TopicCommand(Command):

@@ -1,5 +1,7 @@
 """Opening forms, keeping what was typed into them, and App Home."""
 
+from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 from sqlalchemy import delete
@@ -8,33 +10,39 @@ from sqlmodel import select
 from bot.commands.catalog.buttons import Home, More, OpenForm
 from bot.commands.catalog.debating import Inbox, ListTopics
 from bot.operations.arguing import challenges, messages, questions, turns
-from bot.operations.course import status
-from bot.operations.deciding import rulings
+from bot.operations.course import next_and_pause, start, status
+from bot.operations.deciding import decisions, rulings
 from bot.operations.records.find import newest_records
-from bot.operations.transaction import gate, inboxes
+from bot.operations.seats import roster
+from bot.operations.transaction import gate, inboxes, permissions
 from bot.operations.transaction.call import Call, operation, workspace_id
 from bot.operations.transaction.scope import Scope
 from bot.results.base import Result
 from bot.results.debates import FormWanted, HomeShown, Menu, Standing
-from bot.rules.course.agenda import facilitator
 from bot.rules.course.events import not_now
 from bot.rules.refusal import Refusal
-from bot.rules.topic.roles import CONDUCTOR, JUDGE, OBSERVER
+from bot.rules.topic.roles import CONDUCTOR
 from storage.database import insert_new
 from storage.tables.workspaces import FormDraftRow
 from storage.vocabulary import Phase
 
 _RECENT_RECORDS = 5
-_FOR_ONE_ROLE = {
-    "rule": JUDGE,
-    "review": JUDGE,
-    **dict.fromkeys(("options", "participants", "decide", "abandon", "round"), CONDUCTOR),
+_CHECKS: dict[str, Callable[[Call, Scope], str | None]] = {
+    "abandon": decisions.check_may_end,
+    "decide": decisions.check_may_decide,
+    "options": start.check_may_edit_options,
+    "participants": roster.check_may_change_participants,
+    "propose": rulings.check_may_propose,
+    "review": rulings.check_may_review,
+    "round": next_and_pause.check_may_steer,
+    "rule": rulings.check_may_rule,
 }
+"""The check that each form's operation makes. Any other form is for anybody who takes part."""
 
 
 @operation(OpenForm, writes=False)
 def open_form(call: Call, command: OpenForm) -> Result:
-    """Say no before somebody writes a page, if the answer would be no afterwards."""
+    """Refuse now if the operation would refuse later, so that nobody fills in a form for nothing."""
     if command.name == "start":
         return FormWanted(command.name, None)
     scope = gate.read_topic(call, command)
@@ -53,38 +61,24 @@ def open_form(call: Call, command: OpenForm) -> Result:
             )
             raise Refusal("stale", message, hint=f"status {debate.id}")
         return FormWanted(command.name, debate, side.name, inboxes.received(scope, who))
-    overriding = _check_may_open(call, scope, command)
+    role = _check(replace(call, opening_form=True), scope, command)
+    overriding = role == CONDUCTOR and not who.same(debate.conductor) and not debate.handed_over
     return FormWanted(command.name, debate, command.about, overriding=overriding)
 
 
-def _check_may_open(call: Call, scope: Scope, command: OpenForm) -> bool:
-    """Return whether the actor is an admin who stands in for the conductor."""
-    debate, role = scope.debate, _FOR_ONE_ROLE.get(command.name)
+def _check(call: Call, scope: Scope, command: OpenForm) -> str | None:
+    """Make the check of the form's operation. Return the role acted in, if that could be the conductor."""
+    debate = scope.debate
     if command.name == "answer":
-        role = questions.open_question(debate, command.about).to
-    elif command.name == "propose":
-        role = facilitator(debate).name
-    elif command.name == "uphold":
+        return questions.check_may_answer(call, scope, questions.open_question(debate, command.about))
+    if command.name == "uphold":
         challenges.open_challenge(debate, command.about)
-        role = challenges.deciding_role(debate, call.actor.identity).name
-    if role is None or role == OBSERVER:
-        gate.participant(call, scope)
-    elif debate.role(role) not in debate.roles_of(call.actor.identity) and not (
-        role == CONDUCTOR and call.actor.admin
-    ):
-        raise Refusal("not_bound", f"That is for {debate.id}'s {role}.")
-    if command.name == "review":
-        rulings.check_may_review(debate)
-    if command.name in ("withdraw", "challenge") and not (
-        debate.usable_evidence or (command.name == "challenge" and challenges.challengeable(debate))
-    ):
+        return challenges.check_may_decide(call, scope)
+    role = _CHECKS.get(command.name, permissions.participant)(call, scope)
+    choices = {"withdraw": debate.usable_evidence, "challenge": challenges.challengeable(debate)}
+    if command.name in choices and not choices[command.name]:
         raise not_now(debate, "That button is out of date")
-    needed = {"rule": Phase.RULING, "propose": Phase.REVIEW, "options": Phase.SETUP}.get(
-        command.name, debate.phase
-    )
-    if debate.phase is not needed:
-        raise not_now(debate, "That button is out of date")
-    return role == CONDUCTOR and not call.actor.identity.same(debate.conductor) and not debate.handed_over
+    return role
 
 
 @operation(More, writes=False)

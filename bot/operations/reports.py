@@ -10,7 +10,7 @@ from bot.results.reports import RecordExported, Reported
 from bot.rules.course.post_subjects import About, Subject
 from bot.rules.records.record import LinkedRecord
 from bot.rules.reports.report import USUAL_FORMATS, Format, analyse, require_claims, supposed_wrong
-from storage.vocabulary import Platform, Relation
+from storage.vocabulary import Relation
 
 
 def _is_plain(command: MakeReport) -> bool:
@@ -47,7 +47,7 @@ def export_record(call: Call, command: ExportRecord) -> RecordExported:
 
 def _may_post(call: Call, scope: Scope) -> bool:
     """A reader from another channel, or of a topic that has no thread, gets the report in private."""
-    if scope.workspace.platform is Platform.LOCAL:
+    if not scope.workspace.traits.keeps_posts:
         return False
     takes_part = bool(scope.debate.roles_of(call.actor.identity)) or call.actor.is_in(scope.row.channel)
     return takes_part and (scope.row.sealed or scope.row.thread is not None)

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, replace
 
+from bot.rules.platforms import TRAITS, Traits
 from bot.rules.values import Value
 from storage.vocabulary import IdentityKind, Platform
 
@@ -48,6 +49,10 @@ class Identity(Value):
 class Workspace:
     platform: Platform
     key: str
+
+    @property
+    def traits(self) -> Traits:
+        return TRAITS[self.platform]
 
 
 @dataclass(frozen=True)
@@ -100,7 +105,7 @@ def agent_identity(name: str, token: int) -> Identity:
 
 def person_named(typed: str, platform: Platform) -> Identity | None:
     """The person that `typed` stands for, if it stands for one. In the terminal that is `@name`."""
-    if platform is Platform.LOCAL:
+    if not TRAITS[platform].mentions_by_id:
         name = typed.removeprefix("@")
         return Identity(key=name.casefold(), name=name) if re.fullmatch(r"@[\w.-]{1,64}", typed) else None
     mention = MENTION.fullmatch(typed)

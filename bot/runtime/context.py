@@ -6,13 +6,14 @@ from datetime import timedelta
 from typing import TypeVar
 
 from bot.operations.transaction import ungated
-from bot.operations.transaction.call import House
+from bot.operations.transaction.call import Call, House
 from bot.operations.transaction.scope import Scope
 from bot.ports.chat import Chat
 from bot.ports.clock import Clock
 from bot.ports.exporter import Exporter
 from bot.ports.models import Model, SmallModel
 from bot.ports.sources import Sources
+from bot.rules.identity import Actor
 from bot.rules.topic.policy import Policy
 from storage.database import Database
 from storage.vocabulary import Platform
@@ -47,12 +48,19 @@ class Context:
     def house(self) -> House:
         return House(self.policy, self.side_model is not None, self.judge_model is not None)
 
+    async def transact(self, actor: Actor, work: Callable[[Call], T], *, write: bool = False) -> T:
+        """Run `work` in one transaction as `actor`, who reaches topics only through the gate."""
+        run = self.database.write if write else self.database.read
+        return await run(lambda session: work(Call(session, actor, self.clock.now(), self.house)))
+
     async def read(self, topic: int, work: Callable[[Scope], T]) -> T:
+        """Read a topic for background work, with no access check."""
         return await self.database.read(
             lambda s: work(ungated.system_scope(s, topic, self.clock.now(), lock=False))
         )
 
     async def write(self, topic: int, work: Callable[[Scope], T]) -> T:
+        """Lock and change a topic for background work, with no access check."""
         return await self.database.write(
             lambda s: work(ungated.system_scope(s, topic, self.clock.now(), lock=True))
         )

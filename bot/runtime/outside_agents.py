@@ -8,20 +8,21 @@ from contextlib import asynccontextmanager, suppress
 from bot.commands.catalog.outside_agents import ClaimTrigger
 from bot.commands.grammar import Command
 from bot.operations.outside_agents import triggers
-from bot.operations.transaction import gate
+from bot.operations.transaction import topic_keys
 from bot.operations.workspace import agent_tokens
 from bot.results.base import Result
 from bot.results.debates import Done, Repeated
 from bot.results.outside_agents import Claimed, Receipt
 from bot.rules.identity import Actor
 from bot.rules.outside_agents import Tag, check_tag
+from bot.rules.platforms import UNHOSTED
 from bot.rules.topic.debate import VOTE_PHASES
 from bot.runtime.context import Context
 from bot.runtime.dispatcher import Dispatcher
 from bot.runtime.worker.loop import Worker
 from bot.runtime.worker.scheduler import TICK_SECONDS
 from storage.tasks import Beat
-from storage.vocabulary import Lane, Phase, Platform
+from storage.vocabulary import Lane, Phase
 
 log = logging.getLogger(__name__)
 
@@ -95,9 +96,9 @@ async def _tend(context: Context) -> None:
     try:
         while True:
             try:
-                wanted = await context.database.read(lambda s: gate.open_to_agents(s, Platform.LOCAL))
+                wanted = await context.database.read(lambda s: topic_keys.with_agents(s, UNHOSTED))
                 for key in wanted - workers.keys():
-                    workers[key] = Worker(context, Beat([Platform.LOCAL], [Lane.JOB, Lane.DEADLINE], key))
+                    workers[key] = Worker(context, Beat(UNHOSTED, [Lane.JOB, Lane.DEADLINE], key))
                     workers[key].start()
                 for key in list(workers):
                     await (workers[key].tick() if key in wanted else workers.pop(key).stop())

@@ -21,7 +21,6 @@ from bot.rules.topic.debate import VOTE_PHASES, Debate
 from bot.rules.topic.roles import JUDGE_MARKER
 from bot.rules.topic.transcript import Entry, Review, Ruling, Synthesis
 from bot.rules.values import listed, shorten
-from storage.vocabulary import Platform
 
 _GLANCE_CHARS = 220
 _PREVIEW = "Preview: a small local model made this ruling. Weigh the quotes yourself."
@@ -119,7 +118,7 @@ def _tally_blocks(debate: Debate, entry: Entry) -> list[Block]:
     due = phase_due(debate)
     how = (
         [small("React to vote, until ", Moment(due), ".")]
-        if due and debate.workspace.platform is not Platform.LOCAL
+        if due and debate.workspace.traits.has_reactions
         else []
     )
     return [text(Bold("Vote: "), *joined(choices, " · ")), *how]

@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from bot.commands.catalog.shared import NAME_SHAPE, Count
-from bot.commands.grammar import Arg, Command, TopicCommand, Upload
+from bot.commands.grammar import Arg, Command, Fetch, TopicCommand, Upload
 
 
 class ChangeSettings(Command, words="admin settings"):
@@ -20,6 +20,11 @@ class LoadPersonas(Command, words="admin personas"):
     source: Annotated[str, Arg("In the terminal: the manifest's file.", "rest", "FILE")] = ""
     reset: Annotated[bool, Arg("Remove the loaded personas.")] = False
     uploads: tuple[Upload, ...] = ()
+
+    fetches = (Fetch.PERSONAS,)
+
+    def sources(self) -> tuple[Upload | str, ...]:
+        return self.uploads
 
 
 class SetPriority(TopicCommand, words="admin priority"):

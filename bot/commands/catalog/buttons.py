@@ -1,7 +1,10 @@
 """Commands that exist only behind buttons and forms."""
 
+from collections.abc import Iterator
+
 from bot.commands.catalog.shared import Count
 from bot.commands.grammar import Command, TopicCommand
+from bot.commands.words import split_pair
 
 
 class OpenForm(TopicCommand, words="form", typed=False):
@@ -36,6 +39,9 @@ class ChangeParticipants(TopicCommand, words="participants", typed=False):
     """Change several seats at once, each given as ROLE=WHO."""
 
     seat: tuple[str, ...] = ()
+
+    def whos(self) -> Iterator[str]:
+        return (split_pair(pair)[1] for pair in self.seat)
 
 
 class Home(Command, words="home", typed=False):

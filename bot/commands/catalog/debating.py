@@ -1,12 +1,14 @@
 """The commands that run a debate."""
 
+from collections.abc import Iterator
 from datetime import date
 from typing import Annotated, Literal
 
 from pydantic import Field
 
 from bot.commands.catalog.shared import WHO_HELP, Count, Defer, OverrideReason, Quotes, RoleName, Rounds, Said
-from bot.commands.grammar import Arg, Command, TopicCommand, Upload
+from bot.commands.grammar import Arg, Command, Fetch, TopicCommand, Upload
+from bot.commands.words import split_pair
 from bot.rules.topic.policy import (
     MAX_EVIDENCE_BYTES,
     MAX_GRANT,
@@ -61,6 +63,15 @@ class Start(Command, words="start", prose=True):
     sealed: Annotated[bool, Arg("Run by DM among those seated; post nothing in the channel.")] = False
     uploads: tuple[Upload, ...] = ()
 
+    fetches = (Fetch.EVIDENCE,)
+
+    def sources(self) -> tuple[Upload | str, ...]:
+        return (*self.uploads, *self.evidence)
+
+    def whos(self) -> Iterator[str]:
+        yield from super().whos()
+        yield from (split_pair(pair)[1] for pair in self.side)
+
 
 class Status(TopicCommand, words="status"):
     """See where a debate stands and who it waits for."""
@@ -112,6 +123,11 @@ class Argue(TopicCommand, words="argue", secret=True):
     role: Annotated[str, Arg("The side to argue for, with --override.", value="ROLE", most=200)] = ""
     override: OverrideReason = ""
 
+    fetches = (Fetch.EVIDENCE,)
+
+    def sources(self) -> tuple[Upload | str, ...]:
+        return (*self.uploads, *self.evidence)
+
 
 class Ask(TopicCommand, words="ask", prose=True):
     """Put a question to a role, or to “all” sides."""
@@ -142,6 +158,11 @@ class AddEvidence(TopicCommand, words="evidence", prose=True):
     ] = None
     withdraw: Annotated[str, Arg("Evidence that you added, to take back.", value="E2", most=20)] = ""
     uploads: tuple[Upload, ...] = ()
+
+    fetches = (Fetch.EVIDENCE,)
+
+    def sources(self) -> tuple[Upload | str, ...]:
+        return (*self.uploads, self.source)
 
 
 class RaiseChallenge(TopicCommand, words="challenge", prose=True):
@@ -256,6 +277,8 @@ class Decide(TopicCommand, words="decide"):
     defer: Defer = False
     override: OverrideReason = ""
     wording: str = ""
+
+    fetches = (Fetch.VOTES,)  # The record must count votes that were cast while Moot was away.
 
 
 class End(TopicCommand, words="end"):

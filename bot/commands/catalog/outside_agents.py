@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from bot.commands.catalog.debating import Read, Start
 from bot.commands.catalog.shared import Count
-from bot.commands.grammar import Arg, Command, TopicCommand, Upload
+from bot.commands.grammar import Arg, Command, Fetch, TopicCommand, Upload
 from bot.rules.topic.drafts import AnswerDraft, ReviewDraft, StanceDraft, TurnDraft, VerdictDraft
 
 Manoeuvre = Literal["continue", "hold", "jump_to_ruling", "add_round"]
@@ -44,6 +44,11 @@ class PlayTurn(TopicCommand):
     draft: TurnDraft | StanceDraft
     evidence: tuple[str, ...] = ()
     uploads: tuple[Upload, ...] = ()
+
+    fetches = (Fetch.EVIDENCE,)
+
+    def sources(self) -> tuple[Upload | str, ...]:
+        return (*self.uploads, *self.evidence)
 
 
 class GiveAnswer(TopicCommand):

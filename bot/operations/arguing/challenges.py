@@ -2,7 +2,7 @@
 
 from bot.commands.catalog.debating import RaiseChallenge
 from bot.operations.arguing.evidence import warn_voters
-from bot.operations.transaction import gate, inboxes
+from bot.operations.transaction import gate, inboxes, permissions
 from bot.operations.transaction.advance import done
 from bot.operations.transaction.call import Call, operation
 from bot.operations.transaction.scope import Scope
@@ -15,7 +15,8 @@ from bot.rules.judging import blind_views
 from bot.rules.refusal import Refusal
 from bot.rules.topic.debate import Debate
 from bot.rules.topic.drafts import ChallengeDraft
-from bot.rules.topic.roles import CONDUCTOR, JUDGE, Role
+from bot.rules.topic.powers import Power
+from bot.rules.topic.roles import CONDUCTOR, JUDGE
 from bot.rules.topic.transcript import Challenge, ChallengeDecided, Entry, EvidenceAdded
 from bot.rules.values import listed, shorten, typed_id
 from storage.vocabulary import Priority, SignalKind
@@ -25,7 +26,7 @@ from storage.vocabulary import Priority, SignalKind
 def challenge(call: Call, command: RaiseChallenge) -> Result:
     scope = gate.change_topic(call, command)
     debate, who, target = scope.debate, call.actor.identity, typed_id(command.target)
-    role = gate.participant(call, scope)
+    role = permissions.participant(call, scope)
     if command.verdict or target.startswith("X"):
         return _decide(call, scope, open_challenge(debate, target), command)
     if target not in (standing := challengeable(debate)):
@@ -63,14 +64,16 @@ def open_challenge(debate: Debate, key: str) -> Challenge:
     )
 
 
-def deciding_role(debate: Debate, who: Identity) -> Role:
-    """The role in which somebody would decide a challenge. Nobody who argues may."""
+def check_may_decide(call: Call, scope: Scope, override: str = "") -> str:
+    """Return the role in which the actor decides a challenge: judge or conductor. Nobody who argues may."""
+    debate, who = scope.debate, call.actor.identity
     if debate.argues(who):
         message = (
             "You argue a side, so you cannot decide a challenge. That is for the judge, or else an admin."
         )
         raise Refusal("two_seats", message)
-    return debate.judge if who.same(debate.judge.holder) else debate.role(CONDUCTOR)
+    role = debate.judge if who.same(debate.judge.holder) else debate.role(CONDUCTOR)
+    return permissions.act_as(call, scope, role, Power.DECIDE_CHALLENGE, override)
 
 
 def brief(scope: Scope, key: str) -> ChallengeBrief:
@@ -96,14 +99,11 @@ def store_judgement(scope: Scope, key: str, draft: ChallengeDraft) -> Entry:
 
 def _decide(call: Call, scope: Scope, raised: Challenge, command: RaiseChallenge) -> Result:
     who = call.actor.identity
-    role = deciding_role(scope.debate, who)
-    gate.act_as(call, scope, role, "decide a challenge", command.override)
+    role = check_may_decide(call, scope, command.override)
     if not command.verdict:
         raise Refusal("missing_value", "Add --verdict uphold or --verdict dismiss.", field="verdict")
     upheld = command.verdict == "uphold"
-    entry = _close(
-        scope, ChallengeDecided(challenge=raised.id, upheld=upheld, text=command.text), role.name, who
-    )
+    entry = _close(scope, ChallengeDecided(challenge=raised.id, upheld=upheld, text=command.text), role, who)
     return done(scope, f"{'Upheld' if upheld else 'Dismissed'} {raised.id} in {scope.debate.id}.", entry)
 
 

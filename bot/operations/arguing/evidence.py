@@ -3,11 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from bot.commands.catalog.debating import AddEvidence
-from bot.operations.transaction import gate
+from bot.commands.catalog.debating import AddEvidence, Start
+from bot.commands.grammar import Command, TopicCommand
+from bot.operations.records import precedents
+from bot.operations.transaction import gate, permissions
 from bot.operations.transaction.advance import done
 from bot.operations.transaction.call import Call, operation
 from bot.operations.transaction.scope import Scope
+from bot.operations.workspace import settings
 from bot.results.base import Result
 from bot.rules.arguing.evidence import Document, Reading, admit, as_offered, check_count, describe
 from bot.rules.course.post_subjects import About, Subject
@@ -21,12 +24,11 @@ from storage.tables.workspaces import DocumentRow
 
 
 @operation(AddEvidence)
-def add_evidence(call: Call, command: AddEvidence) -> Result:
+def add_evidence(call: Call, command: AddEvidence, reading: Reading) -> Result:
     scope = gate.change_topic(call, command)
-    role = gate.participant(call, scope)
+    role = permissions.participant(call, scope)
     if command.withdraw:
         return _withdraw(call, scope, role, typed_id(command.withdraw))
-    reading = call.reading
     if not reading.documents:
         why = " ".join(reading.unread) or "Attach a file, or paste the text or a link."
         raise Refusal("unreadable" if reading.unread else "missing_value", why, field="source")
@@ -37,6 +39,21 @@ def add_evidence(call: Call, command: AddEvidence) -> Result:
     if not added:
         raise Refusal("duplicate", f"{scope.debate.id} has that evidence already.", field="source")
     return done(scope, f"Added {listed(added)} to {scope.debate.id}.", entry)
+
+
+def before_reading(call: Call, command: Command, records: Sequence[str]) -> tuple[list[str], list[Document]]:
+    """The private hosts that a command's links may lead to, and the `records` that it names.
+
+    It refuses somebody who takes no part in the topic, so that nothing is fetched for them.
+    """
+    if isinstance(command, TopicCommand):
+        scope = gate.read_topic(call, command)
+        permissions.participant(call, scope)
+        debate, sealed = scope.debate, scope.debate.sealed
+    else:
+        debate, sealed = None, isinstance(command, Start) and command.sealed
+    named = [precedents.named(call, key, debate, sealed=sealed) for key in records]
+    return settings.policy_here(call).private_hosts, named
 
 
 def store(

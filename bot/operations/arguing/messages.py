@@ -4,7 +4,7 @@ from sqlalchemy import union
 
 from bot.commands.catalog.debating import Inbox, PostMessage, SendSignal
 from bot.operations.seats import bindings
-from bot.operations.transaction import gate, inboxes
+from bot.operations.transaction import gate, inboxes, permissions
 from bot.operations.transaction.advance import done
 from bot.operations.transaction.call import Call, operation
 from bot.operations.transaction.scope import Scope
@@ -15,6 +15,7 @@ from bot.rules.course.events import agent_judges
 from bot.rules.course.work_queue import waits_for
 from bot.rules.identity import Identity
 from bot.rules.refusal import Refusal
+from bot.rules.topic.powers import Power
 from bot.rules.topic.roles import JUDGE, OBSERVER
 from bot.rules.topic.transcript import Post
 from storage.vocabulary import Priority, RoleKind, SignalKind
@@ -26,11 +27,11 @@ _MOST_TOPICS = 50
 def post(call: Call, command: PostMessage) -> Result:
     scope = gate.change_topic(call, command)
     who = call.actor.identity
-    speaker = scope.debate.role(command.role).name if command.role else gate.participant(call, scope)
+    speaker = scope.debate.role(command.role).name if command.role else permissions.participant(call, scope)
     if speaker == OBSERVER:
-        gate.participant(call, scope)
+        permissions.participant(call, scope)
     else:
-        gate.act_as(call, scope, scope.debate.role(speaker), "post as that role", command.override)
+        permissions.act_as(call, scope, scope.debate.role(speaker), Power.POST, command.override)
     recipients = list(dict.fromkeys(_recipient(call, scope, typed) for typed in command.to))
     for recipient in recipients:
         inboxes.deliver(scope, recipient, who, command.text, SignalKind.POST, Priority.M)
@@ -46,7 +47,7 @@ def post(call: Call, command: PostMessage) -> Result:
 def signal(call: Call, command: SendSignal) -> Result:
     scope = gate.change_topic(call, command)
     debate = scope.debate
-    gate.participant(call, scope)
+    permissions.participant(call, scope)
     recipient = _recipient(call, scope, command.who)
     role = debate.role(recipient) if isinstance(recipient, str) else None
     holders = [binding.holder for binding in role.bindings] if role else [recipient]

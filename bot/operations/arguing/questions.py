@@ -2,7 +2,7 @@
 
 from bot.commands.catalog.debating import AnswerQuestion, Ask
 from bot.operations.arguing.turns import grounds
-from bot.operations.transaction import gate, inboxes
+from bot.operations.transaction import gate, inboxes, permissions
 from bot.operations.transaction.advance import done
 from bot.operations.transaction.call import Call, operation
 from bot.operations.transaction.scope import Scope
@@ -15,6 +15,7 @@ from bot.rules.topic.debate import Debate
 from bot.rules.topic.drafts import AnswerDraft
 from bot.rules.topic.moves import MoveKind
 from bot.rules.topic.policy import Mode
+from bot.rules.topic.powers import Power
 from bot.rules.topic.roles import CONDUCTOR, OBSERVER, Role
 from bot.rules.topic.transcript import DEFERRED, Answer, Entry, Question
 from bot.rules.values import listed, shorten, typed_id
@@ -25,7 +26,7 @@ from storage.vocabulary import Priority, RoleKind, SignalKind
 def ask(call: Call, command: Ask) -> Result:
     scope = gate.change_topic(call, command)
     debate, who = scope.debate, call.actor.identity
-    speaker = gate.participant(call, scope)
+    speaker = permissions.participant(call, scope)
     roles, words = _addressed(debate, command)
     if roles == (debate.judge,) and not debate.judge.by_person:
         raise Refusal(
@@ -66,17 +67,22 @@ def answer(call: Call, command: AnswerQuestion) -> Result:
     scope = gate.change_topic(call, command)
     debate, who = scope.debate, call.actor.identity
     question = open_question(debate, command.question)
-    role = question.to
     if command.text.upper().startswith(DEFERRED) and who.same(debate.conductor):
         role = CONDUCTOR
-    elif role == OBSERVER:
-        role = gate.participant(call, scope)
     else:
-        gate.act_as(call, scope, debate.role(role), f"answer {question.id}", command.override)
+        role = check_may_answer(call, scope, question, command.override)
     draft = AnswerDraft(point=question.id, text=command.text, grounds=grounds(command.quote))
     return done(
         scope, f"Answered {question.id} in {debate.id}.", store_answer(scope, question, role, who, draft)
     )
+
+
+def check_may_answer(call: Call, scope: Scope, question: Question, override: str = "") -> str:
+    """Return the role in which the actor answers. Anybody in the topic may answer for the observers."""
+    if question.to == OBSERVER:
+        return permissions.participant(call, scope)
+    role = scope.debate.role(question.to)
+    return permissions.act_as(call, scope, role, Power.ANSWER, override, about=question.id)
 
 
 def open_question(debate: Debate, typed: str) -> Question:

@@ -6,13 +6,13 @@ from typing import Any
 from bot.commands.catalog.debating import Argue
 from bot.commands.words import split_pair
 from bot.operations.arguing import evidence
-from bot.operations.transaction import gate, inboxes
+from bot.operations.transaction import gate, inboxes, permissions
 from bot.operations.transaction.advance import done
 from bot.operations.transaction.call import Call, operation
 from bot.operations.transaction.scope import Scope
 from bot.results.base import Result
 from bot.rules.arguing import consensus
-from bot.rules.arguing.evidence import check_count
+from bot.rules.arguing.evidence import Reading, check_count
 from bot.rules.arguing.turns import Rejected, check_statement, check_turn, duties
 from bot.rules.course.briefs import Signal
 from bot.rules.course.events import not_now
@@ -30,6 +30,7 @@ from bot.rules.topic.drafts import (
 )
 from bot.rules.topic.moves import Move, MoveKind
 from bot.rules.topic.policy import Mode
+from bot.rules.topic.powers import Power
 from bot.rules.topic.roles import Role
 from bot.rules.topic.transcript import Dissent, Evidence, Turn
 from bot.rules.values import listed
@@ -38,19 +39,19 @@ from storage.vocabulary import Phase, Priority, RoleKind, SignalKind
 
 
 @operation(Argue)
-def argue(call: Call, command: Argue) -> Result:
+def argue(call: Call, command: Argue, reading: Reading) -> Result:
     scope = gate.change_topic(call, command)
     debate, who = scope.debate, call.actor.identity
     side = own_side(debate, who, command.role)
-    gate.act_as(call, scope, side, "argue for that side", command.override)
-    if call.reading.unread:
-        raise Refusal("unreadable", " ".join(call.reading.unread), field="evidence")
+    permissions.act_as(call, scope, side, Power.ARGUE, command.override)
+    if reading.unread:
+        raise Refusal("unreadable", " ".join(reading.unread), field="evidence")
     if debate.phase is Phase.STALEMATE:
-        evidence.store(scope, call.reading, side.name, who)
+        evidence.store(scope, reading, side.name, who)
         said = AnswerDraft(point="", text=command.text, grounds=grounds(command.quote))
         return dissent(scope, side, who, said, warrant=command.why, falsifier=command.wrong_if)
     draft = _draft(command, debate, side) if debate.mode is Mode.DEBATE else _stance(command, debate)
-    brought = evidence.keep_texts(scope, call.reading.documents, who)
+    brought = evidence.keep_texts(scope, reading.documents, who)
     moves = hand_in(scope, side.name, who, draft, short=True, brought=brought)
     waiting = (
         "It stays hidden until every side is in." if scope.debate.awaited_sides else "The round is complete."
@@ -112,10 +113,8 @@ def hand_in(
         author=author.model_dump(mode="json"),
         body=turn.model_dump(mode="json"),
     )
-    scope.held_turns.append(held)
-    scope.session.add(held)
+    scope.add(held)
     scope.session.flush()
-    scope.changed()
     return turn.moves
 
 

@@ -1,12 +1,13 @@
 """`admin compact`, `admin priority` and `admin archive`."""
 
 from bot.commands.catalog.admin import Archive, Compact, SetPriority
-from bot.operations.transaction import gate
+from bot.operations.transaction import gate, permissions
 from bot.operations.transaction.advance import apply, done
 from bot.operations.transaction.call import Call, operation
 from bot.results.base import Result
 from bot.rules.course.events import Happened
 from bot.rules.topic.debate import Debate
+from bot.rules.topic.powers import Power
 from bot.rules.topic.roles import CONDUCTOR, OBSERVER
 from bot.rules.topic.transcript import Snapshot
 
@@ -14,7 +15,7 @@ from bot.rules.topic.transcript import Snapshot
 @operation(Compact)
 def compact(call: Call, command: Compact) -> Result:
     scope = gate.change_topic(call, command)
-    gate.manage(call, scope, "compact the transcript")
+    permissions.manage(call, scope, Power.COMPACT)
     who = call.actor.identity
     role = CONDUCTOR if who.same(scope.debate.conductor) else OBSERVER
     entry = scope.append(Snapshot(text=command.text or _summary(scope.debate)), role, who)
@@ -24,16 +25,15 @@ def compact(call: Call, command: Compact) -> Result:
 @operation(SetPriority)
 def set_priority(call: Call, command: SetPriority) -> Result:
     scope = gate.change_topic(call, command)
-    gate.manage(call, scope, "set the priority")
+    permissions.manage(call, scope, Power.SET_PRIORITY)
     scope.row.lane = None if command.lane == "none" else int(command.lane[1])
-    scope.changed()
     return done(scope, f"{scope.debate.id}'s priority is {command.lane}.")
 
 
 @operation(Archive)
 def archive(call: Call, command: Archive) -> Result:
     scope = gate.lock_topic(call, command)
-    gate.manage(call, scope, "archive it")
+    permissions.manage(call, scope, Power.ARCHIVE)
     apply(scope, Happened.ARCHIVE)
     return done(scope, f"Archived {scope.debate.id}. It can still be read and found.")
 

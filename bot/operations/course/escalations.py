@@ -1,7 +1,7 @@
 """Asking the conductor, and then the admins, to step in."""
 
 from bot.commands.catalog.debating import Escalate
-from bot.operations.transaction import gate
+from bot.operations.transaction import gate, permissions
 from bot.operations.transaction.advance import close_escalation, done, settle
 from bot.operations.transaction.call import Call, operation
 from bot.operations.transaction.scope import Scope
@@ -10,6 +10,7 @@ from bot.rules.course.agenda import STUCK
 from bot.rules.course.post_subjects import ADMINS, About, Subject
 from bot.rules.refusal import Refusal
 from bot.rules.topic.debate import HANDED_TO_ADMINS
+from bot.rules.topic.powers import Power
 from bot.rules.topic.roles import CONDUCTOR
 from bot.rules.topic.transcript import Notice
 from storage import tasks
@@ -32,9 +33,7 @@ def raise_escalation(
         raised_by=by,
         asked_at=scope.now,
     )
-    scope.escalations.append(row)
-    scope.session.add(row)
-    scope.changed()
+    scope.add(row)
     scope.tell(scope.people(CONDUCTOR), Subject(About.ESCALATION, number))
     return number
 
@@ -70,7 +69,6 @@ def chase(scope: Scope, number: int) -> None:
     """Ask the conductor once more, and after that the admins."""
     row = scope.escalations[number - 1]
     row.level, row.asked_at = row.level + 1, scope.now
-    scope.changed()
     if row.level < HANDED_TO_ADMINS:
         scope.tell(scope.people(CONDUCTOR), Subject(About.REPEAT, number))
     else:
@@ -79,16 +77,19 @@ def chase(scope: Scope, number: int) -> None:
 
 @operation(Escalate)
 def escalate(call: Call, command: Escalate) -> Result:
-    scope = gate.change_topic(call, command)
+    if call.actor.identity.is_agent:  # Even a blind judge, which may not read the topic, can call for help.
+        scope = gate.admit_change(gate.seat_in(call, command, lock=True), command)
+    else:
+        scope = gate.change_topic(call, command)
     debate = scope.debate
     if command.close is not None:
-        gate.conduct(call, scope, "close an escalation")
+        permissions.conduct(call, scope, Power.CLOSE_ESCALATION)
         if not any(e.number == command.close and e.cause is Cause.RAISED for e in debate.escalations):
             message = "Only an open escalation from a person is closed so. Others end when acted on."
             raise Refusal("unknown_target", message, hint="inbox")
         close_escalation(scope, command.close)
         return done(scope, f"Marked as handled in {debate.id}.")
-    role = gate.participant(call, scope)
+    role = permissions.participant(call, scope)
     if not command.text:
         raise Refusal("missing_value", "Say what is wrong.", hint=f"escalate {debate.id} TEXT", field="text")
     raise_escalation(

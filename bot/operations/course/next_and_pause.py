@@ -5,7 +5,7 @@ from datetime import timedelta
 from bot.commands.catalog.debating import Next, Pause
 from bot.operations.course import escalations
 from bot.operations.seats import bindings
-from bot.operations.transaction import gate
+from bot.operations.transaction import gate, permissions
 from bot.operations.transaction.advance import apply, done
 from bot.operations.transaction.call import Call, operation
 from bot.operations.transaction.scope import Scope
@@ -15,6 +15,7 @@ from bot.rules.course.agenda import agenda, phase_due
 from bot.rules.course.events import AddRounds, Excuse, Extend, Happened, not_now
 from bot.rules.refusal import Refusal
 from bot.rules.topic.debate import PAUSE_PHASES, VOTE_PHASES
+from bot.rules.topic.powers import Power
 from bot.rules.topic.roles import CONDUCTOR, JUDGE
 from bot.rules.topic.transcript import Notice, Redirect
 from bot.rules.values import counted
@@ -29,7 +30,7 @@ def go_on(call: Call, command: Next) -> Result:
         command = Next(retry=True, override=command.override)
     else:
         gate.admit_change(scope, command)
-    gate.conduct(call, scope, "move it on", command.override)
+    check_may_steer(call, scope, command.override)
     at_rest = scope.course.phase in PAUSE_PHASES
     if command == Next(topic=command.topic) and spending.stopped_by_cap(scope.debate) and not at_rest:
         hint = f"next {scope.debate.id} --budget DOLLARS"
@@ -47,10 +48,14 @@ def go_on(call: Call, command: Next) -> Result:
 @operation(Pause)
 def pause(call: Call, command: Pause) -> Result:
     scope = gate.change_topic(call, command)
-    gate.conduct(call, scope, "hold it", command.override)
+    permissions.conduct(call, scope, Power.HOLD, command.override)
     apply(scope, Happened.HOLD)
     when = "here" if scope.course.phase in {Phase.SETUP, *PAUSE_PHASES} else "after this round"
     return done(scope, f"{scope.debate.id} holds {when} until you continue it.")
+
+
+def check_may_steer(call: Call, scope: Scope, override: str = "") -> str:
+    return permissions.conduct(call, scope, Power.CONTINUE, override)
 
 
 def _steer(call: Call, scope: Scope, command: Next) -> list[str]:

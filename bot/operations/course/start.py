@@ -2,16 +2,13 @@
 
 from collections.abc import Sequence
 
-from sqlmodel import select
-
 from bot.commands.catalog.buttons import EditOptions
 from bot.commands.catalog.debating import Start, Status
 from bot.commands.words import split_pair
 from bot.operations.arguing import evidence
-from bot.operations.course import new_topic
 from bot.operations.records import precedents
 from bot.operations.seats import bindings
-from bot.operations.transaction import gate
+from bot.operations.transaction import gate, new_topic, permissions, topic_keys
 from bot.operations.transaction.advance import apply, done
 from bot.operations.transaction.call import Call, lock_workspace, operation
 from bot.operations.transaction.scope import Scope
@@ -37,11 +34,11 @@ from bot.rules.topic.policy import (
     Policy,
     make_plan,
 )
+from bot.rules.topic.powers import Power
 from bot.rules.topic.roles import CONDUCTOR, JUDGE, VOICE_NAMES
 from bot.rules.topic.transcript import Evidence, Notice, SettledFact
 from bot.rules.values import shorten
-from storage.tables.content import TopicRow
-from storage.vocabulary import Phase, Platform, RoleKind
+from storage.vocabulary import Phase, RoleKind
 
 _MAX_LANGUAGE_CHARS = 100
 _VOICES = {Mode.CONSENSUS: (3, 5), Mode.DISCUSSION: (2, 3)}
@@ -49,7 +46,14 @@ _USUAL_VOICES = 3
 
 
 @operation(Start)
-def start(call: Call, command: Start) -> Result:
+def start(call: Call, command: Start, reading: Reading) -> Result:
+    scope = set_up(call, command, reading)
+    where = "It runs by DM." if command.sealed else "Follow it in its thread."
+    return done(scope, f"Opened {scope.debate.id}. {where}")
+
+
+def set_up(call: Call, command: Start, reading: Reading) -> Scope:
+    """Make the topic, with its options, seats and evidence. The actor conducts it."""
     actor = call.actor
     if not any(char.isalnum() for char in command.question):
         raise Refusal("missing_value", "The question is missing.", hint="start QUESTION", field="question")
@@ -80,11 +84,10 @@ def start(call: Call, command: Start) -> Result:
     framer = _has_framer(call, scope)
     if contest and not (framer or options):
         bindings.set_options(scope, YES_OR_NO)
-    _gather_evidence(call, scope, command, carried)
+    _gather_evidence(call, scope, command, reading, carried)
     if not framer:
         apply(scope, Happened.FRAMED)
-    where = "It runs by DM." if command.sealed else "Follow it in its thread."
-    return done(scope, f"Opened {scope.debate.id}. {where}")
+    return scope
 
 
 def frame(scope: Scope, draft: FrameDraft, *, preview: bool, searches: bool) -> None:
@@ -119,14 +122,18 @@ def frame(scope: Scope, draft: FrameDraft, *, preview: bool, searches: bool) -> 
 @operation(EditOptions)
 def edit_options(call: Call, command: EditOptions) -> Result:
     scope = gate.change_topic(call, command)
-    gate.conduct(call, scope, "edit the options")
-    if scope.course.phase is not Phase.SETUP or scope.plan.mode is not Mode.DEBATE:
-        raise not_now(scope.debate, "Options are fixed once a debate starts")
+    check_may_edit_options(call, scope)
     bindings.change_options(scope, check_options(typed_options(command.option)))
     if scope.course.framed:
         bindings.fill_with_personas(scope)
     apply(scope, Happened.SEATS_CHANGED)
     return done(scope, f"Changed the options of {scope.debate.id}.")
+
+
+def check_may_edit_options(call: Call, scope: Scope) -> None:
+    permissions.conduct(call, scope, Power.EDIT_OPTIONS)
+    if scope.course.phase is not Phase.SETUP or scope.plan.mode is not Mode.DEBATE:
+        raise not_now(scope.debate, "Options are fixed once a debate starts")
 
 
 def _open_topic(call: Call, command: Start) -> Scope:
@@ -135,7 +142,7 @@ def _open_topic(call: Call, command: Start) -> Scope:
         include={"depth", "language", "personas", "speculation", "web"}, exclude_defaults=True
     )
     policy = settings.policy_here(call).model_copy(update=flags)
-    live = actor.workspace.platform is Platform.LOCAL
+    live = not actor.workspace.traits.hosted
     plan = make_plan(policy, command.pause, live=live, models=call.house.persona_sides)
     plan = plan.model_copy(update={"mode": command.mode, "web": _researches(call, command, policy)})
     course = first_course(_rounds(command, policy), call.now, autostart=plan.autostart)
@@ -143,10 +150,9 @@ def _open_topic(call: Call, command: Start) -> Scope:
     workspace = lock_workspace(call.session, call.workspace_id)
     spending.check_may_start(call, policy)
     alias = check_slug(command.name) if command.name else None
-    namesake = select(TopicRow.id).where(TopicRow.workspace_id == workspace.id, TopicRow.alias == alias)
-    if alias and call.session.exec(namesake).first():
+    if alias and topic_keys.is_name_taken(call.session, workspace.id, alias):
         raise Refusal("bad_name", f"The name “{alias}” is not available. Choose another.", field="name")
-    return new_topic.found(
+    return new_topic.create(
         call,
         workspace,
         command.question,
@@ -218,17 +224,19 @@ def _researches(call: Call, command: Start, policy: Policy) -> bool:
     return command.mode is Mode.DEBATE and (usual or policy.web == "on")
 
 
-def _gather_evidence(call: Call, scope: Scope, command: Start, carried: Sequence[Evidence]) -> None:
+def _gather_evidence(
+    call: Call, scope: Scope, command: Start, given: Reading, carried: Sequence[Evidence]
+) -> None:
     """What was given comes first, then what is carried over, and records as far as there is room."""
     sources = [item for item in carried if not precedent_number(item)]
-    room = MAX_EVIDENCE_ITEMS - len(call.reading.documents)
+    room = MAX_EVIDENCE_ITEMS - len(given.documents)
     left = [f"{item.title} did not fit." for item in sources[room:]]
     records = dict.fromkeys(
         precedents.renewed(call, carried, sealed=command.sealed)
         + precedents.recalled(call, command.question, sealed=command.sealed)
     )
     earlier = list(records)[: max(0, room - len(sources))]
-    reading = Reading((*call.reading.documents, *earlier), (*call.reading.unread, *left))
+    reading = Reading((*given.documents, *earlier), (*given.unread, *left))
     evidence.store(scope, reading, CONDUCTOR, call.actor.identity, sources[:room])
 
 

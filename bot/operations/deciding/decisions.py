@@ -4,7 +4,7 @@ from datetime import date
 
 from bot.commands.catalog.debating import Decide, End
 from bot.operations.records import decision_log
-from bot.operations.transaction import gate
+from bot.operations.transaction import gate, permissions
 from bot.operations.transaction.advance import apply, done, settle
 from bot.operations.transaction.call import Call, operation
 from bot.operations.transaction.scope import Scope
@@ -18,6 +18,7 @@ from bot.rules.judging.rulings import overturned
 from bot.rules.refusal import Refusal
 from bot.rules.topic.debate import VOTE_PHASES
 from bot.rules.topic.policy import Mode
+from bot.rules.topic.powers import Power
 from bot.rules.topic.roles import CONDUCTOR
 from bot.rules.topic.transcript import DEFERRED, Answer, Entry, Grade, Resolved, VoteClosed
 
@@ -38,15 +39,15 @@ def close_vote(scope: Scope, *, reconciled: bool) -> None:
 
 
 @operation(Decide)
-def decide(call: Call, command: Decide) -> Result:
+def decide(call: Call, command: Decide, recounted: bool) -> Result:
     scope = gate.change_topic(call, command)
-    gate.conduct(call, scope, "decide", command.override)
+    check_may_decide(call, scope, command.override)
     decision = make_decision(
         scope.debate, command.wording or command.decision, command.reason, call.actor.identity
     )
     if command.defer:
         _defer(scope, call.actor.identity, "by the conductor")
-    if call.unread_votes and scope.course.phase in VOTE_PHASES and (tally := scope.debate.tally):
+    if not recounted and scope.course.phase in VOTE_PHASES and (tally := scope.debate.tally):
         scope.append(VoteClosed(tally=tally, reconciled=False))
     entry, record = _keep(scope, decision, command.review)
     return done(scope, f"Decided {scope.debate.id}, and kept it as {record}.", entry)
@@ -56,14 +57,14 @@ def decide(call: Call, command: Decide) -> Result:
 def end(call: Call, command: End) -> Result:
     who = call.actor.identity
     if command.abandon and (unseen := gate.handed_over(call, command.topic)):
-        gate.conduct(call, unseen, "abandon it")
+        permissions.conduct(call, unseen, Power.ABANDON)
         abandon(
             unseen, command.reason or "An unanswered escalation was handed to the admins.", who, defer=True
         )
         settle(unseen)
         return Done(f"Abandoned {unseen.debate.id}.")
     scope = gate.change_topic(call, command)
-    gate.conduct(call, scope, "end it", command.override)
+    check_may_end(call, scope, command.override)
     if scope.debate.mode is Mode.DISCUSSION:
         return done(
             scope, f"Ended {scope.debate.id}.", abandon(scope, command.reason, who, defer=command.defer)
@@ -75,6 +76,14 @@ def end(call: Call, command: End) -> Result:
         raise Refusal("reason_needed", "Abandoning a debate needs a reason. Add --reason.", field="reason")
     entry = abandon(scope, command.reason, who, defer=command.defer)
     return done(scope, f"Abandoned {scope.debate.id}.", entry)
+
+
+def check_may_decide(call: Call, scope: Scope, override: str = "") -> str:
+    return permissions.conduct(call, scope, Power.DECIDE, override)
+
+
+def check_may_end(call: Call, scope: Scope, override: str = "") -> str:
+    return permissions.conduct(call, scope, Power.END, override)
 
 
 def abandon(scope: Scope, reason: str, by: Identity | None, *, defer: bool) -> Entry:

@@ -2,7 +2,7 @@
 
 from bot.commands.catalog.debating import Judge
 from bot.commands.words import split_pair
-from bot.operations.transaction import gate
+from bot.operations.transaction import gate, permissions
 from bot.operations.transaction.advance import apply, done
 from bot.operations.transaction.call import Call, operation
 from bot.operations.transaction.scope import Scope
@@ -14,9 +14,10 @@ from bot.rules.identity import Identity
 from bot.rules.judging import round_reviews, rulings
 from bot.rules.judging.blind_views import View
 from bot.rules.refusal import Refusal
-from bot.rules.topic.debate import PAUSE_PHASES, TURN_PHASES, Debate
+from bot.rules.topic.debate import PAUSE_PHASES, TURN_PHASES
 from bot.rules.topic.drafts import Outcome, ProposalDraft, Reason, ReviewDraft, VerdictDraft
 from bot.rules.topic.policy import Mode
+from bot.rules.topic.powers import Power
 from bot.rules.topic.roles import JUDGE
 from bot.rules.topic.transcript import Entry, Review, Ruling
 from bot.rules.values import listed, shorten
@@ -42,7 +43,6 @@ def frozen_view(scope: Scope, rotation: int) -> View:
 def store_verdict(scope: Scope, rotation: int, draft: VerdictDraft, model: str, *, preview: bool) -> None:
     verdict = rulings.check_verdict(draft, scope.debate, frozen_view(scope, rotation), rotation)
     scope.views()[rotation].verdict = verdict.model_dump(mode="json") | {"model": model, "preview": preview}
-    scope.changed()
 
 
 @operation(Judge)
@@ -54,13 +54,28 @@ def judge(call: Call, command: Judge) -> Result:
         return _rule(call, scope, command)
     if command.summary or command.point:
         return _review(call, scope, command)
-    gate.conduct(call, scope, "jump to the ruling", command.override)
+    permissions.conduct(call, scope, Power.JUMP_TO_RULING, command.override)
     apply(scope, Happened.JUMP)
     return done(scope, f"{scope.debate.id} goes to the {'ruling' if scope.debate.judge.holder else 'vote'}.")
 
 
-def check_may_review(debate: Debate) -> None:
+def check_may_propose(call: Call, scope: Scope, override: str = "") -> str:
+    debate = scope.debate
+    if debate.mode is not Mode.CONSENSUS or debate.phase is not Phase.REVIEW:
+        raise not_now(debate, "No proposal is due")
+    return permissions.act_as(call, scope, facilitator(debate), Power.PROPOSE, override)
+
+
+def check_may_rule(call: Call, scope: Scope, override: str = "") -> None:
+    permissions.act_as(call, scope, scope.debate.judge, Power.RULE, override)
+    if scope.debate.phase is not Phase.RULING:
+        raise not_now(scope.debate, "No ruling is due")
+
+
+def check_may_review(call: Call, scope: Scope, override: str = "") -> None:
     """A person's review is optional, and comes before any side has answered the round."""
+    debate = scope.debate
+    permissions.act_as(call, scope, debate.judge, Power.REVIEW, override)
     between = debate.phase in PAUSE_PHASES or (debate.phase in TURN_PHASES and not debate.handed_in)
     if not between or debate.reviewed or debate.mode is not Mode.DEBATE:
         raise not_now(debate, "A review comes once after a round, before the next turn")
@@ -68,18 +83,14 @@ def check_may_review(debate: Debate) -> None:
 
 def _propose(call: Call, scope: Scope, command: Judge) -> Result:
     debate = scope.debate
-    if debate.mode is not Mode.CONSENSUS or debate.phase is not Phase.REVIEW:
-        raise not_now(debate, "No proposal is due")
-    gate.act_as(call, scope, facilitator(debate), "make a proposal", command.override)
+    check_may_propose(call, scope, command.override)
     draft = ProposalDraft(summary=command.summary, proposal=command.proposal)
     return done(scope, f"Your proposal is in {debate.id}.", store_proposal(scope, draft, call.actor.identity))
 
 
 def _rule(call: Call, scope: Scope, command: Judge) -> Result:
     debate = scope.debate
-    gate.act_as(call, scope, debate.judge, "rule", command.override)
-    if debate.phase is not Phase.RULING:
-        raise not_now(debate, "No ruling is due")
+    check_may_rule(call, scope, command.override)
     side = debate.chosen_side(command.option)
     outcome = Outcome.WINNER if side else _NO_WINNER.get(command.option.casefold().replace(" ", "-"))
     if outcome is None:
@@ -104,8 +115,7 @@ def _rule(call: Call, scope: Scope, command: Judge) -> Result:
 
 def _review(call: Call, scope: Scope, command: Judge) -> Result:
     debate = scope.debate
-    gate.act_as(call, scope, debate.judge, "review a round", command.override)
-    check_may_review(debate)
+    check_may_review(call, scope, command.override)
     asked = [(debate.role(role), text) for role, text in map(split_pair, command.point)]
     points = round_reviews.number_points(debate, [(role.name, text) for role, text in asked if text])
     if len(points) != len(asked):

@@ -6,10 +6,10 @@ from datetime import datetime
 from typing import Any
 
 from sqlalchemy import func
-from sqlmodel import Session, select
+from sqlmodel import select
 
 from bot.commands.catalog.debating import Vote
-from bot.operations.transaction import gate
+from bot.operations.transaction import gate, permissions
 from bot.operations.transaction.advance import done, settle
 from bot.operations.transaction.call import Call, operation
 from bot.operations.transaction.scope import Scope
@@ -18,14 +18,10 @@ from bot.results.base import Result
 from bot.rules.course.events import not_now
 from bot.rules.course.post_subjects import About, Subject
 from bot.rules.deciding import votes
-from bot.rules.identity import Workspace
 from bot.rules.topic.debate import VOTE_PHASES
 from bot.rules.topic.transcript import Entry
-from storage.tables.content import TopicRow
 from storage.tables.topics import ReactionRow
 from storage.tables.work import PostRow
-from storage.tables.workspaces import WorkspaceRow
-from storage.vocabulary import Phase, Platform
 
 _TYPED = "typed"
 
@@ -43,7 +39,7 @@ class Poll:
 @operation(Vote)
 def vote(call: Call, command: Vote) -> Result:
     scope = gate.change_topic(call, command)
-    gate.participant(call, scope)
+    permissions.participant(call, scope)
     debate, ballot = scope.debate, _open_ballot(scope)
     if ballot is None:
         raise not_now(debate, "No vote is open")
@@ -54,22 +50,13 @@ def vote(call: Call, command: Vote) -> Result:
     return done(scope, f"Your vote in {debate.id}: {side.option if side else choice}.")
 
 
-def ballot_topic(session: Session, workspace: Workspace | None, posted: Posted) -> int | None:
-    """The open topic in which Moot posted this message. A DM may not say which workspace it is from."""
-    query = select(PostRow.topic_id).join(TopicRow).join(WorkspaceRow).where(gate.IS_OPEN)
-    query = query.where(PostRow.channel == posted.channel, PostRow.message == posted.message)
-    if workspace:
-        query = query.where(WorkspaceRow.platform == workspace.platform, WorkspaceRow.key == workspace.key)
-    return session.exec(query).first()
-
-
 def react(scope: Scope, posted: Posted, reaction: Reaction, at: datetime, *, added: bool) -> None:
     """Note one reaction. Anything that is not a vote on the open ballot is ignored."""
     ballot, current = _open_ballot(scope), poll(scope)
     if not ballot or not current or posted not in (post for _, post in current.posts):
         return
     choice = votes.reacted(reaction.emoji, votes.choices(scope.debate, ballot.body))
-    if choice and scope.may_vote(reaction.person):
+    if choice and votes.may_vote(scope.debate, reaction.person):
         _mark(scope, ballot, reaction.person, _mark_on(posted, reaction), choice, at, present=added)
         scope.row.active_at = scope.now
         _show_tally(scope, ballot)
@@ -97,7 +84,8 @@ def reconcile(scope: Scope, asked: Poll, found: Sequence[tuple[Posted, Reaction]
     there = {
         (reaction.person, _mark_on(posted, reaction)): choice
         for posted, reaction in found
-        if (choice := votes.reacted(reaction.emoji, offered)) and scope.may_vote(reaction.person)
+        if (choice := votes.reacted(reaction.emoji, offered))
+        and votes.may_vote(scope.debate, reaction.person)
     }
     for row in scope.rows(ReactionRow, ReactionRow.ballot == ballot.seq, ReactionRow.mark != _TYPED):
         key = (row.person, row.mark)
@@ -107,17 +95,9 @@ def reconcile(scope: Scope, asked: Poll, found: Sequence[tuple[Posted, Reaction]
             row.present = False
     for (person, mark), choice in there.items():
         _mark(scope, ballot, person, mark, choice, scope.now, ordered=False)
-    scope.changed()
     if scope.debate.tally != before:
         _show_tally(scope, ballot)
     return scope.debate.tally != before
-
-
-def open_votes(session: Session, platform: Platform) -> list[int]:
-    """The topics whose reactions may have changed while Moot was away."""
-    query = select(TopicRow.id, TopicRow.course).join(WorkspaceRow).where(gate.IS_OPEN)
-    rows = session.exec(query.where(WorkspaceRow.platform == platform))
-    return [key for key, course in rows if Phase(course["phase"]) in VOTE_PHASES]
 
 
 def _open_ballot(scope: Scope) -> Entry | None:
@@ -161,9 +141,8 @@ def _mark(
         if known
         else ReactionRow(topic_id=scope.row.id, ballot=ballot.seq, person=person, mark=mark, **state)
     )
-    scope.session.add(row.sqlmodel_update(state))
+    scope.add(row.sqlmodel_update(state))
 
 
 def _show_tally(scope: Scope, ballot: Entry) -> None:
-    scope.changed()
     scope.publish(Subject(About.MESSAGE, ballot.seq))

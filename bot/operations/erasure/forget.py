@@ -9,7 +9,7 @@ from bot.commands.catalog.admin import Forget
 from bot.operations.erasure import redact
 from bot.operations.erasure.redact import Erasing
 from bot.operations.records import decision_log
-from bot.operations.transaction import gate
+from bot.operations.transaction import gate, permissions
 from bot.operations.transaction.advance import apply
 from bot.operations.transaction.call import Call, operation
 from bot.operations.transaction.scope import Scope
@@ -34,7 +34,7 @@ from storage.tables.records import EdgeRow
 from storage.tables.topics import BindingRow, EscalationRow, ModelCallRow, RoleRow
 from storage.tables.work import PostRow, TaskRow
 from storage.tables.workspaces import FormDraftRow
-from storage.vocabulary import Platform, RoleKind, State
+from storage.vocabulary import RoleKind, State
 
 _SPARED = (RecordRow, RoleRow, BindingRow, PostRow, ModelCallRow)
 """Rows kept when a topic is erased: its tombstone's, and model calls, which count against the caps."""
@@ -52,7 +52,7 @@ _ON_THE_PLATFORM = (
 
 @operation(Forget, writes=lambda command: command.confirm)
 def forget(call: Call, command: Forget) -> Result:
-    gate.require_admin(call, "erase things")
+    permissions.require_admin(call, "erase things")
     if who := person_named(command.what, call.actor.workspace.platform):
         return _forget_person(call, who, confirmed=command.confirm)
     topic, record = _find(call, command.what)
@@ -205,7 +205,7 @@ def _forget_person(call: Call, who: Identity, *, confirmed: bool) -> Erasure:
         session.exec(delete(FormDraftRow).filter_by(workspace_id=call.workspace_id, person=who.key))
         beyond += _finish(erasing)
         call.audit("forget a person", who.key)
-    typed = f"@{who.key}" if call.actor.workspace.platform is Platform.LOCAL else f"<@{who.key}>"
+    typed = f"<@{who.key}>" if call.actor.workspace.traits.mentions_by_id else f"@{who.key}"
     what = f"what {who.called} wrote or added, in {counted(len(topics), 'debate')}"
     return Erasure(typed, what, confirmed, (*beyond, *_beyond(call)))
 
@@ -246,4 +246,4 @@ def _finish(erasing: Erasing) -> list[str]:
 
 def _beyond(call: Call) -> list[str]:
     """List the places that erasure cannot reach, to tell the admin."""
-    return [*([] if call.actor.workspace.platform is Platform.LOCAL else [_ON_THE_PLATFORM]), *_ANYWHERE]
+    return [*([_ON_THE_PLATFORM] if call.actor.workspace.traits.keeps_posts else []), *_ANYWHERE]

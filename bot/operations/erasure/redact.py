@@ -29,7 +29,6 @@ from storage.tables.content import MessageRow, RecordRow, TopicRow
 from storage.tables.topics import EscalationRow, HeldTurnRow, SignalRow, ViewRow
 from storage.tables.work import PostRow, TaskRow
 from storage.tables.workspaces import DocumentRow
-from storage.vocabulary import Platform
 
 BLANK = "blank"
 """The kind of outbox task that turns posts into tombstones."""
@@ -87,7 +86,7 @@ def blank(scope: Scope, posts: Iterable[PostRow]) -> None:
 
 def blank_for(scope: Scope, recipient: str, posts: list[int] | None, when: datetime) -> None:
     """Queue the blanking of one recipient's posts. None means all that exist when the task runs."""
-    if scope.workspace.platform is not Platform.LOCAL:  # Terminal output cannot be edited.
+    if scope.workspace.traits.keeps_posts:  # Terminal output cannot be edited.
         tasks.enqueue(scope.session, scope.outbox_task(BLANK, recipient, when, posts=posts))
 
 
@@ -201,7 +200,7 @@ def _show_again(scope: Scope) -> None:
     if scope.debate.is_open:
         apply(scope, Happened.SEATS_CHANGED)  # A new revision refuses drafts made from the old words.
         settle(scope)
-    if scope.workspace.platform is Platform.LOCAL:
+    if not scope.workspace.traits.keeps_posts:
         return
     members, lost = {"", *scope.people()}, []
     for post in scope.rows(PostRow, PostRow.digest != ERASED):

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from sqlmodel import Session, select
 
 from bot.operations.seats import bindings
+from bot.operations.transaction import topic_keys
 from bot.operations.transaction.scope import Scope, holder
 from bot.rules.exchange import renumbered
 from bot.rules.identity import Identity
@@ -29,10 +30,7 @@ def follow_references(
 
 def free_alias(session: Session, workspace_id: int, alias: str | None) -> str | None:
     """Return `alias`, or None if a topic in the workspace already uses it."""
-    taken = (
-        alias and session.exec(select(TopicRow.id).filter_by(workspace_id=workspace_id, alias=alias)).first()
-    )
-    return None if taken else alias
+    return None if alias and topic_keys.is_name_taken(session, workspace_id, alias) else alias
 
 
 def restart_clock(scope: Scope) -> None:
@@ -42,7 +40,6 @@ def restart_clock(scope: Scope) -> None:
     if scope.debate.is_open:
         scope.row.active_at = scope.now
         scope.set_course(scope.course.model_copy(update={"since": scope.now}))
-    scope.changed()
 
 
 def hand_over(scope: Scope, conductor: Identity) -> None:

@@ -2,7 +2,6 @@
 
 from sqlmodel import select
 
-from bot.operations.course import new_topic
 from bot.operations.exchange import restore
 from bot.operations.exchange.arrival import hand_over
 from bot.operations.exchange.duplicates import catch_up
@@ -10,7 +9,7 @@ from bot.operations.exchange.import_log import Intake
 from bot.operations.outcomes import review_date
 from bot.operations.records import decision_log
 from bot.operations.seats import bindings
-from bot.operations.transaction import ungated
+from bot.operations.transaction import new_topic, ungated
 from bot.operations.transaction.advance import store_agenda
 from bot.operations.transaction.call import Call, workspace_id
 from bot.operations.workspace import settings
@@ -23,14 +22,14 @@ from bot.rules.topic.policy import ROUNDS, make_plan
 from bot.rules.topic.roles import CONDUCTOR
 from bot.rules.topic.transcript import Turn
 from storage.tables.content import RecordRow, TopicRow
-from storage.vocabulary import Phase, Platform, State
+from storage.vocabulary import Phase, State
 
 _REASONS_SHOWN = 3
 
 
 def take_in(call: Call, bundle: Bundle, channel: str = "") -> Imported:
     """Import a bundle into `channel`. Without one, debates go to the actor's and records are shared."""
-    if not call.actor.admin or call.actor.workspace.platform is not Platform.LOCAL:
+    if not call.actor.admin or call.actor.workspace.traits.hosted:
         raise Refusal("not_admin", "Only the operator can import, in the terminal.")
     workspace_id(call.session, call.actor.workspace, create=True)
     intake = Intake(call, bundle, channel)
@@ -105,7 +104,7 @@ def _open(intake: Intake, argued: Argued) -> None:
     )
     plan = make_plan(policy, None, live=True, models=call.house.persona_sides)
     channel, thread = intake.channel or call.actor.channel or "", topic_id(intake.workspace.topics + 1)
-    scope = new_topic.found(
+    scope = new_topic.create(
         call, intake.workspace, argued.question, plan, course, channel=channel, thread=thread
     )
     bindings.set_options(scope, argued.options)

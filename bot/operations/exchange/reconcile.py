@@ -22,6 +22,7 @@ from bot.rules.course.post_subjects import STATUS, About, Subject
 from bot.rules.exchange import elsewhere, renumbered
 from bot.rules.identity import Identity, Workspace
 from bot.rules.ids import record_id, topic_id
+from bot.rules.platforms import HOSTED
 from bot.rules.records.record import Record
 from bot.rules.refusal import Refusal
 from bot.rules.topic.policy import make_plan
@@ -30,7 +31,7 @@ from storage.tables.content import MessageRow, RecordRow, TopicRow
 from storage.tables.records import EdgeRow
 from storage.tables.work import PostRow, TaskRow
 from storage.tables.workspaces import DocumentRow, WorkspaceRow
-from storage.vocabulary import Platform, Relation
+from storage.vocabulary import Relation
 
 
 @dataclass(frozen=True)
@@ -43,13 +44,13 @@ class Destination:
 
 
 def chat_workspaces(session: Session) -> list[Workspace]:
-    rows = session.exec(select(WorkspaceRow).where(WorkspaceRow.platform != Platform.LOCAL))
+    rows = session.exec(select(WorkspaceRow).where(col(WorkspaceRow.platform).in_(HOSTED)))
     return [Workspace(row.platform, row.key) for row in rows]
 
 
 def move_to_chat(call: Call, to: Destination, named: Sequence[str] = ()) -> Reconciled:
     """Move the `named` topics and records, or else all that are not sealed, from the terminal to `to`."""
-    if call.actor.workspace.platform is not Platform.LOCAL or to.workspace.platform is Platform.LOCAL:
+    if call.actor.workspace.traits.hosted or not to.workspace.traits.hosted:
         raise Refusal("bad_value", "Material is reconciled from the terminal into Slack or Discord.")
     session = call.session
     for row in export_bundle.choose(call, named).topics:

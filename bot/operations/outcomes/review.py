@@ -1,32 +1,25 @@
-"""Reviewing a decision, reopening it, and what the reviews add up to."""
+"""`record review`: saying whether a decision held, and reopening it."""
 
-from collections import Counter, defaultdict
 from contextlib import suppress
 from dataclasses import replace
 
-from sqlmodel import col, select
-
 from bot.commands.catalog.debating import Start
-from bot.commands.catalog.records import RecordStats, ReviewRecord
+from bot.commands.catalog.records import ReviewRecord
 from bot.operations.course import start
 from bot.operations.records.find import find_record, hindsight, owns, today
 from bot.operations.transaction import gate
 from bot.operations.transaction.call import Call, lock_workspace, operation
 from bot.results.base import Result
 from bot.results.debates import Done
-from bot.results.records import ClashCount, OutcomeCount, ReviewAsked, Stats
+from bot.results.records import ReviewAsked
 from bot.rules.arguing.evidence import Reading
 from bot.rules.arguing.options import check_options
 from bot.rules.identity import Actor
-from bot.rules.ids import topic_id
-from bot.rules.records.outcomes import Aftermath, Basis
 from bot.rules.records.record import Record, as_evidence
 from bot.rules.refusal import Refusal
 from bot.rules.topic.policy import MAX_QUESTION_CHARS
 from bot.rules.values import shorten
-from storage.tables.content import RecordRow, TopicRow
 from storage.tables.records import RecordReviewRow
-from storage.vocabulary import RecordStatus
 
 
 @operation(ReviewRecord, writes=lambda command: bool(command.outcome or command.reopen))
@@ -56,53 +49,23 @@ def review(call: Call, command: ReviewRecord) -> Result:
     if row.review_on and row.review_on <= call.now.date():  # An early review leaves the date standing.
         row.review_on = None
     if command.reopen:
-        return _reopen(call, row, record)
+        return _reopen(call, today(row), *gate.home(call, row))
     return Done(f"Noted beside {record.id}: {command.outcome}.")
 
 
-@operation(RecordStats, writes=False)
-def stats(call: Call, _: RecordStats) -> Result:
-    visible = gate.visible_records(call)
-    reviews = select(RecordReviewRow.record_id, RecordReviewRow.outcome).join(RecordRow).where(visible)
-    latest = dict(call.session.exec(reviews.order_by(col(RecordReviewRow.id))).all())
-    rows = call.session.exec(select(RecordRow.id, RecordRow.status, RecordRow.figures).where(visible)).all()
-
-    fought: defaultdict[tuple[str, str], list[bool]] = defaultdict(list)
-    outcomes: defaultdict[Basis, Counter[str | None]] = defaultdict(Counter)
-    superseded: Counter[Basis] = Counter()
-    for key, status, figures in rows:
-        basis = Basis(figures["basis"])
-        outcomes[basis][latest.get(key)] += 1
-        superseded[basis] += status is RecordStatus.SUPERSEDED
-        for clash in figures["clashes"]:
-            fought[clash["attack"], clash["defence"]].append(clash["succeeded"])
-    return Stats(
-        len(rows),
-        tuple(ClashCount(*pair, len(results), sum(results)) for pair, results in sorted(fought.items())),
-        tuple(
-            OutcomeCount(basis, found.total(), {end: found[end] for end in Aftermath}, superseded[basis])
-            for basis in Basis
-            if (found := outcomes[basis])
-        ),
-    )
-
-
-def _reopen(call: Call, row: RecordRow, record: Record) -> Result:
+def _reopen(call: Call, record: Record, channel: str, sealed: bool) -> Result:
     """Debate it again among the same readers, since the record will be posted to them as evidence."""
-    channel, sealed = gate.home(call, row)
     actor = call.actor if sealed else _in_channel(call.actor, channel, record.id)
     question = record.question
     if len(question) > MAX_QUESTION_CHARS:
         question = shorten(question, MAX_QUESTION_CHARS)
-    call = replace(call, actor=actor, reading=Reading((as_evidence(today(row)),)))
+    call = replace(call, actor=actor)
 
     lock_workspace(call.session, call.workspace_id)  # Two presses of the button must not both find nothing.
-    same = select(TopicRow.number).where(gate.visible(call), gate.IS_OPEN, TopicRow.question == question)
-    here = col(TopicRow.sealed) if sealed else col(TopicRow.channel) == actor.channel
-    if number := call.session.exec(same.where(here)).first():
-        key = topic_id(number)
+    if key := gate.now_debating(call, question, sealed=sealed):
         raise Refusal("duplicate", f"{key} is debating that question already.", hint=f"status {key}")
-    return start.start(call, Start(question=question, option=_options(record), sealed=sealed))
+    again = Start(question=question, option=_options(record), sealed=sealed)
+    return start.start(call, again, Reading((as_evidence(record),)))
 
 
 def _in_channel(actor: Actor, channel: str, key: str) -> Actor:

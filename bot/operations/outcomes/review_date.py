@@ -4,9 +4,9 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-from sqlalchemy import ColumnElement
-from sqlmodel import Session, col, select
+from sqlmodel import Session, select
 
+from bot.operations.records.find import awaiting_review
 from bot.operations.transaction import inboxes
 from bot.operations.transaction.scope import Scope
 from bot.operations.workspace import settings
@@ -18,7 +18,6 @@ from bot.rules.topic.policy import Policy
 from bot.rules.topic.roles import CONDUCTOR
 from bot.rules.topic.transcript import Evidence, ReviewDue, SourceLapsed
 from bot.rules.values import listed
-from storage.tables.content import RecordRow
 from storage.tables.topics import SignalRow
 from storage.tables.work import TaskRow
 from storage.vocabulary import IdentityKind, Lane, Platform, Priority, SignalKind, TaskState
@@ -38,7 +37,7 @@ def watched(scope: Scope, defaults: Policy) -> tuple[list[Watched], list[str]]:
     """The links to fetch again, and the private hosts that they may lead to today."""
     debate = scope.debate
     grounds = [ground for played in debate.played for ground in played.move.grounds if ground.checked]
-    awaited = _awaiting_review(scope)
+    awaited = awaiting_review(scope)
     links = [
         Watched(item, tuple(ground.quote for ground in grounds if ground.evidence == key))
         for key, item in debate.usable_evidence.items()
@@ -53,7 +52,7 @@ def ask_owner(scope: Scope, changed: Sequence[str], unreachable: Collection[str]
     if changed:
         scope.append(SourceLapsed(evidence=tuple(changed), withdrawn=False))
     scope.append(ReviewDue(changed=tuple(changed), unreachable=tuple(unreachable)), quiet=True)
-    if record := _awaiting_review(scope):
+    if record := awaiting_review(scope):
         news = f" Changed since: {listed(list(changed))}." if changed else ""
         asked = f"{record.id} is due for review. Did it hold?{news}"
         inboxes.deliver(scope, _owner(scope, record), _MOOT, asked, SignalKind.REVIEW, Priority.M)
@@ -68,12 +67,7 @@ def ask_the_rest(scope: Scope, signal: int) -> None:
 
 def is_pending(scope: Scope) -> bool:
     """Whether somebody is still to be asked about this topic's record."""
-    return not scope.debate.is_open and bool(agenda(scope.debate) and _awaiting_review(scope))
-
-
-def record_of(scope: Scope, *conditions: ColumnElement[bool]) -> Record | None:
-    row = scope.session.exec(select(RecordRow).filter_by(topic_id=scope.row.id).where(*conditions)).first()
-    return Record.model_validate(row.body) if row else None
+    return not scope.debate.is_open and bool(agenda(scope.debate) and awaiting_review(scope))
 
 
 def due(session: Session, platform: Platform, now: datetime) -> Sequence[int]:
@@ -89,8 +83,3 @@ def _owner(scope: Scope, record: Record) -> Identity:
     conductor = scope.debate.conductor
     stayed = any(each.role == CONDUCTOR and each.who.same(conductor) for each in record.participants)
     return record.decision.by if stayed and record.decision.by else conductor
-
-
-def _awaiting_review(scope: Scope) -> Record | None:
-    """A record that has been superseded, or reviewed on the day, has no review date any more."""
-    return record_of(scope, col(RecordRow.review_on).is_not(None))

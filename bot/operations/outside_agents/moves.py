@@ -16,18 +16,20 @@ from bot.operations.arguing import evidence, questions, turns
 from bot.operations.course import status
 from bot.operations.deciding import rulings
 from bot.operations.tasks import jobs
-from bot.operations.transaction import gate, inboxes
+from bot.operations.transaction import gate, inboxes, permissions
 from bot.operations.transaction.advance import done, settle
 from bot.operations.transaction.call import Call, operation
 from bot.operations.transaction.scope import Scope
 from bot.results.base import Result
 from bot.results.debates import Done
 from bot.results.outside_agents import Passage, ToJudge, Watermark
+from bot.rules.arguing.evidence import Reading
 from bot.rules.course.events import not_now
 from bot.rules.refusal import Refusal
 from bot.rules.topic.debate import Debate
 from bot.rules.topic.drafts import TurnDraft
 from bot.rules.topic.policy import Mode
+from bot.rules.topic.powers import Power
 from bot.rules.topic.transcript import Notice, Turn
 from bot.rules.values import Value, counted, listed, shorten, typed_id
 from storage.vocabulary import Phase
@@ -37,16 +39,16 @@ MAX_JUDGEMENT_CHARS = 20_000
 
 
 @operation(PlayTurn)
-def play_turn(call: Call, command: PlayTurn) -> Result:
+def play_turn(call: Call, command: PlayTurn, reading: Reading) -> Result:
     scope = gate.change_topic(call, command)
     debate, who = scope.debate, call.actor.identity
     side, contest = turns.own_side(debate, who), debate.mode is Mode.DEBATE
     if isinstance(command.draft, TurnDraft) is not contest:
         wanted = "turn" if contest else "stance"
         raise Refusal("bad_value", f"{debate.id} is a {debate.mode}, so send a {wanted}.", field=wanted)
-    if call.reading.unread:
-        raise Refusal("unreadable", " ".join(call.reading.unread), field="evidence")
-    brought = evidence.keep_texts(scope, call.reading.documents, who)
+    if reading.unread:
+        raise Refusal("unreadable", " ".join(reading.unread), field="evidence")
+    brought = evidence.keep_texts(scope, reading.documents, who)
     moves = turns.hand_in(scope, side.name, who, command.draft, short=False, brought=brought)
     settle(scope)
     revealed = (e for e, _ in scope.debate.said(Turn) if e.role == side.name and e.seq > len(debate.entries))
@@ -59,7 +61,7 @@ def play_turn(call: Call, command: PlayTurn) -> Result:
 def give_answer(call: Call, command: GiveAnswer) -> Result:
     scope = gate.change_topic(call, command)
     question = questions.open_question(scope.debate, command.said.point)
-    gate.act_as(call, scope, scope.debate.role(question.to), f"answer {question.id}")
+    permissions.act_as(call, scope, scope.debate.role(question.to), Power.ANSWER, about=question.id)
     entry = questions.store_answer(scope, question, question.to, call.actor.identity, command.said)
     return done(scope, f"Answered {question.id} in {scope.debate.id}.", entry)
 

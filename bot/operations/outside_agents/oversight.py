@@ -1,30 +1,29 @@
-"""People answer for agents: admins issue their tokens, and conduct the debates that they start."""
+"""How people oversee agents: admins issue their tokens, and conduct the debates that they start."""
 
 from dataclasses import replace
-
-from sqlmodel import col, select
 
 from bot.commands.catalog.debating import Judge, Next, Pause
 from bot.commands.catalog.outside_agents import Convene, Maintain, Tokens
 from bot.operations.course import next_and_pause, start
 from bot.operations.deciding import rulings
 from bot.operations.seats import bindings, roster
-from bot.operations.transaction import gate, ungated
+from bot.operations.transaction import gate, permissions
+from bot.operations.transaction.advance import settle
 from bot.operations.transaction.call import Call, operation
 from bot.operations.workspace import agent_tokens, settings, spending
 from bot.results.base import Result
 from bot.results.debates import Done
 from bot.results.outside_agents import AgentsShown, TokenIssued
+from bot.rules.arguing.evidence import Reading
 from bot.rules.identity import AGENT_PREFIX
 from bot.rules.refusal import Refusal
 from bot.rules.topic.roles import CONDUCTOR
 from bot.rules.values import listed, shorten
-from storage.tables.content import TopicRow
 
 
 @operation(Tokens, writes=lambda command: command.action != "list")
 def manage_tokens(call: Call, command: Tokens) -> Result:
-    gate.require_admin(call, "manage agents' tokens")
+    permissions.require_admin(call, "manage agents' tokens")
     if command.action == "list":
         return AgentsShown(tuple(map(agent_tokens.described, agent_tokens.live(call))))
     name = command.name.casefold().removeprefix(AGENT_PREFIX)
@@ -39,19 +38,18 @@ def manage_tokens(call: Call, command: Tokens) -> Result:
 
 
 @operation(Convene)
-def convene(call: Call, command: Convene) -> Result:
-    """The start counts towards the sponsor's cap, or more tokens would buy more starts."""
+def convene(call: Call, command: Convene, reading: Reading) -> Result:
+    """Start a debate for the token's sponsor. It counts towards their hourly cap on starts."""
     agent, who = agent_tokens.own(call), call.actor.identity
     if not (agent.channel or command.sealed):
         message = "This token has no channel to post in, so it can start only sealed debates."
         raise Refusal("needs_channel", message, field="sealed")
     call = replace(call, actor=replace(call.actor, channel=agent.channel or None))
-    opened = start.start(call, command)
-    assert isinstance(opened, Done) and opened.debate  # noqa: S101, PT018
+    scope = start.set_up(call, command, reading)
+    settle(scope)
     sponsored = replace(call, actor=replace(call.actor, identity=agent.sponsor))
     spending.check_may_start(sponsored, settings.policy_here(call))
 
-    scope = ungated.system_scope(call.session, opened.debate.key, call.now, lock=False)
     bindings.vacate(scope, CONDUCTOR)
     bindings.seat(scope, scope.debate.role(CONDUCTOR), agent.sponsor, tell=True)
     bindings.seat(scope, bindings.deputy(scope), who)
@@ -61,7 +59,7 @@ def convene(call: Call, command: Convene) -> Result:
 
 @operation(Maintain)
 def maintain(call: Call, command: Maintain) -> Result:
-    """Only these of the conductor's commands can be built, so an agent never lifts a spending cap."""
+    """Steer as deputy. The commands are built here, so that an agent cannot add flags such as --budget."""
     topic = command.topic
     match command.action:
         case "hold":
@@ -75,16 +73,13 @@ def maintain(call: Call, command: Maintain) -> Result:
 
 
 def _revoke(call: Call, name: str) -> Result:
-    """Its seats are freed, so that no debate waits a day for an agent that cannot come."""
+    """Revoke a token and free its seats, so that no debate waits a day for an agent that cannot come."""
     row = agent_tokens.named(call, name)
     if row is None:
         raise Refusal("not_found", f"There is no agent “{shorten(name, 40)}”.", hint="admin token list")
     row.revoked_at, who = call.now, agent_tokens.identity(row)
-    seated = gate.holds_a_role(replace(call.actor, identity=who))
-    keys = select(TopicRow.id).where(TopicRow.workspace_id == call.workspace_id, gate.IS_OPEN, seated)
-    for key in call.session.exec(keys.order_by(col(TopicRow.id))).all():
-        scope = ungated.system_scope(call.session, key, call.now, lock=True)
-        held = [role.name for role in scope.debate.roles_of(who)] if scope.debate.is_open else []
+    for scope in gate.seats_of(replace(call, actor=replace(call.actor, identity=who)), lock=True):
+        held = [role.name for role in scope.debate.roles_of(who)]
         for role in held:
             bindings.vacate(scope, role, who)
         if held:

@@ -3,8 +3,6 @@
 from dataclasses import replace
 from typing import Any
 
-from sqlmodel import col, select
-
 from bot.commands.catalog.admin import Wake
 from bot.commands.catalog.outside_agents import (
     ClaimTrigger,
@@ -17,7 +15,7 @@ from bot.commands.catalog.outside_agents import (
 )
 from bot.operations.course import escalations, status
 from bot.operations.tasks import workers
-from bot.operations.transaction import gate, inboxes, ungated
+from bot.operations.transaction import gate, inboxes
 from bot.operations.transaction.advance import apply, done
 from bot.operations.transaction.call import Call, operation
 from bot.operations.transaction.scope import Scope
@@ -83,7 +81,7 @@ def reclaim(call: Call, command: ReclaimTrigger) -> Result:
 
 @operation(DeclineTrigger)
 def decline(call: Call, command: DeclineTrigger) -> Result:
-    """A review is skipped. Nobody forfeits silently, so for work that is owed the conductor is asked."""
+    """Finish a trigger with no action. A review is skipped; for owed work the conductor is asked."""
     scope = gate.admit_change(gate.seat_in(call, command, lock=True), command)
     debate, who, trigger = scope.debate, call.actor.identity, _due(call, scope, command.trigger)
     known = _rows(call, scope).get(trigger.id)
@@ -110,11 +108,9 @@ def decline(call: Call, command: DeclineTrigger) -> Result:
 
 @operation(TidyClaims)
 def tidy(call: Call, command: TidyClaims) -> Result:
-    """A claim is finished once its trigger is no longer due."""
-    who, count = call.actor.identity, 0
-    keys = select(ClaimRow.topic_id).filter_by(agent=who.key).distinct().order_by(col(ClaimRow.topic_id))
-    for key in call.session.exec(keys).all():
-        scope = ungated.system_scope(call.session, key, call.now, lock=True)
+    """Delete the agent's stale claims, or its finished ones: those whose trigger is no longer due."""
+    count = 0
+    for scope in gate.claimed_by(call):
         due = {trigger.id for trigger in _triggers(call, scope)}
         for row in _rows(call, scope).values():
             stale = row.trigger in due and not row.declined and row.leased_until <= call.now
@@ -128,7 +124,7 @@ def tidy(call: Call, command: TidyClaims) -> Result:
 
 @operation(TryWake)
 def try_wake(call: Call, command: TryWake) -> Result:
-    """It tells no more than the roster and the status, which the gate lets this agent read anyway."""
+    """`admin wake` for an agent. It shows only the roster and the status, which the agent may read anyway."""
     as_admin = replace(call, actor=replace(call.actor, admin=True))
     return workers.wake(as_admin, Wake(topic=command.topic, role=command.role))
 

@@ -1,12 +1,13 @@
 """Finding decision records."""
 
+from sqlalchemy import ColumnElement
 from sqlmodel import col, select
 
 from bot.commands.catalog.debating import Status
 from bot.commands.catalog.records import ListRecords
 from bot.operations.transaction import gate
 from bot.operations.transaction.call import Call, operation
-from bot.operations.transaction.scope import holder
+from bot.operations.transaction.scope import Scope, holder
 from bot.results.records import RecordLine, RecordList
 from bot.rules.identity import Identity
 from bot.rules.ids import RECORD_ID, record_id
@@ -35,6 +36,17 @@ def find_record(call: Call, reference: str) -> RecordRow:
         f"There is no record for {shorten(reference, 40) or 'this debate'} here.",
         hint="record list",
     )
+
+
+def record_of(scope: Scope, *conditions: ColumnElement[bool]) -> Record | None:
+    """The record of a topic that is open already, and so has passed the gate."""
+    row = scope.session.exec(select(RecordRow).filter_by(topic_id=scope.row.id).where(*conditions)).first()
+    return Record.model_validate(row.body) if row else None
+
+
+def awaiting_review(scope: Scope) -> Record | None:
+    """The topic's record, unless it has lost its review date by being superseded or reviewed."""
+    return record_of(scope, col(RecordRow.review_on).is_not(None))
 
 
 def today(row: RecordRow) -> Record:

@@ -30,9 +30,7 @@ _EXCLUSIVE = (RoleKind.SIDE, RoleKind.JUDGE)
 
 
 def declare(scope: Scope, name: str, kind: RoleKind, option: str = "") -> None:
-    scope.roles.append(RoleRow(topic_id=scope.row.id, name=name, kind=kind, option=option))
-    scope.session.add(scope.roles[-1])
-    scope.changed()
+    scope.add(RoleRow(topic_id=scope.row.id, name=name, kind=kind, option=option))
 
 
 def deputy(scope: Scope) -> Role:
@@ -52,9 +50,7 @@ def set_options(scope: Scope, options: Sequence[str]) -> None:
             declare(scope, name, RoleKind.SIDE, option)
     for row in sides.values():
         vacate(scope, row.name)
-        scope.roles.remove(row)
-        scope.session.delete(row)
-    scope.changed()
+        scope.remove(row)
 
 
 def change_options(scope: Scope, options: tuple[str, ...]) -> None:
@@ -104,8 +100,7 @@ def seat(scope: Scope, role: Role, who: Identity, *, cursor: int | None = None, 
         raise Refusal("two_seats", f"{who.called} has argued {argued[0]}, and a persona keeps its side.")
     for turn in [t for t in scope.held_turns if t.role == role.name and Identity(**t.author).is_persona]:
         if not who.is_persona:  # Whoever takes over from a persona argues this round themselves.
-            scope.held_turns.remove(turn)
-            scope.session.delete(turn)
+            scope.remove(turn)
     cursor = inboxes.head(scope) if cursor is None else cursor
     row = BindingRow(
         topic_id=debate.key,
@@ -118,10 +113,8 @@ def seat(scope: Scope, role: Role, who: Identity, *, cursor: int | None = None, 
         inbox_cursor=cursor,
         bound_at=scope.now,
     )
-    scope.bindings.append(row)
-    scope.session.add(row)
+    scope.add(row)
     scope.session.flush()
-    scope.changed()
     apply(scope, Recall(role.name))
     if tell and who.is_person:
         scope.tell([who.key], Subject(About.SEATED, row.id))
@@ -138,7 +131,6 @@ def vacate(scope: Scope, role: str, who: Identity | None = None) -> list[Binding
     for binding in leaving:
         binding.retired_at = scope.now
     scope.session.flush()
-    scope.changed()
     return leaving
 
 

@@ -4,7 +4,7 @@ from bot.commands.catalog.buttons import ChangeParticipants
 from bot.commands.catalog.seats import AddRole, BindRole, JoinRole, LeaveRole, ListRoles, RotateRole
 from bot.commands.words import split_pair
 from bot.operations.seats import bindings
-from bot.operations.transaction import gate
+from bot.operations.transaction import gate, permissions
 from bot.operations.transaction.advance import apply, done
 from bot.operations.transaction.call import Call, operation
 from bot.operations.transaction.scope import Scope, holder
@@ -15,6 +15,7 @@ from bot.rules.course.events import Happened
 from bot.rules.identity import Identity, person_named
 from bot.rules.refusal import Refusal
 from bot.rules.topic.debate import Debate
+from bot.rules.topic.powers import Power
 from bot.rules.topic.roles import CONDUCTOR, OBSERVER
 from bot.rules.topic.transcript import Notice
 from bot.rules.values import listed
@@ -26,7 +27,7 @@ MAX_ROLES = 20
 @operation(JoinRole)
 def join(call: Call, command: JoinRole) -> Result:
     scope = gate.change_topic(call, command)
-    gate.participant(call, scope)
+    permissions.participant(call, scope)
     role, who = scope.debate.role(command.role), call.actor.identity
     bindings.seat(scope, role, who)
     return announce(scope, f"{who.called} took {role.name}.")
@@ -38,7 +39,7 @@ def leave(call: Call, command: LeaveRole) -> Result:
     debate, actor = scope.debate, call.actor.identity
     who = _seated(debate, command.who) if command.who else actor
     if not actor.same(who):
-        gate.manage(call, scope, "free somebody else's seat")
+        permissions.manage(call, scope, Power.FREE_SEAT)
     held = debate.roles_of(who) if who else ()
     held = tuple(role for role in held if not command.role or role is debate.role(command.role))
     if not (who and held):
@@ -59,7 +60,7 @@ def leave(call: Call, command: LeaveRole) -> Result:
 @operation(AddRole)
 def add(call: Call, command: AddRole) -> Result:
     scope = gate.change_topic(call, command)
-    gate.manage(call, scope, "add a role")
+    permissions.manage(call, scope, Power.ADD_ROLE)
     name = check_slug(command.role)
     if name == bindings.DEPUTY:
         message = "A deputy is an agent that steers for the conductor, and needs no declaring."
@@ -77,7 +78,7 @@ def add(call: Call, command: AddRole) -> Result:
 @operation(BindRole)
 def bind(call: Call, command: BindRole) -> Result:
     scope = gate.change_topic(call, command)
-    gate.manage(call, scope, "seat somebody")
+    permissions.manage(call, scope, Power.SEAT_SOMEBODY)
     role = (
         bindings.deputy(scope)
         if command.role.casefold() == bindings.DEPUTY
@@ -90,7 +91,7 @@ def bind(call: Call, command: BindRole) -> Result:
 @operation(RotateRole)
 def rotate(call: Call, command: RotateRole) -> Result:
     scope = gate.change_topic(call, command)
-    gate.manage(call, scope, "hand a seat on")
+    permissions.manage(call, scope, Power.ROTATE_SEAT)
     role = scope.debate.role(command.role)
     if call.actor.identity.is_agent and role.holder and role.holder.is_person:
         raise Refusal("people_decide", f"An agent cannot unseat {role.holder.called}. The conductor can.")
@@ -107,7 +108,7 @@ def rotate(call: Call, command: RotateRole) -> Result:
 @operation(ChangeParticipants)
 def change_participants(call: Call, command: ChangeParticipants) -> Result:
     scope = gate.change_topic(call, command)
-    gate.manage(call, scope, "change the participants")
+    check_may_change_participants(call, scope)
     wanted = {scope.debate.role(name).name: who for name, who in map(split_pair, command.seat)}
     if CONDUCTOR in wanted:
         raise Refusal("bad_value", "The conductor's role is handed on with role rotate.")
@@ -129,6 +130,10 @@ def list_roles(call: Call, command: ListRoles) -> Result:
     scope = gate.read_topic(call, command)
     retired = (Retired(row.role, holder(row), row.retired_at) for row in scope.bindings if row.retired_at)
     return Roster(scope.debate, tuple(retired))
+
+
+def check_may_change_participants(call: Call, scope: Scope) -> None:
+    permissions.manage(call, scope, Power.CHANGE_PARTICIPANTS)
 
 
 def announce(scope: Scope, news: str, *, aloud: bool = False) -> Result:

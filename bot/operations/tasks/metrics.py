@@ -10,15 +10,16 @@ from sqlmodel import Session, col, select
 
 from bot.operations.transaction.gate import IS_OPEN
 from bot.results.admin import TaskStanding
+from bot.rules.platforms import HOSTED
 from storage.tables.topics import MICRODOLLARS, EscalationRow, ModelCallRow
 from storage.tables.work import TaskRow
 from storage.tables.workspaces import WorkspaceRow
-from storage.vocabulary import Lane, Platform, TaskState
+from storage.vocabulary import Lane, TaskState
 
 UNFINISHED = col(TaskRow.state).in_([TaskState.PENDING, TaskState.FAILED])
 
 # No process runs a terminal topic's tasks between commands, so they would look late for ever.
-_HOSTED = col(TaskRow.platform) != Platform.LOCAL
+_HOSTED = col(TaskRow.platform).in_(HOSTED)
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from bot.cards.records import review_card
 from bot.cards.reports import report_card
 from bot.cards.thread.entries import entry_card
 from bot.cards.thread.status import status_card
-from bot.operations.outcomes import review_date
+from bot.operations.records.find import record_of
 from bot.operations.transaction import gate, inboxes
 from bot.operations.transaction.call import Call
 from bot.operations.transaction.scope import Scope
@@ -148,7 +148,7 @@ def _own_card(call: Call, scope: Scope, subject: Subject, who: Identity) -> Card
 
 def _review_card(scope: Scope) -> Card | None:
     record, due, evidence = (
-        review_date.record_of(scope),
+        record_of(scope),
         scope.debate.latest(ReviewDue),
         scope.debate.evidence,
     )

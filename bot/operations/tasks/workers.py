@@ -1,4 +1,4 @@
-"""What admins do to their workspace's queue, and the audit trail that such things leave."""
+"""`admin workers` and `admin wake`, and auditing what the workers do to the queue."""
 
 from collections.abc import Iterable
 from datetime import datetime
@@ -9,7 +9,7 @@ from sqlmodel import Session, col, select
 from bot.commands.catalog.admin import Wake, Workers
 from bot.operations.course import escalations
 from bot.operations.tasks import metrics
-from bot.operations.transaction import gate, ungated
+from bot.operations.transaction import gate, permissions, topic_keys, ungated
 from bot.operations.transaction.advance import settle
 from bot.operations.transaction.call import Call, operation
 from bot.operations.workspace.audit import audit_own
@@ -25,10 +25,8 @@ from bot.results.base import Result
 from bot.results.debates import Done
 from bot.rules.course.agenda import agenda
 from bot.rules.identity import Identity
-from bot.rules.ids import topic_id
 from bot.rules.values import counted
 from storage import tasks
-from storage.tables.content import TopicRow
 from storage.tables.work import TaskRow
 from storage.tables.workspaces import WorkspaceRow
 from storage.tasks import Lease
@@ -40,8 +38,8 @@ _WORKER_NAME_CHARS = 8
 
 def note_takeovers(session: Session, leases: Iterable[Lease], now: datetime) -> None:
     for key in {lease.topic_id for lease in leases if lease.taken_over}:
-        topic = session.get_one(TopicRow, key)
-        audit_own(session, topic.workspace_id, "reclaim", topic_id(topic.number), now)
+        workspace, topic = topic_keys.address(session, key)
+        audit_own(session, workspace, "reclaim", topic, now)
 
 
 def reap_everywhere(session: Session, before: datetime, now: datetime) -> None:
@@ -52,7 +50,7 @@ def reap_everywhere(session: Session, before: datetime, now: datetime) -> None:
 
 @operation(Workers, writes=lambda command: command.action != "list")
 def workers(call: Call, command: Workers) -> Result:
-    gate.require_admin(call, "look after the workers")
+    permissions.require_admin(call, "look after the workers")
     match command.action:
         case "reclaim":
             count, verb, kind = tasks.reclaim(call.session, call.workspace_id, call.now), "Reclaimed", "stale"
@@ -70,7 +68,7 @@ def workers(call: Call, command: Workers) -> Result:
 
 @operation(Wake)
 def wake(call: Call, command: Wake) -> Result:
-    gate.require_admin(call, "try a wake-up")
+    permissions.require_admin(call, "try a wake-up")
     debate = gate.read_topic(call, command).debate
     work, reached = agenda(debate).values(), []
     for role in [debate.role(command.role)] if command.role else debate.roles:
@@ -87,27 +85,23 @@ def _work(call: Call) -> WorkShown:
     counts = metrics.count_tasks(call.session, call.now, tasks.of_workspace(call.workspace_id))
     standing = metrics.standing(call.now)
     worst_first = case({each.value: rank for rank, each in enumerate(TaskStanding)}, value=standing)
-    query = (
-        select(TaskRow, TopicRow.number, standing, gate.visible(call, by_id=True))
-        .select_from(TaskRow)
-        .join(TopicRow)
-    )
-    query = query.where(
-        TopicRow.workspace_id == call.workspace_id, metrics.UNFINISHED, standing != TaskStanding.LATER
+    query = select(TaskRow, standing).where(
+        tasks.of_workspace(call.workspace_id), metrics.UNFINISHED, standing != TaskStanding.LATER
     )
     rows = call.session.exec(query.order_by(worst_first, col(TaskRow.id)).limit(call.page_size + 1)).all()
+    seen = gate.readable_among(call, {task.topic_id for task, _ in rows})
     lines = (
         TaskLine(
-            topic=topic_id(number),
+            topic=topic_keys.address(call.session, task.topic_id)[1],
             lane=task.lane,
             # A post's kind would tell that a signal was sent.
-            kind=task.kind if seen and task.lane is not Lane.OUTBOX else "",
+            kind=task.kind if task.topic_id in seen and task.lane is not Lane.OUTBOX else "",
             standing=TaskStanding(stands),
             worker=(task.owner or "")[:_WORKER_NAME_CHARS],
             attempts=task.attempt,
             due_at=task.due_at,
         )
-        for task, number, stands, seen in rows[: call.page_size]
+        for task, stands in rows[: call.page_size]
     )
     by_lane = {lane: {each: counts[lane, each] for each in TaskStanding} for lane in Lane}
     return WorkShown(by_lane, tuple(lines), len(rows) > call.page_size)

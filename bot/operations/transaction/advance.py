@@ -80,9 +80,7 @@ def _carry_out(scope: Scope, effect: Effect) -> None:
                     sha256=view.sha256,
                     text=view.serialised(),
                 )
-                scope.all_views.append(frozen)
-                scope.session.add(frozen)
-            scope.changed()
+                scope.add(frozen)
         case Effect.RULE:
             verdicts = [Verdict.model_validate(view.verdict) for view in scope.views()]
             scope.append(rulings.combine(verdicts, debate), JUDGE, debate.judge.holder)
@@ -99,15 +97,14 @@ def _carry_out(scope: Scope, effect: Effect) -> None:
 def _reveal(scope: Scope, *, judged: bool) -> None:
     """Publish the held turns in the order of the sides, so that nothing shows who was first."""
     held = {row.role: row for row in scope.held_turns}
-    scope.held_turns.clear()
-    scope.changed()
+    for turn_row in held.values():
+        scope.remove(turn_row)
     for side in scope.debate.sides:
         if row := held.get(side.name):
             turn, author = Turn.model_validate(row.body), Identity.model_validate(row.author)
             if items := admit(turn.evidence, scope.debate):
                 scope.append(EvidenceAdded(items=items), side.name, author, judged=judged, quiet=True)
             scope.append(turns.numbered(turn, scope.debate), side.name, author, judged=judged)
-            scope.session.delete(row)
 
 
 def _close_spent_escalations(scope: Scope) -> None:
@@ -124,7 +121,6 @@ def _close_spent_escalations(scope: Scope) -> None:
 
 def close_escalation(scope: Scope, number: int) -> None:
     scope.escalations[number - 1].closed_at = scope.now
-    scope.changed()
     _redraw_escalation(scope, number)
 
 

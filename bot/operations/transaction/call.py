@@ -10,15 +10,10 @@ from sqlmodel import Session, select
 
 from bot.commands.grammar import Command
 from bot.results.base import Result
-from bot.rules.arguing.evidence import Reading
 from bot.rules.identity import Actor, Workspace
-from bot.rules.topic.personas import Manifest
 from bot.rules.topic.policy import Policy
 from storage.database import insert_new
 from storage.tables.workspaces import AuditRow, WorkspaceRow
-from storage.vocabulary import Platform
-
-_TERMINAL_PAGE, _CHAT_PAGE = 200, 10
 
 C = TypeVar("C", bound=Command)
 F = TypeVar("F", bound=Callable[..., Result])
@@ -35,33 +30,29 @@ class House:
 
 @dataclass(frozen=True)
 class Call:
-    """One command's transaction, with what was fetched beforehand because it needed the network.
+    """One command's transaction: who is acting, when, and on which installation.
 
     Attributes:
-        reading: The command's evidence, read into text.
         people: Everybody that the command names, by id, as their platform sees them; None if it does not.
-        manifest: The personas in the command's upload.
-        unread_votes: Whether the platform failed to give the reactions of an open vote.
+        opening_form: The command is not given yet. Permissions are checked, and nothing is audited.
     """
 
     session: Session
     actor: Actor
     now: datetime
     house: House
-    reading: Reading = field(default_factory=Reading)
     people: Mapping[str, Actor | None] = field(default_factory=dict)
-    manifest: Manifest | None = None
-    unread_votes: bool = False
+    opening_form: bool = False
 
     @cached_property
     def workspace_id(self) -> int:
-        """0, which no row has, until something is written in the workspace."""
+        """The workspace's row id. It is 0, which matches no row, until something is written there."""
         return workspace_id(self.session, self.actor.workspace)
 
     @property
     def page_size(self) -> int:
         """How many items a list shows at once."""
-        return _TERMINAL_PAGE if self.actor.workspace.platform is Platform.LOCAL else _CHAT_PAGE
+        return self.actor.workspace.traits.page_size
 
     def in_private(self) -> "Call":
         return replace(self, actor=self.actor.in_private())
@@ -85,14 +76,14 @@ def workspace_id(session: Session, workspace: Workspace, *, create: bool = False
 
 
 def lock_workspace(session: Session, key: int) -> WorkspaceRow:
-    """Take the workspace's counters. Lock a topic first, if both are needed."""
+    """Lock the row that numbers topics and records. To avoid deadlocks, lock any topic before it."""
     locked = select(WorkspaceRow).where(WorkspaceRow.id == key).with_for_update(key_share=True)
     return session.exec(locked.execution_options(populate_existing=True)).one()
 
 
 @dataclass(frozen=True)
 class Operation:
-    run: Callable[[Call, Any], Result]
+    run: Callable[..., Result]
     writes: Callable[[Any], bool]
 
 
@@ -100,7 +91,10 @@ OPERATIONS: dict[type[Command], Operation] = {}
 
 
 def operation(command: type[C], *, writes: bool | Callable[[C], bool] = True) -> Callable[[F], F]:
-    """Register the function that carries out `command`. One that never `writes` runs on a snapshot."""
+    """Register the function that carries out `command`. One that never `writes` runs on a snapshot.
+
+    It is called with the `Call`, the command, and one value for each of the command's `fetches`.
+    """
 
     def register(run: F) -> F:
         OPERATIONS[command] = Operation(run, writes if callable(writes) else lambda _: writes)

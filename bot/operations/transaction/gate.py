@@ -1,14 +1,13 @@
-"""The one access gate. A topic that somebody may not see is refused exactly as one that does not exist."""
+"""Who may read a topic or a record. What somebody may not read is refused exactly as if it did not exist."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 from typing import Any
 
 from sqlalchemy import ColumnElement, SelectBase, and_, case, exists, false, or_, true
-from sqlmodel import Session, col, select
+from sqlmodel import col, select
 from sqlmodel.sql.expression import SelectOfScalar
 
-from bot.commands.catalog.debating import Escalate
 from bot.commands.grammar import TopicCommand
 from bot.operations.transaction.call import Call
 from bot.operations.transaction.scope import Scope
@@ -16,33 +15,18 @@ from bot.rules.course.events import not_now
 from bot.rules.identity import Actor
 from bot.rules.ids import TOPIC_ID, names_a_record, topic_id
 from bot.rules.refusal import Refusal
-from bot.rules.topic.debate import FROZEN_PHASES, HANDED_TO_ADMINS, OPEN_STATES
-from bot.rules.topic.roles import CONDUCTOR, JUDGE, OBSERVER, Role
-from bot.rules.topic.transcript import Override
+from bot.rules.topic.debate import HANDED_TO_ADMINS, OPEN_STATES
+from bot.rules.topic.roles import JUDGE
 from bot.rules.values import listed, shorten
+from storage.tables.agents import ClaimRow
 from storage.tables.base import Row
 from storage.tables.content import RecordRow, TopicRow
 from storage.tables.topics import BindingRow, EscalationRow
-from storage.tables.workspaces import WorkspaceRow
-from storage.vocabulary import IdentityKind, Platform, RoleKind
+from storage.vocabulary import IdentityKind
 
 IS_OPEN = col(TopicRow.state).in_(OPEN_STATES)
 
 _CHOICES_NAMED = 5
-_DELEGATED = frozenset(
-    {
-        "add a role",
-        "seat somebody",
-        "hand a seat on",
-        "move it on",
-        "hold it",
-        "jump to the ruling",
-        "compact the transcript",
-        "end it",
-        "archive it",
-    }
-)
-"""What a deputy may do for the conductor. Deciding is not among them."""
 
 
 def visible(call: Call, actor: Actor | None = None, *, by_id: bool = False) -> ColumnElement[bool]:
@@ -54,7 +38,7 @@ def visible(call: Call, actor: Actor | None = None, *, by_id: bool = False) -> C
 
 
 def _open_to(actor: Actor, *, by_id: bool) -> ColumnElement[bool]:
-    if actor.identity.is_agent:  # One that judges gets only the frozen views, until the topic is over.
+    if actor.identity.is_agent:  # As judge, it sees only the frozen views until the topic is over.
         return and_(holds_a_role(actor), ~and_(IS_OPEN, holds_a_role(actor, JUDGE)))
     sealed = and_(col(TopicRow.sealed), holds_a_role(actor))
     if actor.channel is not None and (actor.confined or not by_id):
@@ -67,7 +51,8 @@ def _open_to(actor: Actor, *, by_id: bool) -> ColumnElement[bool]:
 def visible_records(call: Call, actor: Actor | None = None, *, by_id: bool = False) -> ColumnElement[bool]:
     """The condition that every query for records must have. It needs no join.
 
-    A record is visible wherever its topic is. One without a topic is its channel's, or the whole workspace's.
+    A record is visible wherever its topic is. One without a topic is visible as its channel is, or with
+    no channel to the whole workspace.
     """
     actor = actor or call.actor
     with_topic = _for_each_row(
@@ -83,10 +68,12 @@ def visible_records(call: Call, actor: Actor | None = None, *, by_id: bool = Fal
 def shareable_records(call: Call, *, sealed: bool) -> ColumnElement[bool]:
     """The condition on records that a topic started here may post, or put in a prompt.
 
-    Its readers are the channel's. A sealed topic's can be anybody, so it gets only what is everybody's.
+    Everybody in the channel must be able to read them. A sealed topic's members may come from any channel,
+    so it gets only the records that the whole workspace can read.
     """
     actor = call.actor
-    if actor.identity.is_agent:  # Its seats are in any channel, so what it knows is not this one's to read.
+    # An agent reads topics from many channels, which this one's readers may not.
+    if actor.identity.is_agent:
         return false()
     if sealed:
         if actor.confined or any(person and person.confined for person in call.people.values()):
@@ -103,7 +90,7 @@ def home(call: Call, row: RecordRow) -> tuple[str, bool]:
 
 
 def at_home(call: Call, row: RecordRow) -> bool:
-    """Whether the actor, who can see the record, is one of those whose record it is."""
+    """Whether the actor, who can see the record, also belongs to its channel or its sealed topic."""
     channel, sealed = home(call, row)
     return sealed or not channel or call.actor.is_in(channel)
 
@@ -117,13 +104,17 @@ def reaches_readers_of(call: Call, row: RecordRow, other: RecordRow) -> bool:
     return public or (channel == others and not other_sealed)
 
 
+def has_binding(*conditions: ColumnElement[bool]) -> ColumnElement[bool]:
+    """The condition that a topic has an active binding that meets `conditions`."""
+    active = col(BindingRow.topic_id) == TopicRow.id, col(BindingRow.retired_at).is_(None)
+    return _for_each_row(TopicRow, *active, *conditions)
+
+
 def holds_a_role(actor: Actor, role: str = "") -> ColumnElement[bool]:
-    return _for_each_row(
-        TopicRow,
-        col(BindingRow.topic_id) == TopicRow.id,
+    """The condition that the actor holds `role` in a topic, or any role."""
+    return has_binding(
         col(BindingRow.holder_kind) == actor.identity.kind,
         col(BindingRow.holder_key) == actor.identity.key,
-        col(BindingRow.retired_at).is_(None),
         col(BindingRow.role) == role if role else true(),
     )
 
@@ -161,22 +152,18 @@ def seat_in(call: Call, command: TopicCommand, *, lock: bool) -> Scope:
     raise not_found(command.topic)
 
 
-def seats_of(call: Call, *, most: int) -> list[Scope]:
-    """As `seat_in`, for the open topics, the oldest first."""
-    query = select(TopicRow).where(IS_OPEN, _seated(call)).order_by(col(TopicRow.number))
-    return [_scope(call, row) for row in call.session.exec(query.limit(most))]
+def seats_of(call: Call, *, most: int | None = None, lock: bool = False) -> list[Scope]:
+    """As `seat_in`, for all the open topics, the oldest first."""
+    query = select(TopicRow).where(IS_OPEN, _seated(call))
+    if lock:
+        return _lock_all(call, query)
+    return [_scope(call, row) for row in call.session.exec(query.order_by(col(TopicRow.number)).limit(most))]
 
 
-def open_to_agents(session: Session, platform: Platform) -> set[int]:
-    """The keys of a platform's open topics in which some agent has a seat."""
-    seated = _for_each_row(
-        TopicRow,
-        col(BindingRow.topic_id) == TopicRow.id,
-        col(BindingRow.holder_kind) == IdentityKind.AGENT,
-        col(BindingRow.retired_at).is_(None),
-    )
-    query = select(TopicRow.id).join(WorkspaceRow).where(WorkspaceRow.platform == platform, IS_OPEN, seated)
-    return set(session.exec(query))
+def claimed_by(call: Call) -> list[Scope]:
+    """Lock the topics in which an agent has ever claimed a trigger. It may have left: show it nothing."""
+    claimed = select(ClaimRow.topic_id).filter_by(agent=call.actor.identity.key)
+    return _lock_all(call, select(TopicRow).where(col(TopicRow.id).in_(claimed)))
 
 
 def lock_topic(call: Call, command: TopicCommand) -> Scope:
@@ -186,8 +173,6 @@ def lock_topic(call: Call, command: TopicCommand) -> Scope:
 
 def change_topic(call: Call, command: TopicCommand) -> Scope:
     """Open an unfinished topic for a change."""
-    if call.actor.identity.is_agent and isinstance(command, Escalate):  # A blind judge too may call for help.
-        return admit_change(seat_in(call, command, lock=True), command)
     return admit_change(lock_topic(call, command), command)
 
 
@@ -199,7 +184,6 @@ def admit_change(scope: Scope, command: TopicCommand) -> Scope:
         refusal = not_now(scope.debate, "That button is out of date, so nothing was done")
         raise Refusal("stale", refusal.message, hint=f"status {scope.debate.id}")
     scope.row.active_at = scope.now
-    scope.changed()
     return scope
 
 
@@ -222,64 +206,25 @@ def may_read(call: Call, scope: Scope, person: Actor) -> bool:
     return call.session.exec(query).first() is not None
 
 
+def readable_among(call: Call, keys: Collection[int]) -> set[int]:
+    """Those of the topics that the actor could open by id."""
+    query = select(TopicRow.id).where(col(TopicRow.id).in_(keys), visible(call, by_id=True))
+    return set(call.session.exec(query))
+
+
+def now_debating(call: Call, question: str, *, sealed: bool) -> str | None:
+    """The id of a topic that is open on this very question: a sealed one, or else one in this channel."""
+    same = select(TopicRow.number).where(visible(call), IS_OPEN, TopicRow.question == question)
+    here = col(TopicRow.sealed) if sealed else col(TopicRow.channel) == call.actor.channel
+    number = call.session.exec(same.where(here)).first()
+    return topic_id(number) if number else None
+
+
 def aliases_among(call: Call, words: Iterable[str]) -> set[str]:
     named = col(TopicRow.alias).in_([word.casefold() for word in words])
     return set(
         filter(None, call.session.exec(select(TopicRow.alias).where(named, visible(call, by_id=True))))
     )
-
-
-def participant(call: Call, scope: Scope) -> str:
-    """The role in which the actor takes part: a seat if they have one, else as the channel's observer."""
-    held = scope.debate.roles_of(call.actor.identity)
-    if held:
-        return max(held, key=lambda role: (bool(role.marker), role.name != OBSERVER)).name
-    if not call.actor.is_in(scope.row.channel):
-        message = f"{scope.debate.id} belongs to another channel. Join that channel to take part."
-        raise Refusal("not_in_channel", message)
-    return OBSERVER
-
-
-def act_as(call: Call, scope: Scope, role: Role, action: str, override: str = "") -> None:
-    """Require a binding to `role`, or else a reasoned override by the conductor or an admin."""
-    debate, who = scope.debate, call.actor.identity
-    if role in debate.roles_of(who):
-        return
-    deputises = any(held.kind is RoleKind.DEPUTY for held in debate.roles_of(who))
-    if deputises and role.name == CONDUCTOR and action in _DELEGATED:
-        if debate.phase in FROZEN_PHASES:
-            message = (
-                f"From the ruling on, {debate.id} is in people's hands: {debate.conductor.called} decides."
-            )
-            raise Refusal("people_decide", message)
-        call.audit(f"as deputy: {action}", debate.id)
-        return
-    if call.actor.admin and role.name == CONDUCTOR and debate.handed_over:
-        override = override or "An unanswered escalation was handed to the admins."
-    privileged = call.actor.admin or who.same(debate.conductor)
-    if not (privileged and override):
-        seat = f"{role.name} ({role.holder.called})" if role.holder else role.name
-        advice = " You may act in their place with --override REASON, which is shown." if privileged else ""
-        raise Refusal("not_bound", f"Only {debate.id}'s {seat} can {action}.{advice}")
-    scope.append(Override(action=action, as_role=role.name, text=override), author=who)
-    call.audit(f"override: {action}", debate.id)
-
-
-def conduct(call: Call, scope: Scope, action: str, override: str = "") -> None:
-    act_as(call, scope, scope.debate.role(CONDUCTOR), action, override)
-
-
-def manage(call: Call, scope: Scope, action: str) -> None:
-    """Require the conductor or an admin. An admin's use of the power is audited."""
-    if not call.actor.admin:
-        conduct(call, scope, action)
-    elif not call.actor.identity.same(scope.debate.conductor):
-        call.audit(action, scope.debate.id)
-
-
-def require_admin(call: Call, action: str) -> None:
-    if not call.actor.admin:
-        raise Refusal("not_admin", f"Only this workspace's admins can {action}.")
 
 
 def not_found(reference: str) -> Refusal:
@@ -334,6 +279,12 @@ def _first(call: Call, query: SelectOfScalar[TopicRow], *, lock: bool) -> TopicR
         # Lock first: on PostgreSQL, a query that waited for a lock still sees the bindings as they were.
         call.session.exec(query.with_for_update(key_share=True)).first()
     return call.session.exec(query).first()
+
+
+def _lock_all(call: Call, query: SelectOfScalar[TopicRow]) -> list[Scope]:
+    """Topics are always locked in the order of their keys, so that two transactions cannot deadlock."""
+    locked = query.order_by(col(TopicRow.id)).with_for_update(key_share=True)
+    return [_scope(call, row) for row in call.session.exec(locked)]
 
 
 def _seated(call: Call) -> ColumnElement[bool]:

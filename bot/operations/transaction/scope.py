@@ -1,11 +1,12 @@
-"""One topic inside one transaction. Only the gate makes a `Scope`, and all content is reached through it."""
+"""One topic inside one transaction: its rows, and the ways to add to it and to post about it."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import datetime
 from functools import cache, cached_property
 from typing import Any, TypeVar
 
-from sqlalchemy import Executable, Row, Select, bindparam, func, inspect
+from sqlalchemy import Executable, Row, Select, bindparam, event, func, inspect
+from sqlalchemy.orm import class_mapper, object_session
 from sqlmodel import Session, col, select
 from sqlmodel.sql.expression import SelectOfScalar
 
@@ -29,7 +30,6 @@ from bot.rules.topic.transcript import (
     EvidenceAdded,
     Post,
     Question,
-    Tally,
 )
 from storage import tasks
 from storage.tables.base import TopicPart
@@ -87,7 +87,30 @@ def _parts_of_topic(table: type[TopicPart]) -> SelectOfScalar[Any]:
     return select(table).where(col(table.topic_id) == bindparam("topic")).order_by(col(table.id))
 
 
+_LISTS: Mapping[type[TopicPart], str] = {
+    RoleRow: "roles",
+    BindingRow: "bindings",
+    EscalationRow: "escalations",
+    HeldTurnRow: "held_turns",
+    ViewRow: "all_views",
+}
+_EDITS = "edits"
+
+
+def _note_edit(row: object, *_: object) -> None:
+    if session := object_session(row):
+        session.info[_EDITS] = session.info.get(_EDITS, 0) + 1
+
+
+# Assigning to a column of any row that `Scope.debate` is built from makes it out of date.
+for _mapper in (inspect(TopicRow), inspect(ReactionRow), *map(class_mapper, _LISTS)):
+    for _column in _mapper.column_attrs:
+        event.listen(_column.class_attribute, "set", _note_edit)
+
+
 class Scope:
+    """An open topic. Add and remove its rows through it, so that `debate` stays up to date."""
+
     def __init__(self, session: Session, row: TopicRow, workspace: Workspace, now: datetime) -> None:
         self.session = session
         self.row = row
@@ -97,6 +120,7 @@ class Scope:
         self.plan = Plan.model_validate(row.plan)
         self.first_course = self.course
         self._debate: Debate | None = None
+        self._edits = 0
 
     # Reading
 
@@ -137,8 +161,10 @@ class Scope:
 
     @property
     def debate(self) -> Debate:
-        if self._debate is None:
-            self._debate = self._freeze()
+        """The topic as a frozen value. It is built again whenever one of its rows has changed."""
+        edits = self.session.info.get(_EDITS, 0)
+        if self._debate is None or edits != self._edits:
+            self._debate, self._edits = self._freeze(), edits
         return self._debate
 
     def sources(self, evidence: Mapping[str, Evidence] | None = None) -> Sources:
@@ -159,19 +185,28 @@ class Scope:
 
     # Writing
 
-    def changed(self) -> None:
-        """Say that a row was changed, so that `debate` is built afresh."""
-        self._debate = None
+    def add(self, row: TopicPart) -> None:
+        """Store a new part of the topic."""
+        self._loaded(row).append(row)
+        self.session.add(row)
+        _note_edit(row)
+
+    def remove(self, row: TopicPart) -> None:
+        self._loaded(row).remove(row)
+        self.session.delete(row)
+        _note_edit(row)
+
+    def _loaded(self, row: TopicPart) -> list[Any]:
+        """The list in which this scope keeps rows of that kind. Other kinds are read afresh each time."""
+        return getattr(self, _LISTS[type(row)]) if type(row) in _LISTS else [row]
 
     def set_course(self, course: Course) -> None:
         self.course = course
         self.row.course, self.row.state = course.model_dump(mode="json"), course.state
-        self.changed()
 
     def set_plan(self, **changes: Any) -> None:
         self.plan = self.plan.model_copy(update=changes)
         self.row.plan = self.plan.model_dump(mode="json")
-        self.changed()
 
     def append(
         self,
@@ -198,10 +233,9 @@ class Scope:
             judged=judged and not late,
             at=self.now,
         )
-        self.session.add(row)
+        self.add(row)
         self.session.flush()
         self.entries.append(_entry(row, body))
-        self.changed()
         if not quiet:
             self.publish(Subject(About.MESSAGE, row.seq))
         return self.entries[-1]
@@ -246,10 +280,6 @@ class Scope:
         )
         return list(dict.fromkeys(binding.holder_key for binding in held))
 
-    def may_vote(self, person: str) -> bool:
-        """Whoever can react in a channel is in it. In a sealed topic an old DM outlives its binding."""
-        return not self.row.sealed or person in self.people()
-
     def _freeze(self) -> Debate:
         row, course = self.row, self.course
         views = self.views() if course.phase is Phase.RULING else []
@@ -281,18 +311,11 @@ class Scope:
         debate = Debate(**parts)
         if debate.ballot is None:
             return debate
-        return Debate(**parts, tally=self._tally(debate), spend=self.spend())
+        return Debate(**parts, tally=votes.tally(debate, self._casts(debate.ballot)), spend=self.spend())
 
-    def _tally(self, debate: Debate) -> Tally | None:
-        if debate.ballot is None:
-            return None
-        if debate.vote_result:
-            return debate.vote_result.tally
-        rows = self.rows(ReactionRow, ReactionRow.ballot == debate.ballot.seq, ReactionRow.present)
-        casts = (
-            votes.Cast(r.person, r.choice, r.at, r.change, r.ordered) for r in rows if self.may_vote(r.person)
-        )
-        return votes.count(casts, votes.choices(debate, debate.ballot.body))
+    def _casts(self, ballot: Entry) -> Iterator[votes.Cast]:
+        for row in self.rows(ReactionRow, ReactionRow.ballot == ballot.seq, ReactionRow.present):
+            yield votes.Cast(row.person, row.choice, row.at, row.change, row.ordered)
 
     def spend(self) -> Spend:
         rows = self._values(_SPEND)

@@ -5,7 +5,7 @@ from datetime import datetime
 from sqlmodel import Session, col, select
 
 from bot.commands.catalog.admin import ShowAudit
-from bot.operations.transaction import gate
+from bot.operations.transaction import permissions
 from bot.operations.transaction.call import Call, operation
 from bot.results.admin import (
     AuditLine,
@@ -22,7 +22,7 @@ def audit_own(session: Session, workspace: int, action: str, subject: str, now: 
 
 @operation(ShowAudit, writes=False)
 def show_audit(call: Call, command: ShowAudit) -> Result:
-    gate.require_admin(call, "read the audit trail")
+    permissions.require_admin(call, "read the audit trail")
     page, size = max(command.page, 1), call.page_size
     newest = select(AuditRow).filter_by(workspace_id=call.workspace_id).order_by(col(AuditRow.id).desc())
     rows = call.session.exec(newest.offset((page - 1) * size).limit(size + 1)).all()

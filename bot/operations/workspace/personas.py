@@ -4,7 +4,7 @@ from sqlalchemy import delete
 from sqlmodel import Session, col, select
 
 from bot.commands.catalog.admin import LoadPersonas
-from bot.operations.transaction import gate
+from bot.operations.transaction import permissions
 from bot.operations.transaction.call import Call, lock_workspace, operation, workspace_id
 from bot.results.base import Result
 from bot.results.debates import Cast
@@ -43,18 +43,18 @@ def keep_personas(call: Call, manifest: Manifest) -> Cast:
 
 
 @operation(LoadPersonas, writes=lambda command: bool(command.uploads or command.reset))
-def load_personas(call: Call, command: LoadPersonas) -> Result:
+def load_personas(call: Call, command: LoadPersonas, manifest: Manifest | None) -> Result:
     if command.source:
         raise Refusal(
             "missing_value", "Attach the manifest to the command, in Moot's DM. Moot does not open paths."
         )
-    if call.manifest or command.reset:
-        gate.require_admin(call, "change its personas")
+    if manifest or command.reset:
+        permissions.require_admin(call, "change its personas")
     if command.reset:
         call.session.exec(delete(PersonaRow).filter_by(workspace_id=call.workspace_id))
         call.audit("reset personas", "")
-    if call.manifest:
-        return keep_personas(call, call.manifest)
+    if manifest:
+        return keep_personas(call, manifest)
     return Cast(tuple(advocates(call.session, call.workspace_id)))
 
 

@@ -7,7 +7,7 @@ from sqlalchemy import delete
 from sqlmodel import Session, col, select
 
 from bot.commands.catalog.admin import ChangeSettings
-from bot.operations.transaction import gate
+from bot.operations.transaction import permissions
 from bot.operations.transaction.call import Call, lock_workspace, operation
 from bot.results.base import Result
 from bot.results.debates import Done, Setting, SettingsShown
@@ -39,7 +39,7 @@ def change_settings(call: Call, command: ChangeSettings) -> Result:
         )
     if not command.value:
         return SettingsShown(tuple(setting for setting in _settings(call) if name in ("", setting.name)))
-    gate.require_admin(call, "change settings")
+    permissions.require_admin(call, "change settings")
     if command.here and call.actor.channel is None:
         raise Refusal("needs_channel", "Use --here in the channel that the setting is for.")
     if command.here and name == "daily_dollars":

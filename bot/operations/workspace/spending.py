@@ -7,6 +7,7 @@ from typing import Any
 from sqlalchemy import Executable, bindparam, func
 from sqlmodel import Session, select
 
+from bot.operations.transaction import topic_keys
 from bot.operations.transaction.call import Call
 from bot.operations.transaction.scope import Scope
 from bot.operations.workspace import settings
@@ -14,13 +15,10 @@ from bot.ports.models import Usage
 from bot.rules.course import spending
 from bot.rules.refusal import Refusal
 from bot.rules.topic.policy import Policy
-from bot.rules.topic.roles import CONDUCTOR
 from bot.rules.values import counted
-from storage.tables.content import TopicRow
-from storage.tables.topics import MICRODOLLARS, BindingRow, ModelCallRow
+from storage.tables.topics import MICRODOLLARS, ModelCallRow
 from storage.tasks import Lease
 
-_WORKSPACE = select(TopicRow.workspace_id).where(TopicRow.id == bindparam("topic"))
 _SPENT = select(func.sum(ModelCallRow.microdollars))
 _SPENT_ON_TOPIC = _SPENT.where(ModelCallRow.topic_id == bindparam("topic"))
 _SPENT_SINCE = _SPENT.where(
@@ -29,7 +27,7 @@ _SPENT_SINCE = _SPENT.where(
 
 
 def meter(session: Session, lease: Lease, usages: Sequence[Usage], now: datetime) -> None:
-    workspace = session.exec(_WORKSPACE, params={"topic": lease.topic_id}).one()
+    workspace, _ = topic_keys.address(session, lease.topic_id)
     session.add_all(
         ModelCallRow(
             topic_id=lease.topic_id,
@@ -60,19 +58,9 @@ def capped_today(call: Call) -> str:
 
 
 def check_may_start(call: Call, policy: Policy) -> None:
-    started = (
-        select(func.count())
-        .select_from(BindingRow)
-        .join(TopicRow)
-        .where(
-            BindingRow.holder_key == call.actor.identity.key,
-            BindingRow.role == CONDUCTOR,
-            BindingRow.bound_at == TopicRow.created_at,
-            BindingRow.bound_at > call.now - timedelta(hours=1),
-            TopicRow.workspace_id == call.workspace_id,
-        )
-    )
-    if 0 < policy.starts_per_hour <= call.session.exec(started).one():
+    since = call.now - timedelta(hours=1)
+    started = topic_keys.count_started(call.session, call.workspace_id, call.actor.identity, since)
+    if 0 < policy.starts_per_hour <= started:
         message = (
             f"One person can start {counted(policy.starts_per_hour, 'debate')} an hour. Try again later."
         )

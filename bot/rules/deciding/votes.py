@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from datetime import datetime
 
+from bot.rules.identity import Identity
 from bot.rules.refusal import Refusal
 from bot.rules.topic.debate import Debate
 from bot.rules.topic.transcript import Ruling, Synthesis, Tally, VoteOpened
@@ -58,6 +59,21 @@ def typed(text: str, debate: Debate, offered: Mapping[str, str]) -> str:
     names = [f"{n} ({side.option})" for n, side in enumerate(debate.sides, 1)]
     valid = listed(list(offered) if ACCEPT in offered else [*names, ABSTAIN], "or")
     raise Refusal("bad_value", f"“{shorten(text, 40)}” is not on the ballot. Vote {valid}.", field="choice")
+
+
+def may_vote(debate: Debate, person: str) -> bool:
+    """Anybody who can react in the channel may vote. In a sealed topic, only those who still have a seat."""
+    return not debate.sealed or bool(debate.roles_of(Identity(key=person)))
+
+
+def tally(debate: Debate, casts: Iterable[Cast]) -> Tally | None:
+    """The count on the debate's ballot. Once the vote is closed it is fixed, and `casts` are not read."""
+    if debate.ballot is None:
+        return None
+    if debate.vote_result:
+        return debate.vote_result.tally
+    valid = (cast for cast in casts if may_vote(debate, cast.person))
+    return count(valid, choices(debate, debate.ballot.body))
 
 
 def count(casts: Iterable[Cast], offered: Iterable[str]) -> Tally:

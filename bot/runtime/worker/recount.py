@@ -3,6 +3,7 @@
 import logging
 
 from bot.operations.deciding import votes
+from bot.operations.transaction import topic_keys
 from bot.operations.transaction.advance import settle
 from bot.operations.transaction.scope import Scope
 from bot.ports.chat import ChatError
@@ -38,5 +39,5 @@ async def recount(context: Context, topic: int) -> ChatError | None:
 
 async def catch_up(context: Context, platform: Platform) -> None:
     """Count the reactions that were made while Moot was not connected."""
-    for topic in await context.database.read(lambda session: votes.open_votes(session, platform)):
+    for topic in await context.database.read(lambda session: topic_keys.with_open_votes(session, platform)):
         await recount(context, topic)

@@ -1,18 +1,17 @@
 """A new topic's row and standing roles, whether it is started or imported."""
 
-from bot.operations.seats import bindings
-from bot.operations.transaction import ungated
 from bot.operations.transaction.call import Call
 from bot.operations.transaction.scope import Scope
 from bot.rules.topic.debate import Course
 from bot.rules.topic.policy import Plan
 from bot.rules.topic.roles import CONDUCTOR, JUDGE, OBSERVER
 from storage.tables.content import TopicRow
+from storage.tables.topics import RoleRow
 from storage.tables.workspaces import WorkspaceRow
 from storage.vocabulary import RoleKind
 
 
-def found(
+def create(
     call: Call,
     workspace: WorkspaceRow,
     question: str,
@@ -43,7 +42,7 @@ def found(
     )
     call.session.add(row)
     call.session.flush()
-    scope = ungated.system_scope(call.session, row.id, call.now, lock=False)
+    scope = Scope(call.session, row, call.actor.workspace, call.now)
     for name in (CONDUCTOR, JUDGE, OBSERVER):
-        bindings.declare(scope, name, RoleKind(name))
+        scope.add(RoleRow(topic_id=row.id, name=name, kind=RoleKind(name)))
     return scope
