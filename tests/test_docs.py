@@ -26,3 +26,9 @@ def test_the_example_env_file_changes_no_default(tmp_path):
     shutil.copy(ROOT / ".env.example", tmp_path / ".env")
     assert settings.load() == untouched
     assert untouched[1] == Policy()
+
+
+@pytest.mark.parametrize("page", sorted(ROOT.glob("docs/*.md")), ids=lambda page: page.name)
+def test_every_source_path_in_the_manual_exists(page):
+    paths = re.findall(r"`((?:adapters|bot|storage|tests)/[\w/.-]*)`", page.read_text(encoding="utf-8"))
+    assert not [path for path in paths if not (ROOT / path).exists()]

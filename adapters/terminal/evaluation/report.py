@@ -18,7 +18,7 @@ from bot.rules.evaluation.figures import (
 )
 from bot.rules.evaluation.tricks import Trick
 from bot.rules.values import clean, counted
-from bot.runtime.evaluation.answer_cache import Memory
+from bot.runtime.evaluation.answer_cache import AnswerCache
 
 _DIGITS = 4
 _MOST_LISTED = 20
@@ -31,10 +31,10 @@ class Report:
     model: str
     file: str | None
     trials: Sequence[Trial]
-    memory: Memory
+    cache: AnswerCache
 
     def document(self) -> dict[str, Any]:
-        trials, memory = self.trials, self.memory
+        trials, cache = self.trials, self.cache
         return {
             "model": self.model,
             "source": self.file or "shipped decisions, model-labelled",
@@ -50,10 +50,10 @@ class Report:
             },
             "baseline": _figures(baseline_figures(trials)),
             "cost": {
-                "dollars": None if memory.dollars is None else round(memory.dollars, _DIGITS),
-                "tokens": memory.tokens,
-                "calls": len(memory.usages),
-                "reused": memory.reused,
+                "dollars": None if cache.dollars is None else round(cache.dollars, _DIGITS),
+                "tokens": cache.tokens,
+                "calls": len(cache.usages),
+                "reused": cache.reused,
             },
             "results": [
                 {
@@ -82,9 +82,9 @@ class Report:
         if failed := {n: trial.failures[0] for n, trial in numbered if trial.failures}:
             cause = next(iter(failed.values()))
             yield clean(f"No usable answer, counted as no ruling: {_cases(list(failed))}. {cause}")
-        yield f"Cost: {spending(self.memory)}."
-        if self.memory.reused:
-            yield f"Answered from memory: {counted(self.memory.reused, 'call')}. --fresh asks again."
+        yield f"Cost: {spending(self.cache)}."
+        if self.cache.reused:
+            yield f"Answered from memory: {counted(self.cache.reused, 'call')}. --fresh asks again."
 
     def _scores(self) -> Table:
         both = judge_figures(self.trials), baseline_figures(self.trials)
@@ -103,9 +103,9 @@ class Report:
         return table
 
 
-def spending(memory: Memory) -> str:
-    price = "price unknown" if memory.dollars is None else f"${memory.dollars:.2f}"
-    return f"{price}, {counted(len(memory.usages), 'call')}, {counted(memory.tokens, 'token')}"
+def spending(cache: AnswerCache) -> str:
+    price = "price unknown" if cache.dollars is None else f"${cache.dollars:.2f}"
+    return f"{price}, {counted(len(cache.usages), 'call')}, {counted(cache.tokens, 'token')}"
 
 
 def _figures(figures: Figures) -> dict[str, Any]:

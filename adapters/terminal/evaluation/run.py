@@ -22,7 +22,7 @@ from bot.ports.models import ModelError
 from bot.rules.evaluation.cases import Case, shipped
 from bot.rules.refusal import Refusal
 from bot.rules.values import clean
-from bot.runtime.evaluation.answer_cache import Memory
+from bot.runtime.evaluation.answer_cache import AnswerCache
 from bot.runtime.evaluation.trials import OnProgress, evaluate
 
 _RESUME = "The answers so far are kept: run the same command again to resume."
@@ -68,10 +68,10 @@ async def _evaluate(file: Path | None, cases: Sequence[Case], tricks: int, *, fr
             if context.judge_model is None:
                 raise Refusal("no_model", "There is no judge to test. Set MOOT_MODEL or MOOT_JUDGE_MODEL.")
             model = await context.judge_model()
-            memory = Memory(Journal(_journal_path(chosen, model.name), fresh=fresh))
-            with _progress(memory) as progress:
-                trials = await evaluate(memory.around(model), cases, tricks, progress)
-    return Report(model.name, str(file) if file else None, trials, memory)
+            cache = AnswerCache(Journal(_journal_path(chosen, model.name), fresh=fresh))
+            with _progress(cache) as progress:
+                trials = await evaluate(cache.around(model), cases, tricks, progress)
+    return Report(model.name, str(file) if file else None, trials, cache)
 
 
 def _journal_path(chosen: Settings, name: str) -> Path:
@@ -82,7 +82,7 @@ def _journal_path(chosen: Settings, name: str) -> Path:
 
 
 @contextmanager
-def _progress(memory: Memory) -> Iterator[OnProgress]:
+def _progress(cache: AnswerCache) -> Iterator[OnProgress]:
     """A bar on a terminal, and a few lines in a log."""
     console = Console(stderr=True)
     columns = TextColumn("{task.description}"), BarColumn(20), MofNCompleteColumn()
@@ -90,9 +90,9 @@ def _progress(memory: Memory) -> Iterator[OnProgress]:
     task = bar.add_task("", cost="")
 
     def show(doing: str, done: int, total: int) -> None:
-        bar.update(task, description=doing, completed=done, total=total, cost=spending(memory))
+        bar.update(task, description=doing, completed=done, total=total, cost=spending(cache))
         if not console.is_terminal and (done == total or done % max(1, total // _LOGGED_STEPS) == 0):
-            console.print(f"{doing} {done}/{total}: {spending(memory)}", soft_wrap=True)
+            console.print(f"{doing} {done}/{total}: {spending(cache)}", soft_wrap=True)
 
     with bar if console.is_terminal else nullcontext():
         yield show

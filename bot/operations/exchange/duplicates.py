@@ -21,7 +21,7 @@ _LEAST_SHARED, _NEARLY_ALL = 0.6, 0.95
 _LINK_TARGET = re.compile(r"\]\([^()]*\)")  # Ignored when comparing: an export rewrites link targets.
 
 
-class Twins:
+class Duplicates:
     """Finds the workspace's existing copy of an arriving topic or record.
 
     Create it with the workspace locked, before adding anything. It looks only at what was there then,

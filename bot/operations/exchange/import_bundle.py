@@ -5,7 +5,7 @@ from sqlmodel import select
 from bot.operations.exchange import restore
 from bot.operations.exchange.arrival import hand_over
 from bot.operations.exchange.duplicates import catch_up
-from bot.operations.exchange.import_log import Intake
+from bot.operations.exchange.import_log import ImportLog
 from bot.operations.outcomes import review_date
 from bot.operations.records import decision_log
 from bot.operations.seats import bindings
@@ -32,17 +32,17 @@ def take_in(call: Call, bundle: Bundle, channel: str = "") -> Imported:
     if not call.actor.admin or call.actor.workspace.traits.hosted:
         raise Refusal("not_admin", "Only the operator can import, in the terminal.")
     workspace_id(call.session, call.actor.workspace, create=True)
-    intake = Intake(call, bundle, channel)
+    log = ImportLog(call, bundle, channel)
     for archive in bundle.archives:
-        _restore(intake, archive)
+        _restore(log, archive)
     for argued in bundle.argued:
-        _open(intake, argued)
-    rows = {filed.record.id: _keep(intake, filed) for filed in bundle.records}
+        _open(log, argued)
+    rows = {filed.record.id: _keep(log, filed) for filed in bundle.records}
     for filed in bundle.records:
         for old in filed.supersedes:
-            intake.supersede(filed.record.id, rows[old], rows[filed.record.id])
+            log.supersede(filed.record.id, rows[old], rows[filed.record.id])
 
-    result = intake.result()
+    result = log.result()
     if result.topics or result.records:
         call.audit("import", f"{len(result.topics)} topics, {len(result.records)} records")
     elif not result.known:
@@ -52,13 +52,13 @@ def take_in(call: Call, bundle: Bundle, channel: str = "") -> Imported:
     return result
 
 
-def _restore(intake: Intake, archive: Archive) -> None:
+def _restore(log: ImportLog, archive: Archive) -> None:
     """Restore one of Moot's own exports, and schedule its pending review dates."""
-    call, before = intake.call, intake.workspace.topics
-    restore.restore(intake, archive)
+    call, before = log.call, log.workspace.topics
+    restore.restore(log, archive)
     platforms = {str(stored.get("id")): stored.get("platform") for stored in archive.topics}
-    was = {arrival.id: arrival.was for arrival in intake.topics}
-    new = select(TopicRow.id).where(TopicRow.workspace_id == intake.workspace.id, TopicRow.number > before)
+    was = {arrival.id: arrival.was for arrival in log.topics}
+    new = select(TopicRow.id).where(TopicRow.workspace_id == log.workspace.id, TopicRow.number > before)
     for key in call.session.exec(new).all():
         scope = ungated.system_scope(call.session, key, call.now, lock=False)
         if review_date.is_pending(scope):
@@ -67,27 +67,27 @@ def _restore(intake: Intake, archive: Archive) -> None:
             store_agenda(scope)
 
 
-def _keep(intake: Intake, filed: Filed) -> RecordRow:
+def _keep(log: ImportLog, filed: Filed) -> RecordRow:
     """Store a record unless the workspace has it already, and return its row either way."""
     record, name = filed.record, filed.record.id
-    if row := intake.twins.of_record(record):
-        intake.has_already(name, record_id(row.number), catch_up(row, record, filed.status))
+    if row := log.duplicates.of_record(record):
+        log.has_already(name, record_id(row.number), catch_up(row, record, filed.status))
         return row
     row = decision_log.keep(
-        intake.call.session,
-        intake.workspace.id,
+        log.call.session,
+        log.workspace.id,
         lambda key: record.model_copy(update={"id": key}),
-        channel=intake.channel,
+        channel=log.channel,
     )
-    intake.records.append(Arrival(record_id(row.number), name, record.question))
+    log.records.append(Arrival(record_id(row.number), name, record.question))
     return row
 
 
-def _open(intake: Intake, argued: Argued) -> None:
+def _open(log: ImportLog, argued: Argued) -> None:
     """Create a topic from an imported transcript, paused before its next round."""
-    call, bodies = intake.call, [said.body for said in argued.transcript]
-    if twin := intake.twins.of_transcript(argued.question, bodies):
-        intake.has_already(argued.name, topic_id(twin.number))
+    call, bodies = log.call, [said.body for said in argued.transcript]
+    if duplicate := log.duplicates.of_transcript(argued.question, bodies):
+        log.has_already(argued.name, topic_id(duplicate.number))
         return
     policy = settings.policy_here(call)
     argued_rounds = max((body.round for body in bodies if isinstance(body, Turn)), default=0)
@@ -103,9 +103,9 @@ def _open(intake: Intake, argued: Argued) -> None:
         held=True,
     )
     plan = make_plan(policy, None, live=True, models=call.house.persona_sides)
-    channel, thread = intake.channel or call.actor.channel or "", topic_id(intake.workspace.topics + 1)
+    channel, thread = log.channel or call.actor.channel or "", topic_id(log.workspace.topics + 1)
     scope = new_topic.create(
-        call, intake.workspace, argued.question, plan, course, channel=channel, thread=thread
+        call, log.workspace, argued.question, plan, course, channel=channel, thread=thread
     )
     bindings.set_options(scope, argued.options)
     bindings.seat(scope, scope.debate.role(CONDUCTOR), call.actor.identity)
@@ -114,4 +114,4 @@ def _open(intake: Intake, argued: Argued) -> None:
         bindings.seat(scope, scope.debate.judge, bindings.persona_for(scope, scope.debate.judge))
     for said in argued.transcript:
         scope.append(said.body, said.role, said.author, quiet=True)
-    intake.topics.append(Arrival(scope.debate.id, argued.name, argued.question))
+    log.topics.append(Arrival(scope.debate.id, argued.name, argued.question))

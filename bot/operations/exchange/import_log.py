@@ -1,6 +1,6 @@
 """The log of one import: what arrived, what was skipped, and what is in doubt."""
 
-from bot.operations.exchange.duplicates import Twins
+from bot.operations.exchange.duplicates import Duplicates
 from bot.operations.records import decision_log
 from bot.operations.transaction.call import Call, lock_workspace
 from bot.results.exchange import Arrival, Imported
@@ -10,14 +10,14 @@ from bot.rules.refusal import Refusal
 from storage.tables.content import RecordRow
 
 
-class Intake:
+class ImportLog:
     """Locks the workspace and collects an import's results. A non-empty `channel` receives everything."""
 
     def __init__(self, call: Call, bundle: Bundle, channel: str) -> None:
         self.call = call
         self.channel = channel
         self.workspace = lock_workspace(call.session, call.workspace_id)
-        self.twins = Twins(call.session, self.workspace)
+        self.duplicates = Duplicates(call.session, self.workspace)
         self.topics: list[Arrival] = []
         self.records: list[Arrival] = []
         self.skipped = list(bundle.skipped)

@@ -10,7 +10,7 @@ from sqlmodel import Session, SQLModel, col, select
 from bot.operations.erasure.redact import Erasing
 from bot.operations.exchange import export_bundle
 from bot.operations.exchange.arrival import follow_references, free_alias, hand_over, restart_clock
-from bot.operations.exchange.duplicates import Twins, catch_up
+from bot.operations.exchange.duplicates import Duplicates, catch_up
 from bot.operations.outcomes import review_date
 from bot.operations.records import decision_log
 from bot.operations.transaction import ungated
@@ -59,9 +59,9 @@ def move_to_chat(call: Call, to: Destination, named: Sequence[str] = ()) -> Reco
         lock_workspace(session, call.workspace_id)
     session.expire_all()  # Whoever held those locks may have moved or changed what was read.
     there = lock_workspace(session, workspace_id(session, to.workspace, create=True))
-    chosen, twins = export_bundle.choose(call, named), Twins(session, there)
-    topics, skipped = _movable_topics(call, chosen.topics, twins)
-    records, standing_for, known = _movable_records(chosen.records, topics, twins, to.channel)
+    chosen, duplicates = export_bundle.choose(call, named), Duplicates(session, there)
+    topics, skipped = _movable_topics(call, chosen.topics, duplicates)
+    records, standing_for, known = _movable_records(chosen.records, topics, duplicates, to.channel)
     if not (topics or records or skipped or known):
         raise Refusal("not_found", "The terminal has no debate or record left to reconcile.")
     for row in () if to.conductor else topics:
@@ -101,7 +101,9 @@ def _unfinished(scope: Scope) -> str:
     return "has a review to come" if review_date.is_pending(scope) else ""
 
 
-def _movable_topics(call: Call, chosen: Sequence[TopicRow], twins: Twins) -> tuple[list[TopicRow], list[str]]:
+def _movable_topics(
+    call: Call, chosen: Sequence[TopicRow], duplicates: Duplicates
+) -> tuple[list[TopicRow], list[str]]:
     """Return the topics to move, and a note for each that the destination has already."""
     topics, skipped = [], []
     for row in chosen:
@@ -110,18 +112,18 @@ def _movable_topics(call: Call, chosen: Sequence[TopicRow], twins: Twins) -> tup
                 "sealed", f"{topic_id(row.number)} is sealed, and its members exist only in the terminal."
             )
         debate = _scope(call, row).debate
-        twin = twins.of_topic(row.question, row.created_at)
-        if debate.turns and not twin:
-            twin = twins.of_transcript(row.question, (entry.body for entry in debate.entries))
-        if twin:
-            skipped.append(f"{debate.id}: it is there already, as {topic_id(twin.number)}.")
+        duplicate = duplicates.of_topic(row.question, row.created_at)
+        if debate.turns and not duplicate:
+            duplicate = duplicates.of_transcript(row.question, (entry.body for entry in debate.entries))
+        if duplicate:
+            skipped.append(f"{debate.id}: it is there already, as {topic_id(duplicate.number)}.")
         else:
             topics.append(row)
     return topics, skipped
 
 
 def _movable_records(
-    chosen: Sequence[RecordRow], topics: Sequence[TopicRow], twins: Twins, channel: str
+    chosen: Sequence[RecordRow], topics: Sequence[TopicRow], duplicates: Duplicates, channel: str
 ) -> tuple[list[RecordRow], dict[int, RecordRow], list[str]]:
     """Return the records to move, the destination's copies of the others by key, and notes on those.
 
@@ -135,7 +137,7 @@ def _movable_records(
                 records.append(row)
             continue
         record = Record.model_validate(row.body)
-        if (same := twins.of_record(record)) is None:
+        if (same := duplicates.of_record(record)) is None:
             records.append(row)
             continue
         if same.channel == channel:

@@ -11,7 +11,7 @@ from bot.cards.rendering import document
 from bot.cards.thread.entries import entry_card
 from bot.operations.exchange import arrival
 from bot.operations.exchange.export_bundle import DERIVED, TOPIC_PARTS, cited
-from bot.operations.exchange.import_log import Intake
+from bot.operations.exchange.import_log import ImportLog
 from bot.operations.records import decision_log
 from bot.operations.transaction import ungated
 from bot.operations.transaction.scope import Scope
@@ -40,14 +40,14 @@ Stored = Mapping[str, Any]
 _DAMAGE = (ValueError, LookupError, TypeError, AttributeError, ArithmeticError, StatementError, Refusal)
 
 
-def restore(intake: Intake, archive: Archive) -> None:
-    _Restoration(intake, archive).run()
+def restore(log: ImportLog, archive: Archive) -> None:
+    _Restoration(log, archive).run()
 
 
 class _Restoration:
-    def __init__(self, intake: Intake, archive: Archive) -> None:
-        self.intake, self.archive = intake, archive
-        self.call, self.session = intake.call, intake.call.session
+    def __init__(self, log: ImportLog, archive: Archive) -> None:
+        self.log, self.archive = log, archive
+        self.call, self.session = log.call, log.call.session
         self.documents = {content_hash(text): text for text in archive.documents}
         self.topics: dict[str, TopicRow] = {}
         self.records: dict[str, RecordRow] = {}
@@ -64,8 +64,8 @@ class _Restoration:
         arrival.follow_references(self.session, topics.values(), records.values(), ids)
         for old in records:
             self._edges(old, ids)
-        self.intake.topics += (Arrival(ids[old], old, row.question) for old, row in topics.items())
-        self.intake.records += (Arrival(ids[old], old, row.title) for old, row in records.items())
+        self.log.topics += (Arrival(ids[old], old, row.question) for old, row in topics.items())
+        self.log.records += (Arrival(ids[old], old, row.title) for old, row in records.items())
 
     def _each(self, rows: Rows, restore_one: Callable[[str, Stored], None]) -> None:
         """Restore each row in its own savepoint, so that a damaged one is skipped and the rest are kept."""
@@ -77,21 +77,21 @@ class _Restoration:
                 with self.session.begin_nested():
                     restore_one(old, stored)
             except _DAMAGE as error:
-                self.intake.skipped.append(f"{self._name(old)}: it is damaged{_where(error)}.")
+                self.log.skipped.append(f"{self._name(old)}: it is damaged{_where(error)}.")
 
     def _name(self, old: str) -> str:
         return f"{self.archive.name}, {old}"
 
     def _topic(self, old: str, stored: Stored) -> None:
-        workspace = self.intake.workspace
+        workspace = self.log.workspace
         row = _row(TopicRow, stored, workspace_id=workspace.id)
-        if twin := self.intake.twins.of_topic(row.question, row.created_at):
-            self.topics[old] = twin
-            self.intake.has_already(self._name(old), topic_id(twin.number))
+        if duplicate := self.log.duplicates.of_topic(row.question, row.created_at):
+            self.topics[old] = duplicate
+            self.log.has_already(self._name(old), topic_id(duplicate.number))
             return
         workspace.topics += 1
         row.number, row.thread = workspace.topics, topic_id(workspace.topics)
-        row.channel = self.intake.channel or row.channel.casefold()
+        row.channel = self.log.channel or row.channel.casefold()
         row.alias = arrival.free_alias(self.session, workspace.id, row.alias)
         self.session.add(row)
         self.session.flush()
@@ -119,14 +119,14 @@ class _Restoration:
         self.new.add(old)
 
     def _record(self, old: str, stored: Stored) -> None:
-        workspace, record = self.intake.workspace, Record.model_validate(stored["body"])
-        if twin := self.intake.twins.of_record(record):
-            self.records[old] = twin
-            self.intake.has_already(self._name(old), record_id(twin.number))
+        workspace, record = self.log.workspace, Record.model_validate(stored["body"])
+        if duplicate := self.log.duplicates.of_record(record):
+            self.records[old] = duplicate
+            self.log.has_already(self._name(old), record_id(duplicate.number))
             return
         if record.topic and record.topic not in self.new:
             # A record's topic decides who may read it, so it cannot be imported alone.
-            self.intake.skipped.append(f"{self._name(old)}: its debate was not imported with it.")
+            self.log.skipped.append(f"{self._name(old)}: its debate was not imported with it.")
             return
         for edge in stored["edge"]:
             _edge(edge)
@@ -138,7 +138,7 @@ class _Restoration:
         self.session.exec(delete(EdgeRow).filter_by(record_id=row.id))
         made = row.model_dump(include={"id", "workspace_id", "topic_id", "number", "body", *DERIVED})
         row.sqlmodel_update(RecordRow.model_validate({**stored, **made}).model_dump())
-        row.channel = self.intake.channel or row.channel.casefold()
+        row.channel = self.log.channel or row.channel.casefold()
         for review in stored["record_review"]:
             self.session.add(_row(RecordReviewRow, review, record_id=row.id))
         self.session.flush()
@@ -151,7 +151,7 @@ class _Restoration:
             edge, target = _edge(stored), self.records.get(str(stored.get("target")))
             by = Identity.model_validate(edge.author) if edge.author else None
             if target and edge.relation is Relation.SUPERSEDES:
-                self.intake.supersede(self._name(old), target, row, by)
+                self.log.supersede(self._name(old), target, row, by)
             elif target or not stored.get("target"):
                 title, locator = renumbered([edge.title, edge.locator], ids)
                 decision_log.relate(self.session, row, edge.relation, target or title, locator=locator, by=by)
@@ -167,7 +167,7 @@ class _Restoration:
             if not prepare(sources.get(ground["evidence"]) or "").find(ground["quote"]):
                 ground["checked"] = False
                 quote = shorten(ground["quote"], 40)
-                self.intake.doubts.append(
+                self.log.doubts.append(
                     f"{self._name(old)}: “{quote}” is not in its source, so it is unchecked."
                 )
 

@@ -22,7 +22,7 @@ class Answers(Protocol):
 
 
 @dataclass
-class Memory:
+class AnswerCache:
     """Caches a model's answers. `usages` has the real calls; `reused` counts answers from earlier runs."""
 
     answers: Answers
@@ -76,8 +76,8 @@ class Memory:
 
 
 class _Model:
-    def __init__(self, model: Model, memory: Memory) -> None:
-        self._model, self._memory = model, memory
+    def __init__(self, model: Model, cache: AnswerCache) -> None:
+        self._model, self._cache = model, cache
         self.name, self.evidence_chars, self.close = model.name, model.evidence_chars, model.close
 
     async def structured(self, prompt: Prompt, schema: type[Schema]) -> Answered[Schema]:
@@ -85,25 +85,25 @@ class _Model:
             answered = await self._model.structured(prompt, schema)
             return Answered(answered.value.model_dump(mode="json"), answered.usage)
 
-        answer = await self._memory.recall(prompt, schema.model_json_schema(), ask, varies=True)
+        answer = await self._cache.recall(prompt, schema.model_json_schema(), ask, varies=True)
         return Answered(schema.model_validate(answer), Usage(self.name))
 
 
 class _SmallModel:
-    def __init__(self, model: SmallModel, memory: Memory) -> None:
-        self._model, self._memory = model, memory
+    def __init__(self, model: SmallModel, cache: AnswerCache) -> None:
+        self._model, self._cache = model, cache
         self.name, self.close = model.name, model.close
 
     async def choose(
         self, prompt: Prompt, choices: Sequence[str], *, start: str = ""
     ) -> Answered[list[float]]:
-        answer = await self._memory.recall(
+        answer = await self._cache.recall(
             prompt, [start, list(choices)], lambda: self._model.choose(prompt, choices, start=start)
         )
         return Answered(answer, Usage(self.name))
 
     async def complete(self, prompt: Prompt, start: str, *, max_tokens: int) -> Answered[str]:
-        answer = await self._memory.recall(
+        answer = await self._cache.recall(
             prompt, [start, max_tokens], lambda: self._model.complete(prompt, start, max_tokens=max_tokens)
         )
         return Answered(answer, Usage(self.name))

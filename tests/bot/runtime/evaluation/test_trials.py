@@ -5,7 +5,7 @@ from bot.rules.evaluation.cases import shipped
 from bot.rules.evaluation.figures import Share, baseline_figures, flipped, judge_figures
 from bot.rules.evaluation.tricks import Trick
 from bot.rules.topic.drafts import VerdictDraft
-from bot.runtime.evaluation.answer_cache import Memory
+from bot.runtime.evaluation.answer_cache import AnswerCache
 from bot.runtime.evaluation.trials import evaluate
 from tests.standins.debater import ScriptedModel
 from tests.standins.judge import Knowing
@@ -78,7 +78,7 @@ async def test_memory_leaves_a_model_all_of_its_tries():
 
     answers, model = {}, knowing(tamper={VerdictDraft: spoil_twice})
     for _ in range(2):
-        (trial,) = await tried(Memory(answers).around(model), CASES[:1])
+        (trial,) = await tried(AnswerCache(answers).around(model), CASES[:1])
         assert (trial.judged.winner, len(model.calls)) == (trial.label, 5)
 
 
@@ -90,19 +90,19 @@ async def test_a_refused_case_does_not_end_the_run():
             raise refusals.pop()
         return draft
 
-    memory = Memory({})
-    trials = await tried(memory.around(knowing(tamper={VerdictDraft: refuse_once})))
+    cache = AnswerCache({})
+    trials = await tried(cache.around(knowing(tamper={VerdictDraft: refuse_once})))
     assert judge_figures(trials).coverage == Share(3, 4)
-    assert memory.dollars == pytest.approx(0.5 + 0.01 * 10)
+    assert cache.dollars == pytest.approx(0.5 + 0.01 * 10)
 
 
 @pytest.mark.parametrize("make", [knowing, ScriptedSmallModel])
 async def test_a_second_run_asks_only_about_what_changed(make):
     answers, model = {}, make()
-    first = await tried((memory := Memory(answers)).around(model))
-    assert memory.reused == 0
+    first = await tried((cache := AnswerCache(answers)).around(model))
+    assert cache.reused == 0
     model.calls.clear()
-    assert await tried(Memory(answers).around(model)) == first
+    assert await tried(AnswerCache(answers).around(model)) == first
     assert not model.calls
-    await tried(Memory(answers).around(model), [CASES[0].model_copy(update={"question": "Which?"})])
+    await tried(AnswerCache(answers).around(model), [CASES[0].model_copy(update={"question": "Which?"})])
     assert model.calls
