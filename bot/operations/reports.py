@@ -46,7 +46,7 @@ def export_record(call: Call, command: ExportRecord) -> RecordExported:
 
 
 def _may_post(call: Call, scope: Scope) -> bool:
-    """A reader from another channel, or of a topic that has no thread, gets the report in private."""
+    """Whether the report goes in the thread. A reader from another channel gets it in private."""
     if not scope.workspace.traits.keeps_posts:
         return False
     takes_part = bool(scope.debate.roles_of(call.actor.identity)) or call.actor.is_in(scope.row.channel)

@@ -35,7 +35,7 @@ class Identity(Value):
 
     @property
     def called(self) -> str:
-        """An agent with a token is called as it is typed, so that it cannot pass for a person."""
+        """The name to show. An agent keeps its `agent:` prefix, so that it cannot pass for a person."""
         if self.is_agent and self.key.startswith(AGENT_PREFIX):
             return AGENT_PREFIX + self.name
         return self.name or self.key
@@ -99,7 +99,7 @@ class Actor:
 
 
 def agent_identity(name: str, token: int) -> Identity:
-    """The key holds the token's number, so a new token under an old name inherits nothing."""
+    """An agent's identity. Its key has the token's number, so a reused name inherits nothing."""
     return Identity(kind=IdentityKind.AGENT, key=f"{AGENT_PREFIX}{name}#{token}", name=name)
 
 

@@ -54,7 +54,7 @@ class AgentEntry:
         return Receipt(result, self._context.clock.now()) if isinstance(result, Done) else result
 
     async def _claim(self, token: str, command: ClaimTrigger, wait: float) -> Result:
-        """Waiting only reads, so idle agents never queue for the write lock."""
+        """Claim a trigger, waiting up to `wait` seconds. It polls by reading, so it takes no write lock."""
         clock, woken = asyncio.get_running_loop().time, asyncio.Event()
         end, listeners = clock() + wait, self._context.database.on_new_work
         listeners.append(woken.set)

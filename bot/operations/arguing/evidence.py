@@ -68,7 +68,7 @@ def store(
 
 
 def store_research(scope: Scope, role: str, found: Reading) -> None:
-    """The thread gets one message, when the last side's research is in."""
+    """Store what one side found on the web. The thread gets one message, when the last side is in."""
     debate = scope.debate
     share = max(0, MAX_EVIDENCE_ITEMS - len(debate.usable_evidence)) // len(debate.unresearched)
     items = admit(keep_texts(scope, found.documents[:share], None), debate)
@@ -82,7 +82,7 @@ def store_research(scope: Scope, role: str, found: Reading) -> None:
 
 
 def keep_texts(scope: Scope, documents: Sequence[Document], by: Identity | None) -> list[Evidence]:
-    """Store each text once for the workspace. Nobody can reach it until a transcript names it."""
+    """Store each text once for the workspace. It can be read only through a topic that cites its hash."""
     for document in documents:
         row = DocumentRow(workspace_id=scope.row.workspace_id, sha256=document.sha256, text=document.text)
         insert_new(scope.session, row)

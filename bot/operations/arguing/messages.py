@@ -92,7 +92,7 @@ def _urgency(signal: Signal) -> int:
 
 
 def _with_mail(call: Call, command: Inbox) -> list[Scope]:
-    """The inbox is the DM, so it holds the same wherever it is asked for."""
+    """The topics that may have something in the actor's inbox. It is the same in a channel as in the DM."""
     private = call.in_private()
     if command.topic:
         return [gate.lock_topic(private, command) if command.ack else gate.read_topic(private, command)]

@@ -183,7 +183,7 @@ def _fill_seats(call: Call, scope: Scope, command: Start) -> None:
 
 
 def _has_framer(call: Call, scope: Scope) -> bool:
-    """Past the daily cap, people alone start as they do with no model, and personas cannot."""
+    """Whether a model will frame the question. Past the daily cap, only a debate among people may start."""
     if not (call.house.persona_sides and (why := spending.capped_today(call))):
         return call.house.persona_sides
     debate = scope.debate
@@ -208,7 +208,7 @@ def _rounds(command: Start, policy: Policy) -> int:
 
 
 def _voices(command: Start) -> int:
-    """Three, unless --side reaches further, or a discussion names exactly two."""
+    """How many take part: three, unless --side names a higher number or a discussion names exactly two."""
     least, most = _VOICES[command.mode]
     named = [int(key) for key, _ in map(split_pair, command.side) if key.isdecimal() and len(key) < 3]
     named += [number for number, who in enumerate((command.pro, command.con), 1) if who]
@@ -218,7 +218,7 @@ def _voices(command: Start) -> int:
 
 
 def _researches(call: Call, command: Start, policy: Policy) -> bool:
-    """A search sends the question outside, so by itself it happens only where anybody could read it."""
+    """Whether to search the web. That sends the question outside, so `auto` needs a public channel."""
     public = not command.sealed and call.actor.channel in (call.actor.public or ())
     usual = policy.web == "auto" and public and policy.depth is not Depth.QUICK
     return command.mode is Mode.DEBATE and (usual or policy.web == "on")
@@ -227,7 +227,7 @@ def _researches(call: Call, command: Start, policy: Policy) -> bool:
 def _gather_evidence(
     call: Call, scope: Scope, command: Start, given: Reading, carried: Sequence[Evidence]
 ) -> None:
-    """What was given comes first, then what is carried over, and records as far as there is room."""
+    """Store the given evidence, then what is carried over, then precedents as far as there is room."""
     sources = [item for item in carried if not precedent_number(item)]
     room = MAX_EVIDENCE_ITEMS - len(given.documents)
     left = [f"{item.title} did not fit." for item in sources[room:]]

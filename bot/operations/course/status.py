@@ -1,4 +1,4 @@
-"""Status, the transcript, the work queue and search, and the upkeep that goes with them."""
+"""`status`, `read`, `list` and `help`: showing where debates stand."""
 
 from bot.commands.catalog.buttons import Details
 from bot.commands.catalog.debating import Help, ListTopics, Read, Status

@@ -27,7 +27,7 @@ _NO_WINNER = {"too-close": Outcome.TOO_CLOSE, "evidence-missing": Outcome.EVIDEN
 
 
 def store_review(scope: Scope, draft: ReviewDraft) -> None:
-    """The last review sets no points, so only Details and `read` show it."""
+    """Check and store a review. The last one asks the sides nothing, so it is not posted."""
     review = round_reviews.check_review(draft, scope.debate)
     scope.append(review, JUDGE, scope.debate.judge.holder, quiet=review.last)
 

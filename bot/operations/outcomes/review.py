@@ -54,7 +54,7 @@ def review(call: Call, command: ReviewRecord) -> Result:
 
 
 def _reopen(call: Call, record: Record, channel: str, sealed: bool) -> Result:
-    """Debate it again among the same readers, since the record will be posted to them as evidence."""
+    """Start a new debate where the record was decided. Elsewhere, posting it as evidence could leak it."""
     actor = call.actor if sealed else _in_channel(call.actor, channel, record.id)
     question = record.question
     if len(question) > MAX_QUESTION_CHARS:
@@ -84,7 +84,7 @@ def _in_channel(actor: Actor, channel: str, key: str) -> Actor:
 
 
 def _options(record: Record) -> tuple[str, ...]:
-    """An imported record may have too few or too many, and is then framed afresh."""
+    """The record's options, or none if it has too few or too many for a debate, as an import may."""
     with suppress(Refusal):
         return check_options(option.replace("|", "/") for option in record.options.values())
     return ()

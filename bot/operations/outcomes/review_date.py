@@ -79,7 +79,7 @@ def due(session: Session, platform: Platform, now: datetime) -> Sequence[int]:
 
 
 def _owner(scope: Scope, record: Record) -> Identity:
-    """Whoever decided, unless the debate has since moved to a platform where that name means nobody."""
+    """Who to ask: whoever decided, or the conductor if the debate has since moved to another platform."""
     conductor = scope.debate.conductor
     stayed = any(each.role == CONDUCTOR and each.who.same(conductor) for each in record.participants)
     return record.decision.by if stayed and record.decision.by else conductor

@@ -1,4 +1,4 @@
-"""An agent at the table: its turns and answers, its reading, and its judging."""
+"""What a seated agent does: turns, answers, reading and judging."""
 
 from bot.commands.catalog.outside_agents import (
     GiveAnswer,

@@ -1,4 +1,4 @@
-"""Finding decision records."""
+"""Finding a record by its id, and listing records."""
 
 from sqlalchemy import ColumnElement
 from sqlmodel import col, select

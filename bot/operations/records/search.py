@@ -1,4 +1,4 @@
-"""Finding records by what they are about."""
+"""`search`, and finding the earlier records on a new debate's question."""
 
 from collections.abc import Iterable, Sequence
 from itertools import combinations
@@ -100,7 +100,7 @@ _EXCERPT_MARGIN = 60
 
 @operation(Search, writes=False)
 def search(call: Call, command: Search) -> Result:
-    """Records come first, the best first. Then come the topics and messages that hold the very text."""
+    """Find records by their words, the best first, and then topics and messages that hold the exact text."""
     wanted, session, most = command.text.casefold(), call.session, MAX_HITS + 1
     within, recorded = gate.visible(call), gate.visible_records(call)
     if command.topic:

@@ -34,7 +34,7 @@ def declare(scope: Scope, name: str, kind: RoleKind, option: str = "") -> None:
 
 
 def deputy(scope: Scope) -> Role:
-    """The seat of an agent that steers for the conductor. A topic has it only once it is wanted."""
+    """The role of an agent that steers for the conductor. It is declared on first use."""
     if all(role.name != DEPUTY for role in scope.roles):
         declare(scope, DEPUTY, RoleKind.DEPUTY)
     return next(role for role in scope.debate.roles if role.name == DEPUTY)
@@ -54,7 +54,7 @@ def set_options(scope: Scope, options: Sequence[str]) -> None:
 
 
 def change_options(scope: Scope, options: tuple[str, ...]) -> None:
-    """Holders follow their option if it moves, keep their seat if it is reworded, and lose it if it goes."""
+    """Replace the options. A holder follows a moved or reworded option, and loses a removed one's seat."""
     before = scope.debate.sides
     old = [side.option for side in before]
     moving: dict[str, Identity] = {}
@@ -90,7 +90,7 @@ def seat(scope: Scope, role: Role, who: Identity, *, cursor: int | None = None, 
         _keep_blind(scope, role, who)
     if role.kind in _EXCLUSIVE:
         others = [other.name for other in held if other.kind in _EXCLUSIVE]
-        # Leaving a side does not unlearn its hidden turn.
+        # Somebody who wrote a side's hidden turn still knows it after leaving that side.
         others += [t.role for t in scope.held_turns if t.role != role.name and who.same(Identity(**t.author))]
         if others:
             message = f"{who.called} has {others[0]}, and may not also take a side or judge."
@@ -195,7 +195,7 @@ def _cast(scope: Scope, persona: Persona) -> Identity:
 
 
 def _keep_blind(scope: Scope, role: Role, agent: Identity) -> None:
-    """In any other seat an agent reads who wrote what, and leaving the seat does not unlearn it."""
+    """Refuse to let an agent judge if it has had another role here, where it saw who wrote what."""
     judging = role.kind is RoleKind.JUDGE
     if judging and scope.plan.mode is not Mode.DEBATE:
         raise Refusal("bad_value", f"An agent can judge a debate, but not lead a {scope.plan.mode}.")
@@ -206,7 +206,7 @@ def _keep_blind(scope: Scope, role: Role, agent: Identity) -> None:
 
 
 def _named_agent(call: Call, typed: str) -> Identity | None:
-    """Agents know the team's own material, so outsiders can neither seat nor find one."""
+    """The agent that `typed` names, if any. Guests get none, since agents know the team's own material."""
     name = typed.casefold().removeprefix(AGENT_PREFIX)
     explicit = name != typed.casefold()
     if explicit and call.actor.confined:

@@ -137,7 +137,7 @@ def check_may_change_participants(call: Call, scope: Scope) -> None:
 
 
 def announce(scope: Scope, news: str, *, aloud: bool = False) -> Result:
-    """During setup the status card shows the seats, so the thread need not."""
+    """Report a change of seats. During setup it is not posted, since the status card shows the seats."""
     scope.append(Notice(text=news), quiet=scope.course.phase is Phase.SETUP and not aloud)
     apply(scope, Happened.SEATS_CHANGED)
     return done(scope, f"{scope.debate.id}: {news}")

@@ -57,7 +57,7 @@ def for_thread(scope: Scope, subject: Subject) -> Parcel | None:
 
 
 def for_person(call: Call, scope: Scope, subject: Subject) -> Parcel | None:
-    """Whether somebody may see a DM is decided as it is sent, since they may have lost access meanwhile."""
+    """Draw a DM, if its reader may still see it. They may have lost access since it was queued."""
     debate, who = scope.debate, call.actor.identity
     if gate.may_read(call, scope, call.actor):
         if subject.about is About.REPORT:
@@ -101,12 +101,12 @@ def in_doubt(lease: Lease) -> bool:
 
 
 def note_accounted(session: Session, lease: Lease) -> None:
-    """All that the attempts so far have done is noted, so the next one need not look."""
+    """Record that no attempt so far left an unknown post behind, so the next one need not search for it."""
     session.get_one(TaskRow, lease.id).payload = {**lease.payload, _ACCOUNTED: lease.attempt}
 
 
 def _report(scope: Scope, subject: Subject, recipient: str) -> Parcel | None:
-    """It shows the transcript as it was when it was asked for, so asking again changes no post."""
+    """Draw a report on the transcript as it was when asked for, so that a later one changes no old post."""
     debate = replace(scope.debate, entries=scope.debate.entries[: subject.number])
     shown = debate.evidence.keys() - scope.debate.discredited
     report = analyse(debate, sources={key: text for key, text in scope.sources().items() if key in shown})

@@ -152,7 +152,7 @@ def store_agenda(scope: Scope) -> None:
 
 
 def _redraw_buttons(scope: Scope) -> None:
-    """Buttons carry the revision, so the posts that have any are out of date now."""
+    """Edit the posts whose buttons carry the old revision, and so would now be refused."""
     for escalation in scope.debate.escalations:
         _redraw_escalation(scope, escalation.number)
     before = scope.first_course.phase

@@ -145,7 +145,7 @@ def read_topics(
 
 
 def seat_in(call: Call, command: TopicCommand, *, lock: bool) -> Scope:
-    """Open a topic in which an agent has any seat. The caller must keep a judge blind."""
+    """Open a topic in which an agent has any seat. If it is the judge, show it only the frozen views."""
     query = select(TopicRow).where(_named(command.topic), _seated(call))
     if row := _first(call, query, lock=lock):
         return _scope(call, row)
@@ -177,7 +177,7 @@ def change_topic(call: Call, command: TopicCommand) -> Scope:
 
 
 def admit_change(scope: Scope, command: TopicCommand) -> Scope:
-    """Refuse a finished topic or a stale button. Any other change counts as activity."""
+    """Refuse a change to a finished topic or from a stale button. Otherwise note the topic as active."""
     if scope.course.state not in OPEN_STATES:
         raise not_now(scope.debate, "It is too late for that")
     if command.revision not in (None, scope.course.revision):

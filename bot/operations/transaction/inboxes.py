@@ -95,7 +95,7 @@ def acknowledge(scope: Scope, reader: Identity, through: int) -> None:
 
 
 def watermark(scope: Scope, reader: Identity) -> str:
-    """A seat has one watermark, which its next holder inherits. Observers each have their own."""
+    """The name of the reader's place in the transcript: their seat's, or for an observer their own."""
     seats = [
         role for role in scope.debate.roles_of(reader) if role.name != OBSERVER and len(role.bindings) == 1
     ]
@@ -116,7 +116,7 @@ def move_forward(scope: Scope, name: str, to: int) -> None:
 
 @event.listens_for(BindingRow, "before_insert")
 def _inherit(_: object, connection: Connection, binding: BindingRow) -> None:
-    """A successor's cursor can start before signals that were sent to the role earlier."""
+    """Mark a new binding as having mail if its cursor starts before the role's latest signal."""
     binding.unread = _is_behind(connection, binding)
 
 
@@ -126,7 +126,7 @@ def _is_behind(connection: Connection, binding: BindingRow) -> bool:
 
 
 def _addressed_to(reader: Identity) -> ColumnElement[bool]:
-    """A person's id can be the same as a persona's key."""
+    """The condition on signals sent to this person. A persona whose key equals their id gets none."""
     return col(SignalRow.to_person) == reader.key if reader.is_person else false()
 
 

@@ -40,7 +40,7 @@ def issue(call: Call, name: str) -> tuple[TokenRow, str]:
 
 
 def authenticate(session: Session, token: str) -> Actor:
-    """An agent is in no channel, so it sees only the topics in which it has a seat."""
+    """The agent that a token stands for. It is in no channel, so it sees only topics where it has a seat."""
     query = select(TokenRow, WorkspaceRow).join(WorkspaceRow).where(_LIVE)
     if not _TOKEN.fullmatch(token) or not (
         found := session.exec(query.where(TokenRow.sha256 == _hashed(token))).first()

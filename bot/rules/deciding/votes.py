@@ -77,7 +77,7 @@ def tally(debate: Debate, casts: Iterable[Cast]) -> Tally | None:
 
 
 def count(casts: Iterable[Cast], offered: Iterable[str]) -> Tally:
-    """A person's vote is their latest reaction. If that cannot be told, and it matters, they abstain."""
+    """Count each person's latest reaction. With conflicting ones in an unknown order, they abstain."""
     by_person = defaultdict(list)
     for cast in casts:
         by_person[cast.person].append(cast)
