@@ -18,8 +18,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from adapters.sources.formats import Format, parse
+from bot.rules.text.figures import figures_in, unsourced_figures
 from bot.rules.text.passages import choose, nearest
-from bot.rules.text.quotes import Source, unsourced_figures
+from bot.rules.text.quotes import Source
 from tests.adapters.sources.files import pdf, saved, word
 
 Work = Callable[[], object]
@@ -84,7 +85,8 @@ def _check(text: str, *quotes: str) -> object:
 
 
 def _figures(text: str) -> object:
-    return unsourced_figures("It rose by 12.5%.", [Source(text)])
+    figures_in.cache_clear()
+    return unsourced_figures("It rose by 12.5%.", [text])
 
 
 CASES: dict[str, Callable[[list[str]], Work]] = {

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable
 from functools import cache
 
+from bot.rules.text.figures import unsourced_figures
 from bot.rules.text.passages import terms
-from bot.rules.text.quotes import prepare, unsourced_figures
 
 
 def word_set(words: str) -> frozenset[str]:
@@ -105,7 +105,7 @@ def whole_sentence(text: str) -> str:
 def invents_figures(text: str, known: str) -> bool:
     """Whether `text` has a figure, in digits or in words, that `known` lacks."""
     spelled = {word.casefold() for word in _NUMBER_WORD.findall(text)}
-    return bool(unsourced_figures(text, [prepare(known)])) or any(w not in known.casefold() for w in spelled)
+    return bool(unsourced_figures(text, [known])) or any(w not in known.casefold() for w in spelled)
 
 
 def repeats(text: str, said: Iterable[str]) -> bool:

@@ -15,8 +15,9 @@ from bot.rules.arguing.analogies import (
     scenarios_allowed,
 )
 from bot.rules.refusal import Refusal
+from bot.rules.text.figures import unsourced_figures
 from bot.rules.text.passages import nearest
-from bot.rules.text.quotes import Span, prepare, unsourced_figures
+from bot.rules.text.quotes import Span, prepare
 from bot.rules.topic.debate import Debate
 from bot.rules.topic.drafts import AnswerDraft, ArgumentDraft, ClaimType, GroundDraft, TurnDraft
 from bot.rules.topic.moves import ID_LETTERS, Ground, Move, MoveKind
@@ -226,7 +227,7 @@ class _Check:
             drafts = ()
         grounds = tuple(self._ground(draft) for draft in drafts[:MAX_GROUNDS])
         cited = self.sources if self.as_typed else {g.evidence for g in grounds if g.checked}
-        known = [prepare(self.question), *(prepare(self.sources[key]) for key in cited)]
+        known = [self.question, *(self.sources[key] for key in cited)]
         nothing_to_check = self.as_typed and not self.sources
         figures = () if nothing_to_check else unsourced_figures(f"{text}\n{parts.get('warrant', '')}", known)
         return Move.model_validate(

@@ -12,9 +12,8 @@ import threading
 import unicodedata
 from array import array
 from bisect import bisect_right
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import accumulate
 
 from cachetools import LRUCache, cached
@@ -47,11 +46,9 @@ _WRAP = r" *\n\s*"
 _SPACE = r"(?:[^\S\n\t\f]|[ ]?\n[ \t]*)"  # One space or one line break: wider gaps part a table's columns.
 _SIGN = rf"(?:(?<!{_WORD_PART})(?<![%)\-])[-+−–—±－＋][$€£¥]?)?"
 _GROUPED = rf"(?<!{_WORD_PART})(?<![.,])\d{{1,3}}(?:(?:{_SPACE}|['’])\d{{3}}(?!\d))++"
-_NUMBER = re.compile(rf"{_SIGN}(?:{_GROUPED}|\d++|(?<![\w.)%])\.\d++)(?:[.,．٫٬]\d++)*+(?:{_SPACE}?[%％٪‰])?")
-_IN_WORDS = re.compile(r"\s{1,9}(?:per ?cent|pour ?cent)\b", re.IGNORECASE)
-_ENDS_A_NAME = re.compile(r"(?:[A-Za-z]|[A-Z]-)\Z")
+NUMBER = re.compile(rf"{_SIGN}(?:{_GROUPED}|\d++|(?<![\w.)%])\.\d++)(?:[.,．٫٬]\d++)*+(?:{_SPACE}?[%％٪‰])?")
 _UNBREAKABLE = (
-    _NUMBER,
+    NUMBER,
     re.compile(r"\d++(?:[-—/:^]\d++)++"),
     re.compile(r"[\d〇零一二两三四五六七八九十百千万萬亿億]++(?:点[〇零一二三四五六七八九]++)?"),
     re.compile(rf"{_WORD_PART}++(?:(?:[-{_SOFT}](?:{_WRAP})?|'(?=t\b)){_WORD_PART}++)*+"),
@@ -131,11 +128,6 @@ class Source:
                 return Span(start, end, line, page)
         return None
 
-    @cached_property
-    def figures(self) -> frozenset[str]:
-        found = {bare for _, bare in _figures(self.text)}
-        return frozenset(found | {figure.rstrip("%") for figure in found})
-
     def _matches(self, wanted: str) -> Iterator[tuple[int, int]]:
         skeleton, gaps = _ordered(_GAP.sub("", wanted)), _gaps(wanted)
         leading, trailing = (len(_DASH.findall(gaps.get(at, ""))) for at in (0, len(skeleton)))
@@ -197,21 +189,6 @@ class Source:
 @cached(LRUCache(CACHED_CHARS, lambda source: len(source.text) + _ENTRY_CHARS), lock=threading.Lock())
 def prepare(text: str) -> Source:
     return Source(text)
-
-
-def unsourced_figures(claim: str, sources: Iterable[Source]) -> tuple[str, ...]:
-    """The figures in `claim` that none of `sources` contains. Names such as C3 or S3 are not figures."""
-    prepared = list(sources)
-    missing = (typed for typed, bare in _figures(claim) if not any(bare in s.figures for s in prepared))
-    return tuple(dict.fromkeys(missing))
-
-
-def _figures(text: str) -> Iterator[tuple[str, str]]:
-    """Each figure as it is written, and as it is compared."""
-    for match in _NUMBER.finditer(text):
-        if not _ENDS_A_NAME.search(text[max(0, match.start() - 2) : match.start()]):
-            bare = re.sub(r"[\s$€£¥]", "", match[0].translate(_FOLDED)).replace("—", "-").replace("٪", "%")
-            yield match[0], bare + "%" if _IN_WORDS.match(text, match.end()) else bare
 
 
 def _ordered(skeleton: str) -> str:
