@@ -126,6 +126,7 @@ class Database:
             raise Unreachable("The database cannot be reached.") from error.__cause__
 
     def _commit(self, work: Callable[[Session], T], tries: int = _TRIES) -> tuple[T, bool]:
+        """Run and commit `work`, and say whether to wake workers. A conflict is tried again with no wait."""
         committing = False
         try:
             with Session(self.engine, expire_on_commit=False) as session, session.begin():

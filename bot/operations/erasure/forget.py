@@ -140,13 +140,13 @@ def _leave_tombstone(scope: Scope) -> None:
     row.question, row.folded, row.alias, row.lane = ERASED, "", None, None
     needed = {name: row.plan[name] for name, field in Plan.model_fields.items() if field.is_required()}
     row.plan = Plan.model_validate(needed | {"policy": Policy()}).model_dump(mode="json")
-    for binding in scope.bindings:
+    for binding in list(scope.bindings):
         if binding.role != CONDUCTOR or binding.retired_at:
-            scope.session.delete(binding)
-    for role in scope.roles:
+            scope.remove(binding)
+    for role in list(scope.roles):
         role.option = ERASED if role.option else ""
         if role.kind is RoleKind.ADDED:
-            scope.session.delete(role)
+            scope.remove(role)
 
 
 def _erase_record(erasing: Erasing, row: RecordRow) -> None:

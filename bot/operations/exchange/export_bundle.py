@@ -35,7 +35,7 @@ TOPIC_PARTS: tuple[type[TopicPart], ...] = (
 )
 """The tables exported with a topic, each with all its columns except `_NOT_EXPORTED`."""
 
-DERIVED = frozenset({"folded", "subject", "terms", "figures", "origin_sha256"})
+DERIVED = frozenset({"folded", "subject", "terms", "terms_version", "figures", "origin_sha256"})
 """The columns of a record that are made from its body."""
 
 _NOT_EXPORTED = {"id", "workspace_id", "topic_id", "record_id", "target_id", "inbox_start", "inbox_cursor"}

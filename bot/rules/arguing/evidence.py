@@ -147,6 +147,7 @@ def _host(locator: str) -> str:
 def _origin(locator: str) -> tuple[str, str]:
     if not (host := _host(locator)):
         return "file", locator.casefold()
+    host = host.removeprefix("www.")  # Or www.nhs.uk would be a site of its own under the suffix nhs.uk.
     labels = host.split(".")
     if labels[-1].isdigit():
         return "site", host

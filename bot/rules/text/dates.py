@@ -95,12 +95,14 @@ def _day(year: str, month: str, day: str) -> date | None:
 
 
 def _in_words(line: str) -> date | None:
-    found = _IN_WORDS.search(line) or _IN_WORDS.search(_YEAR_THEN_WORD.sub(r"\3 \2 \1", line))
-    if not found:
-        return None
+    found = _IN_WORDS.findall(line) or _IN_WORDS.findall(_YEAR_THEN_WORD.sub(r"\3 \2 \1", line))
+    return next(filter(None, map(_worded_day, found)), None)
+
+
+def _worded_day(words: str) -> date | None:
     import dateparser  # Slow to import, and seldom needed.
 
     # Without the relative parser, "3 days 2024" is not counted back from today.
     settings = {"STRICT_PARSING": True, "PARSERS": ["absolute-time"]}
-    parsed = dateparser.parse(found[0], languages=_LANGUAGES, settings=settings)
+    parsed = dateparser.parse(words, languages=_LANGUAGES, settings=settings)
     return parsed.date() if parsed else None

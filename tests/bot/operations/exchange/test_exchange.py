@@ -15,6 +15,7 @@ from bot.operations.transaction import ungated
 from bot.rules.exchange import Archive, Bundle, objects_in
 from bot.rules.identity import Actor, Identity, Workspace
 from bot.rules.records.record import Record
+from bot.rules.records.search_terms import TERMS_VERSION
 from bot.rules.refusal import Refusal
 from storage.tables.content import RecordRow
 from storage.tables.records import EdgeRow
@@ -158,6 +159,15 @@ async def test_an_archive_comes_back_whole_under_new_numbers(any_world, tmp_path
         after = json.loads(json.dumps(after).replace('"D-2"', '"D-1"').replace('"DR-004"', '"DR-001"'))
         assert {key for key in before if before[key] != after[key]} == moved
     assert not (await take_in(any_world, Bundle(archives=(original,)))).topics
+
+
+async def test_search_terms_are_made_afresh_on_import_whatever_the_file_says(world):
+    await decided(world)
+    made = await archive(world)
+    assert not {"terms", "terms_version"} & set(made.records[0])
+    made.records[0]["terms_version"] = 999
+    await take_in(world, Bundle(archives=(made,)))
+    assert [row.terms_version for row in await world.rows(RecordRow)] == [TERMS_VERSION] * 2
 
 
 async def test_a_precedent_follows_its_record_or_else_is_marked_as_elsewhere(world, tmp_path):

@@ -7,6 +7,7 @@ from bot.rules.arguing.evidence import independent
     ("first", "second"),
     [
         ("www.example.com", "blog.example.com"),
+        ("www.nhs.uk", "nhs.uk"),
         ("news.bbc.co.uk", "bbc.co.uk"),
         ("ana.github.io", "ben.github.io"),
         ("www.go.to", "blog.go.to"),

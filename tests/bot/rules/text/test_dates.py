@@ -15,6 +15,7 @@ from bot.rules.text.dates import readings, stated_date
         "Created: 01-Mar-2024",
         "Published: Friday, March 1, 2024",
         "Publié le : 1er mars 2024",
+        "Date: Week 9 2024, 1 March 2024",
         "Date: 1. März 2024",
         "日期：2024年3月1日",
     ],
