@@ -1,4 +1,7 @@
-"""A scripted player for every seat. Like a real model, it sees only the prompt's text and the schema."""
+"""A scripted player for every seat. Like a real model, it sees only the prompt's text and the schema.
+
+It also writes like one: long sentences, several to a move, with ids and abbreviations in its prose.
+"""
 
 import asyncio
 import json
@@ -130,7 +133,12 @@ class Script:
         made = len(duties["own_claims"])
         return {
             "answers": [
-                {"point": point["id"], "text": f"{option} meets that point.", "grounds": next(grounds)}
+                {
+                    "point": point["id"],
+                    "text": f"{option} meets that point. Nothing was measured for either option, but we "
+                    "already have the habits that it needs, e.g. a weekly check.",
+                    "grounds": next(grounds),
+                }
                 for point in duties["answers"]
             ],
             "arguments": [
@@ -141,17 +149,29 @@ class Script:
                 {
                     "target": target,
                     "type": "warrant_attack",
-                    "text": f"{target} does not follow from its grounds.",
+                    "text": f"{target} does not follow from its grounds. They describe one trial on a quiet "
+                    "day, and say nothing about the busy weeks that this decision is for.",
+                    "warrant": "A result under light load is no promise about heavy load.",
                     "grounds": next(grounds),
                 }
                 for target in duties["targets"][::-1][: duties["attacks"]["least"]]
             ],
-            "defences": [{"target": own, "text": f"{own} still stands."} for own in duties["own_claims"][:1]],
+            "defences": [
+                {
+                    "target": own,
+                    "text": f"{own} still stands. The objection concerns a rare case, but the gain comes on "
+                    "every ordinary working day.",
+                }
+                for own in duties["own_claims"][:1]
+            ],
             "acknowledgements": [
-                {"target": target, "text": f"{target} has merit."}
+                {
+                    "target": target,
+                    "text": f"{target} has merit, though the saving is small and comes once.",
+                }
                 for target in duties["targets"][: duties["acknowledgements"]["least"]]
             ],
-            "last_case": f"{option} is the safer choice." if duties["last_case"] else "",
+            "last_case": _last_case(option, duties["own_claims"]) if duties["last_case"] else "",
             "history": [HISTORY] * duties["history"]["least"],
             "scenarios": [SCENARIO] * duties["scenarios"]["least"],
             "suggestions_used": [s["id"] for s in assignment["signals"] if s["kind"] == "suggestion"],
@@ -160,7 +180,8 @@ class Script:
     def _argument(self, option, subject, grounds):
         return {
             "title": f"Better {subject}",
-            "claim": f"{option} does better on {subject}. {self.inject}",
+            "claim": f"{option} does better on {subject}, because the people who would look after it already "
+            f"know its habits, whereas anything else has to be learned while the work goes on. {self.inject}",
             "type": "fact" if grounds else "inference",
             "grounds": grounds,
             "assumptions": [] if grounds else [f"The team cares about {subject}."],
@@ -184,7 +205,9 @@ class Script:
         round_number = max((m["round"] for side in data["sides"] for m in side["moves"]), default=0)
         subject = _WORDS[round_number % len(_WORDS)]
         return {
-            "summary": "Every side made its case. The choice turns on upkeep.",
+            "summary": "Every side made its case, though the quotes are mostly forecasts and none was "
+            "measured under the load that the team expects next year. The choice turns on upkeep, and on "
+            "whether a gain that comes every day outweighs a failure that is rare but costly to put right.",
             "contention": ["Which option needs less upkeep."],
             "convergence": ["Something must be chosen."],
             "scores": [
@@ -206,19 +229,27 @@ class Script:
     def _verdict(self, data, assignment):
         side = self._favoured(data["sides"])
         cited = [move["id"] for one in (side, *data["sides"]) for move in one["moves"] if "id" in move][:1]
-        missing = ["The cost of a year's upkeep."]
+        unsettled = {
+            "missing_facts": ["The cost of a year's upkeep."],
+            "cheapest_step": "Log a week's upkeep; under an hour favours the simpler option.",
+        }
         if self.abstains or not cited:
             outcome = self.abstains if isinstance(self.abstains, str) else "too_close"
-            return {"outcome": outcome, "missing_facts": missing, "confidence": 0.3}
+            why = {"text": "Both cases rest on upkeep, which nobody has measured.", "claims": cited}
+            return {"reasons": [why], "outcome": outcome, "confidence": 0.3, **unsettled}
+        why = (
+            f"Side {side['letter']} had the better grounds, since its main claim ({cited[0]}) rests on "
+            "what was observed and the other cases on what is expected."
+        )
         return {
-            "reasons": [{"text": f"Side {side['letter']} had the better grounds.", "claims": cited}],
+            "reasons": [{"text": why, "claims": cited}],
             "outcome": "winner",
             "winner": side["letter"],
             "dissent": "The other case was never disproved.",
             "conditions": ["The load stays as it is."],
             "reversal": "A trial shows the opposite.",
-            "missing_facts": missing,
             "confidence": 0.8,
+            **unsettled,
         }
 
     def _challenge(self, data, assignment):
@@ -251,6 +282,14 @@ class Script:
         return min(
             matching, key=lambda side: (side["option"].casefold() != wanted, side["option"].casefold())
         )
+
+
+def _last_case(option, own_claims):
+    cited = f" ({', '.join(own_claims[:2])})" if own_claims else ""
+    return (
+        f"{option} is the safer choice. The trade is a little effort now against a second move later, and "
+        f"the gains that were shown{cited} have survived every attack on them."
+    )
 
 
 def _seat(data):
