@@ -1,7 +1,7 @@
 """From one verdict for each order of the sides to a ruling or a stalemate."""
 
 from collections.abc import Sequence
-from itertools import chain, zip_longest
+from itertools import chain
 
 from bot.rules.arguing.turns import Rejected
 from bot.rules.judging.blind_views import View, name_sides, order, role_of
@@ -52,6 +52,7 @@ def check_verdict(draft: VerdictDraft, debate: Debate, view: View, rotation: int
         conditions=tuple(named(condition) for condition in draft.conditions if condition),
         reversal=named(draft.reversal),
         missing_facts=tuple(named(fact) for fact in draft.missing_facts if fact)[:MAX_MISSING_FACTS],
+        cheapest_step=named(draft.cheapest_step),
         goes_against=overturned(debate, winner, draft.goes_against),
     )
 
@@ -60,19 +61,20 @@ def combine(verdicts: Sequence[Verdict], debate: Debate) -> Ruling:
     """Combine one verdict for each order into a ruling: a winner if all agree, or else a stalemate."""
     winners = {verdict.winner for verdict in verdicts}
     winner = winners.pop() if len(winners) == 1 else None
-    facts = chain.from_iterable(zip_longest(*(verdict.missing_facts for verdict in verdicts)))
     lacking = any(verdict.outcome is Outcome.EVIDENCE_MISSING for verdict in verdicts)
     stalemate = Ruling(
         sitting=debate.course.sitting,
         outcome=Outcome.EVIDENCE_MISSING if lacking else Outcome.TOO_CLOSE,
         winner=None,
-        missing_facts=tuple(dict.fromkeys(filter(None, facts)))[:MAX_MISSING_FACTS],
+        missing_facts=next((v.missing_facts for v in _most_doubtful_first(verdicts) if v.missing_facts), ()),
         orders=tuple(verdicts),
         preview=any(verdict.preview for verdict in verdicts),
         without_evidence=not debate.usable_evidence,
     )
     if winner is None:
-        return stalemate
+        return stalemate.model_copy(
+            update={"reasons": open_reasons(verdicts), "cheapest_step": _cheapest_step(verdicts)}
+        )
     wariest = min(verdicts, key=lambda verdict: verdict.confidence)
     return stalemate.model_copy(
         update={
@@ -85,6 +87,27 @@ def combine(verdicts: Sequence[Verdict], debate: Debate) -> Ruling:
             "goes_against": tuple(dict.fromkeys(chain.from_iterable(v.goes_against for v in verdicts))),
         }
     )
+
+
+def open_reasons(verdicts: Sequence[Verdict]) -> tuple[Reason, ...]:
+    """What keeps a question open: the weightiest reason for each result that the orders came to.
+
+    Verdicts with one result say the same in other words, so only one of them speaks.
+    """
+    speakers: dict[str | None, Verdict] = {}
+    for verdict in _most_doubtful_first(verdicts):
+        if verdict.reasons:
+            speakers.setdefault(verdict.winner, verdict)
+    each = 1 if len({verdict.winner for verdict in verdicts}) > 1 else MAX_REASONS
+    return tuple(dict.fromkeys(reason for verdict in speakers.values() for reason in verdict.reasons[:each]))
+
+
+def _cheapest_step(verdicts: Sequence[Verdict]) -> str:
+    return next((v.cheapest_step for v in _most_doubtful_first(verdicts) if v.cheapest_step), "")
+
+
+def _most_doubtful_first(verdicts: Sequence[Verdict]) -> list[Verdict]:
+    return sorted(verdicts, key=lambda verdict: (verdict.winner is not None, verdict.confidence))
 
 
 def overturned(debate: Debate, winner: str | None, named: Sequence[str] = ()) -> tuple[str, ...]:

@@ -121,7 +121,9 @@ def account(record: Record) -> list[tuple[str, str]]:
     parts += [("Decision", decision.text), ("Reason", decision.reason), ("Consequences", record.consequences)]
     if ruling:
         parts.append(("The judge ruled for", record.options.get(ruling.winner or "", "")))
-        parts += [("The judge's reason", reason.text) for reason in ruling.reasons]
+        why = "The judge's reason" if ruling.winner else "What kept it open"
+        parts += [(why, reason.text) for reason in ruling.reasons]
+        parts.append(("The cheapest way to settle it", ruling.cheapest_step))
         parts += [("Condition", condition) for condition in ruling.conditions]
         parts += [("Strongest dissent", ruling.dissent), ("It would be reversed by", ruling.reversal)]
     if record.synthesis:

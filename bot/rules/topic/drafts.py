@@ -209,6 +209,7 @@ class VerdictDraft(Input):
     conditions: tuple[str, ...] = Field((), description="What must hold for the decision to be right.")
     reversal: str = Field("", description="What would reverse the decision.")
     missing_facts: tuple[str, ...] = Field((), description="Up to 3 facts that would settle it.")
+    cheapest_step: str = Field("", description="The cheapest thing that the team could do to settle it.")
     goes_against: tuple[str, ...] = Field((), description="Ids of precedents that the winner would overturn.")
     confidence: float = Field(allow_inf_nan=False, description="From 0 to 1.")
 

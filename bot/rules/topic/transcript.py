@@ -76,6 +76,7 @@ class Verdict(Value):
     conditions: tuple[str, ...] = ()
     reversal: str = ""
     missing_facts: tuple[str, ...] = ()
+    cheapest_step: str = ""
     goes_against: tuple[str, ...] = ()
     model: str = ""
     preview: bool = False
@@ -149,7 +150,10 @@ class Review(Spoken):
 
 
 class Ruling(Spoken):
-    """The judge's result, which also opens the vote. `winner` is a role, or None in a stalemate."""
+    """The judge's result, which also opens the vote. `winner` is a role, or None in a stalemate.
+
+    In a stalemate, `reasons` say what keeps the question open, and `cheapest_step` how to settle it.
+    """
 
     kind: Literal["ruling"] = "ruling"
     sitting: int
@@ -160,6 +164,7 @@ class Ruling(Spoken):
     conditions: tuple[str, ...] = ()
     reversal: str = ""
     missing_facts: tuple[str, ...] = ()
+    cheapest_step: str = ""
     goes_against: tuple[str, ...] = ()
     orders: tuple[Verdict, ...] = ()
     confidence: float | None = None
@@ -169,7 +174,11 @@ class Ruling(Spoken):
 
     def words(self) -> Iterator[str]:
         yield from (reason.text for reason in self.reasons)
-        yield from (self.dissent, self.reversal, *self.conditions, *self.missing_facts)
+        yield from (self.dissent, self.reversal, *self.conditions, *self.missing_facts, self.cheapest_step)
+
+    def favoured_by(self, reason: Reason) -> str | None:
+        """The role that a reason speaks for. Where the orders disagreed, each has reasons for its own."""
+        return next((verdict.winner for verdict in self.orders if reason in verdict.reasons), self.winner)
 
 
 class Grade(StrEnum):
