@@ -9,6 +9,7 @@ from pydantic import Field, SecretStr, ValidationError, field_validator
 from pydantic_core import PydanticCustomError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
+from bot.ports.models import EVIDENCE_CHARS
 from bot.rules.topic.policy import Policy
 
 _SOURCES = SettingsConfigDict(
@@ -41,6 +42,12 @@ class Settings(BaseSettings):
         "Default: Claude if ANTHROPIC_API_KEY is set, else local.",
     )
     moot_judge_model: str = Field("", description="The model that rules. Default: MOOT_MODEL if that is set.")
+    moot_evidence_chars: int = Field(
+        EVIDENCE_CHARS,
+        ge=1_000,
+        le=2_000_000,
+        description="Characters of evidence in one prompt. For a server with a 16K context, set 24000.",
+    )
     moot_model_dir: str = Field(
         "", description="Where converted local models are kept. Default: the user's cache folder."
     )

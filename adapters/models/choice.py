@@ -11,17 +11,20 @@ from typing import Protocol, runtime_checkable
 
 from adapters.findings import Finding
 from adapters.settings import Settings, SettingsError
-from bot.ports.models import Model, ModelError, SmallModel
+from bot.ports.models import Model, ModelError, Prompt, SmallModel
 from bot.ports.sources import Sources
+from bot.rules.topic.drafts import TurnDraft
 
 DEFAULT_MODEL = "claude-sonnet-5-6"
 DEFAULT_JUDGE_MODEL = "claude-opus-5-5"
+LARGEST_SCHEMA = TurnDraft
+TRIAL = Prompt("This is a test of the connection.", (), "Leave every list and every string empty.")
 
 _FORMS = "Use anthropic:ID, openai:ID, local, local:REPO_OR_GGUF or none."
 
 
 @runtime_checkable
-class _Remote(Protocol):
+class _Remote(Model, Protocol):
     async def check(self) -> None: ...
 
 
@@ -42,7 +45,7 @@ class LazyModel:
         return await asyncio.wrap_future(self._starting)
 
     async def examine(self) -> Finding:
-        """Check the model without spending or downloading anything."""
+        """Check the model, downloading nothing. A server gets one short call in the largest schema."""
         provider, _, name = self.spec.partition(":")
         if provider.lower() == "local":
             if name.lower().endswith(".gguf") and not await asyncio.to_thread(_is_file, name):
@@ -52,6 +55,7 @@ class LazyModel:
             model = await self()
             if isinstance(model, _Remote):
                 await model.check()
+                await model.structured(TRIAL, LARGEST_SCHEMA)
         except ModelError as error:
             return Finding(f"{self.spec} cannot be used.", str(error))
         finally:
@@ -106,7 +110,13 @@ def _claude(name: str, settings: Settings, sources: Sources | None) -> Model | S
 
     if not (key := settings.anthropic_api_key.get_secret_value()):
         raise ModelError(f"{name} needs ANTHROPIC_API_KEY, which is not set.")
-    model = ClaudeModel(name, api_key=key, base_url=settings.anthropic_base_url or None, sources=sources)
+    model = ClaudeModel(
+        name,
+        api_key=key,
+        base_url=settings.anthropic_base_url or None,
+        sources=sources,
+        evidence_chars=settings.moot_evidence_chars,
+    )
     model.prepare()
     return model
 
@@ -117,7 +127,10 @@ def _openai(name: str, settings: Settings) -> Model | SmallModel:
     if not settings.openai_base_url:
         raise ModelError(f"{name} needs OPENAI_BASE_URL, such as http://localhost:11434/v1 for Ollama.")
     return OpenAIModel(
-        name, base_url=settings.openai_base_url, api_key=settings.openai_api_key.get_secret_value() or None
+        name,
+        base_url=settings.openai_base_url,
+        api_key=settings.openai_api_key.get_secret_value() or None,
+        evidence_chars=settings.moot_evidence_chars,
     )
 
 

@@ -2,8 +2,10 @@
 
 import asyncio
 import os
+import re
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
+from dataclasses import replace
 from functools import cache
 from json import JSONDecodeError
 from typing import Any
@@ -23,8 +25,8 @@ from pydantic import BaseModel
 from adapters.models import web_research
 from adapters.models.failures import Failures
 from adapters.models.prices import priced, total
-from adapters.models.schemas import malformed, read_draft, strict_schema
-from bot.ports.models import Answered, ModelError, Prompt, Schema, Usage
+from adapters.models.schemas import malformed, read_draft, strict_schema, with_schema
+from bot.ports.models import EVIDENCE_CHARS, Answered, ModelError, Prompt, Schema, Usage
 from bot.ports.sources import Sources
 from bot.rules.arguing.evidence import Document
 
@@ -35,13 +37,15 @@ MAX_CONTINUATIONS = 3
 # Thinking counts too. This is little enough to need no stream, whose failures the SDK would not retry.
 _MAX_TOKENS = 16_000
 _LONGEST_RETRY_SECONDS = 30
+_TOO_LARGE = re.compile(r"grammar is too large|schema is too complex", re.IGNORECASE)
+
+
+class _SchemaRefused(Exception):
+    """The API will not compile this schema. Its limit is not published."""
 
 
 class ClaudeModel:
     """`deadline` bounds a request, with the SDK's `retries`. `sources` reads the PDFs that research finds."""
-
-    # Bounded by the cost of a debate, not by the context window.
-    evidence_chars = 100_000
 
     def __init__(
         self,
@@ -52,8 +56,10 @@ class ClaudeModel:
         deadline: float = DEADLINE_SECONDS,
         retries: int = 2,
         sources: Sources | None = None,
+        evidence_chars: int = EVIDENCE_CHARS,
     ) -> None:
         self.name = model_id
+        self.evidence_chars = evidence_chars
         self._key = api_key.strip()
         self._base_url = base_url or os.environ.get("ANTHROPIC_BASE_URL") or "https://api.anthropic.com"
         self._deadline = deadline
@@ -62,9 +68,10 @@ class ClaudeModel:
         self._failures = Failures("The Claude API", "ANTHROPIC", model_id, self._key)
         self._client: anthropic.AsyncAnthropic | None = None
         self._takes_effort = True
+        self._refused_schemas: set[type[BaseModel]] = set()
 
     async def structured(self, prompt: Prompt, schema: type[Schema]) -> Answered[Schema]:
-        message = await self._ask(prompt, {"format": {"type": "json_schema", "schema": _form(schema)}})
+        message = await self._ask_for(prompt, schema)
         usage = self._usage(message)
         match message.stop_reason:
             case "end_turn":
@@ -135,6 +142,15 @@ class ClaudeModel:
             await self._client.close()
             self._client = None
 
+    async def _ask_for(self, prompt: Prompt, schema: type[BaseModel]) -> Message:
+        """Have the API enforce the schema. If it will not, put the schema in the rules from then on."""
+        if schema not in self._refused_schemas:
+            try:
+                return await self._ask(prompt, {"format": {"type": "json_schema", "schema": _form(schema)}})
+            except _SchemaRefused:
+                self._refused_schemas.add(schema)
+        return await self._ask(replace(prompt, rules=with_schema(prompt.rules, schema)), {})
+
     async def _ask(
         self,
         prompt: Prompt,
@@ -159,6 +175,8 @@ class ClaudeModel:
                     tools=tools or anthropic.omit,
                 )
             except anthropic.BadRequestError as error:
+                if "format" in sent and _TOO_LARGE.search(str(error.api_message)):
+                    raise _SchemaRefused from error
                 # Learning this from the API needs no list of models, and works behind a gateway's aliases.
                 if "effort" not in sent or "effort" not in str(error.api_message):
                     raise

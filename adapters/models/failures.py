@@ -142,7 +142,7 @@ class Failures:
     def too_long(self, usage: Usage | None = None) -> ModelError:
         return ModelError(
             f"The debate does not fit in the context window of {self.model}. "
-            "Use less evidence or fewer rounds, or a model with a larger context.",
+            "Lower MOOT_EVIDENCE_CHARS, use fewer rounds, or use a model with a larger context.",
             too_long=True,
             usage=usage,
         )

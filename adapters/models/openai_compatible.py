@@ -9,12 +9,11 @@ import aiohttp
 from pydantic import BaseModel, Field, ValidationError
 
 from adapters.models.failures import Failures
-from adapters.models.schemas import read_draft, strict_schema
-from bot.ports.models import Answered, ModelError, Prompt, Schema, Usage
+from adapters.models.schemas import read_draft, strict_schema, with_schema
+from bot.ports.models import EVIDENCE_CHARS, Answered, ModelError, Prompt, Schema, Usage
 
 DEADLINE_SECONDS = 600  # A server on a CPU is slow, and may answer the sides one after another.
 CHECK_SECONDS = 20
-EVIDENCE_CHARS = 24_000  # Leaves a 16K context room for the rules, a few rounds and the answer.
 
 
 class _Message(BaseModel):
@@ -74,7 +73,7 @@ class OpenAIModel:
     async def structured(self, prompt: Prompt, schema: type[Schema]) -> Answered[Schema]:
         shape = strict_schema(schema)
         # Local servers turn the schema into a grammar, and never show the model its descriptions.
-        rules = f"{prompt.rules}\n\nAnswer with one JSON object in this schema: {json.dumps(shape)}"
+        rules = with_schema(prompt.rules, schema)
         # No limit on the answer is sent: servers disagree on its name, and vLLM refuses one that cannot fit.
         request = {
             "model": self.name,

@@ -8,6 +8,7 @@ from typing import Any
 from pydantic import BaseModel, ValidationError
 
 from bot.ports.models import Answered, ModelError, Schema, Usage
+from bot.rules.topic.compact_drafts import expanded, shape_of
 
 _FAULTS_NAMED = 5
 # Some chat templates open the block in the prompt, so that only its end is in the reply.
@@ -20,7 +21,7 @@ def strict_schema(draft: type[BaseModel]) -> dict[str, Any]:
 
     Making a schema takes longer than the rest of a request, so callers share one, and must not change it.
     """
-    whole = draft.model_json_schema()
+    whole = shape_of(draft).model_json_schema()
     definitions = whole.pop("$defs", {})
     enums = {f"#/$defs/{name}": part for name, part in definitions.items() if "enum" in part}
 
@@ -41,12 +42,17 @@ def strict_schema(draft: type[BaseModel]) -> dict[str, Any]:
     return {"title": draft.__name__, **strict(whole), **({"$defs": objects} if objects else {})}
 
 
+def with_schema(rules: str, draft: type[BaseModel]) -> str:
+    """The rules for a model that is not shown the schema in any other way."""
+    return f"{rules}\n\nAnswer with one JSON object in this schema: {json.dumps(strict_schema(draft))}"
+
+
 def read_draft(reply: str, draft: type[Schema], usage: Usage) -> Answered[Schema]:
     """Read the JSON object in `reply`, past any <think> block, code fence or remark around it."""
     reply = _THINKING.sub("", reply.strip(), count=1)
     try:
         value, _ = json.JSONDecoder(strict=False).raw_decode(reply, reply.index("{"))
-        return Answered(draft.model_validate(value), usage)
+        return Answered(draft.model_validate(expanded(value, draft)), usage)
     except ValidationError as error:
         faults = [f"{'.'.join(map(str, e['loc']))}: {e['msg']}" for e in error.errors()[:_FAULTS_NAMED]]
         raise malformed("; ".join(faults), usage) from error

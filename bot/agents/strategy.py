@@ -25,7 +25,7 @@ Problems = Sequence[str]
 
 
 class Strategy(Protocol):
-    """Makes drafts. It checks nothing: the operations do. One is made for each job."""
+    """Makes drafts. It checks nothing: the operations do. One serves a job and its retries."""
 
     async def frame(self, brief: FrameBrief, problems: Problems) -> FrameDraft: ...
 

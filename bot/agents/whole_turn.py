@@ -7,7 +7,10 @@ reads, such as a judge's view, goes with the task: writing it to the cache would
 
 import asyncio
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import partial
+
+from pydantic import BaseModel
 
 from bot.agents import prompt_context
 from bot.agents.instructions import instructions
@@ -17,6 +20,7 @@ from bot.rules.arguing.turns import MAX_DEFENCES, MAX_GROUNDS, Duties, Sources
 from bot.rules.course.briefs import ChallengeBrief, FacilitatorBrief, FrameBrief, JudgeBrief, SideBrief
 from bot.rules.judging.blind_views import View
 from bot.rules.judging.round_reviews import MAX_POINTS
+from bot.rules.topic.compact_drafts import compacted
 from bot.rules.topic.debate import Debate
 from bot.rules.topic.drafts import (
     AnswerDraft,
@@ -40,6 +44,7 @@ class WholeTurn:
     def __init__(self, model: Model, meter: Meter) -> None:
         self._model = model
         self._meter = meter
+        self._last_draft: BaseModel | None = None
 
     async def frame(self, brief: FrameBrief, problems: Problems) -> FrameDraft:
         budget = min(FRAMER_EVIDENCE_CHARS, self._model.evidence_chars)
@@ -47,40 +52,49 @@ class WholeTurn:
         evidence = await _evidence(" ".join((brief.question, *brief.options)), brief.sources, budget, {})
         assignment = {"question": brief.question, "options": brief.options, "language": brief.language}
         steps, seats = (["cast"], {"voices": brief.voices}) if brief.voices else (["frame"], {})
-        task = "\n\n".join((evidence, _task(steps, assignment | seats, problems)))
+        task = "\n\n".join((evidence, _task(steps, assignment | seats)))
         return await self._ask(
-            Prompt(instructions("framer"), (prompt_context.exhibit("personas", personas),), task), FrameDraft
+            Prompt(instructions("framer"), (prompt_context.exhibit("personas", personas),), task),
+            FrameDraft,
+            problems,
         )
 
     async def argue(self, brief: SideBrief, owed: Duties, problems: Problems) -> TurnDraft:
         course = brief.debate.course
         assignment = {**_seat(brief), "round": course.round, "rounds": course.rounds, "duties": _duties(owed)}
-        task = _task(["turn", owed.phase], assignment, problems)
-        return await self._ask(await self._table_prompt(brief.debate, brief.sources, task), TurnDraft)
+        task = _task(["turn", owed.phase], assignment)
+        return await self._ask(
+            await self._table_prompt(brief.debate, brief.sources, task), TurnDraft, problems
+        )
 
     async def take_stance(self, brief: SideBrief, problems: Problems) -> StanceDraft:
-        task = _task([brief.debate.phase], {**_seat(brief), "most_grounds": MAX_GROUNDS}, problems)
-        return await self._ask(await self._table_prompt(brief.debate, brief.sources, task), StanceDraft)
+        task = _task([brief.debate.phase], {**_seat(brief), "most_grounds": MAX_GROUNDS})
+        return await self._ask(
+            await self._table_prompt(brief.debate, brief.sources, task), StanceDraft, problems
+        )
 
     async def propose(self, brief: FacilitatorBrief, problems: Problems) -> ProposalDraft:
-        task = _task(["proposal"], {"language": brief.debate.plan.language}, problems)
-        return await self._ask(await self._table_prompt(brief.debate, brief.sources, task), ProposalDraft)
+        task = _task(["proposal"], {"language": brief.debate.plan.language})
+        return await self._ask(
+            await self._table_prompt(brief.debate, brief.sources, task), ProposalDraft, problems
+        )
 
     async def decide_challenge(self, brief: ChallengeBrief, problems: Problems) -> ChallengeDraft:
         budget = min(CHALLENGE_EVIDENCE_CHARS, self._model.evidence_chars)
         evidence = await _evidence(brief.objection, brief.sources, budget, {})
         assignment = {"language": brief.language, "target": brief.target, "objection": brief.objection}
-        task = _task(["challenge"], assignment, problems)
-        return await self._ask(_judge_prompt(brief.view, evidence, task), ChallengeDraft)
+        task = _task(["challenge"], assignment)
+        return await self._ask(_judge_prompt(brief.view, evidence, task), ChallengeDraft, problems)
 
     async def answer(self, brief: SideBrief, question: Question, problems: Problems) -> AnswerDraft:
         asked = {"id": question.id, "text": question.text}
         task = _task(
             ["answer" if brief.debate.mode is Mode.DEBATE else "opinion"],
             {**_seat(brief), "asked": asked, "most_grounds": MAX_GROUNDS},
-            problems,
         )
-        return await self._ask(await self._table_prompt(brief.debate, brief.sources, task), AnswerDraft)
+        return await self._ask(
+            await self._table_prompt(brief.debate, brief.sources, task), AnswerDraft, problems
+        )
 
     async def review(self, brief: JudgeBrief, problems: Problems) -> ReviewDraft:
         assignment = {
@@ -90,12 +104,12 @@ class WholeTurn:
             "most_points": MAX_POINTS,
         }
         return await self._ask(
-            _judge_prompt(brief.view, _task(["review"], assignment, problems)), ReviewDraft
+            _judge_prompt(brief.view, _task(["review"], assignment)), ReviewDraft, problems
         )
 
     async def rule(self, brief: JudgeBrief, problems: Problems) -> VerdictDraft:
-        task = _task(["ruling"], {"language": brief.language}, problems)
-        return await self._ask(_judge_prompt(brief.view, task), VerdictDraft)
+        task = _task(["ruling"], {"language": brief.language})
+        return await self._ask(_judge_prompt(brief.view, task), VerdictDraft, problems)
 
     async def _table_prompt(self, debate: Debate, sources: Sources, task: str) -> Prompt:
         """For anybody who sees the evidence and the whole transcript."""
@@ -114,8 +128,15 @@ class WholeTurn:
         part = "side" if debate.mode is Mode.DEBATE else "voice"
         return Prompt("\n\n".join(map(instructions, (part, "table"))), context, task)
 
-    async def _ask(self, prompt: Prompt, schema: type[Schema]) -> Schema:
+    async def _ask(self, prompt: Prompt, schema: type[Schema], problems: Problems) -> Schema:
+        """With `problems`, the model also gets its rejected draft, if that could be read at all."""
+        rejected, self._last_draft = self._last_draft, None
+        if problems:
+            draft = [prompt_context.exhibit("rejected", compacted(rejected))] if rejected else []
+            faults = prompt_context.exhibit("problems", list(problems))
+            prompt = replace(prompt, task="\n\n".join((prompt.task, *draft, faults, instructions("retry"))))
         answered = await self._model.structured(prompt, schema)
+        self._last_draft = answered.value
         self._meter(answered.usage)
         return answered.value
 
@@ -126,11 +147,8 @@ async def _evidence(query: str, sources: Sources, budget: int, about: Mapping[st
     return await asyncio.to_thread(show) if sum(map(len, sources.values())) > budget else show()
 
 
-def _task(texts: Sequence[str], assignment: Mapping[str, object], problems: Problems) -> str:
-    parts = [*map(instructions, texts), prompt_context.exhibit("assignment", assignment)]
-    if problems:
-        parts += [instructions("retry"), prompt_context.exhibit("problems", list(problems))]
-    return "\n\n".join(parts)
+def _task(texts: Sequence[str], assignment: Mapping[str, object]) -> str:
+    return "\n\n".join((*map(instructions, texts), prompt_context.exhibit("assignment", assignment)))
 
 
 def _judge_prompt(view: View, *task: str) -> Prompt:

@@ -11,6 +11,9 @@ from bot.rules.arguing.evidence import Document
 T = TypeVar("T")
 Schema = TypeVar("Schema", bound=BaseModel)
 
+EVIDENCE_CHARS = 100_000
+"""The default for the evidence in one prompt. Cost bounds it, not a hosted model's context."""
+
 
 @dataclass(frozen=True)
 class Usage:

@@ -7,14 +7,15 @@ import asyncio
 import base64
 import hashlib
 import json
+import re
 import threading
 import time
 from contextlib import suppress
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from aiohttp import web
 
-from tests.standins.debater import SCHEMAS
 from tests.standins.model_server import ModelServer, schema_nodes
 
 NO_EFFORT, RETIRED, UNSTRUCTURED = "claude-haiku-4-5", "claude-opus-4-1", "claude-unstructured"
@@ -50,6 +51,22 @@ _KEYWORDS = {
     "enum", "const", "anyOf", "allOf", "$ref", "$defs", "pattern", "format", "minItems",
 }  # fmt: skip
 _LOOKBACK, _BREAKPOINTS, _CACHE_SECONDS = 20, 4, 300
+_TOO_LARGE = (
+    "The compiled grammar is too large, which would cause performance issues. "
+    "Simplify your tool schemas or reduce the number of strict tools."
+)
+
+
+class Size(NamedTuple):
+    """A schema's size, without descriptions. Objects and properties count each time that they are used."""
+
+    objects: int
+    properties: int
+    bytes: int
+
+
+LARGEST_GRAMMAR = Size(8, 52, 3_194)
+"""The limit is not published. This passed for a third party, and one with nine objects did not."""
 
 
 @dataclass(frozen=True)
@@ -72,6 +89,7 @@ class ClaudeServer(ModelServer):
         search_error: The code with which every search fails.
         seconds: How long an answer takes.
         least_cached: The tokens that a prefix needs to be cached.
+        largest_grammar: The `Size` past which a schema is refused.
     """
 
     def __init__(self, *, pages=(), seconds=0, **options):
@@ -80,6 +98,7 @@ class ClaudeServer(ModelServer):
         self.search_error = None
         self.seconds = seconds
         self.least_cached = 512
+        self.largest_grammar = LARGEST_GRAMMAR
         self._cache = {}
 
     @property
@@ -114,6 +133,9 @@ class ClaudeServer(ModelServer):
             return _named_error("unknown_model")
         if fault := next(_faults(body), None):
             return _error(400, "invalid_request_error", fault)
+        enforced = body.get("output_config", {}).get("format", {}).get("schema")
+        if enforced and any(a > b for a, b in zip(size_of(enforced), self.largest_grammar, strict=True)):
+            return _error(400, "invalid_request_error", _TOO_LARGE)
         trouble = self._trouble()
         if trouble in ERRORS:
             return _named_error(trouble)
@@ -121,9 +143,11 @@ class ClaudeServer(ModelServer):
         stop = trouble if trouble in STOP_REASONS else "end_turn"
         if "tools" in body:
             text, used = "In my own words, the pages agree.", self._research(body, prompt, stop)
+        elif enforced:
+            text, used = self._write(prompt, enforced), []
         else:
-            schema = SCHEMAS[body["output_config"]["format"]["schema"]["title"]]
-            text, used = self.script.draft(prompt, schema).model_dump_json(), []
+            asked = json.loads(re.search(r"in this schema: (.*)", prompt)[1])
+            text, used = f"Here it is.\n\n```json\n{self._write(prompt, asked)}\n```", []
         searches = sum(isinstance(block.get("content"), list) for block in used)
         if callable(trouble):
             text = trouble(text)
@@ -246,9 +270,9 @@ def _faults(body):
         yield "output_config.effort: unknown level"
     if "tools" in body:
         yield from _research_faults(body)
-    elif config.get("format", {}).get("type") != "json_schema":
-        yield "The stand-in gives only structured output and research."
-    else:
+    elif "format" in config and config["format"].get("type") != "json_schema":
+        yield "output_config.format: unknown type"
+    elif "format" in config:
         yield from _schema_faults(config["format"]["schema"])
 
 
@@ -277,6 +301,22 @@ def _schema_faults(schema):
     if sum("anyOf" in node or isinstance(node.get("type"), list) for node in nodes) > 16:
         yield "schema: too many parameters with union types"
     yield from _reference_faults(schema, schema.get("$defs", {}), ())
+
+
+def size_of(schema):
+    def objects(node):
+        for inner in schema_nodes({key: value for key, value in node.items() if key != "$defs"}):
+            if "$ref" in inner:
+                yield from objects(schema["$defs"][inner["$ref"].removeprefix("#/$defs/")])
+            elif "properties" in inner:
+                yield inner
+
+    bare = json.loads(json.dumps(schema))
+    for node in schema_nodes(bare):
+        node.pop("description", None)
+    used = list(objects(schema))
+    properties = sum(len(node["properties"]) for node in used)
+    return Size(len(used), properties, len(json.dumps(bare, separators=(",", ":"))))
 
 
 def _reference_faults(node, definitions, path):

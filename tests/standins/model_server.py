@@ -1,12 +1,15 @@
 """What the model stand-ins share: a loopback server on a thread of its own, and its list of troubles."""
 
 import asyncio
+import json
 import threading
 from collections import deque
 
 from aiohttp import web
 
-from tests.standins.debater import Script
+from adapters.models.choice import TRIAL
+from bot.rules.topic.compact_drafts import compacted
+from tests.standins.debater import SCHEMAS, Script
 
 
 class ModelServer:
@@ -52,6 +55,13 @@ class ModelServer:
         await self._runner.setup()
         await web.TCPSite(self._runner, "127.0.0.1", 0).start()
         self.url = f"http://127.0.0.1:{self._runner.addresses[0][1]}"
+
+    def _write(self, prompt, schema):
+        """The script's answer, with exactly the fields that the schema has."""
+        wanted = SCHEMAS[schema["title"]]
+        written = compacted(wanted() if prompt.endswith(TRIAL.task) else self.script.draft(prompt, wanted))
+        assert written.keys() == schema["properties"].keys()
+        return json.dumps(written, ensure_ascii=False)
 
     def _trouble(self):
         return self._coming.popleft() if self._coming else self.always

@@ -2,7 +2,6 @@
 
 from aiohttp import web
 
-from tests.standins.debater import SCHEMAS
 from tests.standins.model_server import ModelServer, schema_nodes
 
 MODEL = "scripted"
@@ -49,7 +48,7 @@ class OpenAIServer(ModelServer):
         if not all(map(_is_strict, schema_nodes(wanted["schema"]))):
             return web.json_response({"error": {"message": "Invalid schema."}}, status=400)
         prompt = "\n\n".join(message["content"] for message in body["messages"])
-        text = self.script.draft(prompt, SCHEMAS[wanted["name"]]).model_dump_json()
+        text = self._write(prompt, wanted["schema"])
         message = {"role": "assistant", "content": trouble(text) if callable(trouble) else text}
         if trouble == "refusal":
             message |= {"content": None, "refusal": "I cannot help with that."}

@@ -51,7 +51,6 @@ class _Judge:
     def __init__(self, model: Model | SmallModel) -> None:
         self._model = model
         self._room = asyncio.Semaphore(1 if isinstance(model, SmallModel) else _AT_ONCE)
-        self._strategy = strategy_for(model, lambda _: None)
 
     async def each(
         self,
@@ -95,9 +94,10 @@ class _Judge:
 
     async def _verdict(self, debate: Debate, rotation: int) -> Verdict:
         view = build_view(debate, rotation)
+        strategy = strategy_for(self._model, lambda _: None)
 
         async def attempt(problems: Problems) -> Verdict:
-            draft = await self._strategy.rule(JudgeBrief(view, debate.plan.language), problems)
+            draft = await strategy.rule(JudgeBrief(view, debate.plan.language), problems)
             return check_verdict(draft, debate, view, rotation)
 
         return await until_usable(attempt)

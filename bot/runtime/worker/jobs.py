@@ -60,9 +60,10 @@ class _Job:
         if self.kind is Job.RECHECK:
             return await self._recheck()
         model = await self._model()
+        drafting = Drafting(model, self.usages.append, self._read)
 
         async def attempt(problems: Problems) -> None:
-            await self._commit(await self._metered(self._drafting(model).draft(self.kind, problems)))
+            await self._commit(await self._metered(drafting.draft(self.kind, problems)))
 
         try:
             return await until_usable(attempt)
@@ -119,9 +120,6 @@ class _Job:
         )
         failed = Reading(unread=(f"Web research for {role} failed. {cause}",))
         await self._commit(lambda scope: evidence.store_research(scope, role, failed))
-
-    def _drafting(self, model: Model | SmallModel) -> Drafting:
-        return Drafting(model, self.usages.append, self._read)
 
     async def _model(self) -> Model | SmallModel:
         sides, judge = self.context.side_model, self.context.judge_model

@@ -6,14 +6,15 @@ from pathlib import Path
 import anthropic
 import pytest
 
-from adapters.models.choice import DEFAULT_JUDGE_MODEL, DEFAULT_MODEL
+from adapters.models.choice import DEFAULT_JUDGE_MODEL, DEFAULT_MODEL, choose_models
 from adapters.models.claude import ClaudeModel
 from adapters.models.schemas import strict_schema
+from adapters.settings import Settings
 from bot.agents.whole_turn import WholeTurn
 from bot.ports.models import ModelError
 from bot.rules.topic.drafts import FrameDraft, TurnDraft
 from tests.bot.agents.test_whole_turn import Table
-from tests.standins.claude import NO_EFFORT, RETIRED, UNSTRUCTURED, ClaudeServer
+from tests.standins.claude import NO_EFFORT, RETIRED, UNSTRUCTURED, ClaudeServer, Size
 from tests.standins.debater import FRAME_PROMPT, closing
 
 
@@ -25,6 +26,11 @@ def server():
 
 def claude(server, name=DEFAULT_MODEL, **options):
     return closing(ClaudeModel(name, **{"api_key": server.key, "base_url": server.url, **options}))
+
+
+def nested(objects):
+    inner = nested(objects - 1) if objects > 1 else {"type": "string"}
+    return {"type": "object", "properties": {"a": inner}, "required": ["a"], "additionalProperties": False}
 
 
 async def failure(server, name=DEFAULT_MODEL, **options):
@@ -65,6 +71,43 @@ async def test_the_evidence_stays_cached_when_the_transcript_is_replaced(server)
             replace(prompt, context=(*prompt.context[:-1], "Summary.")), FrameDraft
         )
     assert again.usage.cache_read_tokens >= 1_000
+
+
+async def test_a_schema_that_is_refused_as_too_large_goes_into_the_rules_from_then_on(server):
+    server.largest_grammar = Size(8, 35, 3_000)
+    table = Table(sources={"E1": "Postgres handled the whole load in the trial. " * 200})
+    async with claude(server) as model:
+        table.strategy = WholeTurn(model, table.metered.append)
+        assert (await table.ruling()).winner == "con"
+    enforced = [r["output_config"].get("format", {}).get("schema", {}).get("title") for r in server.requests]
+    assert enforced[:6] == ["TurnDraft", None, None, "ReviewDraft", None, None]
+    assert table.metered[3].cache_read_tokens > 2_000
+
+
+def configured(server, **more):
+    settings = Settings(_env_file=None, anthropic_api_key=server.key, anthropic_base_url=server.url, **more)
+    return choose_models(settings)[0]
+
+
+async def test_the_doctor_makes_one_short_call_in_the_largest_schema(server):
+    assert not (await configured(server).examine()).remedy
+    (request,) = server.requests
+    assert request["output_config"]["format"]["schema"]["title"] == "TurnDraft"
+    assert len(str(request["system"]) + str(request["messages"])) < 400
+
+
+async def test_the_doctor_finds_what_only_a_real_call_shows(server):
+    server.fail("retention")
+    assert "requires data retention" in (await configured(server).examine()).remedy
+
+
+@pytest.mark.parametrize("spec", ["", "openai:any"])
+@pytest.mark.parametrize(("given", "budget"), [({}, 100_000), ({"moot_evidence_chars": 24_000}, 24_000)])
+async def test_the_evidence_budget_is_one_setting_for_every_server(server, spec, given, budget):
+    async with closing(
+        await configured(server, moot_model=spec, openai_base_url=server.url, **given)()
+    ) as model:
+        assert model.evidence_chars == budget
 
 
 async def test_an_unknown_price_is_none_and_not_zero(server):
@@ -195,6 +238,7 @@ async def test_the_check_finds_what_would_stop_a_debate(server, name, key, words
         ({"type": "string", "maxLength": 5}, {}, "maxLength"),
         ({"type": "object"}, {}, "additionalProperties"),
         ({"$ref": "#/$defs/A", "$defs": {"A": {"items": {"$ref": "#/$defs/A"}}}}, {}, "recursive"),
+        (nested(9), {}, "grammar is too large"),
         (strict_schema(FrameDraft), {"temperature": 0}, "temperature"),
     ],
 )

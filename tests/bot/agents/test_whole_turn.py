@@ -13,6 +13,7 @@ from bot.rules.identity import Identity, Workspace
 from bot.rules.judging.blind_views import build_view
 from bot.rules.judging.round_reviews import check_review, review_rotation, to_score, wants_points
 from bot.rules.judging.rulings import check_verdict, combine
+from bot.rules.topic.compact_drafts import expanded
 from bot.rules.topic.debate import Course, Debate
 from bot.rules.topic.drafts import Outcome, TurnDraft
 from bot.rules.topic.moves import MoveKind
@@ -247,12 +248,13 @@ async def test_a_snapshot_replaces_old_talk_but_not_claims_or_redirects():
     assert shown.count('{"review"') == 1
 
 
-async def test_a_retry_adds_the_problems_and_keeps_the_prefix():
+async def test_a_retry_adds_the_rejected_draft_and_the_problems_and_keeps_the_prefix():
     table = Table()
-    await table.argue()
+    rejected = await table.argue()
     await table.argue(problems=["E1 does not say that."])
     first, retry = table.model.calls
-    assert "problems" not in first.data
+    assert not {"problems", "rejected"} & first.data.keys()
+    assert TurnDraft.model_validate(expanded(retry.data["rejected"], TurnDraft)) == rejected
     assert retry.data["problems"] == ["E1 does not say that."]
     assert retry.text.startswith(first.text)
 
