@@ -1,15 +1,16 @@
 """Random people do random things to several debates, and the promises hold after every step."""
 
 import asyncio
+import random
 import shutil
 import tempfile
 from collections import Counter
-from itertools import cycle
+from functools import partial
 from pathlib import Path
 
+import pytest
 from hypothesis import Phase as Stage
 from hypothesis import note, settings
-from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule, run_state_machine_as_test
 
 from bot.ports.models import ModelError
@@ -36,6 +37,7 @@ from tests.bot.operations.transaction.watched import WatchedWorld
 from tests.standins.chat import HOME
 
 ELSEWHERE = Workspace(HOME.platform, "T2")
+MODES = ("consensus", "discussion", "debate")
 FALLIBLE = (TurnDraft, ReviewDraft, AnswerDraft, ChallengeDraft, ProposalDraft)
 LOOKS = (
     "status {id}",
@@ -61,11 +63,12 @@ def fail(_):
 
 
 class Table(RuleBasedStateMachine):
-    """Hypothesis seeds the dice, which are weighted so that debates get far."""
+    """One game. Its seeded dice are weighted so that debates get far."""
 
-    def __init__(self, template, reached, modes):
+    def __init__(self, template, reached, seed):
         super().__init__()
-        self.modes = modes
+        self.mode, self.dice = MODES[seed % len(MODES)], random.Random(seed)
+        self.pick = self.dice.choice
         self.folder, self.runner = tempfile.TemporaryDirectory(), asyncio.Runner()
         self.run, self.reached = self.runner.get_loop().run_until_complete, reached
         self.world = WatchedWorld(shutil.copy(template, Path(self.folder.name) / "moot.db"))
@@ -78,11 +81,10 @@ class Table(RuleBasedStateMachine):
         self.runner.close()
         self.folder.cleanup()
 
-    @initialize(dice=st.randoms(use_true_random=True))
-    def two_debates_are_open(self, dice):
-        self.dice, self.pick = dice, dice.choice
+    @initialize()
+    def two_debates_are_open(self):
         self.open(self.pick([PRIVATE, SHARED]), sealed=False)
-        self.open("general", sealed=True, mode=next(self.modes))
+        self.open("general", sealed=True, mode=self.mode)
 
     @rule()
     def something_happens_and_a_debate_moves_on(self):
@@ -91,6 +93,7 @@ class Table(RuleBasedStateMachine):
         usual = [tries, tries, tries, seats, seats, self.somebody_doubts, self.somebody_doubts]
         self.pick([*usual, self.somebody_signals, self.the_world_changes])()
         self.move_on()
+        self.reached["steps"] += 1
 
     def somebody_tries_something(self):
         topic = self.some_topic()
@@ -324,11 +327,27 @@ class Table(RuleBasedStateMachine):
         return self.pick([None, None, *(c for c, members in self.oracle.members.items() if name in members)])
 
 
-def test_the_promises_hold_whatever_anybody_does(sqlite_template):
+def play(template, seeds, steps):
+    """Play one game for each seed, and count what the games reached."""
     reached = Counter()
-    modes = cycle(["consensus", "discussion", "debate"])
-    budget = settings(max_examples=3, stateful_step_count=32, phases=[Stage.generate])
-    run_state_machine_as_test(lambda: Table(sqlite_template, reached, modes), settings=budget)
+    # Hypothesis counts the opening of the debates as a step.
+    budget = settings(max_examples=1, stateful_step_count=steps + 1, phases=[Stage.generate])
+    for seed in seeds:
+        run_state_machine_as_test(partial(Table, template, reached, seed), settings=budget)
+    assert reached["steps"] == len(seeds) * steps
+    return reached
+
+
+def test_the_promises_hold_in_a_short_game_of_each_mode(sqlite_template):
+    reached = play(sqlite_template, range(len(MODES)), steps=10)
+    assert [what for what in ("done", "refused", "forbidden", "blind turn") if not reached[what]] == []
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("first", [100, 200, 300, 400])
+def test_the_promises_hold_whatever_anybody_does(sqlite_template, first):
+    """2,016 steps in all, in four parts that can run side by side."""
+    reached = play(sqlite_template, range(first, first + 12), steps=42)
     late = [
         Phase.CLOSING,
         Phase.VOTE,
