@@ -1,5 +1,12 @@
 """Moot on the in-memory platform, driven by what people type."""
 
+import atexit
+import sqlite3
+import tempfile
+from contextlib import closing
+from copy import deepcopy
+from dataclasses import dataclass
+
 from sqlmodel import select
 
 from bot.commands.grammar import Upload
@@ -8,8 +15,23 @@ from bot.ports.chat import Reaction
 from bot.rules.refusal import Refusal
 from bot.runtime.chat import ChatEntry
 from bot.runtime.dispatcher import Dispatcher
+from storage.database import sqlite_file
+from storage.tables.workspaces import WorkspaceRow
 from tests.installation import NOTES, Installation
 from tests.standins.chat import HOME, MemoryChat
+
+
+@dataclass(frozen=True)
+class Recording:
+    """What a scene left behind, and what it returned."""
+
+    database: sqlite3.Connection
+    messages: list
+    calls: list
+    result: object
+
+
+_RECORDINGS = {}
 
 
 class World(Installation):
@@ -49,6 +71,48 @@ class World(Installation):
         """Start a debate with evidence, let it run, and return where it stands."""
         started = await self.do(name, f"start {question} {flags}", files={"notes.md": NOTES}, **where)
         return await self.debate(started.debate.id, name, **where)
+
+    async def open_copy(self, flags="--pause 0"):
+        """As `open`, but from a copy. For a test's first step, if the opening is not what it tests."""
+        return await self.copy_of(World.open, flags)
+
+    async def copy_of(self, scene, *arguments):
+        """Become what `await scene(world, *arguments)` makes of a new world, and return its result.
+
+        A scene is played once in each process. It may change only the database, the chat's messages and
+        the model's list of calls. On PostgreSQL it is simply played.
+        """
+        if self.context.database.is_server:
+            return await scene(self, *arguments)
+        assert self._setup() == World(self.url)._setup(), "A copy would ignore what this test has set up."
+        assert not await self.rows(WorkspaceRow), "A copy would overwrite what this test has done."
+        if (scene, arguments) not in _RECORDINGS:
+            _RECORDINGS[scene, arguments] = await self._record(scene, arguments)
+        recording = _RECORDINGS[scene, arguments]
+        with closing(self._connect()) as own:
+            recording.database.backup(own)
+        self.chat.messages, self.model.calls = deepcopy(recording.messages), list(recording.calls)
+        return recording.result
+
+    async def _record(self, scene, arguments):
+        with tempfile.TemporaryDirectory() as folder:
+            other, kept = World(f"sqlite:///{folder}/moot.db"), sqlite3.connect(":memory:")
+            with closing(self._connect()) as empty, closing(other._connect()) as file:
+                empty.backup(file)
+                async with other:
+                    result = await scene(other, *arguments)
+                file.backup(kept)
+        atexit.register(kept.close)
+        return Recording(kept, other.chat.messages, other.model.calls, result)
+
+    def _connect(self):
+        connection = sqlite3.connect(sqlite_file(self.url))
+        connection.execute("PRAGMA synchronous=OFF")
+        return connection
+
+    def _setup(self):
+        model = self.model
+        return self.policy, self.clock.now(), vars(self.chat), type(model), model.script, model.dollars
 
     async def debate(self, topic="D-1", name="ana", **where):
         return (await self.do(name, f"status {topic}", **where)).debate

@@ -37,7 +37,7 @@ async def test_a_backup_of_a_running_moot_restores_into_either_database(any_worl
 
 
 async def test_nothing_is_overwritten(any_world, tmp_path):
-    await any_world.open("")
+    await any_world.open_copy("")
     path, before = tmp_path / "backup.db", contents(any_world.url)
     backup.write(any_world.url, path)
     with pytest.raises(StorageError, match="exists already"):

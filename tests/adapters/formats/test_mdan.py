@@ -12,7 +12,7 @@ from bot.rules.exchange import Bundle, Filed
 async def test_the_judges_reasons_are_the_rationale_only_of_a_decision_that_follows_them(
     world, winner, option, followed
 ):
-    await world.open()
+    await world.open_copy()
     await world.do("ana", "decide accept")
     record = (await world.do("ana", "record show DR-1")).record
     ruling = record.ruling.model_copy(update={"winner": winner})

@@ -16,12 +16,21 @@ class Redialling:
             return await agent.client.call_tool(name, arguments)
 
 
+async def new_token(world, name, **where):
+    return (await world.do("adm", f"admin token create {name}", **where)).token
+
+
+async def four_tokens(world):
+    return {name: await new_token(world, name) for name in ("a", "b", "j", "stranger")}
+
+
 async def hire(world, name, **where):
-    return Agent(Redialling(world, (await world.do("adm", f"admin token create {name}", **where)).token))
+    return Agent(Redialling(world, await new_token(world, name, **where)))
 
 
 async def hire_all(world):
-    return SimpleNamespace(**{name: await hire(world, name) for name in ("a", "b", "j", "stranger")})
+    tokens = await world.copy_of(four_tokens)
+    return SimpleNamespace(**{name: Agent(Redialling(world, token)) for name, token in tokens.items()})
 
 
 @pytest.fixture

@@ -150,7 +150,7 @@ async def test_run_without_a_platform_says_how_to_set_one_up():
 
 
 async def test_a_backup_is_made_and_restored(world):
-    await world.open("")
+    await world.open_copy("")
     assert await finished("backup", "copy.db", MOOT_DATABASE_URL=world.url) == (
         0,
         "Wrote 1 debate to copy.db.\n",

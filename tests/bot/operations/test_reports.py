@@ -22,7 +22,7 @@ def reports(messages):
 
 async def test_a_report_goes_to_the_thread_once_for_each_state_of_the_debate(any_world):
     world = any_world
-    await world.open()
+    await world.open_copy()
     for name in ("ben", "cy"):
         assert "goes to its thread" in words((await typed(world, name, "report")).card)
     [posted] = reports(world.thread())
@@ -37,7 +37,7 @@ async def test_a_report_goes_to_the_thread_once_for_each_state_of_the_debate(any
 
 
 async def test_a_report_that_was_interrupted_is_not_posted_twice(world):
-    await world.open()
+    await world.open_copy()
     world.chat.troubles["sent"].append(ChatError("The reply was lost."))
     await typed(world, "ben", "report")
     await world.advance(seconds=5)
@@ -45,7 +45,7 @@ async def test_a_report_that_was_interrupted_is_not_posted_twice(world):
 
 
 async def test_a_what_if_is_private_calls_no_model_and_leaves_the_ruling(world):
-    before = await world.open()
+    before = await world.open_copy()
     posts, calls = len(world.chat.messages), len(world.model.calls)
     card = (await typed(world, "ben", "report --without e1")).card
     for expected in ("What if E1 is wrong?", "→ fell", "The judge ruled for “Postgres”. A what-if does not"):
@@ -65,7 +65,7 @@ async def test_a_what_if_is_private_calls_no_model_and_leaves_the_ruling(world):
     ],
 )
 async def test_one_format_goes_only_to_whoever_asked(world, flags, name, start):
-    await world.open("--pause 0 --rounds 1")
+    await world.open_copy("--pause 0 --rounds 1")
     [file] = files((await typed(world, "ben", f"report {flags}")).card).values()
     assert (file.name, file.content[: len(start)]) == (name, start)
     assert not reports(world.chat.messages)
@@ -98,7 +98,7 @@ async def test_a_hidden_turn_is_in_no_report(world):
 
 
 async def test_files_are_drawn_off_the_event_loop(world, monkeypatch):
-    await world.open("--pause 0 --rounds 1")
+    await world.open_copy("--pause 0 --rounds 1")
     draw, threads = world.context.exporter.report, []
     monkeypatch.setattr(
         world.context.exporter,
@@ -133,7 +133,7 @@ async def test_an_exported_record_names_its_neighbours_but_no_hidden_one(world):
 
 
 async def test_a_report_that_cannot_be_posted_is_told_to_the_conductor_and_can_be_asked_for_again(world):
-    await world.open("--pause 0 --rounds 1")
+    await world.open_copy("--pause 0 --rounds 1")
     await world.do("ana", "decide accept")
     world.chat.troubles["send"].append(ChatError("The thread is locked.", permanent=True))
     await typed(world, "ben", "report D-1")
@@ -151,7 +151,7 @@ async def test_a_topic_without_claims_has_no_report(world, mode):
 
 @pytest.mark.parametrize("command", ["report", "status"])
 async def test_a_records_id_in_place_of_a_debates_is_explained(world, command):
-    await world.open()
+    await world.open_copy()
     await world.do("ana", "decide accept")
     refusal = await world.refused("ana", f"{command} DR-001")
     assert "is a record's id" in refusal.message

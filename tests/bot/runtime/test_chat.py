@@ -11,7 +11,7 @@ from tests.standins.chat import buttons, words
 
 @pytest.fixture
 async def ben(world):
-    await world.open("--pro <@ben> --con <@cy> --pause 0")
+    await world.open_copy("--pro <@ben> --con <@cy> --pause 0")
     return world.chat.actor_in("ben", "general")
 
 
@@ -66,7 +66,7 @@ async def test_a_form_sent_twice_counts_once_and_does_not_fill_the_next_rounds(w
 
 
 async def test_a_double_click_moves_the_debate_one_step(any_world):
-    await any_world.open("--pause manual")
+    await any_world.open_copy("--pause manual")
     await any_world.do("ana", "next")
     action, ana = any_world.channel()[0].buttons["Continue"].action, any_world.chat.actor_in("ana", "general")
     replies = await asyncio.gather(*(any_world.entry.press(ana, action, event=event) for event in "12"))
@@ -86,7 +86,7 @@ async def test_a_mention_takes_no_secret_and_starts_no_debate_by_accident(world,
 
 
 async def test_a_confirmation_that_meets_open_questions_offers_to_defer_them(world):
-    await world.open()
+    await world.open_copy()
     await world.react("ben", world.ballot(), "👍")
     await world.do("ana", "next")
     await world.do("ben", "ask conductor When?")
@@ -98,7 +98,7 @@ async def test_a_confirmation_that_meets_open_questions_offers_to_defer_them(wor
 
 
 async def test_a_file_sent_alone_is_evidence_and_a_sealed_question_is_not_taken_from_a_mention(world):
-    await world.open("--pause manual")
+    await world.open_copy("--pause manual")
     await world.entry.typed(
         world.chat.actor_in("ana", None), "", event="a", via=Via.DM, uploads=[Upload.of("b.md", b"More.")]
     )

@@ -4,7 +4,7 @@ PEOPLE = "--pause 0 --rounds 2 --option Postgres --option Redis --pro <@ana> --c
 
 
 async def test_the_judge_decides_a_challenge_without_names_and_no_review_undoes_it(world):
-    await world.open("--pause manual")
+    await world.open_copy("--pause manual")
     await world.do("ana", "next")
     await world.do("ben", "challenge c1 I dislike it")
     await world.do("ben", "challenge C2 As <@ben|Ben> knows, it is outdated")
@@ -23,7 +23,7 @@ async def test_the_judge_decides_a_challenge_without_names_and_no_review_undoes_
 
 
 async def test_evidence_that_loses_a_challenge_contests_its_claims_and_cannot_return(world):
-    await world.open("--pause manual")
+    await world.open_copy("--pause manual")
     await world.do("ana", "next")
     await world.do("ben", "challenge E1 It is outdated")
     debate = await world.debate()
@@ -32,7 +32,7 @@ async def test_evidence_that_loses_a_challenge_contests_its_claims_and_cannot_re
 
 
 async def test_views_are_frozen_only_after_the_judge_has_decided_open_challenges(world):
-    await world.open("--pause manual")
+    await world.open_copy("--pause manual")
     await world.do("ana", "next")
     world.model.gate.clear()
     await world.do("ben", "challenge C1 It is outdated")
@@ -93,7 +93,7 @@ async def test_evidence_that_lost_returns_by_no_route(world):
 
 
 async def test_a_hidden_turn_does_not_escape_a_challenge(world):
-    await world.open("--pause 0 --pro <@ben>")
+    await world.open_copy("--pause 0 --pro <@ben>")
     await world.do("ben", "challenge E1 It is outdated")
     await world.do("ben", "argue Mine")
     assert (await world.debate()).status("C2") == "contested"
@@ -101,7 +101,7 @@ async def test_a_hidden_turn_does_not_escape_a_challenge(world):
 
 
 async def test_a_dismissed_challenge_is_repeated_only_after_new_evidence(world):
-    await world.open("--pause manual")
+    await world.open_copy("--pause manual")
     await world.do("ben", "challenge E1 I dislike it")
     assert (await world.refused("ben", "challenge E1 I still do")).code == "duplicate"
     await world.do("ben", "evidence The trial was never run.")
@@ -109,7 +109,7 @@ async def test_a_dismissed_challenge_is_repeated_only_after_new_evidence(world):
 
 
 async def test_a_side_cannot_verify_a_claim_with_text_of_its_own(world):
-    await world.open("--pause 0 --rounds 1 --pro <@ben>")
+    await world.open_copy("--pause 0 --rounds 1 --pro <@ben>")
     await world.do("ben", 'argue It is free --evidence "It is free." --quote "It is free"')
     debate = await world.debate()
     assert (debate.evidence["E2"].tier, debate.status("C1")) == (4, "unverified")

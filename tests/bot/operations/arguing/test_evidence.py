@@ -32,7 +32,7 @@ class Browsing(ScriptedModel):
 
 
 async def test_the_same_content_is_stored_once_with_who_added_it(any_world):
-    await any_world.open("--pause manual")
+    await any_world.open_copy("--pause manual")
     await any_world.open("--pause manual", name="ben")
     assert (await any_world.refused("cy", "evidence D-1", files={"copy.txt": NOTES})).code == "duplicate"
     debate = (await any_world.do("cy", f"evidence D-1 {MEMO} --tier 4")).debate
@@ -66,7 +66,7 @@ async def test_the_fifty_first_item_is_refused(world):
 
 
 async def test_withdrawn_evidence_makes_its_claims_stale_and_reaches_the_judge_as_discredited(world):
-    await world.open("--pause manual")
+    await world.open_copy("--pause manual")
     await world.do("ana", "next")
     assert (await world.refused("ben", "evidence --withdraw E1")).code == "not_yours"
     await world.do("ana", "evidence --withdraw e1")
@@ -178,7 +178,7 @@ async def test_text_that_gives_orders_or_imitates_a_mark_reaches_the_judge_as_da
 
 
 async def test_a_debate_goes_on_without_evidence_that_was_erased(world):
-    await world.open("--pause manual")
+    await world.open_copy("--pause manual")
     await world.do("ben", f"evidence {MEMO}")
     await world.do("adm", "admin forget <@ben> --confirm")
     await world.do("ana", "next")

@@ -44,7 +44,7 @@ async def test_every_side_is_shown_first_in_one_view(world, options):
 
 async def test_a_judge_that_prefers_the_first_position_yields_a_stalemate(world):
     world.model.script.first_position = True
-    debate = await world.open("--rounds 1 --pause 0")
+    debate = await world.open_copy("--rounds 1 --pause 0")
     assert (debate.phase, debate.ruling.winner) == (Phase.STALEMATE, None)
     world.model.script.first_position = False
     await world.press("ana", world.dms("ana")[-1], "Add a round")
@@ -53,7 +53,7 @@ async def test_a_judge_that_prefers_the_first_position_yields_a_stalemate(world)
 
 
 async def test_personas_write_at_the_same_time(any_world):
-    await any_world.open("--rounds 1")
+    await any_world.open_copy("--rounds 1")
     any_world.model.gate.clear()
     await any_world.do("ana", "next")
     await any_world.model.called(2, TurnDraft)
@@ -73,7 +73,7 @@ async def test_a_turn_is_hidden_and_has_no_id_until_every_side_is_in(world):
 
 
 async def test_the_judge_sees_no_names(world):
-    await world.open("--pro <@ben> --rounds 1 --pause 0")
+    await world.open_copy("--pro <@ben> --rounds 1 --pause 0")
     await world.do("ben", "argue Ben and Ana both want it.")
     seen = " ".join(call.text for call in world.model.calls_for(VerdictDraft))
     assert "both want it" in seen
@@ -82,7 +82,7 @@ async def test_the_judge_sees_no_names(world):
 
 
 async def test_pauses_end_by_themselves_but_setup_waits_for_start(world):
-    await world.open("")
+    await world.open_copy("")
     await world.advance(hours=1)
     await world.press("ana", world.channel()[0], "Start")
     cross = Phase.CROSS_EXAMINATION
@@ -92,7 +92,7 @@ async def test_pauses_end_by_themselves_but_setup_waits_for_start(world):
 
 
 async def test_a_held_pause_waits_and_escalates_after_a_day(world):
-    await world.open("")
+    await world.open_copy("")
     await world.do("ana", "next")
     await world.press("ana", world.channel()[0], "Hold")
     await world.advance(hours=24)
@@ -104,7 +104,7 @@ async def test_a_held_pause_waits_and_escalates_after_a_day(world):
 
 
 async def test_a_button_from_an_older_revision_does_nothing(world):
-    await world.open("--pause manual")
+    await world.open_copy("--pause manual")
     await world.do("ana", "next")
     action, ana = world.channel()[0].buttons["Continue"].action, world.chat.actor_in("ana", "general")
     assert (await world.entry.press(ana, action, event="1")).refusal is None
@@ -114,7 +114,7 @@ async def test_a_button_from_an_older_revision_does_nothing(world):
 
 
 async def test_a_jump_needs_a_whole_round_and_leaves_a_half_round_unjudged(world):
-    await world.open("--pro <@ben> --pause 0")
+    await world.open_copy("--pro <@ben> --pause 0")
     assert (await world.refused("ana", "judge")).code == "wrong_phase"
     await world.do("ben", "argue Simpler.")
     await world.do("ana", "judge")
@@ -138,7 +138,7 @@ async def test_a_redirect_reaches_the_sides_and_added_rounds_come_before_the_clo
     "line", ["next", "pause", "judge", "decide pro", "end", "admin compact", "role add qa"]
 )
 async def test_only_the_conductor_steers(world, line):
-    await world.open("")
+    await world.open_copy("")
     assert (await world.refused("ben", line)).code == "not_bound"
 
 
@@ -172,7 +172,7 @@ async def test_a_person_may_review_and_rules_once_and_not_blind(world):
 
 async def test_in_a_stalemate_each_side_has_one_dissent_which_the_record_keeps(world):
     world.model.script.abstains = True
-    await world.open("--pro <@ben> --rounds 1 --pause 0")
+    await world.open_copy("--pro <@ben> --rounds 1 --pause 0")
     await world.do("ben", "argue Simpler.")
     await world.do("ben", "argue I still object.")
     assert (await world.refused("ben", "argue And again.")).code == "already_argued"
@@ -181,7 +181,7 @@ async def test_in_a_stalemate_each_side_has_one_dissent_which_the_record_keeps(w
 
 
 async def test_ending_asks_how_and_abandoning_needs_a_reason(world):
-    await world.open(f"{PEOPLE} --pause 0")
+    await world.open_copy(f"{PEOPLE} --pause 0")
     assert (await world.do("ana", "*exit")).debate.is_open
     assert (await world.refused("ana", "end --abandon")).code == "reason_needed"
     debate = (await world.do("ana", "end --abandon --reason Overtaken.")).debate
@@ -191,7 +191,7 @@ async def test_ending_asks_how_and_abandoning_needs_a_reason(world):
 
 @pytest.mark.parametrize("line", ["decide pro", "end --abandon --reason Overtaken."])
 async def test_no_route_resolves_a_topic_with_an_open_question(world, line):
-    await world.open(f"{PEOPLE} --pause 0")
+    await world.open_copy(f"{PEOPLE} --pause 0")
     await world.do("di", "ask pro Who pays?")
     refusal = await world.refused("ana", line)
     assert (refusal.code, "Q1" in refusal.message) == ("open_questions", True)
@@ -199,7 +199,7 @@ async def test_no_route_resolves_a_topic_with_an_open_question(world, line):
 
 
 async def test_only_the_role_that_was_asked_answers_and_the_record_lists_a_deferral(world):
-    await world.open(f"{PEOPLE} --pause 0")
+    await world.open_copy(f"{PEOPLE} --pause 0")
     await world.do("di", "ask pro Who pays?")
     assert (await world.refused("cy", "answer Q1 We do.")).code == "not_bound"
     await world.do("ben", "answer Q1 [DEFERRED: after the budget]")

@@ -18,7 +18,7 @@ def asked(world, name):
 
 async def test_a_person_is_reminded_halfway_once_and_never_forfeits_silently(any_world):
     world = any_world
-    await world.open("--pro <@ben> --pause 0")
+    await world.open_copy("--pro <@ben> --pause 0")
     for hours, reminders, escalations in [(11, 0, 0), (1, 1, 0), (11, 1, 0), (1, 1, 1)]:
         await world.advance(hours=hours)
         assert sum("Reminder" in message.text for message in world.dms("ben")) == reminders
@@ -52,14 +52,14 @@ async def test_an_escalations_form_ends_the_debate(world, button):
 
 
 async def test_a_side_stays_excused_until_its_own_seat_changes(world):
-    await world.open("--pro <@ben> --con <@cy> --pause 0")
+    await world.open_copy("--pro <@ben> --con <@cy> --pause 0")
     await world.do("ana", "next --without pro")
     assert [s.name for s in (await world.do("di", "role join observer")).debate.awaited_sides] == ["con"]
     assert len((await world.do("ana", "role rotate pro <@di> --cursor head")).debate.awaited_sides) == 2
 
 
 async def test_with_one_side_left_the_conductor_decides(world):
-    await world.open("--pro <@ben> --con <@cy> --pause 0")
+    await world.open_copy("--pro <@ben> --con <@cy> --pause 0")
     await world.do("cy", "role leave")
     assert [e.cause for e in (await world.debate()).escalations] == [Cause.EMPTY_SEAT]
     await world.press("ana", world.dms("ana")[-1], "Go on without")
@@ -102,7 +102,7 @@ async def test_a_new_conductor_is_asked_what_the_last_left_open(world):
 
 
 async def test_anybody_in_the_topic_can_escalate(world):
-    await world.open("")
+    await world.open_copy("")
     await world.do("di", "escalate The options are wrong.")
     assert "The options are wrong." in world.dms("ana")[-1].text
     await world.press("ana", world.dms("ana")[-1], "Mark as handled")
@@ -110,7 +110,7 @@ async def test_anybody_in_the_topic_can_escalate(world):
 
 
 async def test_fourteen_idle_days_abandon_a_topic_and_defer_its_questions_even_after_a_restart(world):
-    await world.open("")
+    await world.open_copy("")
     await world.advance(days=5)
     await world.do("di", "ask conductor Who pays?")
     await world.advance(days=13)

@@ -88,7 +88,7 @@ async def test_what_a_mode_cannot_have_is_refused(world, flags):
 
 
 async def test_a_finished_debate_offers_the_other_modes_with_its_evidence(world):
-    await world.open()
+    await world.open_copy()
     await world.do("ana", "decide accept")
     form = (await world.press("ben", world.thread()[-1], "Seek consensus")).form
     await world.entry.submit(

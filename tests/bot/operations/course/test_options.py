@@ -35,12 +35,12 @@ async def test_a_form_from_the_last_round_is_handed_back(world):
 
 
 async def test_whoever_takes_over_from_a_persona_argues_that_round(world):
-    await world.open("--pause 0 --pro <@ben>")
+    await world.open_copy("--pause 0 --pro <@ben>")
     await world.do("ana", "role rotate con <@cy> --cursor head")
     await world.do("cy", "argue Mine")
     assert [e.author.key for e, _ in (await world.do("ben", "argue Also mine")).debate.turns] == ["ben", "cy"]
 
 
 async def test_a_redirect_during_setup_does_not_start_the_debate(world):
-    await world.open("--pause manual")
+    await world.open_copy("--pause manual")
     assert (await world.do("ana", "next --note Mind the cost --rounds 1")).debate.phase == "setup"

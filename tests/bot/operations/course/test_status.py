@@ -28,7 +28,7 @@ async def test_a_watermark_goes_forward_and_passes_on_with_its_seat(world):
 
 
 async def test_compaction_appends_a_snapshot_and_deletes_nothing(world):
-    before = (await world.open("--rounds 1 --pause 0")).entries
+    before = (await world.open_copy("--rounds 1 --pause 0")).entries
     snapshot = (await world.do("ana", "admin compact")).entry
     assert "C1" in snapshot.body.text
     assert (await world.do("ben", "read --snapshot")).entries == (snapshot,)
@@ -36,7 +36,7 @@ async def test_compaction_appends_a_snapshot_and_deletes_nothing(world):
 
 
 async def test_search_is_literal_and_ignores_case(any_world):
-    await any_world.open("")
+    await any_world.open_copy("")
     await any_world.do("ben", "post ÉTÉ costs 50% on the Straße")
     for wanted, hits in [("été", 1), ("STRASSE", 1), ("50%", 1), ("c%s", 0), ("5_", 0), ("or redis", 1)]:
         assert len((await any_world.do("cy", f'search "{wanted}"')).hits) == hits, wanted
@@ -59,7 +59,7 @@ async def test_only_public_channels_are_found_elsewhere_and_not_by_guests(any_wo
 
 
 async def test_only_a_resolved_topic_is_archived_and_it_is_still_found(world):
-    await world.open("")
+    await world.open_copy("")
     assert (await world.refused("ana", "admin archive")).code == "wrong_phase"
     await world.do("ana", "decide pro")
     assert (await world.do("ana", "admin archive D-1")).debate.course.state is State.ARCHIVED

@@ -17,14 +17,14 @@ async def counts(world):
 
 
 async def test_twelve_people_reacting_at_once_count_twelve(any_world):
-    await any_world.open(QUICK)
+    await any_world.open_copy(QUICK)
     await asyncio.gather(*(any_world.react(f"p{n}", any_world.ballot(), "👍") for n in range(12)))
     assert await counts(any_world) == {"accept": 12}
     assert "accept 12" in any_world.ballot().text
 
 
 async def test_a_vote_is_the_latest_reaction_still_in_place_in_any_skin_tone(world):
-    await world.open(QUICK)
+    await world.open_copy(QUICK)
     for emoji, added, expected in [
         ("👍🏽", True, {"accept": 1}),
         ("👍", True, {"accept": 1}),
@@ -39,14 +39,14 @@ async def test_a_vote_is_the_latest_reaction_still_in_place_in_any_skin_tone(wor
 
 
 async def test_moots_own_reactions_and_those_on_other_messages_are_no_votes(world):
-    await world.open(QUICK)
+    await world.open_copy(QUICK)
     await world.react("ben", world.channel()[0], "👍")
     await world.do("ana", "next")
     assert (world.ballot().seeded, await counts(world)) == (("👍", "👎", "🤷"), {})
 
 
 async def test_a_retried_event_does_not_undo_a_newer_one(world):
-    await world.open(QUICK)
+    await world.open_copy(QUICK)
     where = world.ballot().place.workspace, world.ballot().posted, Reaction("ben", "👍", "+1")
     await world.entry.react(*where, added=False, at=world.clock.now() + timedelta(seconds=1))
     await world.entry.react(*where, added=True, at=world.clock.now())
@@ -55,7 +55,7 @@ async def test_a_retried_event_does_not_undo_a_newer_one(world):
 
 async def test_reactions_made_during_downtime_count_and_conflicting_ones_abstain(any_world):
     world = any_world
-    await world.open(QUICK)
+    await world.open_copy(QUICK)
     await world.react("ben", world.ballot(), "👍")
     await world.stop()
     await world.react("ben", world.ballot(), "👍", added=False)
@@ -66,7 +66,7 @@ async def test_reactions_made_during_downtime_count_and_conflicting_ones_abstain
 
 
 async def test_a_typed_vote_replaces_a_reaction_and_a_closed_vote_takes_neither(world):
-    await world.open(QUICK)
+    await world.open_copy(QUICK)
     await world.react("ben", world.ballot(), "👎")
     await world.do("ben", "vote accept")
     assert (await world.refused("ben", "vote maybe")).code == "bad_value"
@@ -77,13 +77,13 @@ async def test_a_typed_vote_replaces_a_reaction_and_a_closed_vote_takes_neither(
 
 
 async def test_deciding_first_counts_reactions_that_were_missed(world):
-    await world.open(QUICK)
+    await world.open_copy(QUICK)
     world.ballot().reactions.append(Reaction("ben", "👎", "-1"))
     assert "against the vote" in (await world.refused("ana", "decide accept")).message
 
 
 async def test_a_failed_vote_is_escalated(world):
-    await world.open(QUICK)
+    await world.open_copy(QUICK)
     await world.do("ben", "vote reject")
     await world.do("ana", "next")
     assert [e.cause for e in (await world.debate()).escalations] == [Cause.FAILED_VOTE]
@@ -121,7 +121,7 @@ async def test_a_majority_with_a_quorum_decides_unless_a_question_is_open_or_the
 async def test_departing_from_the_ruling_needs_a_reason_and_the_record_keeps_all_three_apart(
     world, words, status
 ):
-    await world.open(QUICK)
+    await world.open_copy(QUICK)
     await world.do("ben", "vote accept")
     assert (await world.refused("ana", f"decide {words}")).code == "reason_needed"
     await world.do("ana", f"decide {words} --reason Budget.")

@@ -143,7 +143,7 @@ async def test_a_circle_of_supersessions_is_reported_and_not_closed(world, tmp_p
 
 
 async def test_an_archive_comes_back_whole_under_new_numbers(any_world, tmp_path):
-    await decided(any_world)
+    await any_world.copy_of(decided)
     await any_world.do("ana", "record link DR-001 https://example.org/runbook")
     await any_world.do("ana", "record review DR-001 held")
     original = await archive(any_world)
@@ -171,7 +171,7 @@ async def test_search_terms_are_made_afresh_on_import_whatever_the_file_says(wor
 
 
 async def test_a_precedent_follows_its_record_or_else_is_marked_as_elsewhere(world, tmp_path):
-    await decided(world)
+    await world.copy_of(decided)
     await world.open("--pause 0 --depth quick --evidence DR-001", question="Tabs or spaces?")
     await take_in(world, read(tmp_path / "a", ADRS))
     await take_in(world, Bundle(archives=(await archive(world),)))
@@ -184,7 +184,7 @@ async def test_a_precedent_follows_its_record_or_else_is_marked_as_elsewhere(wor
 
 
 async def test_what_is_left_after_an_erasure_still_imports(world):
-    await decided(world)
+    await world.copy_of(decided)
     await decided(world, "Tea or coffee?")
     admin = replace(world.chat.actor_in("ben", "general"), admin=True)
     for what in ("D-2", "<@ana>"):
@@ -209,7 +209,7 @@ async def test_an_export_holds_no_signal_hidden_turn_sealed_topic_or_other_chann
 
 
 async def test_a_quote_that_its_source_does_not_hold_arrives_unchecked(world):
-    await decided(world)
+    await world.copy_of(decided)
     forged = await archive(world)
     for ground in objects_in([forged.topics, forged.records]):
         if "quote" in ground:
@@ -220,7 +220,7 @@ async def test_a_quote_that_its_source_does_not_hold_arrives_unchecked(world):
 
 
 async def test_a_damaged_topic_is_skipped_with_its_record_and_uses_no_number(any_world):
-    await decided(any_world)
+    await any_world.copy_of(decided)
     exported = await archive(any_world)
     (sound,), (record,) = exported.topics, exported.records
     first, second, *rest = sound["message"]
@@ -240,7 +240,7 @@ async def test_a_damaged_topic_is_skipped_with_its_record_and_uses_no_number(any
 
 @pytest.mark.parametrize(("damage", "place"), [({"question": None}, " at “question”"), ({"author": 7}, "")])
 async def test_damage_is_located_only_if_it_lies_in_one_field(world, damage, place):
-    await decided(world)
+    await world.copy_of(decided)
     exported = await archive(world)
     damaged = replace(exported, topics=[exported.topics[0] | damage], records=[])
     with pytest.raises(Refusal, match=rf"D-1: it is damaged{place}\."):
@@ -293,7 +293,7 @@ async def test_a_reconciled_debate_keeps_its_evidence_and_its_record(world):
 
 
 async def test_an_imported_record_is_reviewed_on_its_date_by_whoever_imported_it(world):
-    await decided(world)
+    await world.copy_of(decided)
     await take_in(world, Bundle(archives=(await archive(world),)))
     (task,) = [task for task in await world.rows(TaskRow) if task.platform is Platform.LOCAL]
     assert (task.kind, task.due_at.date()) == ("recheck", (await world.rows(RecordRow))[1].review_on)
@@ -307,7 +307,7 @@ async def test_an_imported_record_is_reviewed_on_its_date_by_whoever_imported_it
 
 
 async def test_a_reconciled_record_is_reviewed_by_its_new_conductor(world):
-    await decided(world)
+    await world.copy_of(decided)
     await take_in(world, Bundle(archives=(await archive(world),)))
     await world.dispatcher.dispatch(world.chat.actor_in("adm", "general"), Forget(what="D-1", confirm=True))
     with pytest.raises(Refusal, match="has a review to come"):

@@ -28,7 +28,7 @@ async def decide(world, site):
 
 
 async def test_a_private_host_needs_an_admins_leave(world, site):
-    await world.open("--pause manual")
+    await world.open_copy("--pause manual")
     assert (await world.refused("ana", f"evidence {site.make_url('/a')}")).code == "unreadable"
 
 

@@ -33,7 +33,7 @@ async def test_turns_that_arrive_together_complete_the_round_once(any_world):
 
 
 async def test_nobody_holds_two_sides_or_changes_sides_with_a_hidden_turn(world):
-    await world.open(PEOPLE)
+    await world.open_copy(PEOPLE)
     await world.do("cy", "role leave")
     assert (await world.refused("ben", "role join con")).code == "two_seats"
     assert (await world.refused("ana", "role rotate judge <@ben> --cursor head")).code == "two_seats"
@@ -47,7 +47,7 @@ async def test_nobody_holds_two_sides_or_changes_sides_with_a_hidden_turn(world)
 
 
 async def test_a_persona_keeps_its_side(world):
-    persona = (await world.open("--rounds 1 --pause 0")).role("pro").holder.key
+    persona = (await world.open_copy("--rounds 1 --pause 0")).role("pro").holder.key
     await world.do("ana", "role rotate pro <@ben> --cursor head")
     assert (await world.refused("ana", f"role rotate con {persona} --cursor head")).code == "two_seats"
 
@@ -64,7 +64,7 @@ async def test_somebody_seated_by_another_is_told_and_can_leave(world):
 async def test_a_successor_inherits_the_roles_signals_by_cursor_mode_and_no_personal_one(
     world, cursor, inherited
 ):
-    await world.open(PEOPLE)
+    await world.open_copy(PEOPLE)
     await world.do("ana", "signal pro a")
     await world.do("ben", "inbox --ack")
     await world.do("ana", "signal pro b")
@@ -76,7 +76,7 @@ async def test_a_successor_inherits_the_roles_signals_by_cursor_mode_and_no_pers
 
 @pytest.mark.parametrize("name", ["ana", "adm"])
 async def test_conductors_and_admins_speak_for_a_role_only_by_an_attributed_override(world, name):
-    await world.open(PEOPLE)
+    await world.open_copy(PEOPLE)
     assert (await world.refused(name, "post Hello --role pro")).code == "not_bound"
     assert (await world.refused("di", "post Hello --role pro --override Away.")).code == "not_bound"
     debate = (await world.do(name, "post Hello --role pro --override Away.")).debate
@@ -94,7 +94,7 @@ async def test_whoever_is_in_the_channel_posts_as_an_observer(world):
 
 async def test_checking_the_inbox_moves_nothing_and_acknowledging_only_goes_forward(any_world):
     world = any_world
-    await world.open(PEOPLE)
+    await world.open_copy(PEOPLE)
     await world.do("ana", "signal pro low --priority L")
     await world.do("ana", "signal <@ben> high --priority H")
     assert await unread(world, "ben") == await unread(world, "ben", "--ack") == ["high", "low"]
@@ -119,13 +119,13 @@ async def test_unread_signals_outlast_their_debate_until_they_are_acknowledged(a
 
 
 async def test_signals_sent_at_once_all_arrive(any_world):
-    await any_world.open(PEOPLE)
+    await any_world.open_copy(PEOPLE)
     await asyncio.gather(*(any_world.do("ana", f"signal pro n{n}") for n in range(8)))
     assert sorted(await unread(any_world, "ben")) == [f"n{n}" for n in range(8)]
 
 
 async def test_an_urgent_signal_is_shown_before_a_turn_is_accepted(world):
-    await world.open(PEOPLE)
+    await world.open_copy(PEOPLE)
     await world.do("ana", "signal pro Mind the zebras. --priority H")
     assert "Mind the zebras." in (await world.refused("ben", "argue Simpler.")).message
     await world.do("ben", "inbox --ack")
@@ -139,7 +139,7 @@ async def test_nobody_signals_the_judge(world):
 
 
 async def test_a_suggestion_reaches_only_its_persona_and_is_credited(world):
-    await world.open("--rounds 1")
+    await world.open_copy("--rounds 1")
     assert "in the open" in (await world.do("di", "signal pro Zebras like it. --suggest")).message
     await world.do("ana", "next")
     assert [c.data["assignment"]["role"] for c in world.model.calls if "Zebras" in c.text] == ["pro"]
@@ -147,14 +147,14 @@ async def test_a_suggestion_reaches_only_its_persona_and_is_credited(world):
 
 
 async def test_a_signal_to_a_person_does_not_reach_a_persona_of_the_same_name(world):
-    namesake = (await world.open("--rounds 1")).role("pro").holder.key
+    namesake = (await world.open_copy("--rounds 1")).role("pro").holder.key
     await world.do("ana", f"signal <@{namesake}> Zebras.")
     await world.do("ana", "next")
     assert ["Zebras" in call.text for call in world.model.calls_for(TurnDraft)] == [False, False]
 
 
 async def test_an_addressed_post_is_all_or_nothing(world):
-    await world.open(PEOPLE)
+    await world.open_copy(PEOPLE)
     await world.refused("ana", "post Hello --to pro --to nobody")
     assert (await world.rows(SignalRow), (await world.debate()).latest(Post)) == ([], None)
     await world.do("ana", "post Hello --to pro --to <@di>")

@@ -36,7 +36,7 @@ async def abandon_a_lease(world, flags=""):
 
 @pytest.mark.parametrize("line", ["workers", "workers retry", "wake D-1", "audit"])
 async def test_only_admins_may(world, line):
-    await world.open("")
+    await world.open_copy("")
     assert (await world.refused("ana", f"admin {line}")).code == "not_admin"
 
 
@@ -77,7 +77,7 @@ async def test_the_list_shows_nothing_of_a_sealed_topic_but_its_id(world):
 
 
 async def test_what_failed_is_retried_in_the_admins_own_workspace_only(any_world):
-    await any_world.open("")
+    await any_world.open_copy("")
     any_world.chat.troubles["send"].append(GONE)
     await any_world.do("ben", "post note1")
 
@@ -97,7 +97,7 @@ async def test_what_failed_is_retried_in_the_admins_own_workspace_only(any_world
 
 
 async def test_reaping_by_hand_or_by_the_sweep_is_audited_and_keeps_what_is_pending(any_world):
-    await any_world.open("")
+    await any_world.open_copy("")
     await any_world.do("adm", "admin workers reap")
     assert {task.lane for task in await any_world.rows(TaskRow)} == {Lane.DEADLINE}
     await any_world.do("ben", "post note1")
@@ -108,7 +108,7 @@ async def test_reaping_by_hand_or_by_the_sweep_is_audited_and_keeps_what_is_pend
 
 
 async def test_a_wake_names_who_it_would_reach_and_sends_nothing(world):
-    await world.open("--pro <@ben> --pause 0")
+    await world.open_copy("--pro <@ben> --pause 0")
     before = len(world.chat.messages), len(await world.rows(TaskRow))
     everybody = await world.do("adm", "admin wake")
     [pro] = (await world.do("adm", "admin wake D-1 pro")).reached

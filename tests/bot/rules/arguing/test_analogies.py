@@ -51,7 +51,7 @@ async def test_an_analogy_is_flagged_above_its_share_of_a_turn(world):
 
 
 async def test_history_and_scenarios_are_behind_details_and_never_reach_the_judge(world):
-    await world.open()
+    await world.open_copy()
     turn = next(message for message in world.thread() if "opening" in message.text)
     assert HISTORY["event"] not in turn.text
     assert HISTORY["event"] in repr((await world.press("ben", turn, "Details")).card)

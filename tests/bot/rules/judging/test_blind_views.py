@@ -14,7 +14,7 @@ async def test_every_option_comes_first_in_one_view_and_nothing_else_differs(wor
 
 
 async def test_a_view_holds_no_name_role_or_score(world):
-    await world.open("--pro <@ben> --rounds 1 --pause 0")
+    await world.open_copy("--pro <@ben> --rounds 1 --pause 0")
     await world.do("ben", "argue As Ben, I told @ana and The Architect that Postgres will do.")
     seen = build_view(await world.debate(), 0).serialised()
 

@@ -14,7 +14,7 @@ def posts(world):
 
 
 async def test_a_post_whose_answer_was_lost_is_found_and_not_sent_twice(any_world):
-    await any_world.open("")
+    await any_world.open_copy("")
     any_world.chat.troubles["sent"].append(ChatError("Timed out."))
     await any_world.do("ben", "post note1")
     await any_world.advance(seconds=5)
@@ -22,7 +22,7 @@ async def test_a_post_whose_answer_was_lost_is_found_and_not_sent_twice(any_worl
 
 
 async def test_a_rate_limit_is_waited_out_and_keeps_the_order(any_world):
-    await any_world.open("")
+    await any_world.open_copy("")
     any_world.chat.troubles["send"].append(ChatError("Slow down.", retry_after=30))
     await any_world.do("ben", "post note1")
     await any_world.do("ben", "post note2")
@@ -33,7 +33,7 @@ async def test_a_rate_limit_is_waited_out_and_keeps_the_order(any_world):
 
 
 async def test_long_text_is_split_and_never_dropped(world):
-    await world.open("")
+    await world.open_copy("")
     world.chat.longest, words = 400, [f"note{n}" for n in range(120)]
     await world.do("ben", f"post {' '.join(words)}")
     assert posts(world) == words
@@ -49,7 +49,7 @@ async def test_a_closed_dm_delays_nobody_and_loses_nothing(world):
 
 
 async def test_an_undeliverable_post_is_escalated_and_can_be_retried_days_later(world):
-    await world.open("")
+    await world.open_copy("")
     world.chat.troubles["send"].append(GONE)
     await world.do("ben", "post note1")
     assert [escalation.cause for escalation in (await world.debate()).escalations] == [Cause.UNDELIVERED]
@@ -70,7 +70,7 @@ async def test_a_thread_that_cannot_be_opened_leaves_one_card_in_the_channel(wor
 
 
 async def test_the_last_posts_of_a_finished_debate_can_be_retried(world):
-    await world.open("")
+    await world.open_copy("")
     world.chat.troubles["send"].append(GONE)
     await world.do("ana", "end --abandon --reason note1")
     await world.press("ana", world.dms("ana")[-1], "Retry")

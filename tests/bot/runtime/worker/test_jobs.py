@@ -40,7 +40,7 @@ def failing(**how):
 
 @pytest.mark.parametrize("fault", [invented_quote, skipped_point, unknown_target])
 async def test_a_bad_turn_stores_nothing_goes_back_twice_and_then_to_the_conductor(world, fault):
-    await world.open("--pro <@ben> --pause 0")
+    await world.open_copy("--pro <@ben> --pause 0")
     world.model.script.tamper[TurnDraft] = fault
     await world.do("ben", "argue Simpler.")
     debate = await world.debate()
@@ -72,7 +72,7 @@ async def test_a_model_that_is_down_is_tried_again_then_named_once_and_next_retr
 
 
 async def test_a_shared_escalation_lasts_while_any_of_its_failures_does(world):
-    await world.open("--rounds 1")
+    await world.open_copy("--rounds 1")
     world.model.script.tamper = {TurnDraft: failing(), AnswerDraft: failing()}
     await world.do("di", "ask pro Who pays?")
     await world.do("ana", "answer Q1 [DEFERRED: later]")
@@ -85,7 +85,7 @@ async def test_a_shared_escalation_lasts_while_any_of_its_failures_does(world):
 
 
 async def held_at_the_opening(world):
-    await world.open("--rounds 1")
+    await world.open_copy("--rounds 1")
     world.model.gate.clear()
     await world.do("ana", "next")
     await world.model.called(2, TurnDraft)
@@ -135,7 +135,7 @@ async def test_of_two_workers_with_the_same_task_only_the_later_lease_commits(an
 
 
 async def test_a_repeated_event_takes_effect_once_even_when_the_copies_race(any_world):
-    await any_world.open("")
+    await any_world.open_copy("")
     results = await asyncio.gather(*(any_world.do("ben", "post Hello", event="Ev1") for _ in range(4)))
     assert sum(isinstance(result, Repeated) for result in results) == 3
     assert len(list((await any_world.debate()).said(Post))) == 1

@@ -20,7 +20,7 @@ def twin(world):
 
 
 async def test_no_deadline_fires_twice(any_world):
-    await any_world.open("--pro <@ben> --con <@cy> --pause 0")
+    await any_world.open_copy("--pro <@ben> --con <@cy> --pause 0")
     async with AsyncExitStack() as stack:
         processes = [any_world, *[await stack.enter_async_context(twin(any_world)) for _ in range(2)]]
         for hours in (13, 12):

@@ -34,7 +34,7 @@ async def test_after_five_minutes_of_outage_the_vote_closes_and_the_conductor_de
 
 @pytest.mark.parametrize("troubles", [[], [ChatError("Down.")]])
 async def test_a_decision_made_while_the_reactions_cannot_be_read_says_so(world, troubles):
-    await world.open("--rounds 1 --pause 0")
+    await world.open_copy("--rounds 1 --pause 0")
     await world.react("ben", world.ballot(), "👍")
     world.chat.troubles["reactions"] += troubles
     await world.do("ana", "decide accept")
