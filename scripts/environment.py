@@ -15,6 +15,7 @@ ROOT = Path(__file__).resolve().parent.parent
 HOME = ROOT / ".venv"
 PYTHON = HOME / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 STAMP = HOME / "moot-installed"
+PACKAGES = ("adapters", "bot", "storage")
 
 
 def fingerprint() -> str:
@@ -41,11 +42,16 @@ def install(extras: set[str]) -> bool:
     target = f".[{','.join(sorted(extras))}]" if extras else "."
     wanted = ("install", "--quiet", "--constraint", "constraints.txt", "--editable", target)
     if shutil.which("uv"):
-        return run("uv", "pip", *wanted, "--python", PYTHON)
+        # Unlike pip, uv compiles no bytecode unless it is asked to.
+        return run("uv", "pip", *wanted, "--compile-bytecode", "--python", PYTHON)
     own_pip = any(PYTHON.parent.glob("pip*"))
-    return run(
-        *([PYTHON, "-m", "pip"] if own_pip else [sys.executable, "-m", "pip", "--python", PYTHON]), *wanted
-    )
+    pip = [PYTHON, "-m", "pip"] if own_pip else [sys.executable, "-m", "pip", "--python", PYTHON]
+    return run(*pip, *wanted, "--compile", "--disable-pip-version-check")
+
+
+def compile_checkout() -> None:
+    """An editable install compiles none of Moot. A file with an error is reported when it is imported."""
+    run(PYTHON, "-m", "compileall", "-qq", "-j", "0", *PACKAGES)
 
 
 def main() -> None:
@@ -59,6 +65,7 @@ def main() -> None:
             sys.exit(
                 "The installation failed; the cause is above. If pip is missing, install python3-venv or uv."
             )
+        compile_checkout()
         STAMP.write_text(" ".join([fingerprint(), *sorted(wanted)]))
     print(PYTHON)
 
