@@ -44,7 +44,7 @@ async def test_every_side_is_shown_first_in_one_view(world, options):
 
 async def test_a_judge_that_prefers_the_first_position_yields_a_stalemate(world):
     world.model.script.first_position = True
-    debate = await world.open_copy("--rounds 1 --pause 0")
+    debate = await world.open("--rounds 1 --pause 0")
     assert (debate.phase, debate.ruling.winner) == (Phase.STALEMATE, None)
     world.model.script.first_position = False
     await world.press("ana", world.dms("ana")[-1], "Add a round")
@@ -172,7 +172,7 @@ async def test_a_person_may_review_and_rules_once_and_not_blind(world):
 
 async def test_in_a_stalemate_each_side_has_one_dissent_which_the_record_keeps(world):
     world.model.script.abstains = True
-    await world.open_copy("--pro <@ben> --rounds 1 --pause 0")
+    await world.open("--pro <@ben> --rounds 1 --pause 0")
     await world.do("ben", "argue Simpler.")
     await world.do("ben", "argue I still object.")
     assert (await world.refused("ben", "argue And again.")).code == "already_argued"

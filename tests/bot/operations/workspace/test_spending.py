@@ -4,7 +4,7 @@ from storage.tables.topics import ModelCallRow
 async def test_a_debate_stops_at_its_cap_until_the_conductor_allows_more(any_world):
     world = any_world
     world.model.dollars = 0.35
-    debate = await world.open_copy()
+    debate = await world.open()
     assert (debate.ruling, [e.cause for e in debate.escalations]) == (None, ["budget_spent"])
     calls = len(world.model.calls)
     assert (await world.refused("ana", "next")).hint == "next D-1 --budget DOLLARS"
@@ -34,7 +34,7 @@ async def test_a_workspace_stops_at_its_daily_cap_until_the_next_day(any_world):
 
 async def test_an_unknown_price_is_shown_as_unknown(world):
     world.model.dollars = None
-    assert (await world.open_copy()).spend.dollars is None
+    assert (await world.open()).spend.dollars is None
     assert "cost unknown" in world.ballot().text
 
 
