@@ -46,7 +46,8 @@ def install(extras: set[str]) -> bool:
         return run("uv", "pip", *wanted, "--compile-bytecode", "--python", PYTHON)
     own_pip = any(PYTHON.parent.glob("pip*"))
     pip = [PYTHON, "-m", "pip"] if own_pip else [sys.executable, "-m", "pip", "--python", PYTHON]
-    return run(*pip, *wanted, "--compile", "--disable-pip-version-check")
+    # A second --quiet hides pip's warnings, and leaves its errors.
+    return run(*pip, *wanted, "--quiet", "--compile", "--disable-pip-version-check")
 
 
 def compile_checkout() -> None:
