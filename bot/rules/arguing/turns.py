@@ -1,10 +1,8 @@
 """What a turn owes, and the one validator that every turn goes through."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import product
 from typing import Any
 
 from bot.rules.arguing.analogies import (
@@ -16,7 +14,7 @@ from bot.rules.arguing.analogies import (
 )
 from bot.rules.refusal import Refusal
 from bot.rules.text.figures import unsourced_figures
-from bot.rules.text.passages import nearest
+from bot.rules.text.nearest import nearest
 from bot.rules.text.quotes import Span, prepare
 from bot.rules.topic.debate import Debate
 from bot.rules.topic.drafts import AnswerDraft, ArgumentDraft, ClaimType, GroundDraft, TurnDraft
@@ -262,11 +260,9 @@ class _Check:
     def _ground(self, draft: GroundDraft) -> Ground:
         cited = draft.evidence.upper()
         searched = self.sources if self.as_typed else {k: v for k, v in self.sources.items() if k == cited}
-        for (key, text), quote in product(searched.items(), _spellings(draft.quote)):
-            if span := prepare(text).find(quote):
-                return Ground(
-                    evidence=key, quote=quote, relevance=draft.relevance, checked=True, **_place(text, span)
-                )
+        for key, text in searched.items():
+            if span := prepare(text).find(draft.quote):
+                return Ground(evidence=key, relevance=draft.relevance, checked=True, **_place(text, span))
         close = nearest(draft.quote, searched)
         closest = f"{close[0]}: “{shorten(close[1], 300)}”" if close else ""
         if not self.as_typed and not searched:
@@ -287,22 +283,13 @@ class _Check:
 
 def _place(text: str, span: Span) -> dict[str, Any]:
     """Where a quote stands, with the whole words on either side of it."""
-    before, after = (
-        text[max(0, span.start - CONTEXT_CHARS) : span.start],
-        text[span.end : span.end + CONTEXT_CHARS],
-    )
-    before = "…" + before.split(" ", 1)[-1] if span.start > CONTEXT_CHARS else before
-    after = after.rsplit(" ", 1)[0] + "…" if span.end + CONTEXT_CHARS < len(text) else after
+    before, after = prepare(text).around(span, CONTEXT_CHARS)
     return {
+        "quote": span.shown,
         "start": span.start,
         "end": span.end,
         "line": span.line,
         "page": span.page if "\f" in text else None,
-        "before": re.sub(r"\s+", " ", before),
-        "after": re.sub(r"\s+", " ", after),
+        "before": before,
+        "after": after,
     }
-
-
-def _spellings(quote: str) -> list[str]:
-    """The quote, and the table row that it would be if it was copied from a CSV file."""
-    return [quote, *(quote.replace(delimiter, " | ") for delimiter in ";\t," if delimiter in quote)]

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from bot.rules.text.quotes import UNSPACED
+from bot.rules.text.markup import UNSPACED
 from bot.rules.text.stems import stem
 
 _PASSAGE_CHARS = 900
@@ -76,21 +76,6 @@ def choose(query: str, sources: Mapping[str, str], budget: int) -> tuple[Excerpt
         chosen[label] = Excerpt(label, kept, whole=len(text) <= share)
         budget -= sum(map(len, kept))
     return tuple(chosen[label] for label in sources)
-
-
-def nearest(quote: str, sources: Mapping[str, str]) -> tuple[str, str] | None:
-    """The evidence id and the sentence most like a quote that was not found."""
-    sentences = [
-        (label, sentence)
-        for label, text in sources.items()
-        for passage in _best(quote, text, 3 * _PASSAGE_CHARS)
-        for sentence in _SENTENCE_END.split(passage)
-    ]
-    scores = relevance(quote, [sentence for _, sentence in sentences])
-    if not any(scores):
-        return None
-    label, sentence = sentences[scores.index(max(scores))]
-    return label, " ".join(sentence.split())
 
 
 def _cut(text: str, start: int, limit: int) -> int:

@@ -1,5 +1,6 @@
 """The quote check: does this text occur in that source?
 
+A quote may be given as seen or as written, with its markup. What is struck out is never quotable.
 Whitespace, line-wrap hyphens, typographic quotes and dashes, case and Unicode form are folded.
 Digits, signs, decimal marks and words are not, and a match never ends inside a word or a number.
 
@@ -14,12 +15,12 @@ from array import array
 from bisect import bisect_right
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import accumulate
 
 from cachetools import LRUCache, cached
 
-UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3000-\u30ff\u3400-\u9fff\uf900-\ufaff"
-"""Scripts that put no spaces between words, as the inside of a character class."""
+from bot.rules.text.markup import UNREAD, UNSPACED, View, seen
 
 CACHED_CHARS = 20_000_000
 _ENTRY_CHARS = 1_000  # Added to each cached source's size, so that tiny ones cannot pile up.
@@ -52,7 +53,10 @@ _UNBREAKABLE = (
     re.compile(r"\d++(?:[-—/:^]\d++)++"),
     re.compile(r"[\d〇零一二两三四五六七八九十百千万萬亿億]++(?:点[〇零一二三四五六七八九]++)?"),
     re.compile(rf"{_WORD_PART}++(?:(?:[-{_SOFT}](?:{_WRAP})?|'(?=t\b)){_WORD_PART}++)*+"),
+    re.compile(rf"{UNREAD}[$€£¥]?{_WORD_PART}|{_WORD_PART}{UNREAD}"),
 )
+_EMPTY_BOX = re.compile(r"(?:\[ \]|☐)\s{0,3}\Z")
+_TWO_KOREAN_LETTERS = re.compile("[\u1100-\u11ff]{2}")
 _GAP = re.compile(f"[{re.escape(_GAP_CHARS)}]+")
 _DASH = re.compile("-+|—+")
 _WRAP_HYPHEN = re.compile(rf"[-{_SOFT}]{_WRAP}")
@@ -65,12 +69,16 @@ _SPACE_FREE_AFTER = re.compile(rf'(?:[{UNSPACED}"(]|[{UNSPACED}%)][,:;!?)])\Z')
 
 @dataclass(frozen=True)
 class Span:
-    """Where a quote stands in its source: character offsets, and its first line and page, counted from 1."""
+    """Where a quote stands in its source: character offsets, and its first line and page, counted from 1.
+
+    `shown` is the quote as it is shown to people: without markup.
+    """
 
     start: int
     end: int
     line: int
-    page: int = 1
+    page: int
+    shown: str
 
 
 class _Table(dict[int, str]):
@@ -112,21 +120,81 @@ class Source:
 
     def __init__(self, text: str) -> None:
         self.text = text
+        self.seen = seen(text)
+        self._as_seen = _Skeleton(self.seen.text)
+
+    def find(self, quote: str) -> Span | None:
+        """Locate `quote`, or return None if the source does not say it."""
+        if UNREAD in quote:
+            return None
+        spellings = dict.fromkeys((quote, seen(quote).text, *_as_rows(quote)))
+        for view, skeleton in self._views():
+            for spelling in spellings:
+                for start, end in skeleton.matches(spelling):
+                    shown = spelling.strip() if view is self.seen else ""
+                    return self._span(view.written_at(start), view.written_at(end - 1) + 1, shown)
+        return None if self.text == self.seen.text else self._find_as_written(quote)
+
+    def around(self, span: Span, chars: int) -> tuple[str, str]:
+        """The whole words that a reader sees on either side of a quote."""
+        text, start, end = self.seen.text, self.seen.index(span.start), self.seen.index(span.end)
+        before, after = text[max(0, start - chars) : start], text[end : end + chars]
+        if start > chars:
+            before = "…" + before.split(" ", 1)[-1]
+        if end + chars < len(text):
+            after = after.rsplit(" ", 1)[0] + "…"
+        return re.sub(r"\s+", " ", before), re.sub(r"\s+", " ", after)
+
+    def _views(self) -> Iterator[tuple[View, "_Skeleton"]]:
+        yield self.seen, self._as_seen
+        if self._aloud:
+            yield self._aloud
+
+    @cached_property
+    def _aloud(self) -> tuple[View, "_Skeleton"] | None:
+        aloud = self.seen.aloud()
+        return None if aloud is self.seen else (aloud, _Skeleton(aloud.text))
+
+    @cached_property
+    def _as_written(self) -> "_Skeleton":
+        return _Skeleton(self.text)
+
+    def _find_as_written(self, quote: str) -> Span | None:
+        """Find a quote that starts or ends inside markup, such as half a bold phrase or an address."""
+        for start, end in self._as_written.matches(quote):
+            if self.seen.hides(start, end):
+                continue
+            first, last = self.seen.index(start), self.seen.index(end)
+            if not any(map(str.isalnum, self.seen.text[first:last])):
+                return self._span(start, end, quote)
+            if self._as_seen.may_cut(first) and self._as_seen.may_cut(last):
+                return self._span(start, end)
+        return None
+
+    def _span(self, start: int, end: int, shown: str = "") -> Span:
+        first = self.seen.index(start)
+        shown = shown or self.seen.text[first : self.seen.index(end)].strip()
+        # "Backups were tested" says the opposite after an empty check box, so the box is shown with it.
+        if box := _EMPTY_BOX.search(self.seen.text, max(0, first - 6), first):
+            start, shown = self.seen.written_at(box.start()), box[0] + shown
+        line, page = (self.text.count(mark, 0, start) + 1 for mark in "\n\f")
+        return Span(start, end, line, page, shown)
+
+
+class _Skeleton:
+    def __init__(self, text: str) -> None:
+        self.text = text
         chunks = [text[at : at + _CHUNK].translate(_SKELETON) for at in range(0, len(text), _CHUNK)]
         self._offsets = array("Q", accumulate(map(len, chunks), initial=0))
         self._skeleton = _ordered("".join(chunks))
 
-    def find(self, quote: str) -> Span | None:
-        """Locate `quote`, or return None if the source does not say it."""
+    def matches(self, quote: str) -> Iterator[tuple[int, int]]:
+        """The start and end of each place that says `quote`, with or without quotation marks around it."""
         wanted = quote.translate(_FOLDED).strip()
-        if not any(char.isalnum() for char in wanted):
-            return None
-        bare = wanted[1:-1].strip() if wanted[0] == wanted[-1] and wanted[0] in "\"'" else wanted
-        for candidate in dict.fromkeys((wanted, bare)):
-            for start, end in self._matches(candidate):
-                line, page = (self.text.count(mark, 0, start) + 1 for mark in "\n\f")
-                return Span(start, end, line, page)
-        return None
+        if any(char.isalnum() for char in wanted):
+            yield from self._matches(wanted)
+            if wanted[0] == wanted[-1] and wanted[0] in "\"'":
+                yield from self._matches(wanted[1:-1].strip())
 
     def _matches(self, wanted: str) -> Iterator[tuple[int, int]]:
         skeleton, gaps = _ordered(_GAP.sub("", wanted)), _gaps(wanted)
@@ -137,7 +205,7 @@ class Source:
             hits -= 1
             start = self._over_dashes(self._original(at), -1, leading)
             end = self._over_dashes(self._original(at + len(skeleton) - 1), 1, trailing) + 1
-            if self._may_cut(start) and self._may_cut(end) and self._agrees(start, end, skeleton, gaps):
+            if self.may_cut(start) and self.may_cut(end) and self._agrees(start, end, skeleton, gaps):
                 yield start, end
 
     def _agrees(self, start: int, end: int, skeleton: str, gaps: dict[int, str]) -> bool:
@@ -175,7 +243,7 @@ class Source:
             probe, previous = probe + step, char
         return at
 
-    def _may_cut(self, at: int) -> bool:
+    def may_cut(self, at: int) -> bool:
         """Whether a quote may start or end at `at`: not inside a word or a number."""
         if any(map(_is_mark, self.text[at : at + 1].translate(_FOLDED)[:1])):
             return False
@@ -189,6 +257,11 @@ class Source:
 @cached(LRUCache(CACHED_CHARS, lambda source: len(source.text) + _ENTRY_CHARS), lock=threading.Lock())
 def prepare(text: str) -> Source:
     return Source(text)
+
+
+def _as_rows(quote: str) -> list[str]:
+    """The table row that a quote would be if it was copied from a CSV file or a spreadsheet."""
+    return [quote.replace(delimiter, " | ") for delimiter in ";\t," if delimiter in quote]
 
 
 def _ordered(skeleton: str) -> str:
@@ -211,6 +284,8 @@ def _readings(gap: str, before: str, after: str) -> set[str]:
     """What a gap may stand for: nothing, a space, or some dashes of which the last may be a sign."""
     if _WRAP_HYPHEN.fullmatch(gap) and _TWO_LETTERS.fullmatch(before[-1:] + after[:1]):
         return {"", "-"}
+    if gap == "\n" and _TWO_KOREAN_LETTERS.fullmatch(before[-1:] + after[:1]):
+        return {"", " "}  # Korean wraps inside words too, with no hyphen.
     gap = gap.replace(_SOFT, "")
     if dashes := _DASH.findall(gap):
         touches = gap.endswith(dashes[-1]) and _STARTS_A_NUMBER.match(after)

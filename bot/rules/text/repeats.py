@@ -7,7 +7,7 @@ round. So only the differences listed here are overlooked.
 import re
 import unicodedata
 
-from bot.rules.text.quotes import UNSPACED
+from bot.rules.text.markup import UNSPACED
 from bot.rules.text.stems import stem
 
 _TOKEN = re.compile(rf"[-−]?\d+(?:[.,]\d+)*|[^\W_{UNSPACED}]+|\S")

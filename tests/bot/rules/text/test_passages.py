@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.rules.text.passages import choose, nearest, passages, relevance
+from bot.rules.text.passages import choose, passages, relevance
 
 PIECES = ["word ", "End. ", "\n", "\n\n", "\f", "延迟。", "x" * 400, " " * 500, "4 800 ", "\n| a | b |"]
 TEXTS = st.lists(st.sampled_from(PIECES), max_size=40).map("".join)
@@ -60,10 +60,3 @@ def test_a_share_smaller_than_a_paragraph_still_shows_something():
 def test_relevance_works_in_any_script(query, texts):
     unrelated, related = relevance(query, texts)
     assert unrelated == 0 < related
-
-
-def test_a_miss_shows_the_nearest_sentence_if_there_is_one():
-    sources = {"E1": FILLER, "E2": "It rained. Latency fell\nby 40% in May. We left."}
-    assert nearest("latency fell by 45%", sources) == ("E2", "Latency fell by 40% in May.")
-    assert nearest("zebra", sources) is None
-    assert nearest("zebra", {}) is None

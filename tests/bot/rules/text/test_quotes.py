@@ -181,7 +181,7 @@ def test_a_match_keeps_words_and_numbers_whole(source, quote):
 
 def test_a_text_that_repeats_itself_is_not_searched_at_every_offset(monkeypatch):
     source, tried = Source("a " * 100_000), []
-    monkeypatch.setattr(source, "_agrees", lambda *hit: tried.append(hit))
+    monkeypatch.setattr(source._as_seen, "_agrees", lambda *hit: tried.append(hit))
     assert source.find("a " * 2_000 + "aa") is None
     assert 0 < len(tried) < 200
 
