@@ -52,6 +52,7 @@ class Settings(BaseSettings):
         "", description="Where converted local models are kept. Default: the user's cache folder."
     )
     anthropic_api_key: SecretStr = Field(SecretStr(""), description="The key for Claude.")
+    anthropic_workspace_id: str = Field("", description="For a key that is not scoped to one workspace.")
     anthropic_base_url: str = Field("", description="For a gateway in front of the Claude API.")
     openai_base_url: str = Field(
         "", description="An OpenAI-compatible server, such as http://localhost:11434/v1."

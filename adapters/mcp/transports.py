@@ -3,11 +3,13 @@
 import asyncio
 import logging
 import socket
+from ipaddress import ip_address
 
 import uvicorn
 from mcp.server.auth.middleware.bearer_auth import BearerAuthBackend
 from mcp.server.auth.provider import AccessToken
 from mcp.server.stdio import stdio_server
+from mcp.server.transport_security import TransportSecuritySettings
 from starlette.middleware.authentication import AuthenticationMiddleware
 
 from adapters.mcp.server import Reconciler, Request, make_server
@@ -18,6 +20,7 @@ from bot.runtime.outside_agents import AgentEntry
 log = logging.getLogger(__name__)
 
 _PATH = "/mcp"
+_LOCAL_PAGES = ["http://127.0.0.1:*", "http://localhost:*", "http://[::1]:*"]
 _GRACE_SECONDS = 2  # A claim may be waiting for minutes.
 
 
@@ -35,7 +38,10 @@ async def serve_http(entry: AgentEntry, listener: socket.socket) -> None:
     app = make_server(entry, _bearer).streamable_http_app(
         streamable_http_path=_PATH,
         stateless_http=True,
-        host=host,  # On loopback, the SDK then refuses other Host and Origin headers.
+        # A proxy passes on its own Host. DNS rebinding gains nothing by that: every request needs a token.
+        transport_security=TransportSecuritySettings(
+            validate_host=False, validate_origin=ip_address(host).is_loopback, allowed_origins=_LOCAL_PAGES
+        ),
         token_verifier=verifier,
         max_request_body_size=2 * MAX_EVIDENCE_BYTES,
     )

@@ -113,6 +113,7 @@ def _claude(name: str, settings: Settings, sources: Sources | None) -> Model | S
     model = ClaudeModel(
         name,
         api_key=key,
+        workspace=settings.anthropic_workspace_id,
         base_url=settings.anthropic_base_url or None,
         sources=sources,
         evidence_chars=settings.moot_evidence_chars,

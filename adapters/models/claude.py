@@ -52,6 +52,7 @@ class ClaudeModel:
         model_id: str,
         *,
         api_key: str,
+        workspace: str = "",
         base_url: str | None = None,
         deadline: float = DEADLINE_SECONDS,
         retries: int = 2,
@@ -61,6 +62,7 @@ class ClaudeModel:
         self.name = model_id
         self.evidence_chars = evidence_chars
         self._key = api_key.strip()
+        self._workspace = workspace
         self._base_url = base_url or os.environ.get("ANTHROPIC_BASE_URL") or "https://api.anthropic.com"
         self._deadline = deadline
         self._retries = retries
@@ -193,12 +195,13 @@ class ClaudeModel:
     def prepare(self) -> anthropic.AsyncAnthropic:
         """Make the client. Loading its certificates is slow, so this is best done off the event loop."""
         if self._client is None:
-            self._failures.check_settings(self._base_url)
+            self._failures.check_settings(self._base_url, self._workspace)
             if not self._key:
                 raise self._failures.no_key()
             self._client = anthropic.AsyncAnthropic(
                 api_key=self._key,
                 base_url=self._base_url,
+                default_headers={"anthropic-workspace-id": self._workspace} if self._workspace else None,
                 max_retries=self._retries,
                 http_client=anthropic.DefaultAsyncHttpxClient(event_hooks={"response": [_skip_long_wait]}),
             )

@@ -16,8 +16,11 @@ _OTHER_MODEL = "choose another model in MOOT_MODEL or MOOT_JUDGE_MODEL"
 _NO_CREDIT = re.compile(
     r"credit balance|insufficient_quota|spend_limit_reached|usage limits|billing_", re.IGNORECASE
 )
-_TOO_LONG = re.compile(r"prompt is too long|context[ _](length|size|window)", re.IGNORECASE)
+_TOO_LONG = re.compile(
+    r"prompt is too long|context[ _](length|size|window)|input token count.{0,40}exceeds", re.IGNORECASE
+)
 _NO_WEB = re.compile(r"web[ _](search|fetch).{0,80}(not enabled|disabled|not support)", re.IGNORECASE)
+_WORKSPACE = re.compile(r"anthropic-workspace-id|workspace .{0,80}not found", re.IGNORECASE)
 _RETENTION = re.compile(r"retention", re.IGNORECASE)
 
 
@@ -35,10 +38,12 @@ class Failures:
     model: str
     key: str = field(repr=False)
 
-    def check_settings(self, base_url: str) -> None:
+    def check_settings(self, base_url: str, workspace: str = "") -> None:
         """Catch what an HTTP library would report obscurely, or with the key in its message."""
         if not re.fullmatch(r"[!-~]*", self.key):
             raise ModelError(f"{self.prefix}_API_KEY holds a space or an unusual character. Copy it again.")
+        if not re.fullmatch(r"[!-~]*", workspace):
+            raise self._wrong_workspace()
         try:
             url = urlsplit(base_url)
             usable = url.scheme in ("http", "https") and url.hostname and url.port != 0
@@ -63,6 +68,8 @@ class Failures:
                 f"{self.server} says that the account has no credit, or has reached its spending limit. "
                 "Add credit or raise the limit."
             )
+        if _WORKSPACE.search(said):
+            return self._wrong_workspace()
         if status == HTTPStatus.NOT_FOUND:
             return self.unknown_model()
         if status == HTTPStatus.TOO_MANY_REQUESTS:
@@ -150,6 +157,12 @@ class Failures:
     def web_down(self, usage: Usage) -> ModelError:
         return ModelError(
             "Web search is down or busy. Try again in a few minutes.", transient=True, usage=usage
+        )
+
+    def _wrong_workspace(self) -> ModelError:
+        return ModelError(
+            f"{self.server} needs the id of a workspace that this key may use. "
+            "Set ANTHROPIC_WORKSPACE_ID to one from the Claude Console, under Settings → Workspaces."
         )
 
     def _passing(self, cause: str) -> ModelError:

@@ -95,12 +95,15 @@ class OpenAIModel:
         return read_draft(choice.message.content or "", schema, usage)
 
     async def check(self) -> None:
-        """Verify the key and the model's id against the server's list, which costs nothing."""
-        listing = await self._call("models", None, _Listing, min(CHECK_SECONDS, self._deadline))
-        names = (self.name, f"{self.name}:latest")
+        """Verify the key and the model's id against the server's list, or else with a one-word answer."""
+        seconds = min(CHECK_SECONDS, self._deadline)
+        listing = await self._call("models", None, _Listing, seconds)
+        names = (self.name, f"{self.name}:latest", f"models/{self.name}")  # As Ollama and Gemini list it.
         # llama.cpp answers to any name with the model that it has loaded.
         if not any(model.id in names or model.owned_by == "llamacpp" for model in listing.data or ()):
-            raise self._failures.unknown_model()
+            # Azure lists models, but is called by the name of a deployment.
+            request = {"model": self.name, "messages": [{"role": "user", "content": "Say only OK."}]}
+            await self._call("chat/completions", request, _Completion, seconds)
 
     async def close(self) -> None:
         if self._session:
@@ -113,6 +116,8 @@ class OpenAIModel:
             self._session = aiohttp.ClientSession(
                 headers={"Authorization": f"Bearer {self._key}"} if self._key else None,
                 timeout=aiohttp.ClientTimeout(sock_connect=10),
+                # Honour HTTPS_PROXY. A server on plain HTTP is a local one, which a proxy could not reach.
+                trust_env=self._base_url.lower().startswith("https:"),
             )
         method, url = "POST" if request else "GET", f"{self._base_url}/{path}"
         try:
@@ -140,6 +145,8 @@ class OpenAIModel:
             error: Any = json.loads(body)
         except ValueError:
             error = {}
+        if isinstance(error, list) and error:  # Gemini wraps it in a list.
+            error = error[0]
         if isinstance(error, dict):
             error = error.get("error", error)
         if not isinstance(error, dict):

@@ -90,6 +90,7 @@ class ClaudeServer(ModelServer):
         seconds: How long an answer takes.
         least_cached: The tokens that a prefix needs to be cached.
         largest_grammar: The `Size` past which a schema is refused.
+        workspace: If set, the key belongs to no one workspace, and requests must name this one.
     """
 
     def __init__(self, *, pages=(), seconds=0, **options):
@@ -99,6 +100,7 @@ class ClaudeServer(ModelServer):
         self.seconds = seconds
         self.least_cached = 512
         self.largest_grammar = LARGEST_GRAMMAR
+        self.workspace = None
         self._cache = {}
 
     @property
@@ -108,10 +110,22 @@ class ClaudeServer(ModelServer):
     def _routes(self):
         return [web.post("/v1/messages", self._messages), web.get("/v1/models/{id}", self._model)]
 
+    def _workspace_fault(self, request):
+        named = request.headers.get("anthropic-workspace-id")
+        if named == self.workspace:
+            return None
+        if named is None:
+            return 400, "invalid_request_error", "anthropic-workspace-id is required with this API key."
+        if not named.startswith("wrkspc_"):
+            return 400, "invalid_request_error", "anthropic-workspace-id header must be a valid workspace ID."
+        return 404, "not_found_error", f"Workspace `{named}` not found."
+
     async def _model(self, request):
         name = request.match_info["id"]
         if not self._admits(request):
             return _named_error("wrong_key")
+        if fault := self._workspace_fault(request):
+            return _error(*fault)
         if name not in {*MODELS, RETIRED, UNSTRUCTURED}:
             return _named_error("unknown_model")
         model = {
@@ -129,6 +143,8 @@ class ClaudeServer(ModelServer):
         self.requests.append(body)
         if not self._admits(request):
             return _named_error("wrong_key")
+        if fault := self._workspace_fault(request):
+            return _error(*fault)
         if body["model"] not in MODELS:
             return _named_error("unknown_model")
         if fault := next(_faults(body), None):

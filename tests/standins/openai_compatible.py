@@ -13,6 +13,7 @@ ERRORS = {
     "too_long_openai": (400, {"error": {"message": "Too long.", "code": "context_length_exceeded"}}),
     "too_long_vllm": (400, {"object": "error", "message": "The maximum context length is 4096 tokens."}),
     "too_long_llamacpp": (400, {"error": {"message": "Too long.", "type": "exceed_context_size_error"}}),
+    "too_long_gemini": (400, [{"error": {"message": "The input token count (9) exceeds the maximum."}}]),
     "loading": (503, {"error": {"message": "Loading model", "type": "unavailable_error"}}),
     "echoes_key": (400, {"error": {"message": "Cannot route Bearer test-key.\x1b[2J"}}),
     "odd_error": (422, ["unexpected"]),
@@ -44,6 +45,8 @@ class OpenAIServer(ModelServer):
             return _error("wrong_key")
         if trouble in ERRORS:
             return _error(trouble)
+        if "response_format" not in body:
+            return web.json_response({"choices": [{"message": {"content": "OK"}, "finish_reason": "stop"}]})
         wanted = body["response_format"]["json_schema"]
         if not all(map(_is_strict, schema_nodes(wanted["schema"]))):
             return web.json_response({"error": {"message": "Invalid schema."}}, status=400)

@@ -137,3 +137,13 @@ async def test_a_bad_token_stops_the_server_with_the_way_out(sqlite_url):
     out, said = await process.communicate()
     assert (process.returncode, out) == (1, b"")
     assert b"admin token create NAME" in said
+
+
+async def test_a_proxy_may_pass_on_its_own_host_name_and_the_token_is_still_needed(world):
+    token = (await world.do("adm", "admin token create a")).token
+    ping = {"jsonrpc": "2.0", "id": 1, "method": "ping"}
+    headers = {"Host": "moot.example", "Accept": "application/json, text/event-stream"}
+    async with http_server(world.url) as address:
+        for sent, status in ((token, 200), ("guess", 401)):
+            async with bearing(sent) as http:
+                assert (await http.post(address, json=ping, headers=headers)).status_code == status

@@ -273,3 +273,20 @@ async def test_the_stand_in_runs_as_a_program():
     finally:
         process.terminate()
         await process.wait()
+
+
+@pytest.mark.parametrize("workspace", ["", "not-an-id", "wrkspc_other", "wrkspc_é"])
+async def test_a_key_for_several_workspaces_names_the_setting_that_it_needs(server, workspace):
+    server.workspace = "wrkspc_1"
+    assert "ANTHROPIC_WORKSPACE_ID" in str(await failure(server, workspace=workspace))
+    async with claude(server, workspace=workspace) as model:
+        with pytest.raises(ModelError, match="ANTHROPIC_WORKSPACE_ID"):
+            await model.check()
+
+
+async def test_the_workspace_setting_reaches_the_api(server, monkeypatch):
+    server.workspace = "wrkspc_1"
+    for name, value in (server.env | {"ANTHROPIC_WORKSPACE_ID": "wrkspc_1"}).items():
+        monkeypatch.setenv(name, value)
+    sides, _ = choose_models(Settings())
+    assert not (await sides.examine()).remedy

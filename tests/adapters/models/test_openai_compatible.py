@@ -1,3 +1,5 @@
+import asyncio
+
 import pytest
 
 from adapters.models.openai_compatible import OpenAIModel
@@ -60,6 +62,7 @@ async def test_a_fenced_answer_after_thinking_is_read(server):
         ("too_long_vllm", "context window", None),
         ("too_long_llamacpp", "context window", None),
         ("echoes_key", r"Bearer \[key\]\.\[2J", None),
+        ("too_long_gemini", "context window", None),
         ("odd_error", "HTTP 422", None),
         ("rate_limit", "rate limit", "transient"),
         ("loading", "down or busy", "transient"),
@@ -110,10 +113,39 @@ async def test_an_address_without_its_path_points_at_the_setting(server):
 
 
 @pytest.mark.parametrize(
-    "listed", [{"id": MODEL}, {"id": f"{MODEL}:latest"}, {"id": "any.gguf", "owned_by": "llamacpp"}]
+    "listed",
+    [
+        {"id": MODEL},
+        {"id": f"{MODEL}:latest"},
+        {"id": f"models/{MODEL}"},
+        {"id": "any.gguf", "owned_by": "llamacpp"},
+    ],
 )
 async def test_the_check_knows_how_each_server_names_models(server, listed):
     server.models = [listed]
     async with served(server) as model:
         await model.check()
     assert server.requests == []
+
+
+async def test_the_check_tries_a_name_that_the_list_lacks_as_azures_lacks_deployments(server):
+    server.models = [{"id": "gpt-4o"}]
+    async with served(server) as model:
+        await model.check()
+    assert len(server.requests) == 1
+
+
+async def test_https_goes_through_the_proxy_and_a_plain_local_server_does_not(server, monkeypatch):
+    asked = []
+
+    async def refuse(reader, writer):
+        asked.append((await reader.readline()).split()[0])
+        writer.close()
+
+    async with await asyncio.start_server(refuse, "127.0.0.1", 0) as proxy:
+        for name in ("HTTP_PROXY", "HTTPS_PROXY"):
+            monkeypatch.setenv(name, f"http://127.0.0.1:{proxy.sockets[0].getsockname()[1]}")
+        await frame(server)
+        with pytest.raises(ModelError, match="cannot be reached"):
+            await frame(server, base_url=server.base_url.replace("http:", "https:"))
+    assert asked == [b"CONNECT"]
