@@ -24,7 +24,9 @@ _FORMS = "Use anthropic:ID, openai:ID, local, local:REPO_OR_GGUF or none."
 
 
 @runtime_checkable
-class _Remote(Model, Protocol):
+class _Checkable(Protocol):
+    """Only Claude: other servers list their models under names that are not the ones to call them by."""
+
     async def check(self) -> None: ...
 
 
@@ -53,8 +55,9 @@ class LazyModel:
             return Finding(f"{self.spec}: the embedded model, a preview. Its first use downloads it.")
         try:
             model = await self()
-            if isinstance(model, _Remote):
+            if isinstance(model, _Checkable):
                 await model.check()
+            if not isinstance(model, SmallModel):
                 await model.structured(TRIAL, LARGEST_SCHEMA)
         except ModelError as error:
             return Finding(f"{self.spec} cannot be used.", str(error))

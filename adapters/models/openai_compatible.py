@@ -13,7 +13,6 @@ from adapters.models.schemas import read_draft, strict_schema, with_schema
 from bot.ports.models import EVIDENCE_CHARS, Answered, ModelError, Prompt, Schema, Usage
 
 DEADLINE_SECONDS = 600  # A server on a CPU is slow, and may answer the sides one after another.
-CHECK_SECONDS = 20
 
 
 class _Message(BaseModel):
@@ -39,15 +38,6 @@ class _Tokens(BaseModel):
 class _Completion(BaseModel):
     choices: list[_Choice] = Field(min_length=1)
     usage: _Tokens | None = None
-
-
-class _Listed(BaseModel):
-    id: str
-    owned_by: str | None = None
-
-
-class _Listing(BaseModel):
-    data: list[_Listed] | None  # Ollama gives null until a model has been pulled.
 
 
 class OpenAIModel:
@@ -86,7 +76,7 @@ class OpenAIModel:
                 "json_schema": {"name": schema.__name__, "strict": True, "schema": shape},
             },
         }
-        completion = await self._call("chat/completions", request, _Completion, self._deadline)
+        completion = await self._complete(request)
         choice, usage = completion.choices[0], self._usage(completion.usage or _Tokens())
         if choice.message.refusal or choice.finish_reason == "content_filter":
             raise self._failures.refused(None, usage)
@@ -94,23 +84,12 @@ class OpenAIModel:
             raise self._failures.cut_off(usage)
         return read_draft(choice.message.content or "", schema, usage)
 
-    async def check(self) -> None:
-        """Verify the key and the model's id against the server's list, or else with a one-word answer."""
-        seconds = min(CHECK_SECONDS, self._deadline)
-        listing = await self._call("models", None, _Listing, seconds)
-        names = (self.name, f"{self.name}:latest", f"models/{self.name}")  # As Ollama and Gemini list it.
-        # llama.cpp answers to any name with the model that it has loaded.
-        if not any(model.id in names or model.owned_by == "llamacpp" for model in listing.data or ()):
-            # Azure lists models, but is called by the name of a deployment.
-            request = {"model": self.name, "messages": [{"role": "user", "content": "Say only OK."}]}
-            await self._call("chat/completions", request, _Completion, seconds)
-
     async def close(self) -> None:
         if self._session:
             await self._session.close()
             self._session = None
 
-    async def _call(self, path: str, request: object, reply: type[Schema], seconds: float) -> Schema:
+    async def _complete(self, request: object) -> _Completion:
         if self._session is None:
             self._failures.check_settings(self._base_url)
             self._session = aiohttp.ClientSession(
@@ -119,11 +98,11 @@ class OpenAIModel:
                 # Honour HTTPS_PROXY. A server on plain HTTP is a local one, which a proxy could not reach.
                 trust_env=self._base_url.lower().startswith("https:"),
             )
-        method, url = "POST" if request else "GET", f"{self._base_url}/{path}"
+        url = f"{self._base_url}/chat/completions"
         try:
             async with (
-                asyncio.timeout(seconds),
-                self._session.request(method, url, json=request, allow_redirects=False) as response,
+                asyncio.timeout(self._deadline),
+                self._session.post(url, json=request, allow_redirects=False) as response,
             ):
                 body = await response.read()
         except aiohttp.ClientPayloadError as error:
@@ -131,11 +110,11 @@ class OpenAIModel:
         except (aiohttp.ClientError, ValueError) as error:  # The latter: credentials in the URL, and a key.
             raise self._failures.unreachable() from error
         except TimeoutError as error:
-            raise self._failures.too_slow(seconds) from error
+            raise self._failures.too_slow(self._deadline) from error
         if response.status != HTTPStatus.OK:
             raise self._rejection(response.status, body)
         try:
-            return reply.model_validate_json(body)
+            return _Completion.model_validate_json(body)
         except ValidationError as error:
             raise self._failures.incomplete() from error
 

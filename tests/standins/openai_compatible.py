@@ -45,8 +45,6 @@ class OpenAIServer(ModelServer):
             return _error("wrong_key")
         if trouble in ERRORS:
             return _error(trouble)
-        if "response_format" not in body:
-            return web.json_response({"choices": [{"message": {"content": "OK"}, "finish_reason": "stop"}]})
         wanted = body["response_format"]["json_schema"]
         if not all(map(_is_strict, schema_nodes(wanted["schema"]))):
             return web.json_response({"error": {"message": "Invalid schema."}}, status=400)

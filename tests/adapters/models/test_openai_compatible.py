@@ -2,7 +2,9 @@ import asyncio
 
 import pytest
 
+from adapters.models.choice import choose_models
 from adapters.models.openai_compatible import OpenAIModel
+from adapters.settings import Settings
 from bot.agents.whole_turn import WholeTurn
 from bot.ports.models import ModelError, Usage
 from bot.rules.topic.drafts import FrameDraft
@@ -24,6 +26,11 @@ def served(server, name=MODEL, **options):
 async def frame(server, name=MODEL, **options):
     async with served(server, name, **options) as model:
         return await model.structured(FRAME_PROMPT, FrameDraft)
+
+
+async def examined(server, name, key):
+    settings = Settings(moot_model=f"openai:{name}", openai_base_url=server.base_url, openai_api_key=key)
+    return await choose_models(settings)[0].examine()
 
 
 async def test_a_whole_debate_runs_on_a_server_without_a_key(server):
@@ -100,9 +107,8 @@ async def test_a_silent_server_meets_the_deadline(server):
     ],
 )
 async def test_a_call_and_the_check_agree_on_bad_settings(server, name, key, words):
+    assert words in (await examined(server, name, key or "")).remedy
     async with served(server, name, api_key=key) as model:
-        with pytest.raises(ModelError, match=words):
-            await model.check()
         with pytest.raises(ModelError, match=words):
             await model.structured(FRAME_PROMPT, FrameDraft)
 
@@ -114,25 +120,12 @@ async def test_an_address_without_its_path_points_at_the_setting(server):
 
 @pytest.mark.parametrize(
     "listed",
-    [
-        {"id": MODEL},
-        {"id": f"{MODEL}:latest"},
-        {"id": f"models/{MODEL}"},
-        {"id": "any.gguf", "owned_by": "llamacpp"},
-    ],
+    [MODEL, f"{MODEL}:latest", "any.gguf", f"models/{MODEL}", "gpt-4o"],
+    ids=["OpenAI", "Ollama", "llama.cpp", "Gemini", "Azure"],
 )
-async def test_the_check_knows_how_each_server_names_models(server, listed):
-    server.models = [listed]
-    async with served(server) as model:
-        await model.check()
-    assert server.requests == []
-
-
-async def test_the_check_tries_a_name_that_the_list_lacks_as_azures_lacks_deployments(server):
-    server.models = [{"id": "gpt-4o"}]
-    async with served(server) as model:
-        await model.check()
-    assert len(server.requests) == 1
+async def test_doctor_accepts_a_model_that_answers_however_its_server_lists_it(server, listed):
+    server.models = [{"id": listed}]
+    assert not (await examined(server, MODEL, server.key)).remedy
 
 
 async def test_https_goes_through_the_proxy_and_a_plain_local_server_does_not(server, monkeypatch):
