@@ -29,7 +29,7 @@ MARKED_UP = [
 def test_a_quote_passes_as_seen_or_as_written_and_is_shown_without_markup(written, shown):
     assert seen(written).text == shown
     source = Source(f"{written}\n\nThe end.")
-    assert source.find(shown).shown == shown
+    assert source.find(shown).shown == shown.strip()
     assert source.find(written).shown == shown.strip()
 
 
