@@ -18,9 +18,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from adapters.sources.formats import Format, parse
+from bot.rules.text.excerpts import choose
 from bot.rules.text.figures import figures_in, unsourced_figures
 from bot.rules.text.nearest import nearest
-from bot.rules.text.passages import choose
 from bot.rules.text.quotes import Source
 from tests.adapters.sources.files import pdf, saved, word
 

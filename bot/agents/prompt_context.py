@@ -6,8 +6,9 @@ Inside a JSON string, no text can start a line of its own or set a field such as
 import json
 from collections.abc import Iterator, Mapping, Sequence
 
+from bot.rules.arguing.source_age import out_of_date
 from bot.rules.arguing.turns import Sources
-from bot.rules.text.passages import choose
+from bot.rules.text.excerpts import choose
 from bot.rules.topic.debate import Debate
 from bot.rules.topic.moves import Ground, Move, MoveKind
 from bot.rules.topic.transcript import (
@@ -16,7 +17,6 @@ from bot.rules.topic.transcript import (
     Challenge,
     ChallengeDecided,
     Entry,
-    Evidence,
     Post,
     Question,
     Redirect,
@@ -39,17 +39,23 @@ def exhibit(label: str, value: object) -> str:
     return one_line(json.dumps({label: value}, ensure_ascii=False))
 
 
-def evidence(query: str, sources: Sources, budget: int, about: Mapping[str, Evidence]) -> str:
-    items = []
-    for excerpt in choose(query, sources, budget):
-        item = about.get(excerpt.evidence)
-        source = (
-            item.model_dump(mode="json", include={"title", "tier", "published"}, exclude_none=True)
-            if item
-            else {}
-        )
-        items.append({"id": excerpt.evidence, **source, "whole": excerpt.whole, "passages": excerpt.passages})
+def evidence(query: str, sources: Sources, budget: int, about: Mapping[str, Mapping[str, object]]) -> str:
+    """`about` has, by id, what is said of a source besides its text."""
+    items = [
+        {"id": e.evidence, **about.get(e.evidence, {}), "whole": e.whole, "passages": e.passages}
+        for e in choose(query, sources, budget)
+    ]
     return exhibit("evidence", items)
+
+
+def particulars(debate: Debate) -> dict[str, dict[str, object]]:
+    """Each source's title, tier and date, and why it is out of date if it is."""
+    about = {}
+    for key, item in debate.evidence.items():
+        about[key] = item.model_dump(mode="json", include={"title", "tier", "published"}, exclude_none=True)
+        if why := out_of_date(item, debate):
+            about[key]["out_of_date"] = why
+    return about
 
 
 def query(debate: Debate) -> str:

@@ -16,6 +16,7 @@ from bot.agents import prompt_context
 from bot.agents.instructions import instructions
 from bot.agents.strategy import Meter, Problems
 from bot.ports.models import Model, Prompt, Schema
+from bot.rules.arguing import team_questions
 from bot.rules.arguing.turns import MAX_DEFENCES, MAX_GROUNDS, Duties, Sources
 from bot.rules.course.briefs import ChallengeBrief, FacilitatorBrief, FrameBrief, JudgeBrief, SideBrief
 from bot.rules.judging.blind_views import View
@@ -33,10 +34,10 @@ from bot.rules.topic.drafts import (
     VerdictDraft,
 )
 from bot.rules.topic.policy import Mode
-from bot.rules.topic.transcript import Evidence, Question
+from bot.rules.topic.transcript import Question
 from storage.vocabulary import Phase
 
-FRAMER_EVIDENCE_CHARS = 6_000
+FRAMER_EVIDENCE_CHARS = 12_000
 CHALLENGE_EVIDENCE_CHARS = 20_000
 
 
@@ -49,8 +50,14 @@ class WholeTurn:
     async def frame(self, brief: FrameBrief, problems: Problems) -> FrameDraft:
         budget = min(FRAMER_EVIDENCE_CHARS, self._model.evidence_chars)
         personas = [persona.model_dump(include={"key", "title", "expertise"}) for persona in brief.personas]
-        evidence = await _evidence(" ".join((brief.question, *brief.options)), brief.sources, budget, {})
-        assignment = {"question": brief.question, "options": brief.options, "language": brief.language}
+        about = {key: {"title": title} for key, title in brief.titles.items()}
+        evidence = await _evidence(" ".join((brief.question, *brief.options)), brief.sources, budget, about)
+        assignment = {
+            "today": str(brief.today or ""),
+            "question": brief.question,
+            "options": brief.options,
+            "language": brief.language,
+        }
         steps, seats = (["cast"], {"voices": brief.voices}) if brief.voices else (["frame"], {})
         task = "\n\n".join((evidence, _task(steps, assignment | seats)))
         return await self._ask(
@@ -62,7 +69,10 @@ class WholeTurn:
     async def argue(self, brief: SideBrief, owed: Duties, problems: Problems) -> TurnDraft:
         course = brief.debate.course
         assignment = {**_seat(brief), "round": course.round, "rounds": course.rounds, "duties": _duties(owed)}
-        task = _task(["turn", owed.phase], assignment)
+        if unknown := team_questions.unanswered(brief.debate):
+            assignment["team_has_not_said"] = [question.text for question in unknown.values()]
+        steps = ["turn", owed.phase, *(["only_round"] if course.rounds == 1 else [])]
+        task = _task(steps, assignment)
         return await self._ask(
             await self._table_prompt(brief.debate, brief.sources, task), TurnDraft, problems
         )
@@ -74,7 +84,7 @@ class WholeTurn:
         )
 
     async def propose(self, brief: FacilitatorBrief, problems: Problems) -> ProposalDraft:
-        task = _task(["proposal"], {"language": brief.debate.plan.language})
+        task = _task(["proposal"], {"today": str(brief.debate.today), "language": brief.debate.plan.language})
         return await self._ask(
             await self._table_prompt(brief.debate, brief.sources, task), ProposalDraft, problems
         )
@@ -117,7 +127,10 @@ class WholeTurn:
         options = {side.name: side.option for side in debate.sides}
         context = (
             await _evidence(
-                prompt_context.query(debate), sources, self._model.evidence_chars, debate.evidence
+                prompt_context.query(debate),
+                sources,
+                self._model.evidence_chars,
+                prompt_context.particulars(debate),
             ),
             # The asker's own words may hold constraints that the neutral wording left out.
             prompt_context.exhibit(
@@ -141,7 +154,9 @@ class WholeTurn:
         return answered.value
 
 
-async def _evidence(query: str, sources: Sources, budget: int, about: Mapping[str, Evidence]) -> str:
+async def _evidence(
+    query: str, sources: Sources, budget: int, about: Mapping[str, Mapping[str, object]]
+) -> str:
     show = partial(prompt_context.evidence, query, sources, budget, about)
     # Ranking the passages of megabytes of text would stall every other debate.
     return await asyncio.to_thread(show) if sum(map(len, sources.values())) > budget else show()
@@ -158,6 +173,7 @@ def _judge_prompt(view: View, *task: str) -> Prompt:
 def _seat(brief: SideBrief) -> dict[str, object]:
     debate = brief.debate
     return {
+        "today": str(debate.today),
         "role": brief.role,
         "option": debate.role(brief.role).option,
         "language": debate.plan.language,

@@ -12,6 +12,7 @@ from bot.commands.catalog.buttons import OpenForm, SendForm
 from bot.commands.grammar import Command, TopicCommand, Upload, build
 from bot.operations import dispatch, forms
 from bot.results.debates import FormWanted
+from bot.rules.arguing.evidence import CONVERSATION
 from bot.rules.identity import Actor
 from bot.rules.refusal import Refusal
 from bot.rules.values import clean
@@ -80,7 +81,7 @@ class Forms:
                 opening, [blank.label for blank in later], any(blank.required for blank in later)
             )
         if _CONVERSATION in typed:
-            uploads = [Upload.of("Conversation", typed[_CONVERSATION].encode()), *uploads]
+            uploads = [Upload.of(CONVERSATION, typed[_CONVERSATION].encode()), *uploads]
         entered = asked.values(typed) | (
             {"topic": opening.topic} if issubclass(asked.command, TopicCommand) else {}
         )

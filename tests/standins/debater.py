@@ -143,7 +143,7 @@ class Script:
             ],
             "arguments": [
                 self._argument(option, _WORDS[(5 * _seat(data) + made + n) % len(_WORDS)], next(grounds))
-                for n in range(duties["arguments"]["least"])
+                for n in range(duties["arguments"]["least"] or duties["arguments"]["most"])
             ],
             "attacks": [
                 {

@@ -31,10 +31,7 @@ def added_blocks(entry: Entry, added: EvidenceAdded) -> list[Block]:
 
 def precedent_blocks(precedents: Iterable[Precedent]) -> list[Block]:
     lines = joined(
-        (
-            line(Bold(p.record), f" {shorten(p.question, 100)} → ", Bold(shorten(p.decision, 100)))
-            for p in precedents
-        ),
+        (line(Bold(p.record), f" {shorten(p.question, 100)} → ", p.decision) for p in precedents),
         "\n",
     )
     return [text("📌 You decided this before:\n", *lines)] if lines else []

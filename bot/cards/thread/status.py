@@ -17,6 +17,7 @@ from bot.cards.blocks import (
 )
 from bot.cards.thread import buttons
 from bot.cards.thread.evidence import precedent_blocks, settled_blocks
+from bot.cards.thread.team_questions import team_question_blocks
 from bot.commands.catalog.records import ShowRecord
 from bot.rules.course.agenda import STUCK
 from bot.rules.topic.debate import Debate
@@ -38,6 +39,7 @@ def status_card(debate: Debate) -> Card:
         blocks += settled_blocks(debate.settled_fact)
     elif debate.sides[0].option or debate.mode is not Mode.DEBATE:
         blocks.append(lineup(debate))
+    blocks += team_question_blocks(debate)
     if agreed := debate.synthesis:
         blocks.append(text(Bold(f"Synthesis ({agreed.grade}): "), shorten(agreed.text, 300)))
     if ruling := debate.ruling:

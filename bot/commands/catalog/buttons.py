@@ -35,6 +35,13 @@ class EditOptions(TopicCommand, words="options", typed=False):
     option: tuple[str, ...] = ()
 
 
+class AnswerForTeam(TopicCommand, words="know", typed=False):
+    """Answer one of the setup card's questions. Both are numbered from 1."""
+
+    number: Count
+    choice: Count
+
+
 class ChangeParticipants(TopicCommand, words="participants", typed=False):
     """Change several seats at once, each given as ROLE=WHO."""
 

@@ -14,6 +14,7 @@ from bot.operations.transaction.call import Call, lock_workspace, operation
 from bot.operations.transaction.scope import Scope
 from bot.operations.workspace import settings, spending
 from bot.results.base import Result
+from bot.rules.arguing import team_questions
 from bot.rules.arguing.evidence import Reading
 from bot.rules.arguing.options import YES_OR_NO, check_options, check_slug, typed_options
 from bot.rules.arguing.turns import check_statement
@@ -114,6 +115,7 @@ def frame(scope: Scope, draft: FrameDraft, *, preview: bool, searches: bool) -> 
         web=scope.plan.web and searches,
         neutral_question=shorten(draft.question, MAX_QUESTION_CHARS),
         language=scope.plan.language or shorten(draft.language, _MAX_LANGUAGE_CHARS),
+        team_questions=team_questions.usable(draft.team_questions) if contest else (),
     )
     bindings.fill_with_personas(scope, draft.personas)
     apply(scope, Happened.FRAMED)

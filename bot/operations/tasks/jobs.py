@@ -53,6 +53,8 @@ def frame_brief(scope: Scope) -> FrameBrief:
         sources=scope.sources(),
         personas=tuple(advocates(scope.session, scope.row.workspace_id)),
         voices=0 if debate.mode is Mode.DEBATE else len(debate.sides),
+        titles={key: item.title for key, item in debate.evidence.items()},
+        today=debate.today,
     )
 
 
@@ -92,5 +94,5 @@ def note_left_out(scope: Scope, shown: Mapping[str, float | None]) -> None:
     ]
     if names:
         scope.append(
-            Notice(text=f"{_LEFT_OUT} {listed(names)}. The sides see the passages closest to the question.")
+            Notice(text=f"{_LEFT_OUT} {listed(names)}. The sides see the sections closest to the question.")
         )

@@ -11,6 +11,7 @@ from urllib.parse import urlsplit
 from bot.rules.identity import Identity
 from bot.rules.refusal import Refusal
 from bot.rules.text.quotes import Source
+from bot.rules.text.validity import valid_until
 from bot.rules.topic.debate import Debate
 from bot.rules.topic.ledger import lost_a_challenge
 from bot.rules.topic.policy import MAX_EVIDENCE_BYTES, MAX_EVIDENCE_ITEMS
@@ -18,6 +19,8 @@ from bot.rules.topic.transcript import Evidence, Precedent
 
 MAX_DOCUMENT_CHARS = 5_000_000
 PASTED = "pasted text"
+CONVERSATION = "Conversation"
+"""The title of a chat thread that was taken as evidence."""
 PRIMARY_TIER, SOCIAL_TIER = 1, 4
 
 # Each name covers its subdomains, and the longest name that fits decides.
@@ -96,6 +99,7 @@ def describe(document: Document, by: Identity | None, at: datetime | None) -> Ev
         part: getattr(document, part)
         for part in ("title", "locator", "sha256", "tier", "paged", "published", "precedent")
     }
+    parts["valid_until"] = valid_until(document.text, document.published)
     return Evidence(id="", characters=len(document.text), added_by=by, added_at=at, **parts)
 
 

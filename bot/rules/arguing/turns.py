@@ -27,12 +27,12 @@ from storage.vocabulary import Phase
 MAX_GROUNDS = 3
 MAX_ATTACKS = 3
 MAX_DEFENCES = 2
-CONTEXT_CHARS = 120
+CONTEXT_CHARS = 200
 
 Sources = Mapping[str, str]
 """The text of each piece of evidence, by id."""
 
-_NEW_ARGUMENTS = {Phase.OPENING: (2, 3), Phase.REBUTTAL: (1, 1), Phase.CLOSING: (0, 0)}
+_NEW_ARGUMENTS = {Phase.OPENING: (2, 3), Phase.REBUTTAL: (0, 1), Phase.CLOSING: (0, 0)}
 _DEEP_ARGUMENTS = (2, 4)
 _QUICK_ARGUMENTS = (2, 2)
 
@@ -79,6 +79,8 @@ def duties(debate: Debate, role: str, *, short: bool = False, as_typed: bool = F
     elif as_typed and phase is Phase.CLOSING:
         most = 1  # People use the same form in every round. In a closing, its claim is the last case.
     targets = tuple(key for key, claim in debate.claims.items() if claim.role != role)
+    if phase is Phase.REBUTTAL and not targets:
+        least = max(least, 1)  # With nothing to attack, the turn would be empty.
     acknowledged = any(p.role == role and p.move.kind is MoveKind.ACKNOWLEDGEMENT for p in debate.played)
     advises = phase is Phase.OPENING and not short
     return Duties(

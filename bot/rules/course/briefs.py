@@ -1,6 +1,8 @@
 """Everything that a model is told for one piece of work."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import date
 
 from bot.rules.arguing.turns import Sources
 from bot.rules.identity import Identity
@@ -40,6 +42,8 @@ class FrameBrief:
     sources: Sources
     personas: tuple[Persona, ...] = ADVOCATES
     voices: int = 0
+    titles: Mapping[str, str] = field(default_factory=dict)
+    today: date | None = None
 
 
 @dataclass(frozen=True)

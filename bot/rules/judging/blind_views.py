@@ -6,11 +6,14 @@ from collections.abc import Callable
 from datetime import date
 from string import ascii_uppercase
 
+from bot.rules.arguing.evidence import CONVERSATION
+from bot.rules.arguing.source_age import out_of_date
 from bot.rules.topic.debate import Debate
-from bot.rules.topic.moves import Move, MoveKind
+from bot.rules.topic.moves import Ground, Move, MoveKind
 from bot.rules.values import Value
 
 _MENTION = r"<@!?[\w|.-]+>|(?<![\w.])(?:@|agent:)\w[\w.-]*"
+_SPEAKER = re.compile(r"(?<![^\s…])(?:[^\W\d_a-z][\w.'-]* ){0,2}[^\s…]+(?=: )")
 
 
 class SeenQuote(Value):
@@ -20,6 +23,8 @@ class SeenQuote(Value):
     quote: str
     checked: bool
     discredited: bool = False
+    before: str = ""
+    after: str = ""
 
 
 class SeenMove(Value):
@@ -53,17 +58,23 @@ class SeenSide(Value):
 
 class SeenSource(Value):
     id: str
+    title: str = ""
     tier: int
     published: date | None = None
+    out_of_date: str = ""
 
 
 class SeenPrecedent(Value):
     id: str
     question: str
     decision: str
+    in_full: str = ""
 
 
 class View(Value):
+    """Frozen views are stored and known by their hash, so a new field needs a default."""
+
+    today: date | None = None
     question: str
     sides: tuple[SeenSide, ...]
     sources: tuple[SeenSource, ...] = ()
@@ -104,15 +115,25 @@ def build_view(debate: Debate, rotation: int) -> View:
                 move = Move(kind=MoveKind.ANSWER, text=answer.text, target=key, grounds=answer.grounds)
                 moves.append(_seen(move, debate.last_round, question.text, hide, debate))
         sides.append(SeenSide(letter=letter, option=debate.role(role).option, moves=tuple(moves)))
+    hide_in_title = name_hider(debate, any_case=True)
     return View(
+        today=debate.today,
         question=hide(debate.neutral_question),
         sides=tuple(sides),
         sources=tuple(
-            SeenSource(id=key, tier=item.tier, published=item.published)
+            SeenSource(
+                id=key,
+                title=hide_in_title(item.title),
+                tier=item.tier,
+                published=item.published,
+                out_of_date=out_of_date(item, debate),
+            )
             for key, item in debate.usable_evidence.items()
         ),
         precedents=tuple(
-            SeenPrecedent(id=p.record, question=hide(p.question), decision=hide(p.decision))
+            SeenPrecedent(
+                id=p.record, question=hide(p.question), decision=hide(p.decision), in_full=hide(p.in_full)
+            )
             for p in debate.precedents
         ),
     )
@@ -141,15 +162,7 @@ def _seen(move: Move, round_number: int, asked: str, hide: Callable[[str], str],
         target=move.target,
         how=move.how,
         in_answer_to=hide(asked),
-        grounds=tuple(
-            SeenQuote(
-                evidence=g.evidence,
-                quote=g.quote if g.checked else hide(g.quote),
-                checked=g.checked,
-                discredited=g.evidence in debate.discredited,
-            )
-            for g in move.grounds
-        ),
+        grounds=tuple(_seen_quote(ground, hide, debate) for ground in move.grounds),
         assumptions=tuple(map(hide, move.assumptions)),
         similarities=tuple(map(hide, move.similarities)),
         differences=tuple(map(hide, move.differences)),
@@ -160,8 +173,26 @@ def _seen(move: Move, round_number: int, asked: str, hide: Callable[[str], str],
     )
 
 
-def name_hider(debate: Debate) -> Callable[[str], str]:
-    """Return a function that hides mentions and participants' names, except names used in an option."""
+def _seen_quote(ground: Ground, hide: Callable[[str], str], debate: Debate) -> SeenQuote:
+    source = debate.usable_evidence.get(ground.evidence)
+    around = [hide(ground.before), hide(ground.after)] if source else ["", ""]
+    if source and source.title.startswith(CONVERSATION):  # Its speakers need not take part in the debate.
+        around = [_SPEAKER.sub("[name]", words) for words in around]
+    return SeenQuote(
+        evidence=ground.evidence,
+        quote=ground.quote if ground.checked else hide(ground.quote),
+        checked=ground.checked,
+        discredited=ground.evidence in debate.discredited,
+        before=around[0].lstrip(),
+        after=around[1].rstrip(),
+    )
+
+
+def name_hider(debate: Debate, *, any_case: bool = False) -> Callable[[str], str]:
+    """Return a function that hides mentions and participants' names, except names used in an option.
+
+    `any_case` is for titles, where a name is often part of a file's: ana_notes.md.
+    """
     holders = [binding.holder for role in debate.roles for binding in role.bindings]
     holders += [entry.author for entry in debate.entries if entry.author]
     options = " ".join(side.option for side in debate.sides).casefold()
@@ -170,5 +201,7 @@ def name_hider(debate: Debate) -> Callable[[str], str]:
     }
     # A lower-case account name such as "root" or "will" is also a word, so hide it only if capitalised.
     forms = sorted((name[0].upper() + name[1:] for name in names), key=len, reverse=True)
-    pattern = re.compile("|".join([_MENTION, *(rf"(?<!\w){re.escape(form)}(?!\w)" for form in forms)]))
+    letter = r"[^\W_]" if any_case else r"\w"
+    alone = (f"(?<!{letter}){re.escape(form)}(?!{letter})" for form in forms)
+    pattern = re.compile("|".join([_MENTION, *alone]), re.IGNORECASE if any_case else re.NOFLAG)
     return lambda text: pattern.sub("[name]", text)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from bot.rules.arguing.evidence import can_verify
+from bot.rules.arguing.source_age import out_of_date
 from bot.rules.arguing.turns import Rejected
 from bot.rules.judging import moderation
 from bot.rules.judging.blind_views import name_sides, order, role_of
@@ -10,7 +11,7 @@ from bot.rules.judging.scores import zero_sum
 from bot.rules.topic.debate import Debate
 from bot.rules.topic.drafts import Finding, ReviewDraft
 from bot.rules.topic.moves import ClaimStatus
-from bot.rules.topic.transcript import Evidence, Point, Review, Score, StatusChange
+from bot.rules.topic.transcript import Point, Review, Score, StatusChange
 from bot.rules.values import listed
 from storage.vocabulary import Phase
 
@@ -113,14 +114,9 @@ def _status_changes(draft: ReviewDraft, debate: Debate) -> Iterator[StatusChange
         if cited & disputed or findings.get(key) is Finding.CONTESTED:
             status = ClaimStatus.CONTESTED
         elif findings.get(key) is Finding.SUPPORTED and can_verify(items):
-            current = [item for item in items if not _aged(item, debate)]
+            current = [item for item in items if not out_of_date(item, debate)]
             status = ClaimStatus.VERIFIED if can_verify(current) else ClaimStatus.STALE
         else:
             continue
         if debate.status(key) not in (status, ClaimStatus.CONCEDED):
             yield StatusChange(claim=key, status=status)
-
-
-def _aged(item: Evidence, debate: Debate) -> bool:
-    age = debate.course.since.date() - (item.published or debate.course.since.date())
-    return age.days > 365.25 * debate.plan.policy.stale_years

@@ -9,10 +9,11 @@ from bot.rules.arguing.evidence import Document
 from bot.rules.deciding.decisions import Decision
 from bot.rules.identity import Identity
 from bot.rules.records.attack_stats import Clash, clashes
+from bot.rules.records.gist import gist
 from bot.rules.refusal import Refusal
 from bot.rules.topic.debate import Debate, Spend
 from bot.rules.topic.moves import Move
-from bot.rules.topic.policy import Mode
+from bot.rules.topic.policy import MAX_TEXT_CHARS, Mode
 from bot.rules.topic.transcript import Dissent, Evidence, Precedent, Ruling, Synthesis, Tally
 from bot.rules.values import Value, shorten
 from storage.vocabulary import RecordStatus, RoleKind
@@ -103,10 +104,12 @@ def as_text(record: Record) -> str:
 
 
 def as_evidence(record: Record) -> Document:
-    question, decision = (shorten(text, _SUMMARY_CHARS) for text in (record.question, record.decision.text))
+    question, decision = shorten(record.question, _SUMMARY_CHARS), gist(record.decision.text)
+    whole = shorten(record.decision.text, MAX_TEXT_CHARS)
+    in_full = "" if whole == decision else whole
     if record.decision.status in _NOT_IN_FORCE:  # A rejected ADR's "decision" is what was turned down.
         decision = f"({record.decision.status}) {decision}"
-    precedent = Precedent(record=record.id, question=question, decision=decision)
+    precedent = Precedent(record=record.id, question=question, decision=decision, in_full=in_full)
     return Document(
         f"{record.id} {shorten(question, _TITLE_CHARS)}", record.id, as_text(record), precedent=precedent
     )

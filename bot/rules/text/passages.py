@@ -1,11 +1,10 @@
-"""Choosing the parts of long sources that bear on a question."""
+"""Cutting a text into passages, and rating how they bear on a question."""
 
 import math
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
 
 from bot.rules.text.markup import UNSPACED
 from bot.rules.text.stems import stem
@@ -13,21 +12,11 @@ from bot.rules.text.stems import stem
 _PASSAGE_CHARS = 900
 _TERM_CHARS = 6
 _SATURATION, _LENGTH_WEIGHT = 1.2, 0.75  # The usual BM25 constants.
-_SHORTEST_PASSAGE = 80
 _PARAGRAPH_END = re.compile(r"\n[ \t]*+\n|\f|\Z")
 _SENTENCE_END = re.compile(r"(?<=[.!?؟])\s+|(?<=[。！？])|\n(?=[ \t]*+(?:[-*•|]|\d++\.)\s)")
 _WORD_END = re.compile(r"(?<!\d)\s|\s(?=\D)")
 _TERM = re.compile(rf"[^\W_{UNSPACED}]+|[^\W_]")
 _ARABIC_ORNAMENT = re.compile("[\u0640\u064b-\u065f]")
-
-
-@dataclass(frozen=True)
-class Excerpt:
-    """What a model is shown of one piece of evidence."""
-
-    evidence: str
-    passages: tuple[str, ...]
-    whole: bool
 
 
 def terms(text: str) -> list[str]:
@@ -67,31 +56,9 @@ def passages(text: str, most: int = _PASSAGE_CHARS) -> Iterator[str]:
         start = paragraph_end.end()
 
 
-def choose(query: str, sources: Mapping[str, str], budget: int) -> tuple[Excerpt, ...]:
-    """Fit `sources` into `budget` characters. Short ones stay whole; long ones share the rest equally."""
-    chosen: dict[str, Excerpt] = {}
-    for label in sorted(sources, key=lambda label: len(sources[label])):
-        share, text = budget // (len(sources) - len(chosen)), sources[label]
-        kept = (text,) if len(text) <= share else _best(query, text, share)
-        chosen[label] = Excerpt(label, kept, whole=len(text) <= share)
-        budget -= sum(map(len, kept))
-    return tuple(chosen[label] for label in sources)
-
-
 def _cut(text: str, start: int, limit: int) -> int:
     """The last sentence end before `limit`, or else the last space that is not inside a number."""
     for pattern in (_SENTENCE_END, _WORD_END):
         if stops := [stop.end() for stop in pattern.finditer(text, start + 1, limit)]:
             return stops[-1]
     return limit
-
-
-def _best(query: str, text: str, budget: int) -> tuple[str, ...]:
-    parts = list(dict.fromkeys(passages(text, min(_PASSAGE_CHARS, max(_SHORTEST_PASSAGE, budget)))))
-    scores = relevance(query, parts)
-    kept = []
-    for index in sorted(range(len(parts)), key=lambda index: -scores[index]):
-        if len(parts[index]) <= budget:
-            kept.append(index)
-            budget -= len(parts[index])
-    return tuple(parts[index] for index in sorted(kept))

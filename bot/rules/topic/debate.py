@@ -6,7 +6,7 @@ It holds no hidden turn and no signal, so whatever is built from it cannot leak 
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import date, datetime
 from functools import cached_property
 from typing import TypeVar
 
@@ -154,6 +154,11 @@ class Debate:
     def is_open(self) -> bool:
         return self.course.state in OPEN_STATES
 
+    @property
+    def today(self) -> date:
+        """The day of the latest activity, in UTC. A model's work always follows some."""
+        return max(self.active_at, self.course.since, *(entry.at for entry in self.entries[-1:])).date()
+
     @cached_property
     def sides(self) -> tuple[Role, ...]:
         sides = (role for role in self.roles if role.kind is RoleKind.SIDE)
@@ -275,7 +280,7 @@ class Debate:
     def discredited(self) -> frozenset[str]:
         return discredited(self.entries)
 
-    @property
+    @cached_property
     def usable_evidence(self) -> dict[str, Evidence]:
         present = (item for item in self.evidence.values() if item.sha256 != ERASED)
         return {item.id: item for item in present if item.id not in self.discredited}

@@ -67,8 +67,13 @@ class Outcome(Word):
 
 class GroundDraft(Input):
     evidence: str = Field("", description="The id of the evidence quoted, such as E1.")
-    quote: str = Field(description="One unbroken passage, copied exactly, with its markup, untranslated.")
+    quote: str = Field(description="One unbroken passage, copied exactly, untranslated.")
     relevance: str = Field("", description="What the passage shows, in one sentence.")
+
+
+class TeamQuestion(Input):
+    text: str = Field(description="A short question of fact that only the team can answer.")
+    answers: tuple[str, ...] = Field(description="2 to 4 answers that exclude each other, for buttons.")
 
 
 class FrameDraft(Input):
@@ -79,6 +84,7 @@ class FrameDraft(Input):
     settled_answer: str = Field("", description="Only if the question is a settled fact: its answer.")
     settled_grounds: tuple[GroundDraft, ...] = Field((), description="Where the evidence gives that answer.")
     settled_source: str = Field("", description="Without such grounds: where anybody can look it up.")
+    team_questions: tuple[TeamQuestion, ...] = Field((), description="At most 2. Often none.")
 
 
 class ArgumentDraft(Input):

@@ -7,6 +7,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from bot.rules.topic.drafts import TeamQuestion
 from bot.rules.topic.personas import Persona
 from bot.rules.values import Value
 
@@ -101,6 +102,7 @@ class Plan(Value):
         preview: The sides are played by a small model.
         cast: The profile of every persona that has had a seat, as it was then.
         granted_dollars: What the conductor has allowed beyond the debate's cap.
+        team_questions: What the framer asks the team. Nothing waits for the answers.
     """
 
     policy: Policy
@@ -117,6 +119,7 @@ class Plan(Value):
     preview: bool = False
     cast: dict[str, Persona] = Field(default_factory=dict)
     granted_dollars: float = 0
+    team_questions: tuple[TeamQuestion, ...] = ()
 
 
 def make_plan(policy: Policy, pause: int | Literal["manual"] | None, *, live: bool, models: bool) -> Plan:

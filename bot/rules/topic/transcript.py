@@ -23,9 +23,12 @@ SCORE_UNIT = 100
 
 
 class Precedent(Value):
+    """An earlier decision. If `decision` is only its gist, `in_full` has the whole."""
+
     record: str
     question: str
     decision: str
+    in_full: str = ""
 
 
 class Evidence(Value):
@@ -37,6 +40,7 @@ class Evidence(Value):
     tier: int = 1
     paged: bool = False
     published: date | None = None
+    valid_until: date | None = None
     added_at: datetime | None = None
     added_by: Identity | None = None
     precedent: Precedent | None = None

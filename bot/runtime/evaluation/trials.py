@@ -93,7 +93,7 @@ class _Judge:
         return Judged(winner, (winner,))
 
     async def _verdict(self, debate: Debate, rotation: int) -> Verdict:
-        view = build_view(debate, rotation)
+        view = build_view(debate, rotation).model_copy(update={"today": None})  # A case has no date.
         strategy = strategy_for(self._model, lambda _: None)
 
         async def attempt(problems: Problems) -> Verdict:

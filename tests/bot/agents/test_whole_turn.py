@@ -160,7 +160,7 @@ async def test_long_evidence_is_cut_to_the_same_relevant_passages_for_everybody(
     (item,) = json.loads(shown)["evidence"]
     assert not item["whole"]
     assert sum(map(len, item["passages"])) <= 300
-    assert {"Redis lost jobs in March.", "Postgres kept every one of them."} <= set(item["passages"])
+    assert item["passages"][-1] == "Redis lost jobs in March.\n\nPostgres kept every one of them."
 
 
 async def test_what_anybody_wrote_stays_inside_json_strings():
@@ -196,7 +196,7 @@ async def test_a_side_is_told_its_duties_and_what_the_team_said():
         "scenarios": {"least": 0, "most": 2},
         "long_shot": False,
         "answers": [{"id": "P1", "text": table.debate.points["P1"].text}],
-        "arguments": {"least": 1, "most": 1},
+        "arguments": {"least": 0, "most": 1},
         "attacks": {"least": 1, "most": 3},
         "defences": {"least": 0, "most": 2},
         "acknowledgements": {"least": 0, "most": 1},
@@ -205,12 +205,28 @@ async def test_a_side_is_told_its_duties_and_what_the_team_said():
         "most_grounds": 3,
         "last_case": False,
     }
-    assert data["assignment"]["language"] == "German"
+    assert (data["assignment"]["language"], data["assignment"]["today"]) == ("German", "2026-03-02")
     assert data["assignment"]["persona"]["principles"] == ADVOCATES[0].principles
     assert [data[kind]["text"] for kind in ("redirect", "post", "question", "answer")] == [
         "Think of the night shift.", "We hire in May.", "Who restores it?", "The platform team.",
     ]  # fmt: skip
     assert not re.search("Ingrid|The Pragmatist|The Architect", table.last.text)
+
+
+@pytest.mark.parametrize("depth", Depth)
+async def test_only_a_debate_of_one_round_is_told_that_nobody_will_reply(depth):
+    table = Table(depth=depth)
+    await table.argue()
+    assert ("Nobody will reply" in table.last.prompt.task) == (depth is Depth.QUICK)
+
+
+async def test_a_rebuttal_needs_no_new_argument_unless_it_has_nothing_to_attack():
+    table = Table()
+    await table.round()
+    draft = (await table.argue()).model_copy(update={"arguments": ()})
+    moves = check_turn(draft, duties(table.debate, "pro"), SOURCES, "")
+    assert [move.kind for move in moves] == [MoveKind.ANSWER, MoveKind.ATTACK, MoveKind.DEFENCE]
+    assert duties(replace(table.debate, entries=()), "pro").arguments == (1, 1)
 
 
 async def test_a_signal_is_in_the_task_and_never_in_the_shared_prefix():

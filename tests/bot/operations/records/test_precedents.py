@@ -2,6 +2,7 @@ import pytest
 
 from bot.rules.topic.drafts import TurnDraft, VerdictDraft
 from tests.adapters.formats.folders import nygard
+from tests.bot.rules.records.test_gist import SURVEY
 from tests.installation import NOTES
 
 QUESTION = "Job queue on Postgres or Redis?"
@@ -83,3 +84,13 @@ async def test_a_following_debate_gets_a_record_as_it_is_today(world):
     await world.do("ana", f'start "{QUESTION}" --follows D-2')
     found = {each.record: each.decision for each in (await world.debate("D-3")).precedents}
     assert found == {"DR-001": "(superseded) Postgres", "DR-002": "Postgres"}
+
+
+async def test_a_precedent_that_first_rejects_other_options_shows_what_it_chose(world):
+    adr = f"# 1. Job queue\n\n## Status\n\nAccepted\n\n## Decision\n\n{SURVEY}\n\nWe have chosen Postgres.\n"
+    await world.do("ana", f"start {QUESTION} --depth quick {OPTIONS}", files={"0001-queue.md": adr})
+    assert "Job queue → We have chosen Postgres." in world.channel()[0].text
+    await world.do("ana", "next D-1")
+    (seen,) = world.model.calls_for(VerdictDraft)[-1].data["precedents"]
+    assert seen["decision"] == "We have chosen Postgres."
+    assert seen["in_full"].startswith("We looked at three options: 1. cron")
