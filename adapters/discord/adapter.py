@@ -4,6 +4,7 @@ import asyncio
 import logging
 import re
 from contextlib import suppress
+from urllib.request import getproxies, proxy_bypass
 from weakref import WeakValueDictionary
 
 import discord
@@ -15,9 +16,9 @@ from adapters.discord.interactions import Interactions
 from adapters.discord.people import People, workspace_of
 from adapters.discord.reception import Reception, uploads
 from bot.cards.blocks import Card
-from bot.cards.split import split
 from bot.ports.chat import ChatError, Posted
 from bot.rules.identity import Actor
+from bot.rules.refusal import Refusal
 from bot.runtime.chat import ChatEntry, Via
 from bot.runtime.context import Context
 from bot.runtime.reply import Reply
@@ -28,6 +29,10 @@ log = logging.getLogger(__name__)
 _READY_SECONDS = 120
 _LONGEST_RATE_LIMIT_SECONDS = 30.0
 _NO_GATEWAY = "Discord's gateway does not answer. Check that WebSockets can leave this network."
+_ROLE_MENTIONED = (
+    "You mentioned Moot's role, and Discord does not show Moot such a message. "
+    "Send it again, and pick the Moot that is listed under Members. Or use /debate."
+)
 _DMS_CLOSED = (
     "Moot answers a mention by DM, and could not DM you. Everybody can read a mention; "
     "use the buttons or `/debate`, whose answers only you see."
@@ -41,6 +46,7 @@ def new_client() -> discord.Client:
         intents=discord.Intents(guilds=True, messages=True, reactions=True),
         allowed_mentions=discord.AllowedMentions.none(),
         max_messages=None,
+        proxy=None if proxy_bypass("discord.com") else getproxies().get("https"),
         max_ratelimit_timeout=_LONGEST_RATE_LIMIT_SECONDS,
     )
 
@@ -139,14 +145,19 @@ class DiscordAdapter:
         me = self.client.user
         if me is None or message.author.bot or message.is_system():
             return
-        mention = re.search(rf"<@!?{me.id}>", message.content)
+        # Discord gives every bot a role of the same name, and its picker offers both.
+        role = message.guild.self_role if message.guild else None
+        mention = re.search(rf"<@!?{me.id}>" + (f"|{role.mention}" if role else ""), message.content)
+        unreadable = not message.content and role in message.role_mentions
         in_dm = isinstance(message.channel, discord.DMChannel)
-        if not in_dm and not (mention and isinstance(message.author, discord.Member)):
+        if not in_dm and not ((mention or unreadable) and isinstance(message.author, discord.Member)):
             return
         addressed = mention and not (in_dm and mention.start())
         line = message.content[mention.end() :] if mention and addressed else message.content
 
         async def request(actor: Actor) -> Reply:
+            if unreadable:
+                raise Refusal("role_mentioned", _ROLE_MENTIONED)
             names = {str(user.id): user.display_name for user in message.mentions}
             return await self._entry.typed(
                 actor,
@@ -194,16 +205,17 @@ class DiscordAdapter:
 
 async def _answer(message: discord.Message, card: Card, server: str) -> bool:
     """Every running Moot hears the message. They all use one nonce, so Discord keeps one answer."""
+
+    async def send(number: int, drawn: messages.Rendered) -> None:
+        await message.author.send(
+            view=drawn.view,
+            files=drawn.files,
+            allowed_mentions=drawn.mentions,
+            nonce=f"{message.id}/{number}",
+        )
+
     try:
-        with explained():
-            for number, part in enumerate(split(card, messages.fits)):
-                drawn = messages.render(part, server)
-                await message.author.send(
-                    view=drawn.view,
-                    files=drawn.files,
-                    allowed_mentions=drawn.mentions,
-                    nonce=f"{message.id}/{number}",
-                )
+        await messages.reply(card, server, send)
     except ChatError as error:
         log.info("An answer could not be sent by DM: %s", error)
         return False

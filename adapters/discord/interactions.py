@@ -13,7 +13,6 @@ from adapters.discord.people import People
 from adapters.discord.reception import Reception, Request, uploads
 from adapters.discord.suggestions import suggest
 from bot.cards.blocks import Card
-from bot.cards.split import split
 from bot.commands.button_ids import opens_form
 from bot.commands.catalog.debating import Start
 from bot.commands.grammar import Upload
@@ -174,8 +173,8 @@ async def _show(interaction: discord.Interaction, card: Card | None, server: str
     if card is None:
         await interaction.delete_original_response()
         return
-    for number, part in enumerate(split(card, messages.fits)):
-        drawn = messages.render(part, server)
+
+    async def send(number: int, drawn: messages.Rendered) -> None:
         if number == 0:
             await interaction.edit_original_response(
                 view=drawn.view, attachments=drawn.files, allowed_mentions=drawn.mentions
@@ -184,6 +183,8 @@ async def _show(interaction: discord.Interaction, card: Card | None, server: str
             await interaction.followup.send(
                 view=drawn.view, files=drawn.files, allowed_mentions=drawn.mentions, ephemeral=True
             )
+
+    await messages.reply(card, server, send)
 
 
 def _uploads(interaction: discord.Interaction, data: Mapping[str, Any], ids: Sequence[str]) -> list[Upload]:

@@ -6,7 +6,7 @@ numeric component ids that nobody sees, which can carry the outbox's marker.
 
 import re
 import zlib
-from collections.abc import Iterator
+from collections.abc import Awaitable, Callable, Iterator
 from dataclasses import dataclass
 from io import BytesIO
 from itertools import count
@@ -14,8 +14,11 @@ from itertools import count
 import discord
 from discord import ui
 
+from adapters.discord.failures import explained
 from adapters.discord.markdown import cut, inline, label, literal, paragraph, width
 from bot.cards.blocks import Actions, Bold, Button, Card, Fields, File, Mention, Span, Text
+from bot.cards.split import split
+from bot.ports.chat import ChatError
 
 MAX_TEXT = 4000
 MAX_COMPONENTS = 40
@@ -81,6 +84,19 @@ def render(card: Card, server: str, mark: int | None = None) -> Rendered:
     view = ui.LayoutView(timeout=None).add_item(box)
     view.stop()  # Or discord.py would keep it for ever. Presses are routed by their id alone.
     return Rendered(view, files, _mentions(card))
+
+
+async def reply(card: Card, server: str, send: Callable[[int, Rendered], Awaitable[object]]) -> None:
+    """Send a reply's parts, each with its number. A part whose files are refused goes without them."""
+    for number, part in enumerate(split(card, fits)):
+        try:
+            with explained():
+                await send(number, render(part, server))
+        except ChatError as error:
+            if not (part.files and error.permanent):
+                raise
+            with explained():
+                await send(number, render(part.without_files(str(error)), server))
 
 
 def _parts(card: Card) -> list[_Part]:

@@ -20,6 +20,7 @@ from bot.runtime.reply import Reply
 from storage.vocabulary import Platform
 
 _MOST_SERVERS_ASKED = 20
+_HIDDEN_CHANNELS = "Moot cannot view some channels. If it was held in one of those, ask in that channel."
 
 Request = Callable[[Actor], Awaitable[Reply]]
 
@@ -62,6 +63,8 @@ class Reception:
         except ChatError as error:
             refusal = platform_failed(error)
         else:
+            if reply.refusal and reply.refusal.code == "not_found" and self._may_be_hidden(actor):
+                note = f"{note} {_HIDDEN_CHANNELS}".strip()
             if note and reply.card:
                 reply = replace(reply, card=replace(reply.card, blocks=(*reply.card.blocks, small(note))))
             return actor.workspace.key, reply
@@ -102,6 +105,13 @@ class Reception:
         return await member_of(workspace.key for workspace in known) or await member_of(
             str(guild.id) for guild in guilds
         )
+
+    def _may_be_hidden(self, actor: Actor) -> bool:
+        """Discord hides who is in a channel that Moot cannot view, so from a DM nobody counts as in it."""
+        guild = self._client.get_guild(int(actor.workspace.key))
+        if guild is None or actor.channel:
+            return False
+        return not all(channel.permissions_for(guild.me).view_channel for channel in guild.channels)
 
     async def _has_open_debate(self, actor: Actor) -> bool:
         return any(debate.roles_of(actor.identity) for debate in await self._entry.topics(actor))

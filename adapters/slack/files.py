@@ -13,7 +13,12 @@ from bot.cards.blocks import File
 from bot.commands.grammar import Upload
 from bot.rules.topic.policy import MAX_EVIDENCE_BYTES
 
-_FILE_HOSTS = (URL("https://files.slack.com"), URL("https://files.slack-gov.com"))
+_FILE_HOSTS = tuple(
+    URL(f"https://{host}.{domain}")
+    for host in ("files", "files-origin")
+    for domain in ("slack.com", "slack-gov.com")
+)
+_MOST_REDIRECTS = 3
 _DOWNLOAD = aiohttp.ClientTimeout(total=120, sock_read=15)
 _CHUNK = 2**16
 _ALT_CHARS = 1_000
@@ -26,11 +31,14 @@ def uploads(api: Api, files: list[Json]) -> list[Upload]:
 
 def takes_token(url: str, api_url: str) -> bool:
     """A file that is only linked, from Google Drive for one, has an address that anybody may have chosen."""
+    return _is_at(url, (*_FILE_HOSTS, URL(api_url)))
+
+
+def _is_at(url: str, hosts: Sequence[URL]) -> bool:
     try:
         address = URL(url)
         return any(
-            (address.scheme, address.host, address.port) == (own.scheme, own.host, own.port)
-            for own in (*_FILE_HOSTS, URL(api_url))
+            (address.scheme, address.host, address.port) == (own.scheme, own.host, own.port) for own in hosts
         )
     except ValueError:
         return False
@@ -71,13 +79,17 @@ async def _fetch(api: Api, file: Json) -> bytes:
     return await _download(api, url)
 
 
-async def _download(api: Api, url: str) -> bytes:
+async def _download(api: Api, url: str, redirects: int = _MOST_REDIRECTS) -> bytes:
     """Read one byte past the limit, so that a file larger than it claimed is refused, not cut."""
     content, headers = bytearray(), {"Authorization": f"Bearer {api.client.token}"}
     with translated():
         async with api.session.get(
             url, headers=headers, allow_redirects=False, proxy=api.client.proxy, timeout=_DOWNLOAD
         ) as response:
+            # Enterprise Grid redirects to a second file host. aiohttp would drop the token on the way.
+            onward = response.headers.get("Location", "")
+            if redirects and _is_at(onward, _FILE_HOSTS):
+                return await _download(api, onward, redirects - 1)
             if response.status != HTTPStatus.OK:  # Without files:read, a redirect to the sign-in page.
                 advice = "Upload it again; if that fails, Moot's operator should run moot doctor."
                 raise SlackError(f"Slack answered HTTP {response.status}. {advice}")

@@ -10,7 +10,7 @@ from adapters.slack.api import Api, translated
 from adapters.slack.chat import SlackChat
 from adapters.slack.directory import Directory
 from adapters.slack.patience import patiently
-from bot.cards.blocks import Card, File, text
+from bot.cards.blocks import Card, text
 from bot.cards.split import split
 from bot.ports.chat import ChatError, Place, Posted
 from bot.runtime.chat import ChatEntry
@@ -59,7 +59,7 @@ class Replies:
             except ChatError as error:  # A trigger lasts three seconds. The card's button makes a new one.
                 log.warning("A form could not be opened: %s", error)
         if origin.home:
-            news = card if card and blocks.fits(card) and not _has_file(card) else None
+            news = card if card and blocks.fits(card) and not card.files else None
             if await self.refresh_home(origin.person, news) and news:
                 return
         for part in split(card, blocks.fits) if card else ():
@@ -76,7 +76,7 @@ class Replies:
         return True
 
     async def _deliver(self, origin: Origin, card: Card) -> None:
-        if _has_file(card):  # Slack cannot show a file to only one person in a channel.
+        if card.files:  # Slack cannot show a file to only one person in a channel.
             await self._send_file(origin, card)
         elif not await self._in_place(origin, card):
             await self._write(origin, card)
@@ -85,10 +85,7 @@ class Replies:
         try:
             await self._write(origin, card)
         except ChatError as error:
-            failure = Card(
-                "The file was not sent", (text(f"The file could not be sent to your DM. {error}"),)
-            )
-            await self._deliver(origin, failure)
+            await self._deliver(origin, card.without_files(str(error)))
         else:
             if origin.channel:
                 await self._in_place(origin, Card("Sent", (text("The file is in your DM with Moot."),)))
@@ -97,6 +94,8 @@ class Replies:
         """Answer where they asked, if that can be done."""
         ways = [self._respond] if origin.response_url else []
         ways += [self._whisper] if origin.channel else []
+        if origin.thread:  # Through a response URL, a private reply may land in the channel's own view.
+            ways.reverse()
         for way in ways:
             try:
                 await way(origin, card)
@@ -128,7 +127,3 @@ class Replies:
             return await self._chat.find(place, key) or await self._chat.send(place, card, key)
 
         await patiently(lambda: self._chat.send(place, card, key), again)
-
-
-def _has_file(card: Card) -> bool:
-    return any(isinstance(block, File) for block in card.blocks)

@@ -8,6 +8,7 @@ from enum import StrEnum, auto
 from bot.commands.button_ids import encode
 from bot.commands.grammar import Command
 from bot.rules.identity import Identity
+from bot.rules.values import listed
 
 
 @dataclass(frozen=True)
@@ -152,6 +153,17 @@ class Card:
     blocks: tuple[Block, ...]
     reactions: tuple[str, ...] = ()
     in_transcript: bool = False
+
+    @property
+    def files(self) -> list[File]:
+        return [block for block in self.blocks if isinstance(block, File)]
+
+    def without_files(self, cause: str) -> "Card":
+        """Return the card with a note in place of its files, for a platform that has refused them."""
+        note = small(f"{listed([file.name for file in self.files])} could not be attached. {cause}")
+        first = self.blocks.index(self.files[0])
+        rest = [block for block in self.blocks[first:] if not isinstance(block, File)]
+        return replace(self, blocks=(*self.blocks[:first], note, *rest))
 
     def with_files(self, files: Sequence[File]) -> "Card":
         """Return the card with `files` inserted above its closing buttons."""

@@ -31,6 +31,7 @@ class Discord:
         self.backend = self.env.backend
         self.faults, self.pinged, self.events = [], set(), []
         self.closed_dms, self.nonces, self.bursts = set(), {}, {}
+        self.takes_files = True
         self._dispatch = router.dispatch
         self._patches = ExitStack()
 
@@ -70,6 +71,8 @@ class Discord:
 
     def _request(self, backend, method, path, *, json=None, params=None, files=None, **more):
         self._refuse_malformed(method, path, json, files or [])
+        if files and not self.takes_files:
+            raise BackendError(403, 400001, "Access to file uploads has been limited for this guild")
         if method == "PATCH" and json == {"archived": False}:
             return self._reopen(backend.get_thread(int(path.rpartition("/")[2])))
         where = re.fullmatch(r"/channels/(\d+)/messages(?:/(\d+)(/.*)?)?", path)

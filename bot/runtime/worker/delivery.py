@@ -30,6 +30,7 @@ log = logging.getLogger(__name__)
 MAX_FAILURES = 10
 
 _KEY_CHARS = 20
+_TRIES_WITH_FILES = 3
 _LONGEST_WAIT_SECONDS = 300
 
 
@@ -166,7 +167,14 @@ class _Delivery:
         if self.in_doubt and (found := await self.chat.find(place, key)):
             await self.chat.edit(place, found, part)  # The topic may have moved on since it was posted.
             return found
-        return await self.chat.send(place, part, key)
+        try:
+            return await self.chat.send(place, part, key)
+        except ChatError as error:
+            hopeless = error.permanent or (not error.retry_after and self.lease.failures >= _TRIES_WITH_FILES)
+            if not (part.files and hopeless):
+                raise
+            bare = part.without_files(str(error))
+        return await self.chat.find(place, key) or await self.chat.send(place, bare, key)
 
     async def _open_thread(self, place: Place, root: Posted, title: str) -> Thread:
         try:

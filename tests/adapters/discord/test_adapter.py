@@ -1,9 +1,11 @@
 """Typed messages, live reactions, and connecting."""
 
+import asyncio
 from urllib.parse import parse_qs, urlsplit
 
 import discord
 import pytest
+from simcord.backend import serializers
 
 from adapters.discord.adapter import DiscordAdapter
 from bot.ports.chat import ChatError
@@ -93,3 +95,43 @@ async def test_start_returns_once_ready_and_wait_raises_when_the_token_is_revoke
         with pytest.raises(ChatError, match="4004"):
             await adapter.wait()
         await adapter.close()
+
+
+async def mention_role(stage, content, *, bot):
+    """Ben mentions the role that Discord made for `bot`. `content` is what Discord lets Moot read."""
+    role = serializers.role_payload(stage.backend.get_guild(stage.server.id).everyone_role)
+    role |= {"id": "77", "name": "Moot", "managed": True, "tags": {"bot_id": str(bot)}}
+    await stage.discord.emit("GUILD_ROLE_CREATE", {"guild_id": str(stage.server.id), "role": role})
+    await stage.members["ben"].send(stage.general, "Hello")
+    event = next(data for name, data in reversed(stage.discord.events) if name == "MESSAGE_CREATE")
+    client, data = stage.adapter.client, event | {"content": content, "mention_roles": ["77"]}
+    channel = client.get_channel(stage.general.id)
+    await stage.adapter.on_message(discord.Message(state=client._connection, channel=channel, data=data))
+    return all_text(stage.dms("ben"))
+
+
+@pytest.mark.parametrize(
+    ("content", "answer"), [("<@&77> list", "No debate is open"), ("", "You mentioned Moot's role")]
+)
+async def test_a_mention_of_moots_role_is_answered_whether_or_not_its_text_arrives(stage, content, answer):
+    assert answer in await mention_role(stage, content, bot=stage.backend.bot_user.id)
+
+
+async def test_a_mention_of_another_bots_role_is_not_for_moot(stage):
+    assert not await mention_role(stage, "", bot=1)
+
+
+async def test_discord_is_reached_through_the_proxy(world, monkeypatch):
+    asked = []
+
+    async def refuse(reader, writer):
+        asked.append((await reader.readline()).decode())
+        writer.close()
+
+    async with DiscordServer() as server, await asyncio.start_server(refuse, "127.0.0.1", 0) as proxy:
+        monkeypatch.setenv("HTTPS_PROXY", f"http://127.0.0.1:{proxy.sockets[0].getsockname()[1]}")
+        adapter = DiscordAdapter(world.context, token=server.token)
+        with pytest.raises(ChatError, match="cannot be reached"):
+            await adapter.start()
+        await adapter.close()
+    assert "/users/@me" in asked[0]

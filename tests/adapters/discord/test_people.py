@@ -2,6 +2,8 @@
 
 import discord
 import pytest
+from simcord.backend import serializers
+from simcord.backend.models import Overwrite
 from simcord.builders import ChannelHandle
 
 from adapters.discord.people import workspace_of
@@ -99,3 +101,30 @@ async def test_a_dm_that_could_be_about_two_servers_does_nothing_and_says_so(sta
 
     await ben.slash(lobby, "debate end", abandon=True, reason="Moot point.")
     assert "This is about Acme." in (await stage.say("ben", "status", in_dm=True)).text
+
+
+async def shut_moot_out(stage, channel):
+    """Deny Moot the channel. Discord then sends it with no name, and as if nobody could view it."""
+    stored = stage.backend.get_channel(channel.id)
+    denied = discord.Permissions(view_channel=True).value
+    stored.overwrites.append(Overwrite(stage.backend.bot_user.id, 1, deny=denied))
+    nobody = {"id": str(stage.server.id), "type": 0, "allow": "0", "deny": str(denied)}
+    hidden = {"name": "___hidden___", "topic": None, "flags": 1 << 17, "permission_overwrites": [nobody]}
+    await stage.discord.emit("CHANNEL_UPDATE", serializers.channel_payload(stage.backend, stored) | hidden)
+
+
+async def test_a_channel_hidden_from_moot_keeps_its_debates_for_those_who_ask_in_it(stage):
+    await stage.command("ana", SECRET)
+    await shut_moot_out(stage, stage.general)
+    assert "Leeds" in (await stage.command("ben", "status D-1")).text
+    assert "Moot lacks View Channels here" in (await stage.command("ana", SECRET)).text
+    assert "no D-1" in (await stage.command("ben", "status D-1", invited=False)).text
+    in_dm = (await stage.command("ana", "status D-1", where="dm")).text
+    assert "no D-1" in in_dm
+    assert "Moot cannot view some channels" in in_dm
+
+
+async def test_a_sealed_debate_runs_from_a_channel_hidden_from_moot(stage):
+    await shut_moot_out(stage, stage.general)
+    await stage.command("ana", f"{SECRET} --sealed --pro {stage.mention('ben')}")
+    assert "Leeds" in all_text(stage.dms("ben"))

@@ -21,3 +21,16 @@ async def test_a_record_is_sent_as_a_file_to_whoever_asked(stage):
     await stage.command("ana", "decide accept")
     assert list(attached(await stage.command("ben", "record export DR-001"))) == ["DR-001.md"]
     assert not any(map(attached, stage.thread()))
+
+
+async def test_a_card_is_shown_though_its_files_are_refused(stage):
+    await start(stage, "--pause 0 --rounds 1")
+    stage.discord.takes_files = False
+    await stage.command("ben", "report")
+    assert "could not be attached" in saying(stage.thread(), "Report on D-1").text
+    for reply in (
+        await stage.command("ben", "report --format md"),
+        await stage.say("ben", "report D-1 --format md", in_dm=True),
+    ):
+        assert "Report on D-1" in reply.text
+        assert "D-1-report.md could not be attached" in reply.text

@@ -52,3 +52,23 @@ async def test_a_private_file_is_shared_once_for_each_time_that_it_is_asked_for(
         stage.slack.faults[method] = [DOWN]
         await stage.command("ben", "report --format md")
     assert [name for _, name, _ in stage.slack.shared] == ["D-1-report.md"] * 3
+
+
+@pytest.mark.parametrize("faults", [["file_uploads_disabled"], [DOWN] * 9], ids=["refused", "never answered"])
+async def test_a_report_is_posted_though_its_files_cannot_be(stage, faults):
+    await start(stage, "--pause 0 --rounds 1")
+    stage.slack.faults["files.getUploadURLExternal"] = list(faults)
+    await stage.command("ben", "report")
+    for _ in range(4):
+        await stage.advance(seconds=60)
+    report = saying(stage.thread(), "Report on D-1")
+    assert "D-1-map.png and D-1-report.html could not be attached" in report.text
+    assert "As Markdown" in report.buttons
+
+
+async def test_a_private_reply_is_shown_though_its_file_is_refused(stage):
+    await start(stage, "--pause 0 --rounds 1")
+    stage.slack.faults["files.getUploadURLExternal"] = ["file_uploads_disabled"]
+    reply = await stage.command("ben", "report --format md")
+    assert "D-1-report.md could not be attached" in reply.text
+    assert "Report on D-1" in reply.text

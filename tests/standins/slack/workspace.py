@@ -136,7 +136,8 @@ class Workspace:
         elif body.get("response_type") == "in_channel":
             self.write(BOT, hook["channel"], text=body["text"], blocks=body["blocks"])
         else:
-            self._whisper(hook["user"], body | {"channel": hook["channel"]})
+            # Slack documents thread_ts here only for public replies.
+            self._whisper(hook["user"], body | {"channel": hook["channel"], "thread_ts": None})
 
     def call(self, method, token, arguments):
         need(method in METHOD_SCOPES, "unknown_method")
