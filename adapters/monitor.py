@@ -19,8 +19,10 @@ from sqlalchemy.exc import DBAPIError
 
 from adapters.settings import SettingsError
 from bot.operations.tasks.metrics import Vitals, ping, take
+from bot.operations.tasks.outbox import is_held_up
 from bot.runtime.context import Context
 from storage.database import StorageError
+from storage.tasks import Beat
 from storage.vocabulary import Lane
 
 log = logging.getLogger(__name__)
@@ -108,7 +110,11 @@ class Monitor:
 
     async def _parts(self) -> dict[str, bool]:
         connected = {name.lower(): await is_connected() for name, is_connected in self._platforms.items()}
-        return {"worker": self._working, "database": await self._database_answers(), **connected}
+        parts = {"worker": self._working, "database": await self._database_answers(), **connected}
+        if parts["database"] and self._context.chats:
+            own = Beat(list(self._context.chats), [Lane.OUTBOX], workspaces=self._context.workspaces())
+            parts["delivery"] = not await self._context.database.read(lambda s: is_held_up(s, own))
+        return parts
 
     async def _database_answers(self) -> bool:
         try:

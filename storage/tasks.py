@@ -1,7 +1,7 @@
 """The lease that jobs, deadlines and the outbox share."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from functools import lru_cache
 from typing import Any
@@ -26,6 +26,7 @@ from storage.database import wake_after_commit
 from storage.tables.base import Json
 from storage.tables.content import TopicRow
 from storage.tables.work import TaskRow
+from storage.tables.workspaces import WorkspaceRow
 from storage.vocabulary import Lane, Platform, TaskState
 
 LEASE = timedelta(seconds=30)
@@ -63,16 +64,31 @@ class Lease:
 
 @dataclass(frozen=True)
 class Beat:
-    """The tasks that a worker is responsible for."""
+    """The tasks that a worker is responsible for.
+
+    Attributes:
+        only_kinds: If there are any, no other kind.
+        workspaces: Their keys, or None for all.
+    """
 
     platforms: Collection[Platform]
     lanes: Collection[Lane] = tuple(Lane)
     topic_id: int | None = None
     except_kinds: tuple[str, ...] = ()
+    only_kinds: tuple[str, ...] = ()
+    workspaces: frozenset[str] | None = None
 
     def conditions(self) -> list[ColumnElement[bool]]:
         mine = [_PENDING, col(TaskRow.platform).in_(self.platforms), col(TaskRow.lane).in_(self.lanes)]
         mine += [col(TaskRow.kind).not_in(self.except_kinds)] if self.except_kinds else []
+        if self.only_kinds:
+            mine.append(col(TaskRow.kind).in_(self.only_kinds))
+        if self.workspaces is not None:
+            topic = aliased(TopicRow)
+            served = select(WorkspaceRow.id).where(col(WorkspaceRow.key).in_(self.workspaces))
+            mine.append(
+                exists().where(col(topic.id) == TaskRow.topic_id, col(topic.workspace_id).in_(served))
+            )
         return mine if self.topic_id is None else [*mine, col(TaskRow.topic_id) == self.topic_id]
 
 
@@ -94,7 +110,7 @@ def claim(session: Session, beat: Beat, lane: Lane, owner: str, now: datetime, m
 
     Workspaces take turns: the one with the fewest running tasks, in any process, is served first.
     """
-    taking = _claiming(Beat(tuple(beat.platforms), (lane,), beat.topic_id, beat.except_kinds))
+    taking = _claiming(replace(beat, platforms=tuple(beat.platforms), lanes=(lane,)))
     values = {"claimant": owner, "now": now, "until": now + LEASE, "most": most}
     rows = sorted(session.connection().execute(taking, values), key=lambda row: (row.due_at, row.id))
     return [
@@ -121,6 +137,12 @@ def finish(session: Session, lease: Lease, state: TaskState = TaskState.DONE) ->
 
 def postpone(session: Session, lease: Lease, until: datetime, *, failed: bool) -> bool:
     return _change(session, lease, due_at=until, failures=lease.failures + failed)
+
+
+def hasten(session: Session, now: datetime, *which: ColumnElement[bool]) -> None:
+    """Make tasks that are due later due now."""
+    session.exec(update(TaskRow).where(_PENDING, col(TaskRow.due_at) > now, *which).values(due_at=now))
+    wake_after_commit(session)
 
 
 def reopen(session: Session, lease: Lease, until: datetime) -> None:

@@ -116,6 +116,7 @@ class DiscordAdapter:
         return self._ready.is_set()
 
     async def close(self) -> None:
+        self._entry.stop_catching_up()
         await self.client.close()
         if self._connection:
             self._connection.cancel()

@@ -1,7 +1,8 @@
 """The outgoing side: posts, threads and reactions."""
 
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from functools import partial
+from typing import TypeVar
 
 import discord
 
@@ -9,11 +10,15 @@ from adapters.discord import failures, messages
 from adapters.discord.failures import explained
 from adapters.discord.markdown import label
 from adapters.discord.people import People
+from adapters.patience import next_page
 from bot.cards.blocks import Card
 from bot.ports.chat import ChatError, Place, Posted, Reaction, Thread
 from bot.rules.identity import Actor, Identity, Workspace
 
+T = TypeVar("T", bound=discord.abc.Snowflake)
+
 _THREAD_NAME_CHARS = 100
+_PAGE = 100
 _MESSAGES_SEARCHED = 300
 
 
@@ -27,6 +32,9 @@ class DiscordChat:
         self._client = client
         self._people = people
         self._found: dict[Posted, int] = {}
+
+    def workspaces(self) -> list[str]:
+        return [str(guild.id) for guild in self._client.guilds]
 
     def fits(self, card: Card) -> bool:
         return messages.fits(card)
@@ -45,12 +53,16 @@ class DiscordChat:
         mark = messages.marker(key)
         with explained():
             channel = await self._channel(place)
-            async for message in channel.history(limit=_MESSAGES_SEARCHED):
-                marks = [box.id for box in message.components if isinstance(box, discord.Container)]
-                if message.author == self._client.user and mark in marks:
-                    posted = Posted(str(channel.id), str(message.id))
-                    self._found[posted] = mark
-                    return posted
+        seen = 0
+        async for message in _each(lambda oldest: channel.history(limit=_PAGE, before=oldest), min):
+            marks = [box.id for box in message.components if isinstance(box, discord.Container)]
+            if message.author == self._client.user and mark in marks:
+                posted = Posted(str(channel.id), str(message.id))
+                self._found[posted] = mark
+                return posted
+            seen += 1
+            if seen == _MESSAGES_SEARCHED:
+                break
         return None
 
     async def edit(self, place: Place, posted: Posted, card: Card) -> None:
@@ -86,18 +98,17 @@ class DiscordChat:
             await self._awake(posted, partial(self._message(posted).add_reaction, one))
 
     async def reactions(self, place: Place, posted: Posted) -> Sequence[Reaction]:
-        found = []
         with explained():
-            for reaction in (await self._message(posted).fetch()).reactions:
-                if not isinstance(reaction.emoji, str):
-                    continue
-                for kind, total in (
-                    (discord.ReactionType.normal, reaction.normal_count),
-                    (discord.ReactionType.burst, reaction.burst_count),
-                ):
+            message = await self._message(posted).fetch()
+        found = []
+        for reaction in message.reactions:
+            if not isinstance(reaction.emoji, str):
+                continue
+            for burst, total in ((False, reaction.normal_count), (True, reaction.burst_count)):
+                if total:
                     found += [
-                        reaction_by(user.id, reaction.emoji, burst=kind is discord.ReactionType.burst)
-                        async for user in reaction.users(limit=total, type=kind)
+                        reaction_by(user.id, reaction.emoji, burst=burst)
+                        async for user in _reactors(reaction, burst=burst)
                         if not user.bot
                     ]
         return found
@@ -113,9 +124,9 @@ class DiscordChat:
             return await self._people.admins(workspace.key)
 
     def _require_loaded(self, workspace: Workspace) -> None:
-        """During an outage a server has no channels or roles, which must not read as a loss of access."""
+        """An outage or a new session empties a server, which must not read as a loss of access."""
         guild = self._client.get_guild(int(workspace.key))
-        if guild and guild.unavailable:
+        if guild is None or guild.unavailable:
             raise ChatError("Discord has not loaded that server yet. Try again in a while.")
 
     async def _channel(self, place: Place) -> discord.PartialMessageable:
@@ -143,3 +154,27 @@ class DiscordChat:
                 self._people.note(thread)
                 await thread.edit(archived=False)
                 await change()
+
+
+def _reactors(reaction: discord.Reaction, *, burst: bool) -> AsyncIterator[discord.User | discord.Member]:
+    """Read to the end, not to the count: somebody who reacts meanwhile would push another off the list."""
+    kind = discord.ReactionType.burst if burst else discord.ReactionType.normal
+    return _each(lambda highest: reaction.users(limit=_PAGE, after=highest, type=kind), max)
+
+
+async def _each(
+    page_beyond: Callable[[discord.Object | None], AsyncIterator[T]], furthest: Callable[[list[int]], int]
+) -> AsyncIterator[T]:
+    """A whole list, by id. discord.py would give it up at a long rate limit, and lose its place."""
+
+    async def fetch(cursor: discord.Object | None) -> list[T]:
+        with explained():
+            return [item async for item in page_beyond(cursor)]
+
+    page = await fetch(None)
+    while True:
+        for item in page:
+            yield item
+        if len(page) < _PAGE:
+            return
+        page = await next_page(partial(fetch, discord.Object(furthest([item.id for item in page]))))

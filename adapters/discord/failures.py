@@ -8,7 +8,7 @@ import aiohttp
 import discord
 
 from adapters.discord.permissions import NEEDED
-from bot.ports.chat import ChatError
+from bot.ports.chat import ChatError, ClosedDm
 from bot.rules.values import listed
 
 THREAD_ARCHIVED = 50083
@@ -20,7 +20,7 @@ NEW_TOKEN = (
     "In the Developer Portal, open Bot → Reset Token and copy the new one. It is not the client secret."  # noqa: S105
 )
 
-_DMS_CLOSED = "Their DMs are closed to Moot. They can use /debate inbox instead."
+_DMS_CLOSED = (50007, 50278)
 _OPENING_DMS_TOO_FAST = 40003
 _PAUSE_SECONDS = 30
 _PERMANENT = {
@@ -28,9 +28,7 @@ _PERMANENT = {
     10004: "Moot is no longer in that server. Invite it again.",
     10008: "Moot's message has been deleted. /debate status and /debate read show the same.",
     50001: "Moot cannot see the debate's channel. Allow it View Channels there, or add it to the thread.",
-    50007: _DMS_CLOSED,
     50013: f"Moot lacks a permission in the debate's channel. Allow it {listed([*NEEDED.values()])}.",
-    50278: _DMS_CLOSED,
     160005: LOCKED,
     160006: "The server has too many active threads. Close some, and try again.",
 }
@@ -42,7 +40,7 @@ def explained() -> Iterator[None]:
     try:
         yield
     except discord.LoginFailure as error:
-        raise ChatError(f"{WRONG_TOKEN} {NEW_TOKEN}", permanent=True) from error
+        raise ChatError(f"{WRONG_TOKEN} {NEW_TOKEN}", locked_out=True) from error
     except discord.RateLimited as error:
         raise ChatError("Discord asks Moot to slow down.", retry_after=error.retry_after) from error
     except discord.HTTPException as error:
@@ -55,10 +53,12 @@ def explained() -> Iterator[None]:
 
 
 def _refused(error: discord.HTTPException) -> ChatError:
+    if error.code in _DMS_CLOSED:
+        return ClosedDm("Their DMs are closed to Moot. They can use /debate inbox instead.")
     if error.code in _PERMANENT:
         return ChatError(_PERMANENT[error.code], permanent=True)
     if error.status == HTTPStatus.UNAUTHORIZED:
-        return ChatError(f"{WRONG_TOKEN} {NEW_TOKEN}", permanent=True)
+        return ChatError(f"{WRONG_TOKEN} {NEW_TOKEN}", locked_out=True)
     if error.status == HTTPStatus.TOO_MANY_REQUESTS or error.code == _OPENING_DMS_TOO_FAST:
         return ChatError("Discord asks Moot to slow down.", retry_after=_PAUSE_SECONDS)
     if error.status >= HTTPStatus.INTERNAL_SERVER_ERROR:

@@ -14,6 +14,7 @@ from slack_bolt.authorization import AuthorizeResult
 from slack_sdk.socket_mode.async_client import AsyncBaseSocketModeClient
 from slack_sdk.socket_mode.request import SocketModeRequest
 
+from adapters.patience import patiently
 from adapters.slack import doctor, modals
 from adapters.slack.api import Api, Json, SlackError, new_session
 from adapters.slack.blocks import COMMAND
@@ -21,7 +22,6 @@ from adapters.slack.chat import SlackChat
 from adapters.slack.directory import Directory
 from adapters.slack.incoming import Incoming
 from adapters.slack.pace import Pace
-from adapters.slack.patience import patiently
 from adapters.slack.replies import Replies
 from adapters.slack.socket_mode import Socket
 from bot.ports.chat import ChatError
@@ -55,7 +55,7 @@ class SlackAdapter:
         self._loss: ChatError | None = None
 
     async def start(self) -> None:
-        """Connect and catch up, or raise a `ChatError` that names the cause and the way out."""
+        """Connect and begin to catch up, or raise a `ChatError` that names the cause and the way out."""
         if faults := doctor.misshapen(self._bot_token, self._app_token):
             raise doctor.as_error(faults[0], permanent=True)
         try:
@@ -63,7 +63,6 @@ class SlackAdapter:
         except BaseException:
             await self.close()
             raise
-        await self.idle()
 
     async def wait(self) -> None:
         """Return once closed, or raise once no new connection can be made."""
@@ -175,6 +174,7 @@ class SlackAdapter:
 
     async def _finish_work(self) -> None:
         """Slack does not repeat what has been acknowledged, so that gets a moment to finish."""
+        self._entry.stop_catching_up()
         if self._working:
             _, late = await asyncio.wait(self._working, timeout=_GOODBYE_SECONDS)
             for task in late:

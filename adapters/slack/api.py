@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncIterator, Iterator
 from contextlib import contextmanager
+from functools import partial
 from http import HTTPStatus
 from typing import Any
 
@@ -10,6 +11,7 @@ from slack_sdk.errors import SlackApiError, SlackRequestError
 from slack_sdk.web.async_client import AsyncWebClient
 from slack_sdk.web.async_slack_response import AsyncSlackResponse
 
+from adapters.patience import next_page
 from adapters.slack.pace import Pace
 from bot.ports.chat import ChatError
 
@@ -23,6 +25,14 @@ DEAD_TOKEN = ("invalid_auth", "not_authed", "token_revoked", "token_expired", "a
 _TIMEOUT_SECONDS = 15  # Well below the outbox's lease, so that a stalled post cannot outlive it.
 _THREAD_GONE = "The debate's thread has been deleted. End the debate, and start another."
 _PAGE = 200
+_LOCKED_OUT = (
+    *DEAD_TOKEN,
+    "accesslimited",
+    "ekm_access_denied",
+    "messages_tab_disabled",
+    "missing_scope",
+    "team_access_not_granted",
+)
 _PASSING = ("internal_error", "fatal_error", "service_unavailable", "request_timeout", "team_added_to_org")
 _ADVICE = {
     "not_in_channel": INVITE,
@@ -42,7 +52,9 @@ class SlackError(ChatError):
     def __init__(
         self, message: str, code: str = "", *, permanent: bool = False, retry_after: float | None = None
     ) -> None:
-        super().__init__(message, permanent=permanent, retry_after=retry_after)
+        super().__init__(
+            message, permanent=permanent, retry_after=retry_after, locked_out=code in _LOCKED_OUT
+        )
         self.code = code
 
 
@@ -66,13 +78,14 @@ class Api:
 
     async def each(self, method: str, key: str, **arguments: str | int) -> AsyncIterator[Json]:
         """The items under `key`, through every page."""
-        cursor = None
+        fetch = partial(self.call, method, limit=_PAGE, **arguments)
+        page = await fetch()
         while True:
-            page = await self.call(method, limit=_PAGE, cursor=cursor, **arguments)
             for item in page[key]:
                 yield item
             if not (cursor := page.get("response_metadata", {}).get("next_cursor")):
                 return
+            page = await next_page(partial(fetch, cursor=cursor))
 
     async def _send(self, method: str, channel: object, **content: Any) -> Json:
         if self._pace:

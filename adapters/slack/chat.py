@@ -1,22 +1,24 @@
 """The outgoing side: Slack as a `Chat`."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import partial
 
+from adapters.patience import patiently
 from adapters.slack import blocks, files
 from adapters.slack.api import Api, Json, SlackError
 from adapters.slack.directory import Directory
 from adapters.slack.emoji import character, name_of
-from adapters.slack.patience import patiently
 from bot.cards.blocks import Card, File
-from bot.ports.chat import ChatError, Place, Posted, Reaction, Thread
+from bot.ports.chat import ChatError, ClosedDm, Place, Posted, Reaction, Thread
 from bot.rules.identity import Actor, Identity, Workspace
 
 log = logging.getLogger(__name__)
 
 _EVENT_TYPE = "moot_post"  # With a dot in it, Slack would drop the metadata.
 _LOOK_BACK = 1_000
+_DM_CLOSED = ("cannot_dm_bot", "restricted_action", "user_disabled", "user_not_found", "user_not_visible")
 
 
 class SlackChat:
@@ -26,31 +28,26 @@ class SlackChat:
         self._dms: dict[str | None, str] = {}
         self._files_found: set[str] = set()
 
+    def workspaces(self) -> list[str]:
+        return [self._directory.workspace.key]
+
     def fits(self, card: Card) -> bool:
         return blocks.fits(card)
 
     async def send(self, place: Place, card: Card, key: str) -> Posted:
-        channel = await self._channel(place)
-        # Files first: once the message exists, `find` takes the whole card as delivered.
-        if key in self._files_found:
-            self._files_found.remove(key)
-        elif attached := [block for block in card.blocks if isinstance(block, File)]:
-            await files.share(self._api, attached, channel, place.thread, key)
-        sent = await self._api.post(
-            "chat.postMessage",
-            channel=channel,
-            thread_ts=place.thread,
-            metadata={"event_type": _EVENT_TYPE, "event_payload": {"key": key}},
-            **blocks.message(card),
-        )
-        return Posted(sent["channel"], sent["ts"])
+        with _noticing_closed_dm(place):
+            return await self._send(place, card, key)
 
     async def find(self, place: Place, key: str) -> Posted | None:
         """If only the card's files are there, the `send` that follows leaves them out."""
-        return await patiently(partial(self._find, place, key))
+        with _noticing_closed_dm(place):
+            return await patiently(partial(self._find, place, key))
 
     async def edit(self, place: Place, posted: Posted, card: Card) -> None:
-        await self._api.post("chat.update", channel=posted.channel, ts=posted.message, **blocks.message(card))
+        with _noticing_closed_dm(place):
+            await self._api.post(
+                "chat.update", channel=posted.channel, ts=posted.message, **blocks.message(card)
+            )
 
     async def open_thread(self, place: Place, root: Posted, title: str) -> Thread:
         """A Slack thread has no name, and exists as soon as something is posted in it."""
@@ -66,10 +63,9 @@ class SlackChat:
         for shown in emoji:
             if not (name := name_of(shown)):
                 raise ChatError(f"Moot does not know Slack's name for {shown}.", permanent=True)
+            where = {"channel": posted.channel, "timestamp": posted.message}
             try:
-                await self._api.call(
-                    "reactions.add", channel=posted.channel, timestamp=posted.message, name=name
-                )
+                await patiently(partial(self._api.call, "reactions.add", name=name, **where))
             except SlackError as error:
                 if error.code != "already_reacted":
                     raise
@@ -85,6 +81,22 @@ class SlackChat:
 
     async def admins(self, workspace: Workspace) -> Sequence[Identity]:
         return await self._directory.admins() if workspace == self._directory.workspace else []
+
+    async def _send(self, place: Place, card: Card, key: str) -> Posted:
+        channel = await self._channel(place)
+        # Files first: once the message exists, `find` takes the whole card as delivered.
+        if key in self._files_found:
+            self._files_found.remove(key)
+        elif attached := [block for block in card.blocks if isinstance(block, File)]:
+            await files.share(self._api, attached, channel, place.thread, key)
+        sent = await self._api.post(
+            "chat.postMessage",
+            channel=channel,
+            thread_ts=place.thread,
+            metadata={"event_type": _EVENT_TYPE, "event_payload": {"key": key}},
+            **blocks.message(card),
+        )
+        return Posted(sent["channel"], sent["ts"])
 
     async def _find(self, place: Place, key: str) -> Posted | None:
         channel, seen, has_files = await self._channel(place), 0, False
@@ -110,13 +122,15 @@ class SlackChat:
         found = await self._api.call(
             "reactions.get", channel=posted.channel, timestamp=posted.message, full="true"
         )
-        return [
-            Reaction(person, shown, shown)
-            for reaction in found["message"].get("reactions", ())
-            if (shown := character(reaction["name"]))
-            for person in reaction["users"]
-            if not await self._directory.is_bot(person)
-        ]
+        reactions = []
+        for reaction in found["message"].get("reactions", ()):
+            if not (shown := character(reaction["name"])):
+                continue
+            if len(reaction["users"]) < reaction["count"]:
+                raise ChatError("Slack lists only some of the people who reacted.", permanent=True)
+            reactions += [Reaction(person, shown, shown) for person in reaction["users"]]
+        bots = await self._directory.bots.among({reaction.person for reaction in reactions})
+        return [reaction for reaction in reactions if reaction.person not in bots]
 
     async def _channel(self, place: Place) -> str:
         if place.channel:
@@ -125,6 +139,16 @@ class SlackChat:
             opened = await self._api.call("conversations.open", users=place.person)
             self._dms[place.person] = opened["channel"]["id"]
         return self._dms[place.person]
+
+
+@contextmanager
+def _noticing_closed_dm(place: Place) -> Iterator[None]:
+    try:
+        yield
+    except SlackError as error:
+        if place.person and error.code in _DM_CLOSED:
+            raise ClosedDm(str(error)) from None
+        raise
 
 
 def _key(message: Json) -> object:

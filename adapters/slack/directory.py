@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 from typing import Any, Generic, TypeVar
 
 from adapters.slack.api import ARCHIVED, INVITE, Api, Json, SlackError
+from adapters.slack.bots import Bots
 from bot.ports.clock import Clock
 from bot.rules.identity import Actor, Identity, Workspace
 from bot.rules.values import clean
@@ -54,6 +55,7 @@ class Directory:
         self._api = api
         self.workspace = Workspace(Platform.SLACK, auth["team_id"])
         self.bot: str = auth["user_id"]
+        self.bots = Bots(api, self.bot)
         self._users = _Recent(clock, self._fetch_user)
         self._channels = _Recent(clock, self._fetch_channels)
 
@@ -97,14 +99,11 @@ class Directory:
         readable = actor.readable or ()
         return bool(user) and channel in moots and channel not in readable
 
-    async def is_bot(self, person: str) -> bool:
-        return person in (self.bot, "USLACKBOT") or bool((await self._users.get(person)).get("is_bot"))
-
     async def is_present(self, person: str) -> bool:
         """Whether this is a person whom Moot can write to."""
         user = await self._users.get(person)
         gone = not user or user.get("deleted") or user.get("is_stranger")
-        return not gone and not await self.is_bot(person)
+        return not (gone or user.get("is_bot") or person == "USLACKBOT")
 
     async def names(self, people: Iterable[str]) -> dict[str, str]:
         keys = list(people)

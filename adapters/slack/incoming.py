@@ -2,11 +2,14 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Coroutine
+from contextlib import suppress
 from datetime import UTC, datetime
+from functools import partial
 from typing import Any
 
 from slack_bolt.async_app import AsyncAck
 
+from adapters.patience import patiently
 from adapters.slack import files, markup, modals
 from adapters.slack.api import Api, Json
 from adapters.slack.conversation import conversation
@@ -103,21 +106,29 @@ class Incoming:
                 await self._typed(Origin(event["user"]), event, words, Via.DM)
         elif thread and words.strip().casefold() in EXIT_PHRASES and self._is_by_person(event):
             origin = Origin(event["user"], event["channel"], thread)
-            topics = await self._entry.topics(await self._directory.actor(origin.person, origin.channel))
+            actor = await patiently(partial(self._directory.actor, origin.person, origin.channel))
+            topics = await self._entry.topics(actor)
             if any((topic.channel, topic.thread) == (origin.channel, thread) for topic in topics):
                 await self._typed(origin, event, words, Via.MENTION)
 
     async def reaction(self, event: Json) -> None:
+        """Slack will not send it again, so it is stored first, and taken back if a bot made it."""
         item, person, shown = event["item"], event["user"], character(event["reaction"])
         on_moots = item["type"] == "message" and event.get("item_user") in (None, self._directory.bot)
-        if shown and on_moots and not await self._directory.is_bot(person):
-            await self._entry.react(
-                self._directory.workspace,
-                Posted(item["channel"], item["ts"]),
-                Reaction(person, shown, shown),
-                added=event["type"] == "reaction_added",
-                at=datetime.fromtimestamp(float(event["event_ts"]), UTC),
-            )
+        if not (shown and on_moots) or person == self._directory.bot:
+            return
+        store = partial(
+            self._entry.react,
+            self._directory.workspace,
+            Posted(item["channel"], item["ts"]),
+            Reaction(person, shown, shown),
+            at=datetime.fromtimestamp(float(event["event_ts"]), UTC),
+        )
+        added = event["type"] == "reaction_added"
+        if await store(added=added) and added:
+            with suppress(ChatError):  # The recount asks again before the vote closes.
+                if await self._directory.bots.among([person]):
+                    await store(added=False)
 
     async def home_opened(self, event: Json) -> None:
         if event.get("tab") == "home":

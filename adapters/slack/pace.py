@@ -1,4 +1,4 @@
-"""Spacing Moot's writes so that Slack need not refuse them. Reads, which people wait for, are never held."""
+"""Spacing Moot's writes and recounts so that Slack need not refuse them. Other reads are never held."""
 
 import asyncio
 import time
@@ -18,6 +18,7 @@ _LIMITS = {
     "chat.postMessage": _Limit(1, burst=5, by_channel=True),
     "chat.update": _TIER_3,
     "reactions.add": _TIER_3,
+    "reactions.get": _TIER_3,
 }
 
 

@@ -5,11 +5,11 @@ import logging
 import secrets
 from dataclasses import asdict, dataclass
 
+from adapters.patience import patiently
 from adapters.slack import blocks, modals
 from adapters.slack.api import Api, translated
 from adapters.slack.chat import SlackChat
 from adapters.slack.directory import Directory
-from adapters.slack.patience import patiently
 from bot.cards.blocks import Card, text
 from bot.cards.split import split
 from bot.ports.chat import ChatError, Place, Posted

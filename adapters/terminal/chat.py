@@ -41,6 +41,9 @@ class TerminalChat:
         self._screen = screen
         self._watcher = watcher
 
+    def workspaces(self) -> None:
+        return None
+
     def fits(self, card: Card) -> bool:
         return True
 

@@ -150,6 +150,7 @@ def _topic(debate: Debate) -> Document:
         ],
         "ruling": ruling_document(debate.ruling, options),
         "vote": debate.tally.counts if debate.tally else None,
+        "vote_verified": debate.tally.verified if debate.tally else None,
         "record": debate.resolution.record if debate.resolution else None,
         "spend": debate.spend,
     }

@@ -1,9 +1,10 @@
 """Wording that several cards share."""
 
 from bot.cards.blocks import Bold, Moment, Span, joined, named
+from bot.rules.course import spending
 from bot.rules.course.agenda import awaited_people, phase_due
 from bot.rules.course.work_queue import awaited_roles
-from bot.rules.deciding.votes import ABSTAIN, VERDICT_EMOJI
+from bot.rules.deciding.votes import ABSTAIN, UNVERIFIED, VERDICT_EMOJI
 from bot.rules.identity import Identity
 from bot.rules.topic.debate import PAUSE_PHASES, TURN_PHASES, VOTE_PHASES, Debate, Spend
 from bot.rules.topic.drafts import Outcome
@@ -11,7 +12,7 @@ from bot.rules.topic.policy import Mode
 from bot.rules.topic.roles import CONDUCTOR, JUDGE, Role
 from bot.rules.topic.transcript import SCORE_UNIT, Entry, Ruling, Tally
 from bot.rules.values import counted, listed, shorten
-from storage.vocabulary import Cause, Phase, State
+from storage.vocabulary import Phase, State
 
 _TITLE_CHARS = 110
 
@@ -76,8 +77,12 @@ def stage(debate: Debate) -> str:
 def waiting(debate: Debate) -> tuple[Span, ...]:
     """The stage, who the topic waits for, and until when."""
     spans: list[Span] = [Bold(stage(debate))]
-    stopped = any(escalation.cause is Cause.BUDGET_SPENT for escalation in debate.escalations)
-    seats = [debate.role(name) for name in ([CONDUCTOR] if stopped else awaited_roles(debate))]
+    if stopped := spending.stopped_for_the_day(debate):
+        return (*spans, " · at the daily cap, continues ", Moment(spending.next_day(stopped[0].asked_at)))
+    seats = [
+        debate.role(name)
+        for name in ([CONDUCTOR] if spending.stopped_by_cap(debate) else awaited_roles(debate))
+    ]
     if seats:
         free = [seat.name for seat in seats if seat.holder is None]
         who = [[named(seat.holder)] for seat in seats if seat.holder]
@@ -93,7 +98,8 @@ def tally_line(tally: Tally, options: dict[str, str]) -> str:
     def label(choice: str) -> str:
         return options.get(choice) or f"{VERDICT_EMOJI[choice]} {choice}"
 
-    return " · ".join(f"{label(choice)} {n}" for choice, n in tally.counts.items() if n or choice != ABSTAIN)
+    counts = (f"{label(choice)} {n}" for choice, n in tally.counts.items() if n or choice != ABSTAIN)
+    return " · ".join(counts) + ("" if tally.verified else UNVERIFIED)
 
 
 def option_labels(debate: Debate) -> dict[str, str]:

@@ -247,6 +247,7 @@ def _shown(result: RecordShown) -> Document:
         "date": record.decided_at and record.decided_at.date(),
         "ruling": ruling_document(record.ruling, record.options),
         "vote": record.vote.counts if record.vote else None,
+        "vote_verified": record.vote.verified if record.vote else None,
         "review_on": result.review_on,
         "watchlist": watchlist(record),
         "reviews": result.reviews,

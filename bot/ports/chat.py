@@ -1,6 +1,6 @@
 """What the debate needs from a chat platform."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -47,16 +47,36 @@ class ChatError(Exception):
     Attributes:
         permanent: Trying again cannot help until a person mends something.
         retry_after: The seconds that a rate limit asks for.
+        locked_out: The platform refuses Moot's token or set-up, and not this one call. Work waits for
+            the operator to mend it.
     """
 
-    def __init__(self, message: str, *, permanent: bool = False, retry_after: float | None = None) -> None:
+    def __init__(
+        self,
+        message: str,
+        *,
+        permanent: bool = False,
+        retry_after: float | None = None,
+        locked_out: bool = False,
+    ) -> None:
         super().__init__(message)
-        self.permanent = permanent
+        self.permanent = permanent or locked_out
+        self.locked_out = locked_out
         self.retry_after = retry_after
+
+
+class ClosedDm(ChatError):
+    """That person takes no DM from Moot."""
+
+    def __init__(self, message: str) -> None:
+        super().__init__(message, permanent=True)
 
 
 class Chat(Protocol):
     """One platform's outgoing side. Every call may raise `ChatError`, and none retries a post itself."""
+
+    def workspaces(self) -> Collection[str] | None:
+        """The keys of the workspaces that its token reaches now, or None if it serves any."""
 
     def fits(self, card: Card) -> bool:
         """Whether `card` makes one message within the platform's limits."""
@@ -76,7 +96,7 @@ class Chat(Protocol):
         """Put Moot's own reactions on a message. Safe to repeat."""
 
     async def reactions(self, place: Place, posted: Posted) -> Sequence[Reaction]:
-        """Every reaction that is on a message now, leaving out those of bots."""
+        """Every reaction that is on a message now, leaving out those of bots. It never returns only some."""
 
     async def actor(self, workspace: Workspace, person: str) -> Actor | None:
         """A person as if they wrote in their DM now; None for a bot, or if they are not in the workspace."""

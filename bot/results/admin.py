@@ -11,10 +11,14 @@ from storage.vocabulary import Lane
 
 
 class TaskStanding(StrEnum):
-    """A task's state for admins. `stale`: its lease is no longer renewed. `later`: it is not due yet."""
+    """A task's state for admins.
+
+    `stale`: its lease is no longer renewed. `retrying`: it waits after a failure. `later`: it is not due yet.
+    """
 
     FAILED = auto()
     STALE = auto()
+    RETRYING = auto()
     RUNNING = auto()
     WAITING = auto()
     LATER = auto()

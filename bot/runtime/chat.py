@@ -1,5 +1,6 @@
 """What a chat adapter calls. Typed text, buttons and forms all end in one dispatch."""
 
+import asyncio
 import logging
 from collections.abc import Awaitable, Mapping, Sequence
 from datetime import datetime
@@ -53,6 +54,7 @@ class ChatEntry:
         self._context = context
         self._dispatcher = Dispatcher(context)
         self._forms = Forms(self._dispatcher, self._run, page)
+        self._catching_up: asyncio.Task[None] | None = None
 
     async def typed(
         self, actor: Actor, line: str, *, event: str, via: Via = Via.SLASH, uploads: Sequence[Upload] = ()
@@ -123,19 +125,25 @@ class ChatEntry:
         *,
         added: bool,
         at: datetime | None = None,
-    ) -> None:
-        """A person's reaction on any message. `at` is the platform's time for it, if it gives one."""
+    ) -> bool:
+        """Note a reaction on any message, and return whether it is a vote. `at` is the platform's time."""
         context = self._context
-        if topic := await context.database.read(
-            lambda session: topic_keys.of_post(session, workspace, posted)
-        ):
-            await context.write(
-                topic, lambda scope: votes.react(scope, posted, reaction, at or scope.now, added=added)
-            )
+        topic = await context.database.read(lambda session: topic_keys.of_post(session, workspace, posted))
+        if topic is None:
+            return False
+        return await context.write(topic, lambda scope: votes.react(scope, posted, reaction, at, added=added))
 
     async def connected(self, platform: Platform) -> None:
-        """Call after every connection, to catch up on what was missed."""
-        await catch_up(self._context, platform)
+        """Catch up on what was missed, after every connection. It can take long: let nothing wait for it."""
+        self.stop_catching_up()
+        task = self._catching_up = asyncio.create_task(catch_up(self._context, platform))
+        await asyncio.wait([task])
+        if not task.cancelled():
+            task.result()
+
+    def stop_catching_up(self) -> None:
+        if self._catching_up:
+            self._catching_up.cancel()
 
     async def workspaces_of(self, platform: Platform, person: str) -> list[Workspace]:
         """The workspaces that a DM may be about, the likeliest first."""

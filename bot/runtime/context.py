@@ -48,6 +48,11 @@ class Context:
     def house(self) -> House:
         return House(self.policy, self.side_model is not None, self.judge_model is not None)
 
+    def workspaces(self) -> frozenset[str] | None:
+        """The keys of the workspaces that this process has tokens for, or None if it is tied to none."""
+        reached = [keys for chat in self.chats.values() if (keys := chat.workspaces()) is not None]
+        return frozenset().union(*reached) if reached else None
+
     async def transact(self, actor: Actor, work: Callable[[Call], T], *, write: bool = False) -> T:
         """Run `work` in one transaction as `actor`, who reaches topics only through the gate."""
         run = self.database.write if write else self.database.read

@@ -1,5 +1,6 @@
 """What a command needs from the network. It is fetched first, so that no transaction waits for it."""
 
+import asyncio
 from collections.abc import Awaitable, Callable, Mapping
 
 from bot.commands.grammar import Command, Fetch, TopicCommand, Upload
@@ -14,6 +15,7 @@ from bot.runtime.context import Context
 from bot.runtime.worker.recount import recount
 
 _MOST_NAMED = 20
+_RECOUNT_SECONDS = 120
 
 
 async def look_up_people(context: Context, actor: Actor, command: Command) -> dict[str, Actor | None]:
@@ -54,7 +56,10 @@ async def _read_personas(context: Context, _: Actor, command: Command) -> Manife
 async def _recount_votes(context: Context, actor: Actor, command: Command) -> bool:
     assert isinstance(command, TopicCommand)  # noqa: S101
     topic = await context.transact(actor, lambda call: gate.read_topic(call, command).row.id)
-    return await recount(context, topic) is None
+    try:
+        return await asyncio.wait_for(recount(context, topic), _RECOUNT_SECONDS) is None
+    except TimeoutError:
+        return False
 
 
 FETCHERS: Mapping[Fetch, Callable[[Context, Actor, Command], Awaitable[object]]] = {

@@ -43,7 +43,8 @@ async def test_a_part_that_is_down_ends_readiness_but_not_health(postgres_url, m
         watching, connected = Monitor(world.context, {"Slack": slack}), False
         async with watching.serving("127.0.0.1", 0) as port:
             await world.settle()
-            assert await get(port, "readyz") == (503, '{"worker": false, "database": true, "slack": false}')
+            parts = '{"worker": false, "database": true, "slack": false, "delivery": true}'
+            assert await get(port, "readyz") == (503, parts)
             with watching.working():
                 connected = True
                 assert (await get(port, "readyz"))[0] == 200
@@ -51,6 +52,20 @@ async def test_a_part_that_is_down_ends_readiness_but_not_health(postgres_url, m
                 assert [(await get(port, path))[0] for path in ("readyz", "healthz")] == [503, 200]
                 assert 'moot_up{part="database"} 0.0' in (await get(port, "metrics"))[1]
                 await relay.start()
+
+
+async def test_dms_that_wait_for_a_token_show_until_they_have_gone(any_world):
+    watching = Monitor(any_world.context, {})
+    await any_world.open("--sealed")
+    any_world.chat.troubles["send"] += [ChatError("Revoked.", locked_out=True)] * 2
+    await any_world.do("ana", "post Hello")
+    await any_world.advance(seconds=1)
+    async with watching.serving("127.0.0.1", 0) as port:
+        with watching.working():
+            assert await get(port, "readyz") == (503, '{"worker": true, "database": true, "delivery": false}')
+            assert 'moot_tasks{lane="outbox",standing="retrying"} 1.0' in (await get(port, "metrics"))[1]
+            await any_world.advance(seconds=2)
+            assert (await get(port, "readyz"))[0] == 200
 
 
 async def test_a_port_that_is_taken_names_the_setting(world):

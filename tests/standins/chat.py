@@ -4,7 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 
 from bot.cards.blocks import Actions, Card, Fields, File, Mention, Moment, Text
-from bot.ports.chat import ChatError, Place, Posted, Thread
+from bot.ports.chat import ClosedDm, Place, Posted, Thread
 from bot.rules.identity import Actor, Identity, Workspace
 from storage.vocabulary import Platform
 
@@ -87,13 +87,16 @@ class MemoryChat:
             confined=name in self.guests or channel in self.external,
         )
 
+    def workspaces(self):
+        return None
+
     def fits(self, card):
         return len(words(card)) <= self.longest
 
     async def send(self, place, card, key):
         self._trouble("send")
         if place.person in self.closed_dms:
-            raise ChatError("Their DMs are closed.", permanent=True)
+            raise ClosedDm("Their DMs are closed.")
         posted = Posted(place.channel or f"dm-{place.person}", f"m{len(self.messages)}")
         self.messages.append(Message(place, posted, key, card))
         self._trouble("sent")

@@ -69,7 +69,7 @@ class DiscordServer:
         await socket.send_json({"op": HELLO, "d": {"heartbeat_interval": 45_000}})
         ready = {
             "user": serializers.user_payload(self.backend.bot_user),
-            "guilds": [],
+            "guilds": [{"id": str(key), "unavailable": True} for key in self.backend.guilds],
             "session_id": "session",
             "resume_gateway_url": str(self._gateway_url),
         }
@@ -78,6 +78,9 @@ class DiscordServer:
                 await socket.send_json({"op": HEARTBEAT_ACK})
             elif frame.json()["op"] == IDENTIFY:
                 await self._greet("READY", ready)
+                for guild in self.backend.guilds.values():
+                    server = serializers.guild_create_payload(self.backend, guild)
+                    await socket.send_json({"op": DISPATCH, "t": "GUILD_CREATE", "d": server})
             elif frame.json()["op"] == RESUME and self.resumable:
                 await self._greet("RESUMED", {})
             elif frame.json()["op"] == RESUME:

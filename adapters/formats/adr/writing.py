@@ -12,6 +12,7 @@ from adapters.formats.adr.page import Page, is_field, is_field_line
 from adapters.formats.adr.vocabulary import LINK_LINE, folded, status_named
 from adapters.formats.markdown import escape, line, slug
 from bot.cards.phrases import spend_line
+from bot.rules.deciding.votes import UNVERIFIED
 from bot.rules.exchange import Bundle
 from bot.rules.records.record import Record
 from storage.vocabulary import RecordStatus
@@ -147,9 +148,9 @@ def _circumstances(record: Record) -> Iterator[str]:
         yield f"Strongest dissent: {ruling.dissent}" if ruling.dissent else ""
     if record.synthesis:
         yield f"Synthesis ({record.synthesis.grade}): {record.synthesis.text}"
-    if record.vote and any(record.vote.counts.values()):
+    if record.vote and (any(record.vote.counts.values()) or not record.vote.verified):
         counts = (f"{record.options.get(choice, choice)} {n}" for choice, n in record.vote.counts.items())
-        yield f"Vote: {', '.join(counts)}."
+        yield f"Vote: {', '.join(counts)}{'' if record.vote.verified else UNVERIFIED}."
     yield from (f"Dissent: {dissent.text}" for dissent in record.dissents)
     yield from (f"Deferred: {question.text}" for question in record.deferred)
     for item in record.evidence:

@@ -128,7 +128,7 @@ def entry_blocks(debate: Debate, entry: Entry, *, full: bool) -> list[Block]:
                 for old in body.goes_against
             ]
         case Notice():
-            capped = body.text == spending.debate_cap_reached(debate)
+            capped = spending.stopped_by_cap(debate) and body.hint
             hint = f"{body.hint} --budget DOLLARS" if capped else body.hint
             blocks = [
                 text(

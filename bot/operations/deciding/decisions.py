@@ -20,14 +20,14 @@ from bot.rules.topic.debate import VOTE_PHASES
 from bot.rules.topic.policy import Mode
 from bot.rules.topic.powers import Power
 from bot.rules.topic.roles import CONDUCTOR
-from bot.rules.topic.transcript import DEFERRED, Answer, Entry, Grade, Resolved, VoteClosed
+from bot.rules.topic.transcript import DEFERRED, Answer, Entry, Grade, Resolved, Tally, VoteClosed
 
 
 def close_vote(scope: Scope, *, reconciled: bool) -> None:
     debate = scope.debate
     if debate.tally is None:
         return
-    scope.append(VoteClosed(tally=debate.tally, reconciled=reconciled))
+    scope.append(_closed(debate.tally, reconciled=reconciled))
     apply(scope, Happened.VOTES_COUNTED)
     if (
         reconciled
@@ -48,7 +48,7 @@ def decide(call: Call, command: Decide, recounted: bool) -> Result:
     if command.defer:
         _defer(scope, call.actor.identity, "by the conductor")
     if not recounted and scope.course.phase in VOTE_PHASES and (tally := scope.debate.tally):
-        scope.append(VoteClosed(tally=tally, reconciled=False))
+        scope.append(_closed(tally, reconciled=False))
     entry, record = _keep(scope, decision, command.review)
     return done(scope, f"Decided {scope.debate.id}, and kept it as {record}.", entry)
 
@@ -95,6 +95,10 @@ def abandon(scope: Scope, reason: str, by: Identity | None, *, defer: bool) -> E
         CONDUCTOR if by else "",
         by,
     )
+
+
+def _closed(tally: Tally, *, reconciled: bool) -> VoteClosed:
+    return VoteClosed(tally=Tally(counts=tally.counts, verified=reconciled), reconciled=reconciled)
 
 
 def _defer(scope: Scope, by: Identity | None, why: str) -> None:

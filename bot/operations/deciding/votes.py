@@ -44,23 +44,25 @@ def vote(call: Call, command: Vote) -> Result:
     if ballot is None:
         raise not_now(debate, "No vote is open")
     choice = votes.typed(command.choice, debate, votes.choices(debate, ballot.body))
-    _mark(scope, ballot, call.actor.identity.key, _TYPED, choice, call.now)
+    _mark(scope, ballot, call.actor.identity.key, _TYPED, choice)
     _show_tally(scope, ballot)
     side = debate.find_role(choice)
     return done(scope, f"Your vote in {debate.id}: {side.option if side else choice}.")
 
 
-def react(scope: Scope, posted: Posted, reaction: Reaction, at: datetime, *, added: bool) -> None:
-    """Note one reaction. Anything that is not a vote on the open ballot is ignored."""
+def react(scope: Scope, posted: Posted, reaction: Reaction, at: datetime | None, *, added: bool) -> bool:
+    """Note one reaction if it is a vote on the open ballot, and return whether it is."""
     ballot, current = _open_ballot(scope), poll(scope)
     if not ballot or not current or posted not in (post for _, post in current.posts):
-        return
+        return False
     choice = votes.reacted(reaction.emoji, votes.choices(scope.debate, ballot.body))
-    if choice and votes.may_vote(scope.debate, reaction.person):
-        _mark(scope, ballot, reaction.person, _mark_on(posted, reaction), choice, at, present=added)
-        scope.row.active_at = scope.now
-        _show_tally(scope, ballot)
-        settle(scope)
+    if not (choice and votes.may_vote(scope.debate, reaction.person)):
+        return False
+    _mark(scope, ballot, reaction.person, _mark_on(posted, reaction), choice, at, present=added)
+    scope.row.active_at = scope.now
+    _show_tally(scope, ballot)
+    settle(scope)
+    return True
 
 
 def poll(scope: Scope) -> Poll | None:
@@ -94,7 +96,7 @@ def reconcile(scope: Scope, asked: Poll, found: Sequence[tuple[Posted, Reaction]
         elif key not in there:
             row.present = False
     for (person, mark), choice in there.items():
-        _mark(scope, ballot, person, mark, choice, scope.now, ordered=False)
+        _mark(scope, ballot, person, mark, choice, ordered=False)
     if scope.debate.tally != before:
         _show_tally(scope, ballot)
     return scope.debate.tally != before
@@ -119,16 +121,23 @@ def _mark(
     person: str,
     mark: str,
     choice: str,
-    at: datetime,
+    at: datetime | None = None,
     *,
     present: bool = True,
     ordered: bool = True,
 ) -> None:
-    known = scope.rows(
-        ReactionRow, ReactionRow.ballot == ballot.seq, ReactionRow.person == person, ReactionRow.mark == mark
-    )
-    if known and ordered and known[0].ordered and known[0].at > at:
+    """Store one reaction or typed vote. `at` is the platform's time; without one, this is their latest."""
+    own = scope.rows(ReactionRow, ReactionRow.ballot == ballot.seq, ReactionRow.person == person)
+    known = [row for row in own if row.mark == mark]
+    if at is None:
+        at = max([scope.now, *(row.at for row in own)])  # Moot's clock may have stepped back.
+    elif known and known[0].ordered and known[0].at > at:
         return  # A retried event arrived after a newer one.
+    else:
+        for earlier in own:
+            timed_by_moot = earlier.mark == _TYPED or not earlier.ordered
+            if timed_by_moot and earlier.at > scope.now:  # Its clock has stepped back since.
+                earlier.at = min(earlier.at, at)
     state: dict[str, Any] = {
         "choice": choice,
         "present": present,

@@ -25,7 +25,8 @@ _DRAFTS_KEPT = timedelta(days=7)
 
 def fire(session: Session, lease: Lease, now: datetime) -> None:
     due = jobs.assignment(session, lease, now, end=TaskState.DONE)
-    if due.work.due_at > now:  # It was moved after it was claimed.
+    # A deadline may have been moved since it was claimed. Only a change of the daily cap brings one forward.
+    if due.work.starts(now) > now and due.work.kind is not Deadline.RESUME:
         tasks.reopen(session, lease, due.work.due_at)
     else:
         _act(due.scope, due.work)
@@ -53,6 +54,8 @@ def _act(scope: Scope, work: Work) -> None:
             escalations.raise_escalation(scope, Cause(work.about), work=work.key, role=work.role)
         case Deadline.CHASE:
             escalations.chase(scope, int(work.about))
+        case Deadline.RESUME:
+            escalations.retry(scope)
         case Deadline.ABANDON:
             decisions.abandon(
                 scope, f"Nothing happened for {scope.plan.policy.idle_days} days.", None, defer=True

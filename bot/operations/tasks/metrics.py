@@ -38,6 +38,7 @@ def standing(now: datetime) -> ColumnElement[str]:
         (col(TaskRow.leased_until) > now, TaskStanding.RUNNING.value),
         (col(TaskRow.leased_until) <= now, TaskStanding.STALE.value),
         (col(TaskRow.due_at) <= now, TaskStanding.WAITING.value),
+        (col(TaskRow.failures) > 0, TaskStanding.RETRYING.value),
         else_=TaskStanding.LATER.value,
     )
 

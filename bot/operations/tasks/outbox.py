@@ -2,9 +2,10 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from datetime import datetime
 from typing import Any
 
-from sqlmodel import Session
+from sqlmodel import Session, col, select
 
 from bot.cards import direct_messages, phrases
 from bot.cards.blocks import Card
@@ -22,11 +23,13 @@ from bot.rules.identity import Identity
 from bot.rules.reports.report import Report, analyse
 from bot.rules.topic.roles import CONDUCTOR
 from bot.rules.topic.transcript import ReviewDue
+from storage import tasks
 from storage.tables.work import PostRow, TaskRow
-from storage.tasks import Lease
+from storage.tasks import Beat, Lease
 from storage.vocabulary import SignalKind, TaskState
 
 _ACCOUNTED = "accounted"
+_HELD_UP_AFTER = 2  # Failures. One is a hiccup.
 
 
 @dataclass(frozen=True)
@@ -103,6 +106,17 @@ def in_doubt(lease: Lease) -> bool:
 def note_accounted(session: Session, lease: Lease) -> None:
     """Record that no attempt so far left an unknown post behind, so the next one need not search for it."""
     session.get_one(TaskRow, lease.id).payload = {**lease.payload, _ACCOUNTED: lease.attempt}
+
+
+def resume(session: Session, beat: Beat, now: datetime) -> None:
+    """Try the posts that have failed again now, without waiting for their next turn."""
+    tasks.hasten(session, now, *beat.conditions(), col(TaskRow.failures) > 0)
+
+
+def is_held_up(session: Session, beat: Beat) -> bool:
+    """Whether a post keeps failing, and waits for another try."""
+    failing = select(TaskRow.id).where(*beat.conditions(), TaskRow.failures >= _HELD_UP_AFTER)
+    return session.exec(failing.limit(1)).first() is not None
 
 
 def _report(scope: Scope, subject: Subject, recipient: str) -> Parcel | None:

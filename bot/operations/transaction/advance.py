@@ -138,7 +138,7 @@ def store_agenda(scope: Scope) -> None:
         if work is None:
             tasks.withdraw(scope.session, row)
         elif row.state is TaskState.PENDING and not row.failures and work.due_at > row.due_at:
-            row.due_at = work.due_at
+            row.due_at = work.starts(scope.now)
     for work in due.values():
         task = TaskRow(
             topic_id=scope.row.id,
@@ -146,7 +146,7 @@ def store_agenda(scope: Scope) -> None:
             lane=work.lane,
             kind=work.kind,
             key=work.key,
-            due_at=work.due_at,
+            due_at=work.starts(scope.now),
         )
         tasks.enqueue(scope.session, task)
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import datetime
 from functools import cache, cached_property
+from itertools import starmap
 from typing import Any, TypeVar
 
 from sqlalchemy import Executable, Row, Select, bindparam, event, func, inspect
@@ -46,7 +47,7 @@ from storage.tables.topics import (
 )
 from storage.tables.work import PostRow, TaskRow
 from storage.tables.workspaces import DocumentRow
-from storage.vocabulary import IdentityKind, Lane, Phase, TaskState
+from storage.vocabulary import Cause, IdentityKind, Lane, Phase, TaskState
 
 P = TypeVar("P", bound=TopicPart)
 
@@ -65,6 +66,9 @@ _MESSAGES = Select[Any](*inspect(MessageRow).columns).filter_by(topic_id=bindpar
 _TEXTS = select(DocumentRow.sha256, DocumentRow.text).where(
     DocumentRow.workspace_id == bindparam("workspace"), col(DocumentRow.sha256).in_(bindparam("hashes"))
 )
+_CASTS = Select[Any](
+    *(inspect(ReactionRow).columns[name] for name in ("person", "choice", "at", "change", "ordered"))
+).filter_by(topic_id=bindparam("topic"), ballot=bindparam("ballot"), present=True)
 _CALL = inspect(ModelCallRow).columns
 _SPEND = (
     Select[Any](
@@ -129,10 +133,10 @@ class Scope:
         query = query.where(*conditions) if conditions else query
         return list(self.session.exec(query, params={"topic": self.row.id}))
 
-    def _values(self, query: Executable) -> Sequence[Row[Any]]:
+    def _values(self, query: Executable, **values: Any) -> Sequence[Row[Any]]:
         """Plain rows, for what is only read. They cost a fraction of what tracked ones do."""
         self.session.flush()
-        return self.session.connection().execute(query, {"topic": self.row.id}).all()
+        return self.session.connection().execute(query, {"topic": self.row.id, **values}).all()
 
     @cached_property
     def roles(self) -> list[RoleRow]:
@@ -308,14 +312,18 @@ class Scope:
                 if e.closed_at is None
             ),
         }
+        if any(escalation.cause is Cause.BUDGET_SPENT for escalation in parts["escalations"]):
+            parts["priced_dollars"] = self.priced_dollars()
         debate = Debate(**parts)
         if debate.ballot is None:
             return debate
         return Debate(**parts, tally=votes.tally(debate, self._casts(debate.ballot)), spend=self.spend())
 
     def _casts(self, ballot: Entry) -> Iterator[votes.Cast]:
-        for row in self.rows(ReactionRow, ReactionRow.ballot == ballot.seq, ReactionRow.present):
-            yield votes.Cast(row.person, row.choice, row.at, row.change, row.ordered)
+        return starmap(votes.Cast, self._values(_CASTS, ballot=ballot.seq))
+
+    def priced_dollars(self) -> float:
+        return sum(row.microdollars or 0 for row in self._values(_SPEND)) / MICRODOLLARS
 
     def spend(self) -> Spend:
         rows = self._values(_SPEND)

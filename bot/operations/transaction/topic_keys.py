@@ -57,9 +57,14 @@ def of_post(session: Session, workspace: Workspace | None, posted: Posted) -> in
     return session.exec(query).first()
 
 
-def with_open_votes(session: Session, platform: Platform) -> list[int]:
+def with_open_votes(session: Session, platform: Platform, workspaces: Collection[str] | None) -> list[int]:
+    """The most recently active first. `workspaces` are keys, or None for all."""
     query = select(TopicRow.id, TopicRow.course).join(WorkspaceRow).where(IS_OPEN)
-    rows = session.exec(query.where(WorkspaceRow.platform == platform))
+    if workspaces is not None:
+        query = query.where(col(WorkspaceRow.key).in_(workspaces))
+    rows = session.exec(
+        query.where(WorkspaceRow.platform == platform).order_by(col(TopicRow.active_at).desc())
+    )
     return [key for key, course in rows if Phase(course["phase"]) in VOTE_PHASES]
 
 

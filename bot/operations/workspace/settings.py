@@ -11,9 +11,12 @@ from bot.operations.transaction import permissions
 from bot.operations.transaction.call import Call, lock_workspace, operation
 from bot.results.base import Result
 from bot.results.debates import Done, Setting, SettingsShown
+from bot.rules.course.agenda import Deadline
 from bot.rules.refusal import Refusal
 from bot.rules.topic.policy import Policy
 from bot.rules.values import shorten
+from storage import tasks
+from storage.tables.work import TaskRow
 from storage.tables.workspaces import SettingRow
 
 _RESET = "default"
@@ -58,6 +61,9 @@ def change_settings(call: Call, command: ChangeSettings) -> Result:
                 value=_checked(name, command.value),
             )
         )
+    if name == "daily_dollars":
+        resuming = col(TaskRow.kind) == Deadline.RESUME
+        tasks.hasten(call.session, call.now, resuming, tasks.of_workspace(call.workspace_id))
     call.audit("change a setting", name)
     return Done(
         f"Set {name} to {command.value} for new debates in this {'channel' if channel else 'workspace'}."

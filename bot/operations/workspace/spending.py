@@ -1,10 +1,9 @@
 """Metering model calls, and holding topics and workspaces to their caps."""
 
 from collections.abc import Sequence
-from datetime import UTC, datetime, timedelta
-from typing import Any
+from datetime import datetime, timedelta
 
-from sqlalchemy import Executable, bindparam, func
+from sqlalchemy import bindparam, func
 from sqlmodel import Session, select
 
 from bot.operations.transaction import topic_keys
@@ -19,9 +18,7 @@ from bot.rules.values import counted
 from storage.tables.topics import MICRODOLLARS, ModelCallRow
 from storage.tasks import Lease
 
-_SPENT = select(func.sum(ModelCallRow.microdollars))
-_SPENT_ON_TOPIC = _SPENT.where(ModelCallRow.topic_id == bindparam("topic"))
-_SPENT_SINCE = _SPENT.where(
+_SPENT_SINCE = select(func.sum(ModelCallRow.microdollars)).where(
     ModelCallRow.workspace_id == bindparam("workspace"), ModelCallRow.at >= bindparam("since")
 )
 
@@ -47,9 +44,10 @@ def meter(session: Session, lease: Lease, usages: Sequence[Usage], now: datetime
 
 def exhausted(scope: Scope, defaults: Policy) -> str:
     """Why the topic may make no more model calls; empty if it may. Calls under way can overshoot a cap."""
-    spent = _dollars(scope.session, _SPENT_ON_TOPIC, topic=scope.row.id)
+    if own := spending.over_debate_cap(scope.debate, scope.priced_dollars()):
+        return own
     daily = _over_daily_cap(scope.session, scope.row.workspace_id, defaults, scope.now)
-    return daily or spending.over_debate_cap(scope.debate, spent)
+    return daily and f"{daily} {scope.debate.id} then continues by itself."
 
 
 def capped_today(call: Call) -> str:
@@ -68,10 +66,5 @@ def check_may_start(call: Call, policy: Policy) -> None:
 
 
 def _over_daily_cap(session: Session, workspace: int, defaults: Policy, now: datetime) -> str:
-    midnight = now.astimezone(UTC).replace(hour=0, minute=0, second=0, microsecond=0)
-    spent = _dollars(session, _SPENT_SINCE, workspace=workspace, since=midnight)
-    return spending.over_daily_cap(settings.policy_of(session, workspace, defaults), spent)
-
-
-def _dollars(session: Session, spent: Executable, **values: Any) -> float:
-    return (session.scalar(spent, values) or 0) / MICRODOLLARS
+    spent = session.scalar(_SPENT_SINCE, {"workspace": workspace, "since": spending.midnight(now)}) or 0
+    return spending.over_daily_cap(settings.policy_of(session, workspace, defaults), spent / MICRODOLLARS)

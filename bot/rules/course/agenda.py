@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, time, timedelta
 from enum import StrEnum, auto
 
+from bot.rules.course import spending
 from bot.rules.course.events import agent_judges, pause_length
 from bot.rules.deciding.votes import passed
 from bot.rules.topic.debate import HANDED_TO_ADMINS, PAUSE_PHASES, VOTE_PHASES, Debate
@@ -40,6 +41,7 @@ class Deadline(StrEnum):
     REMIND = auto()
     ESCALATE = auto()
     CHASE = auto()
+    RESUME = auto()
     ABANDON = auto()
 
 
@@ -60,6 +62,11 @@ class Work:
     @property
     def lane(self) -> Lane:
         return Lane.JOB if isinstance(self.kind, Job) else Lane.DEADLINE
+
+    def starts(self, now: datetime) -> datetime:
+        """When its task is due. Work that waits for nothing is due now, even if the clock stepped back."""
+        at_once = self.kind is Deadline.CALL or (self.lane is Lane.JOB and self.kind is not Job.RECHECK)
+        return min(self.due_at, now) if at_once else self.due_at
 
 
 def agenda(debate: Debate) -> dict[str, Work]:
@@ -175,10 +182,13 @@ def _standing_deadlines(debate: Debate) -> Iterator[Work]:
     """The deadlines that apply in every phase: chasing escalations, challenges, and abandoning."""
     policy = debate.plan.policy
     for escalation in debate.escalations:
-        if escalation.level < HANDED_TO_ADMINS:
+        # One key for both, so that a chase stored by an earlier version resumes its debate too.
+        key = f"chase:{escalation.number}:{escalation.level}"
+        if escalation in spending.stopped_for_the_day(debate):
+            yield Work(Deadline.RESUME, key, spending.next_day(escalation.asked_at))
+        elif escalation.level < HANDED_TO_ADMINS:
             again = escalation.asked_at + timedelta(hours=policy.wait_hours)
-            number = str(escalation.number)
-            yield Work(Deadline.CHASE, f"chase:{number}:{escalation.level}", again, about=number)
+            yield Work(Deadline.CHASE, key, again, about=str(escalation.number))
     yield from _undecided_challenges(debate)
     idle = debate.active_at + timedelta(days=policy.idle_days)
     yield Work(Deadline.ABANDON, "abandon", _extended(debate, idle))

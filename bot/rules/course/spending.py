@@ -1,7 +1,10 @@
 """The caps on spending. A call with no known price counts as nothing."""
 
-from bot.rules.topic.debate import Debate
+from datetime import UTC, datetime, timedelta
+
+from bot.rules.topic.debate import Debate, Escalation
 from bot.rules.topic.policy import Policy
+from storage.vocabulary import Cause
 
 
 def debate_cap(debate: Debate) -> float:
@@ -27,4 +30,23 @@ def over_daily_cap(policy: Policy, spent: float) -> str:
 
 
 def stopped_by_cap(debate: Debate) -> bool:
-    return any(escalation.detail == debate_cap_reached(debate) for escalation in debate.escalations)
+    """Whether the topic's own cap has stopped it. Only its conductor can lift that."""
+    return bool(_stops(debate) and over_debate_cap(debate, debate.priced_dollars))
+
+
+def stopped_for_the_day(debate: Debate) -> list[Escalation]:
+    """The escalations that the workspace's daily cap has caused, which end by themselves."""
+    return [] if stopped_by_cap(debate) else _stops(debate)
+
+
+def midnight(now: datetime) -> datetime:
+    """When the day's spending began to count."""
+    return now.astimezone(UTC).replace(hour=0, minute=0, second=0, microsecond=0)
+
+
+def next_day(now: datetime) -> datetime:
+    return midnight(now) + timedelta(days=1)
+
+
+def _stops(debate: Debate) -> list[Escalation]:
+    return [escalation for escalation in debate.escalations if escalation.cause is Cause.BUDGET_SPENT]

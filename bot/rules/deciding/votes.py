@@ -15,6 +15,7 @@ from bot.rules.values import listed, shorten
 ACCEPT, REJECT, ABSTAIN = "accept", "reject", "abstain"
 VERDICT_EMOJI = {ACCEPT: "👍", REJECT: "👎", ABSTAIN: "🤷"}
 NUMBER_EMOJI = ("1️⃣", "2️⃣", "3️⃣", "4️⃣")
+UNVERIFIED = " (could not be verified)"
 
 _VARIANTS = re.compile("[\U0001f3fb-\U0001f3ff\ufe0f\u200d♀♂]")
 _SYNONYMS = {"yes": ACCEPT, "+1": ACCEPT, "no": REJECT, "-1": REJECT}
@@ -70,8 +71,8 @@ def tally(debate: Debate, casts: Iterable[Cast]) -> Tally | None:
     """The count on the debate's ballot. Once the vote is closed it is fixed, and `casts` are not read."""
     if debate.ballot is None:
         return None
-    if debate.vote_result:
-        return debate.vote_result.tally
+    if closed := debate.vote_result:
+        return Tally(counts=closed.tally.counts, verified=closed.reconciled)
     valid = (cast for cast in casts if may_vote(debate, cast.person))
     return count(valid, choices(debate, debate.ballot.body))
 

@@ -141,6 +141,8 @@ class Debate:
     escalations: tuple[Escalation, ...] = ()
     tally: Tally | None = None
     spend: Spend | None = None
+    priced_dollars: float = 0
+    """What counts against its cap. It is read only while a cap has stopped the topic."""
 
     @property
     def phase(self) -> Phase:

@@ -87,9 +87,13 @@ class Verdict(Value):
 
 
 class Tally(Value):
-    """Votes by choice: accept and reject, or the sides' roles; and abstain."""
+    """Votes by choice: accept and reject, or the sides' roles; and abstain.
+
+    It is not `verified` if the vote closed without its reactions being read back from the platform.
+    """
 
     counts: dict[str, int]
+    verified: bool = True
 
 
 class Spoken(Value):

@@ -16,7 +16,7 @@ from bot.operations.tasks import outbox
 from bot.operations.tasks.outbox import Parcel
 from bot.operations.transaction.call import Call
 from bot.operations.transaction.scope import Scope
-from bot.ports.chat import Chat, ChatError, Place, Posted, Thread
+from bot.ports.chat import Chat, ChatError, ClosedDm, Place, Posted, Thread
 from bot.rules.course.post_subjects import ADMINS, About, Subject
 from bot.rules.reports.report import USUAL_FORMATS
 from bot.runtime.context import Context
@@ -27,10 +27,9 @@ from storage.vocabulary import TaskState
 
 log = logging.getLogger(__name__)
 
-MAX_FAILURES = 10
-
 _KEY_CHARS = 20
 _TRIES_WITH_FILES = 3
+MAX_FAILURES = 300  # About a day's. After that, a post that always fails makes way for those behind it.
 _LONGEST_WAIT_SECONDS = 300
 
 
@@ -56,8 +55,9 @@ async def adopt_ballots(context: Context, topic: int) -> None:
 
 
 def wait_after(error: ChatError, failures: int) -> timedelta | None:
-    """How long to wait before retrying, or None to give up. A rate-limited call is always retried."""
-    if error.retry_after is None and (error.permanent or failures >= MAX_FAILURES):
+    """How long to wait before retrying, or None to give up. Rate limits and lock-outs are waited out."""
+    passes = error.retry_after is not None or error.locked_out
+    if not passes and (error.permanent or failures >= MAX_FAILURES):
         return None
     return timedelta(seconds=error.retry_after or min(2**failures, _LONGEST_WAIT_SECONDS))
 
@@ -91,9 +91,9 @@ class _Delivery:
             return
 
         def give_up(scope: Scope) -> None:
-            # An undeliverable DM is no failure: the inbox and the transcript show the same content.
-            state = TaskState.DONE if self.recipient else TaskState.FAILED
-            if tasks.finish(scope.session, lease, state) and not self.recipient:
+            if isinstance(error, ClosedDm):  # No failure: the inbox and the transcript show the same.
+                tasks.finish(scope.session, lease)
+            elif tasks.finish(scope.session, lease, TaskState.FAILED):
                 escalations.report_undelivered(scope, str(error))
 
         await self.context.write(lease.topic_id, give_up)

@@ -11,7 +11,6 @@ from bot.agents.driving import TRIES, OutOfTries, until_usable
 from bot.agents.strategy import Problems
 from bot.operations.arguing import evidence
 from bot.operations.course import escalations
-from bot.operations.deciding import decisions
 from bot.operations.outcomes import review_date
 from bot.operations.tasks import jobs
 from bot.operations.tasks.jobs import Assignment
@@ -24,13 +23,11 @@ from bot.rules.course.agenda import Job
 from bot.rules.refusal import Refusal
 from bot.runtime.context import Context
 from bot.runtime.worker.model_jobs import Drafting, Store
-from bot.runtime.worker.recount import recount
 from storage import tasks
 from storage.tasks import Lease
 from storage.vocabulary import Cause, TaskState
 
 T = TypeVar("T")
-_RECOUNT_SECONDS = (5, 15, 40, 120, 120)
 
 
 async def run_job(context: Context, lease: Lease) -> None:
@@ -55,8 +52,6 @@ class _Job:
         self.usages: list[Usage] = []
 
     async def run(self) -> None:
-        if self.kind is Job.COUNT:
-            return await self._count()
         if self.kind is Job.RECHECK:
             return await self._recheck()
         model = await self._model()
@@ -88,14 +83,6 @@ class _Job:
     async def _try_again(self, wait: timedelta) -> None:
         until = self.context.clock.now() + wait
         await self.context.database.write(lambda s: tasks.postpone(s, self.lease, until, failed=True))
-
-    async def _count(self) -> None:
-        """Recount and close a vote. If the platform stays unreachable, close it on the stored reactions."""
-        error, failures = await recount(self.context, self.lease.topic_id), self.lease.failures
-        if error and not error.permanent and failures < len(_RECOUNT_SECONDS):
-            await self._try_again(timedelta(seconds=max(_RECOUNT_SECONDS[failures], error.retry_after or 0)))
-        else:
-            await self._commit(lambda scope: decisions.close_vote(scope, reconciled=error is None))
 
     async def _recheck(self) -> None:
         """Fetch a record's linked sources again, and ask its owner for a review, saying which changed."""

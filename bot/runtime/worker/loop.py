@@ -5,7 +5,8 @@ import logging
 import time
 import uuid
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
 from datetime import datetime, timedelta
 
 from sqlmodel import Session
@@ -15,10 +16,12 @@ from bot.operations.erasure import redact
 from bot.operations.tasks import deadlines, jobs, workers
 from bot.operations.transaction.advance import settle
 from bot.operations.transaction.scope import Scope
+from bot.rules.course.agenda import Job
 from bot.runtime.context import Context
 from bot.runtime.worker.delivery import deliver
 from bot.runtime.worker.erasure import blank_posts
 from bot.runtime.worker.jobs import run_job
+from bot.runtime.worker.recount import count_and_close
 from storage import tasks
 from storage.database import Unreachable
 from storage.tasks import Beat, Lease
@@ -29,6 +32,7 @@ log = logging.getLogger(__name__)
 # A post that waits for its channel's rate limit keeps its slot, so there are many.
 SLOTS: Mapping[Lane, int] = {Lane.JOB: 32, Lane.DEADLINE: 4, Lane.OUTBOX: 256}
 
+_COUNT_SLOTS = 16  # Apart from the other jobs' slots, so that a hanging model keeps no vote open.
 _CRASH_TRIES = 3
 _CRASH_WAIT = timedelta(seconds=2)
 _GRACE_SECONDS = 5
@@ -117,23 +121,32 @@ class Worker:
         """The current time. Call it inside the transaction, which may have waited a while to start."""
         return self._context.clock.now()
 
+    def _free_slots(self) -> Iterator[tuple[Beat, Lane, int]]:
+        """What this worker may take, and how many. Deadlines need no token, so it takes any workspace's."""
+        running = self._running.values()
+        counting = sum(lease.kind == Job.COUNT for lease in running)
+        busy = Counter(lease.lane for lease in running if lease.kind != Job.COUNT)
+        own = replace(self._beat, workspaces=self._context.workspaces())
+        for lane in own.lanes:
+            free = self._slots[lane] - busy[lane]
+            if lane is Lane.JOB:
+                yield replace(own, except_kinds=(*own.except_kinds, Job.COUNT)), lane, free
+                yield replace(own, only_kinds=(Job.COUNT,)), lane, _COUNT_SLOTS - counting
+            else:
+                yield self._beat if lane is Lane.DEADLINE else own, lane, free
+
     async def _claim(self) -> None:
-        busy = Counter(lease.lane for lease in self._running.values())
         ids = [lease.id for lease in self._running.values()]
-        free = {
-            lane: self._slots[lane] - busy[lane]
-            for lane in self._beat.lanes
-            if busy[lane] < self._slots[lane]
-        }
+        room = [(beat, lane, free) for beat, lane, free in self._free_slots() if free > 0]
 
         def claim(session: Session) -> list[Lease]:
             now = self._now()
             if ids and now - self._renewed_at > tasks.LEASE / 2:
                 self._renew(session, ids)  # After an outage, avoid claiming our own running tasks.
             leases = [
-                t
-                for lane, n in free.items()
-                for t in tasks.claim(session, self._beat, lane, self._owner, now, n)
+                lease
+                for beat, lane, free in room
+                for lease in tasks.claim(session, beat, lane, self._owner, now, free)
             ]
             workers.note_takeovers(session, leases, now)
             return leases
@@ -176,6 +189,8 @@ class Worker:
     async def _carry_out(self, lease: Lease) -> None:
         if lease.lane is Lane.DEADLINE:
             await self._context.database.write(lambda session: deadlines.fire(session, lease, self._now()))
+        elif lease.kind == Job.COUNT:
+            await count_and_close(self._context, lease)
         elif lease.kind == redact.BLANK:
             await blank_posts(self._context, lease)
         else:

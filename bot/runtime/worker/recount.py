@@ -1,17 +1,26 @@
-"""Reading a vote's reactions back from its platform."""
+"""Reading a vote's reactions back from its platform, and closing the vote on them."""
 
 import logging
+from datetime import timedelta
 
-from bot.operations.deciding import votes
+from sqlmodel import Session
+
+from bot.operations.deciding import decisions, votes
+from bot.operations.tasks import jobs, outbox
 from bot.operations.transaction import topic_keys
 from bot.operations.transaction.advance import settle
 from bot.operations.transaction.scope import Scope
 from bot.ports.chat import ChatError
 from bot.runtime.context import Context
 from bot.runtime.worker.delivery import adopt_ballots
-from storage.vocabulary import Platform
+from storage import tasks
+from storage.tasks import Beat, Lease
+from storage.vocabulary import Lane, Platform, TaskState
 
 log = logging.getLogger(__name__)
+
+_RETRY_SECONDS = (5, 15, 40, 120, 120)
+_LOCKED_OUT_SECONDS = 30
 
 
 async def recount(context: Context, topic: int) -> ChatError | None:
@@ -37,7 +46,43 @@ async def recount(context: Context, topic: int) -> ChatError | None:
     return None
 
 
+async def count_and_close(context: Context, lease: Lease) -> None:
+    """Recount a vote and close it. If the platform stays down, close it on the reactions that were heard."""
+    error = await recount(context, lease.topic_id)
+    if error and (seconds := _seconds_to_wait(error, lease.failures)):
+        until = context.clock.now() + timedelta(seconds=seconds)
+        failed = not (error.retry_after or error.locked_out)
+        await context.database.write(lambda session: tasks.postpone(session, lease, until, failed=failed))
+        return
+
+    def close(session: Session) -> None:
+        scope = jobs.assignment(session, lease, context.clock.now(), end=TaskState.DONE).scope
+        decisions.close_vote(scope, reconciled=error is None)
+        settle(scope)
+
+    await context.database.write(close)
+
+
 async def catch_up(context: Context, platform: Platform) -> None:
-    """Count the reactions that were made while Moot was not connected."""
-    for topic in await context.database.read(lambda session: topic_keys.with_open_votes(session, platform)):
-        await recount(context, topic)
+    """Resume the posts that wait after a failure, and count the reactions that Moot was not there to hear.
+
+    Votes are recounted one at a time, which leaves the platform's rate limit free for one that is closing.
+    """
+    own = Beat([platform], [Lane.OUTBOX], workspaces=context.workspaces())
+    await context.database.write(lambda session: outbox.resume(session, own, context.clock.now()))
+    voting = await context.database.read(lambda s: topic_keys.with_open_votes(s, platform, own.workspaces))
+    for topic in voting:
+        error = await recount(context, topic)
+        if error and error.locked_out:
+            return
+
+
+def _seconds_to_wait(error: ChatError, failures: int) -> float | None:
+    """None means that the vote closes without its recount."""
+    if error.locked_out:
+        return _LOCKED_OUT_SECONDS
+    if error.retry_after:
+        return error.retry_after
+    if error.permanent or failures >= len(_RETRY_SECONDS):
+        return None
+    return _RETRY_SECONDS[failures]

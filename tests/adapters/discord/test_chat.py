@@ -1,5 +1,6 @@
 """Threads, resending, errors and reading reactions back."""
 
+import discord
 import pytest
 from simcord.builders import ChannelHandle
 
@@ -128,3 +129,26 @@ async def test_reactions_are_read_past_one_page_with_super_reactions_and_without
     found = await chat.reactions(place, posted)
     assert sorted(int(reaction.person) for reaction in found) == crowd
     assert {int(reaction.person) for reaction in found if reaction.mark != "👍"} == set(crowd[:3])
+
+
+async def test_a_list_of_voters_goes_on_after_a_rate_limit_and_misses_nobody_as_it_grows(
+    stage, chat, place, monkeypatch
+):
+    posted = await chat.send(place, CARD, "key")
+    await chat.react(place, posted, ["👍"])
+    crowd = [stage.env.create_user(f"p{number}").id for number in range(120)]
+    voters = stage.backend.get_message(stage.general.id, int(posted.message)).reaction_for("👍").user_ids
+    voters += crowd[:100] + crowd[110:]
+    http, cursors = stage.adapter.client.http, []
+    fetch = http.get_reaction_users
+
+    async def limited(*arguments, after, **more):
+        cursors.append(after)
+        if len(cursors) == 2:
+            voters.extend(crowd[100:110])
+            raise discord.RateLimited(0.001)
+        return await fetch(*arguments, after=after, **more)
+
+    monkeypatch.setattr(http, "get_reaction_users", limited)
+    assert sorted(int(reaction.person) for reaction in await chat.reactions(place, posted)) == crowd
+    assert cursors.count(None) == 1

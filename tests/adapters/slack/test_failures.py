@@ -9,19 +9,13 @@ from tests.contract.slack_stage import GENERAL
 from tests.standins.slack.workspace import BOT
 
 
-def revoke(slack):
-    for method in ("chat.postMessage", "chat.update", "conversations.open", "users.info"):
-        slack.faults[method] = ["token_revoked"] * 99
-
-
 @pytest.mark.parametrize(
     ("mishap", "cause"),
     [
         (lambda slack: slack.messages.clear(), "has been deleted"),
         (lambda slack: slack.members[GENERAL].remove(BOT), "/invite @Moot"),
-        (revoke, "does not accept Moot's token"),
     ],
-    ids=["deleted thread", "removed bot", "revoked token"],
+    ids=["deleted thread", "removed bot"],
 )
 async def test_a_lasting_failure_is_one_escalation_and_no_retry_loop(stage, mishap, cause):
     await start(stage, "--rounds 2")
@@ -31,7 +25,7 @@ async def test_a_lasting_failure_is_one_escalation_and_no_retry_loop(stage, mish
         await stage.advance(minutes=5)
     [escalation] = await stage.context.read(1, lambda scope: scope.rows(EscalationRow))
     assert (escalation.cause, cause in escalation.detail) == (Cause.UNDELIVERED, True)
-    assert mishap is revoke or cause in stage.dms("ana")[-1].text
+    assert cause in stage.dms("ana")[-1].text
 
     calls = len(stage.slack.calls)
     await stage.advance(hours=1)

@@ -1,14 +1,20 @@
 """Slack on loopback: the Web API, response URLs, files and Socket Mode, with faults to order."""
 
 import asyncio
-from collections import defaultdict
+from collections import Counter, defaultdict
 
 from aiohttp import web
 
 from tests.standins.slack.limits import Refused
+from tests.standins.slack.tiers import Tiers
 from tests.standins.slack.workspace import BOT, BOT_TOKEN, EVENT_SCOPES, MANIFEST, TEAM, Workspace
 
 RATE_LIMITED, DOWN, REPLY_DROPPED = "rate limited", "down", "reply dropped"
+
+
+def _slow_down(seconds):
+    body = {"ok": False, "error": "ratelimited"}
+    return web.json_response(body, status=429, headers={"Retry-After": str(seconds)})
 
 
 class SlackServer(Workspace):
@@ -16,7 +22,9 @@ class SlackServer(Workspace):
     faults: For a method, or "respond", what its next calls meet: one of the three above, or an error code.
     calls: The methods that were called, in order.
     refusals: The method and the code of every call that the workspace itself refused.
-    retry_after: The seconds that a rate limit asks for.
+    retry_after: The seconds that a rate limit among the `faults` asks for.
+    tiers: Slack's own rate limits, on `clock`; None until `limit` is called.
+    limited: How many calls they have refused, by method.
     """
 
     def __init__(self, clock):
@@ -24,6 +32,11 @@ class SlackServer(Workspace):
         self.faults, self.calls, self.refusals = defaultdict(list), [], []
         self.socket, self.connections, self._acks = None, 0, {}
         self.retry_after = 7
+        self.tiers, self.limited = None, Counter()
+
+    def limit(self):
+        """Enforce Slack's rate limits, with pages of the size that it gives."""
+        self.tiers, self.page = Tiers(self.clock), 200
 
     @property
     def api_url(self):
@@ -86,6 +99,10 @@ class SlackServer(Workspace):
         method, is_json = request.match_info["method"], request.content_type == "application/json"
         arguments = {**request.query, **(await request.json() if is_json else await request.post())}
         token = request.headers.get("Authorization", "").removeprefix("Bearer ")
+        if self.tiers and (wait := self.tiers.wait(method, arguments.get("channel"))):
+            self.calls.append(method)
+            self.limited[method] += 1
+            return _slow_down(wait)
         return self._answer(request, method, lambda: self.call(method, token, arguments), 200)
 
     async def _respond(self, request):
@@ -99,8 +116,7 @@ class SlackServer(Workspace):
         self.calls.append(method)
         fault = self._fault(method)
         if fault == RATE_LIMITED:
-            body = {"ok": False, "error": "ratelimited"}
-            return web.json_response(body, status=429, headers={"Retry-After": str(self.retry_after)})
+            return _slow_down(self.retry_after)
         if fault == DOWN:
             return web.Response(status=503, text="<h1>Unavailable</h1>", content_type="text/html")
         if fault not in (None, REPLY_DROPPED):

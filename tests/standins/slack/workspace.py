@@ -66,6 +66,8 @@ class Workspace:
     """Attributes:
     private: What only one person was shown: (user id, message or view), in order.
     file_posts: The messages in which Slack shows the files that Moot has shared.
+    revoked: Whether the bot's token is refused.
+    most_reactors: The most people that Slack lists for one emoji, even when it is asked for all.
     """
 
     def __init__(self, clock):
@@ -75,12 +77,19 @@ class Workspace:
         self.messages, self.private, self.shared, self.homes = [], [], [], {}
         self.triggers, self.responses, self.file_posts, self.page = {}, {}, [], _PAGE
         self.closed_dms, self.pinged = set(), set()
+        self.team, self.revoked, self.most_reactors = TEAM, False, None
         self.trigger_life = timedelta(seconds=3)
         self.add_user("moot", is_bot=True)
 
     def add_user(self, name, **flags):
         key, profile = user_id(name), {"display_name": name, "real_name": name.title()}
-        self.users[key] = {"id": key, "team_id": TEAM, "name": f"{name}.login", "profile": profile, **flags}
+        self.users[key] = {
+            "id": key,
+            "team_id": self.team,
+            "name": f"{name}.login",
+            "profile": profile,
+            **flags,
+        }
 
     def add_channel(self, key, names, **flags):
         self.channels[key] = {"id": key, "is_private": False, "is_ext_shared": False, **flags}
@@ -143,6 +152,7 @@ class Workspace:
         need(method in METHOD_SCOPES, "unknown_method")
         need(token, "not_authed")
         need(token in (BOT_TOKEN, APP_TOKEN), "invalid_auth")
+        need(not (self.revoked and token == BOT_TOKEN), "token_revoked")
         need((token == APP_TOKEN) == (method == "apps.connections.open"), "not_allowed_token_type")
         for scope in METHOD_SCOPES[method]:
             need(scope in self.scopes, "missing_scope", needed=scope)
@@ -155,7 +165,7 @@ class Workspace:
         return {"url": f"{self.url.replace('http', 'ws')}/link"}
 
     def auth_test(self, _):
-        return {"team": "Acme", "team_id": TEAM, "user": "moot", "user_id": BOT, "bot_id": "B1"}
+        return {"team": "Acme", "team_id": self.team, "user": "moot", "user_id": BOT, "bot_id": "B1"}
 
     def chat_postmessage(self, a):
         self._joined(a["channel"], writing=True)
@@ -237,7 +247,7 @@ class Workspace:
 
     def reactions_get(self, a):
         self._joined(a["channel"])
-        users, most = {}, None if a.get("full") in ("1", "true") else _PAGE
+        users, most = {}, self.most_reactors if a.get("full") in ("1", "true") else _PAGE
         for name, user in self.message(a["channel"], a["timestamp"]).get("marks", ()):
             users.setdefault(name, []).append(user)
         found = [{"name": name, "count": len(who), "users": who[:most]} for name, who in users.items()]
@@ -247,7 +257,7 @@ class Workspace:
         return {"user": self._user(a["user"])}
 
     def users_list(self, a):
-        return self._page("members", [user for user in self.users.values() if user["team_id"] == TEAM], a)
+        return self._page("members", [u for u in self.users.values() if u["team_id"] == self.team], a)
 
     def users_conversations(self, a):
         user, private = self._user(a["user"])["id"], "private_channel" in a.get("types", "")

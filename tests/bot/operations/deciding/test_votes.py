@@ -149,3 +149,42 @@ async def test_racing_starts_and_decisions_get_one_number_each(any_world):
         "DR-002",
         "DR-001",
     ]
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [("typed", "typed"), ("reacted", "reacted"), ("reacted", "typed"), ("typed", "reacted with a time")],
+)
+async def test_a_change_of_mind_counts_after_the_clock_steps_back(world, first, second):
+    await world.open(QUICK)
+    ballot, true_time = world.ballot(), world.clock.now()
+
+    async def cast(way, emoji, at):
+        if way == "typed":
+            return await world.do("ben", f"vote {emoji}")
+        where = ballot.place.workspace, ballot.posted, Reaction("ben", emoji, emoji)
+        return await world.entry.react(*where, added=True, at=None if way == "reacted" else at)
+
+    world.clock.time += timedelta(hours=1)
+    await cast(first, "👍", true_time)
+    world.clock.time -= timedelta(hours=1)
+    await cast(second, "👎", true_time + timedelta(seconds=1))
+    assert await counts(world) == {"reject": 1}
+
+
+async def test_a_reaction_that_is_heard_late_does_not_replace_a_vote_typed_after_it(world):
+    await world.open(QUICK)
+    ballot, reacted_at = world.ballot(), world.clock.now()
+    await world.advance(minutes=1)
+    await world.do("ben", "vote reject")
+    await world.entry.react(
+        ballot.place.workspace, ballot.posted, Reaction("ben", "👍", "+1"), added=True, at=reacted_at
+    )
+    assert await counts(world) == {"reject": 1}
+
+
+async def test_a_vote_can_be_closed_after_the_clock_steps_back(world):
+    await world.open(QUICK)
+    await world.advance(hours=-1)
+    await world.do("ana", "next")
+    assert (await world.debate()).phase is Phase.DECISION

@@ -14,7 +14,6 @@ from bot.operations import forms
 from bot.ports.chat import ChatError
 from bot.rules.identity import Workspace
 from bot.rules.values import ERASED
-from bot.runtime.worker.delivery import MAX_FAILURES
 from bot.runtime.worker.erasure import apply_retention
 from storage.vocabulary import Phase, Platform, State
 from tests.standins.chat import words
@@ -199,9 +198,10 @@ async def test_a_post_that_cannot_be_blanked_is_audited_and_tried_again_on_reque
     assert not posted(world)
 
 
-async def test_a_rate_limit_that_names_no_wait_never_makes_blanking_give_up(world):
+async def test_a_rate_limit_that_names_no_wait_never_makes_blanking_give_up(world, monkeypatch):
+    monkeypatch.setattr("bot.runtime.worker.delivery.MAX_FAILURES", 3)
     await world.open("", question=f"Buy {MARK}?")
-    limits = MAX_FAILURES + 2
+    limits = 5
     world.chat.troubles["edit"] = [ChatError("Slow down.", retry_after=0)] * limits
     await world.do("adm", "admin forget D-1 --confirm")
     for _ in range(limits):

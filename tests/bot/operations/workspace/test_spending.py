@@ -1,4 +1,7 @@
+from datetime import timedelta
+
 from storage.tables.topics import ModelCallRow
+from storage.tables.work import TaskRow
 
 
 async def test_a_debate_stops_at_its_cap_until_the_conductor_allows_more(any_world):
@@ -26,9 +29,44 @@ async def test_a_workspace_stops_at_its_daily_cap_until_the_next_day(any_world):
     assert (await world.refused("ben", "start Tabs or spaces?")).code == "budget_spent"
     await world.do("ana", "next --budget 5")
     assert (await world.debate()).escalations
-    await world.advance(hours=16)
     calls = len(world.model.calls)
-    await world.do("ana", "next")
+    await world.advance(hours=14, minutes=59)
+    assert len(world.model.calls) == calls
+    await world.advance(minutes=1)
+    assert len(world.model.calls) > calls
+
+
+async def test_raising_the_daily_cap_resumes_the_debates_that_it_stopped(world):
+    await world.do("adm", "admin settings daily_dollars 0.03")
+    await world.open()
+    await world.do("adm", "admin settings daily_dollars 5")
+    debate = await world.debate()
+    assert (bool(debate.ruling), debate.escalations) == (True, ())
+
+
+async def test_a_debates_own_cap_is_known_whatever_its_escalation_says_and_outlasts_the_day(world):
+    def reword(scope):
+        scope.escalations[0].detail = "Other words."
+
+    world.model.dollars = 0.35
+    await world.open()
+    assert "--budget DOLLARS" in world.thread()[-1].text
+    await world.context.write(1, reword)
+    await world.advance(hours=16)
+    assert [e.detail for e in (await world.debate()).escalations] == ["Other words."]
+    assert (await world.refused("ana", "next")).hint == "next D-1 --budget DOLLARS"
+
+
+async def test_a_debate_that_an_earlier_version_stopped_for_the_day_resumes_when_it_would_be_chased(world):
+    def as_stored_then(scope):
+        [task] = scope.rows(TaskRow, TaskRow.key == "chase:1:0")
+        task.kind, task.due_at = "chase", scope.now + timedelta(hours=24)
+
+    await world.do("adm", "admin settings daily_dollars 0.03")
+    await world.open()
+    await world.context.write(1, as_stored_then)
+    calls = len(world.model.calls)
+    await world.advance(hours=24)
     assert len(world.model.calls) > calls
 
 

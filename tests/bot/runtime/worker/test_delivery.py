@@ -123,3 +123,12 @@ async def test_a_call_that_is_retried_in_a_later_round_does_not_repeat_that_roun
         "opening",
         "closing",
     ]
+
+
+async def test_a_dm_that_is_refused_for_good_fails_in_the_open_and_holds_up_no_other(world):
+    await world.open("--sealed")
+    world.chat.troubles["send"].append(ChatError("Refused.", permanent=True))
+    await world.do("ana", "post note1")
+    assert [escalation.cause for escalation in (await world.debate()).escalations] == [Cause.UNDELIVERED]
+    await world.press("ana", world.dms("ana")[-1], "Retry")
+    assert sum("note1" in message.text for message in world.dms("ana")) == 1

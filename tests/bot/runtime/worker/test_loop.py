@@ -9,7 +9,8 @@ from bot.runtime.worker.loop import SLOTS, Worker
 from storage.tables.content import TopicRow
 from storage.tables.topics import EscalationRow
 from storage.tables.work import TaskRow
-from storage.vocabulary import Lane, Phase
+from storage.tasks import Beat
+from storage.vocabulary import Lane, Phase, Platform
 from tests.world import World
 
 
@@ -64,3 +65,18 @@ async def test_model_slots_bound_the_jobs_and_stopping_hands_them_back(any_world
     any_world.model.gate.set()
     await any_world.restart()
     assert all([(await any_world.debate(f"D-{number}")).course.framed for number in range(1, 6)])
+
+
+async def test_a_vote_closes_while_a_hanging_model_holds_every_slot(any_world):
+    await any_world.open("--depth quick --pause 0")
+    await any_world.worker.stop()
+    any_world.model.gate.clear()
+    await any_world.do("ana", "start Tabs?", settle=False)
+    any_world.worker = Worker(any_world.context, Beat([Platform.SLACK]), {**SLOTS, Lane.JOB: 1})
+    any_world.worker.start()
+    await any_world.settle()
+    await any_world.do("ana", "next D-1")
+    async with asyncio.timeout(10):
+        while (await any_world.debate()).phase is Phase.VOTE:
+            await asyncio.sleep(0.005)
+    assert (await any_world.debate()).vote_result.reconciled

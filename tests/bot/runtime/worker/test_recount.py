@@ -2,9 +2,11 @@
 
 import pytest
 
+from bot.cards.rendering import document
 from bot.ports.chat import ChatError, Reaction
 from bot.rules.topic.debate import VOTE_PHASES
 from storage.vocabulary import Phase
+from tests.standins.chat import files, words
 
 
 async def close_with_a_missed_vote(world, troubles):
@@ -40,3 +42,33 @@ async def test_a_decision_made_while_the_reactions_cannot_be_read_says_so(world,
     await world.do("ana", "decide accept")
     assert any("could not be read again" in message.text for message in world.thread()) == bool(troubles)
     assert (await world.do("ana", "record show D-1")).record.vote.counts["accept"] == 1
+
+
+async def test_a_rate_limit_never_closes_a_vote_uncounted(world):
+    await close_with_a_missed_vote(world, [ChatError("Slow down.", retry_after=120)] * 8)
+    for _ in range(8):
+        await world.advance(seconds=120)
+    assert (await world.do("ana", "record show D-1")).record.vote.counts["accept"] == 1
+
+
+@pytest.mark.parametrize("closing", ["next", "decide accept"])
+@pytest.mark.parametrize("verified", [True, False])
+async def test_a_tally_that_could_not_be_verified_says_so_in_the_record_and_its_exports(
+    world, closing, verified
+):
+    await world.open("--rounds 1 --pause 0")
+    await world.react("ben", world.ballot(), "👍")
+    world.chat.troubles["reactions"] += [] if verified else [ChatError("Deleted.", permanent=True)]
+    await world.do("ana", closing)
+    if closing == "next":
+        await world.do("ana", "decide accept")
+    ana = world.chat.actor_in("ana", "general")
+    shown = await world.entry.typed(ana, "record show DR-001", event="")
+    assert ("could not be verified" in words(shown.card)) != verified
+    assert document(await world.do("ana", "record show DR-001"))["vote_verified"] is verified
+    exported = {}
+    for form in ("md", "json"):
+        reply = await world.entry.typed(ana, f"record export DR-001 --format {form}", event="")
+        [exported[form]] = [file.content for file in files(reply.card).values()]
+    assert (b"could not be verified" in exported["md"]) != verified
+    assert (b'"verified": false' in exported["json"]) != verified

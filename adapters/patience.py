@@ -1,5 +1,6 @@
-"""Trying again within a call, for what no task stands behind."""
+"""Trying a platform again within one call, where giving up would lose work."""
 
+from asyncio import sleep
 from collections.abc import Awaitable, Callable
 from typing import TypeVar
 
@@ -16,11 +17,24 @@ async def patiently(first: Callable[[], Awaitable[T]], again: Callable[[], Await
     """Wait out a rate limit or a hiccup. `again` takes the place of a `first` that is not safe to repeat."""
     passing = retry_if_exception(lambda error: isinstance(error, ChatError) and not error.permanent)
     async for attempt in AsyncRetrying(
-        retry=passing, stop=stop_after_attempt(_TRIES), wait=_wait, reraise=True
+        retry=passing, stop=stop_after_attempt(_TRIES), wait=_wait, sleep=sleep, reraise=True
     ):
         with attempt:
             result = await (again if again and attempt.retry_state.attempt_number > 1 else first)()
     return result
+
+
+async def next_page(fetch: Callable[[], Awaitable[T]]) -> T:
+    """Wait out any number of rate limits. A list that began again would meet the same limit, for ever."""
+    limited = retry_if_exception(lambda error: isinstance(error, ChatError) and bool(error.retry_after))
+
+    async def unlimited() -> T:
+        async for attempt in AsyncRetrying(retry=limited, wait=_wait, sleep=sleep):
+            with attempt:
+                page = await fetch()
+        return page
+
+    return await patiently(unlimited)
 
 
 def _wait(state: RetryCallState) -> float:
