@@ -36,9 +36,9 @@ class EditOptions(TopicCommand, words="options", typed=False):
 
 
 class AnswerForTeam(TopicCommand, words="know", typed=False):
-    """Answer one of the setup card's questions. Both are numbered from 1."""
+    """Pick an answer, counted from 1, to one of the setup card's questions."""
 
-    number: Count
+    question: str
     choice: Count
 
 

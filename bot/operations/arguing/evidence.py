@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from bot.commands.catalog.buttons import AnswerForTeam
 from bot.commands.catalog.debating import AddEvidence, Start
 from bot.commands.grammar import Command, TopicCommand
 from bot.operations.records import precedents
@@ -13,7 +12,6 @@ from bot.operations.transaction.call import Call, operation
 from bot.operations.transaction.scope import Scope
 from bot.operations.workspace import settings
 from bot.results.base import Result
-from bot.rules.arguing import team_questions
 from bot.rules.arguing.evidence import Document, Reading, admit, as_offered, check_count, describe
 from bot.rules.course.post_subjects import About, Subject
 from bot.rules.identity import Identity
@@ -41,21 +39,6 @@ def add_evidence(call: Call, command: AddEvidence, reading: Reading) -> Result:
     if not added:
         raise Refusal("duplicate", f"{scope.debate.id} has that evidence already.", field="source")
     return done(scope, f"Added {listed(added)} to {scope.debate.id}.", entry)
-
-
-@operation(AnswerForTeam)
-def answer_for_team(call: Call, command: AnswerForTeam) -> Result:
-    scope = gate.change_topic(call, command)
-    debate, role = scope.debate, permissions.participant(call, scope)
-    question = dict(enumerate(debate.plan.team_questions, 1)).get(command.number)
-    if question is None or not 1 <= command.choice <= len(question.answers):
-        raise Refusal("unknown_target", f"{debate.id} has no such question or answer.")
-    if given := team_questions.answer_to(question, debate):
-        message = f"That has been answered, as {given.id}. Whoever answered can withdraw it."
-        raise Refusal("already_answered", message, hint=f"challenge {debate.id} {given.id} TEXT")
-    document = team_questions.as_document(question, question.answers[command.choice - 1])
-    entry = store(scope, Reading((document,)), role, call.actor.identity)
-    return done(scope, f"Your answer is evidence in {debate.id}.", entry)
 
 
 def before_reading(call: Call, command: Command, records: Sequence[str]) -> tuple[list[str], list[Document]]:

@@ -1,18 +1,22 @@
 """Questions and their answers."""
 
+from bot.commands.catalog.buttons import AnswerForTeam
 from bot.commands.catalog.debating import AnswerQuestion, Ask
+from bot.operations.arguing import evidence
 from bot.operations.arguing.turns import grounds
 from bot.operations.transaction import gate, inboxes, permissions
 from bot.operations.transaction.advance import done
 from bot.operations.transaction.call import Call, operation
 from bot.operations.transaction.scope import Scope
 from bot.results.base import Result
+from bot.rules.arguing import team_questions
+from bot.rules.arguing.evidence import Reading
 from bot.rules.arguing.options import EVERY_SIDE
 from bot.rules.arguing.turns import check_statement
 from bot.rules.identity import Identity
 from bot.rules.refusal import Refusal
 from bot.rules.topic.debate import Debate
-from bot.rules.topic.drafts import AnswerDraft
+from bot.rules.topic.drafts import AnswerDraft, TeamQuestion
 from bot.rules.topic.moves import MoveKind
 from bot.rules.topic.policy import Mode
 from bot.rules.topic.powers import Power
@@ -66,6 +70,8 @@ def _addressed(debate: Debate, command: Ask) -> tuple[tuple[Role, ...], str]:
 def answer(call: Call, command: AnswerQuestion) -> Result:
     scope = gate.change_topic(call, command)
     debate, who = scope.debate, call.actor.identity
+    if asked := team_questions.by_id(debate).get(typed_id(command.question)):
+        return _answer_for_team(call, scope, asked, command.text)
     question = open_question(debate, command.question)
     if command.text.upper().startswith(DEFERRED) and who.same(debate.conductor):
         role = CONDUCTOR
@@ -75,6 +81,25 @@ def answer(call: Call, command: AnswerQuestion) -> Result:
     return done(
         scope, f"Answered {question.id} in {debate.id}.", store_answer(scope, question, role, who, draft)
     )
+
+
+@operation(AnswerForTeam)
+def pick_answer(call: Call, command: AnswerForTeam) -> Result:
+    scope = gate.change_topic(call, command)
+    question = team_questions.by_id(scope.debate).get(command.question)
+    if question is None or not 1 <= command.choice <= len(question.answers):
+        raise Refusal("unknown_target", f"{scope.debate.id} has no such question or answer.")
+    return _answer_for_team(call, scope, question, question.answers[command.choice - 1])
+
+
+def _answer_for_team(call: Call, scope: Scope, question: TeamQuestion, words: str) -> Result:
+    debate, role = scope.debate, permissions.participant(call, scope)
+    if given := team_questions.answer_to(question, debate):
+        message = f"That has been answered, as {given.id}. Whoever answered can withdraw it."
+        raise Refusal("already_answered", message, hint=f"challenge {debate.id} {given.id} TEXT")
+    said = Reading((team_questions.as_document(question, words),))
+    entry = evidence.store(scope, said, role, call.actor.identity)
+    return done(scope, f"Your answer is evidence in {debate.id}.", entry)
 
 
 def check_may_answer(call: Call, scope: Scope, question: Question, override: str = "") -> str:

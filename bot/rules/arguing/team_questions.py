@@ -10,6 +10,7 @@ from bot.rules.arguing.evidence import PASTED, Document
 from bot.rules.topic.debate import FROZEN_PHASES, Debate
 from bot.rules.topic.drafts import TeamQuestion
 from bot.rules.topic.transcript import Evidence
+from bot.rules.values import shorten
 
 MAX_QUESTIONS = 2
 MIN_ANSWERS, MAX_ANSWERS = 2, 4
@@ -29,17 +30,25 @@ def usable(drafts: Iterable[TeamQuestion]) -> tuple[TeamQuestion, ...]:
 
 
 def as_document(question: TeamQuestion, answer: str) -> Document:
-    said = f"{question.text} {answer}"
-    return Document(f"The team's answer: {said}", PASTED, f"Asked of the team, with its answer:\n\n{said}")
+    title = _title_start(question) + shorten(answer, MAX_ANSWER_CHARS)
+    return Document(title, PASTED, f"Asked of the team, with its answer:\n\n{question.text} {answer}")
 
 
 def answer_to(question: TeamQuestion, debate: Debate) -> Evidence | None:
-    hashes = {as_document(question, answer).sha256 for answer in question.answers}
-    return next((item for item in debate.usable_evidence.values() if item.sha256 in hashes), None)
+    start = _title_start(question)
+    return next((item for item in debate.usable_evidence.values() if item.title.startswith(start)), None)
 
 
-def unanswered(debate: Debate) -> dict[int, TeamQuestion]:
-    """The questions still worth answering, by their number from 1."""
+def by_id(debate: Debate) -> dict[str, TeamQuestion]:
+    return {f"T{number}": question for number, question in enumerate(debate.plan.team_questions, 1)}
+
+
+def unanswered(debate: Debate) -> dict[str, TeamQuestion]:
+    """The questions still worth answering, by id."""
     if not debate.is_open or debate.phase in FROZEN_PHASES or debate.settled_fact:
         return {}
-    return {n: asked for n, asked in enumerate(debate.plan.team_questions, 1) if not answer_to(asked, debate)}
+    return {key: question for key, question in by_id(debate).items() if not answer_to(question, debate)}
+
+
+def _title_start(question: TeamQuestion) -> str:
+    return f"The team's answer: {question.text} "

@@ -41,7 +41,7 @@ async def test_unanswered_questions_hold_up_neither_the_debate_nor_the_decision(
 
 async def test_a_question_is_answered_once_until_the_answer_is_withdrawn(world):
     async def answer(name, number, choice):
-        command = AnswerForTeam(topic="D-1", number=number, choice=choice)
+        command = AnswerForTeam(topic="D-1", question=f"T{number}", choice=choice)
         await world.dispatcher.dispatch(world.chat.actor_in(name, "general"), command, None)
 
     await ask(world)
@@ -53,6 +53,15 @@ async def test_a_question_is_answered_once_until_the_answer_is_withdrawn(world):
     await world.press("cy", world.channel()[0], "Several have")
     (item,) = (await world.debate()).usable_evidence.values()
     assert item.title.endswith("Several have")
+
+
+async def test_an_answer_can_be_typed_in_the_teams_own_words(world):
+    await ask(world)
+    await world.do("ben", "answer t2 About 40, but twice that in the week before the year ends.")
+    assert PEAK.text not in world.channel()[0].text
+    await world.do("ana", "next D-1")
+    (item,) = world.model.calls_for(TurnDraft)[0].data["evidence"]
+    assert item["passages"][0].endswith("About 40, but twice that in the week before the year ends.")
 
 
 async def test_a_side_cannot_prove_its_own_case_with_a_button(world):
