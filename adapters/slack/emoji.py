@@ -1,5 +1,12 @@
-"""Slack's names for the emoji that ballots use. Other reactions mean nothing to Moot."""
+"""Slack's names for emoji: in text, and on ballots, where other reactions mean nothing to Moot."""
 
+import re
+
+from emoji_data_python import emoji_short_names
+
+# Code and Slack's <links> are matched only to be passed over.
+_IN_TEXT = re.compile(r"`[^`]++`|<[^<>]*+>|(?P<names>(?::[a-z0-9_+-]++:)++)")
+_JOINED = re.compile(r"[A-Za-z0-9:]{2}")
 _NAMED = {
     "+1": "👍",
     "thumbsup": "👍",
@@ -25,3 +32,20 @@ def character(name: str) -> str | None:
 
 def name_of(emoji: str) -> str | None:
     return next((name for name, known in _NAMED.items() if known == emoji), None)
+
+
+def restored(text: str) -> str:
+    """Turn `:rocket:` back into the 🚀 that was typed. A workspace's own emoji keep their names."""
+
+    def restore(match: re.Match[str]) -> str:
+        around = text[max(match.start() - 1, 0) : match.start()] + text[match.end() : match.end() + 1]
+        if not match["names"] or _JOINED.fullmatch(around):  # Such as 10:100:20, or an IPv6 address.
+            return match[0]
+        return "".join(map(_character_named, match["names"][1:-1].split("::")))
+
+    return _IN_TEXT.sub(restore, text)
+
+
+def _character_named(name: str) -> str:
+    known = emoji_short_names.get(name) or emoji_short_names.get(name.replace("-", "_"))
+    return str(known.char) if known else f":{name}:"

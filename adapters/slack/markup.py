@@ -3,6 +3,8 @@
 import re
 from collections.abc import Mapping
 
+from adapters.slack import emoji
+
 _WRAPPED = re.compile(r"<(?P<target>[^<>|]*)(?:\|(?P<label>[^<>]*))?>|&(?P<entity>amp|lt|gt);")
 _PERSON = re.compile(r"<@([UW]\w+)(?:\|[^<>]*)?>")
 _ENTITIES = {"amp": "&", "lt": "<", "gt": ">"}
@@ -18,7 +20,7 @@ def plain(text: str, names: Mapping[str, str], *, prose: bool = False) -> str:
     def unwrap(match: re.Match[str]) -> str:
         if match["entity"]:
             return _ENTITIES[match["entity"]]
-        target, label = plain(match["target"], {}), plain(match["label"] or "", {})
+        target, label = _WRAPPED.sub(unwrap, match["target"]), plain(match["label"] or "", {})
         sigil, key = target[:1], target[1:]
         if sigil == "@":
             name = re.sub("[<>]", "", names.get(key) or label)
@@ -32,7 +34,7 @@ def plain(text: str, names: Mapping[str, str], *, prose: bool = False) -> str:
             return f"{label} ({target})"
         return label or target
 
-    return _WRAPPED.sub(unwrap, text)
+    return _WRAPPED.sub(unwrap, emoji.restored(text))
 
 
 def after_mention(text: str, bot: str) -> str:

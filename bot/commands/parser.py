@@ -9,8 +9,8 @@ from typing import Any
 from bot.commands.catalog.debating import End, Help, Inbox, ListTopics, Start, Status
 from bot.commands.catalog.shared import GROUPS
 from bot.commands.grammar import COMMANDS, Command, Parameter, build, parameters, usage
-from bot.commands.words import Word, as_typed
-from bot.rules.ids import TOPIC_ID
+from bot.commands.words import Word, as_typed, from_text
+from bot.rules.ids import TOPIC_ID, names_a_record
 from bot.rules.refusal import Refusal
 from bot.rules.topic.roles import SIDE_NAMES
 from bot.rules.values import listed, shorten
@@ -22,6 +22,37 @@ _LONG_VALUES = ("TEXT", "REASON", "SOURCE")
 _QUESTION_MARKS = ("?", "？", "؟")
 _END_MARKS = "".join(_QUESTION_MARKS) + "!."
 _CLOSE = 0.75
+_MOST_SPELLINGS_CHECKED = 20  # Each takes a while, and a pasted manual has thousands of flags.
+_PREFIX = re.compile(r"\s*/debate(?!\S)", re.IGNORECASE)
+_FORMATTED = re.compile(r"(?P<mark>```|`|\*\*?|__?)(?P<inside>[^`*_].*?|`.+?`)(?P=mark)(?!\S)", re.DOTALL)
+_WORDS_UP_TO_ID = 3
+
+
+def from_chat(line: str) -> list[Word]:
+    """The words of a chat message. A pasted command comes with its `/debate`, backticks or asterisks."""
+    line = _unformatted(_unformatted(line.strip()))  # Twice, for code that is also bold.
+    if prefix := _PREFIX.match(line):
+        line = _unformatted(line[prefix.end() :].strip())
+    words = from_text(line)
+    for at, word in enumerate(words[:_WORDS_UP_TO_ID] if identify(words) else ()):
+        bare = word.text.strip("`*_")
+        if not word.quoted and (TOPIC_ID.fullmatch(bare) or names_a_record(bare)):
+            words[at] = Word(bare, word.raw.replace(word.text, bare))
+    return words
+
+
+def _unformatted(line: str) -> str:
+    """Take the formatting off a whole line, or off the command that it begins with."""
+    formatted = _FORMATTED.match(line)
+    if not formatted or formatted["mark"] in formatted["inside"]:
+        return line
+    inside, rest = formatted["inside"].strip(), line[formatted.end() :]
+    if not rest or _PREFIX.match(inside):
+        return inside + rest
+    head = from_text(inside)
+    # "`post` or `put`?" is a question.
+    is_command = identify(head) and (len(head) > 1 or not asks(from_text(rest)))
+    return inside + rest if is_command else line
 
 
 def identify(words: Sequence[Word]) -> type[Command] | None:
@@ -140,6 +171,8 @@ def _fill(
     extra: dict[str, Any],
 ) -> Command:
     values, loose = _take_flags(command, words, argv)
+    if command is Start and not argv and not values.keys() & {"option", "mode"}:
+        loose, values["option"] = _poll(loose)
     places = [parameter for parameter in parameters(command) if parameter.arg.place != "flag"]
     if places and places[0].arg.place == "topic":
         places = places[1:]
@@ -159,10 +192,21 @@ def _fill(
     )
 
 
+def _poll(words: list[Word]) -> tuple[list[Word], list[str]]:
+    """Split a question from its options where they are written as poll bots take them: "Lunch?" "A" "B"."""
+    first = len(words)
+    while first > 1 and words[first - 1].quoted and not asks([words[first - 1]]):
+        first -= 1
+    question, options = words[:first], words[first:]
+    if len(options) > 1 and (asks(question[-1:]) or (first == 1 and question[0].quoted)):
+        return question, [option.text for option in options]
+    return words, []
+
+
 def _take_flags(
     command: type[Command], words: Sequence[Word], argv: bool
 ) -> tuple[dict[str, Any], list[Word]]:
-    flags = [_flag(command, word, words[at:], argv) for at, word in enumerate(words)]
+    flags = _flags(command, words, argv)
     values: dict[str, Any] = {}
     loose, at = [], 0
     while at < len(words):
@@ -186,26 +230,37 @@ def _take_flags(
         if not argv and not words[at].quoted and parameter.arg.value.endswith(_LONG_VALUES):
             end = next((n for n in range(end, len(words)) if flags[n]), len(words))
         value, at = as_typed(words[at:end]), end
-        values[parameter.name] = [*values.get(parameter.name, ()), value] if parameter.repeatable else value
+        if parameter.repeatable:
+            values.setdefault(parameter.name, []).append(value)
+        else:
+            values[parameter.name] = value
     return values, loose
 
 
-def _flag(command: type[Command], word: Word, onward: Sequence[Word], argv: bool) -> Parameter | None:
-    """The parameter that `word` names. An unknown flag is text only where it reads as part of a sentence."""
-    match = None if word.quoted else _FLAG.fullmatch(word.text)
-    if not match:
-        return None
+def _flags(command: type[Command], words: Sequence[Word], argv: bool) -> list[Parameter | None]:
+    """The parameter that each word names. An unknown flag is text only inside a sentence."""
     known = {p.flag: p for p in parameters(command) if p.arg.place == "flag"}
-    flag = "--" + match["name"].casefold().replace("_", "-")
-    if flag in known:
-        return known[flag]
-    close = get_close_matches(flag, known, 1, _CLOSE + 0.05)
-    in_sentence = any(w.text.endswith(_QUESTION_MARKS) for w in onward) if command is Start else command.prose
-    if match["dashes"] != "--" and not (close and match["dashes"] == "—"):
-        return None
-    if in_sentence and not close and not argv:
-        return None
-    advice = f"Did you mean {close[0]}?" if close else "If it is part of your text, put the text in quotes."
-    raise Refusal(
-        "unknown_flag", f"{command.words} has no {shorten(flag, 40)}. {advice}", hint=f"help {command.words}"
-    )
+    sentence_end = len(words) if command.prose else -1
+    if command is Start:
+        sentence_end = max((at for at, w in enumerate(words) if w.text.endswith(_QUESTION_MARKS)), default=-1)
+    flags: list[Parameter | None] = [None] * len(words)
+    spellings: dict[str, list[str]] = {}
+    for at, word in enumerate(words):
+        match = None if word.quoted else _FLAG.fullmatch(word.text)
+        if not match:
+            continue
+        flag = "--" + match["name"].casefold().replace("_", "-")
+        flags[at] = known.get(flag)
+        if flags[at] or match["dashes"] not in ("--", "—"):
+            continue
+        if flag not in spellings and len(spellings) < _MOST_SPELLINGS_CHECKED:
+            spellings[flag] = get_close_matches(flag, known, 1, _CLOSE + 0.05)
+        if close := spellings.get(flag):
+            advice = f"Did you mean {close[0]}?"
+        elif match["dashes"] == "--" and (argv or at > sentence_end):
+            advice = "If it is part of your text, put the text in quotes."
+        else:
+            continue
+        message = f"{command.words} has no {shorten(flag, 40)}. {advice}"
+        raise Refusal("unknown_flag", message, hint=f"help {command.words}")
+    return flags

@@ -14,8 +14,8 @@ from bot.commands.button_ids import decode
 from bot.commands.catalog.buttons import Home, OpenForm, SendForm
 from bot.commands.catalog.debating import Help, ListTopics, Start
 from bot.commands.grammar import COMMANDS, Command, Upload, build
-from bot.commands.parser import asks, identify
-from bot.commands.words import Word, from_text
+from bot.commands.parser import asks, from_chat, identify
+from bot.commands.words import Word
 from bot.operations.deciding import votes
 from bot.operations.transaction import topic_keys
 from bot.ports.chat import ChatError, Posted, Reaction
@@ -152,9 +152,7 @@ class ChatEntry:
         )
 
     async def _typed(self, actor: Actor, line: str, event: str, via: Via, uploads: Sequence[Upload]) -> Reply:
-        words = from_text(clean(line))
-        if via is not Via.SLASH and words and words[0].text.casefold() == "/debate":
-            words = words[1:]
+        words = from_chat(clean(line))
         named = identify(words)
         if via is Via.MENTION and named and named.secret:
             warning = "Everybody can read a mention, so that was not sent. Delete it; use the button or a DM."

@@ -46,3 +46,9 @@ async def test_a_file_that_cannot_be_read_is_named_and_the_debate_goes_on(stage)
     assert "empty.md is empty" in all_text(stage.thread())
     assert "✓ E1 “Café costs rose.”" in all_text(stage.thread())
     assert saying(stage.thread(), "Ruling:")
+
+
+async def test_a_command_pasted_with_its_formatting_is_still_that_command(stage):
+    await start(stage, "")
+    assert "Postgres or Redis?" in (await stage.say("ana", "`/debate status D-1`", in_dm=True)).text
+    assert "Everybody can read" in (await stage.say("ana", "*signal D-1 pro Psst*", in_dm=False)).text

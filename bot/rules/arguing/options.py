@@ -32,7 +32,7 @@ _RESERVED = {
 
 def typed_options(typed: Iterable[str]) -> tuple[str, ...]:
     """Split typed options, which may come one at a time, one a line, or as `a | b | c`."""
-    return tuple(option.strip() for text in typed for option in re.split(r"[|\n]", text) if option.strip())
+    return tuple(option.strip() for text in typed for option in re.split(r"[|｜\n]", text) if option.strip())
 
 
 def check_options(given: Iterable[str]) -> tuple[str, ...]:

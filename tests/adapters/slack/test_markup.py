@@ -43,3 +43,17 @@ def test_aliases_tones_and_genders_are_the_same_vote(name, choice):
 def test_every_emoji_of_a_ballot_has_a_name_and_comes_back_from_it():
     for shown in (*votes.VERDICT_EMOJI.values(), *votes.NUMBER_EMOJI):
         assert emoji.character(emoji.name_of(shown)) == shown
+
+
+@pytest.mark.parametrize(
+    ("sent", "typed"),
+    [
+        ("Ship it:rocket: :tada::+1::skin-tone-4::flag-de:", "Ship it🚀 🎉👍🏽🇩🇪"),
+        (":large_green_circle: or :our-own-logo:", "🟢 or :our-own-logo:"),
+        ("At 10:100:20 in 2001:db8:a:b::1 and std::x::y", None),
+        ("Type `:rocket: &lt;` there", "Type `:rocket: <` there"),
+        ("<https://a.example/:x:/>", "https://a.example/:x:/"),
+    ],
+)
+def test_emoji_come_back_from_their_names(sent, typed):
+    assert markup.plain(sent, {}) == (typed or sent)

@@ -8,7 +8,7 @@ from bot.commands.catalog import debating as c
 from bot.commands.catalog.buttons import EditOptions, SendForm
 from bot.commands.catalog.seats import JoinRole, RotateRole
 from bot.commands.grammar import COMMANDS, build
-from bot.commands.parser import parse, spell
+from bot.commands.parser import from_chat, parse, spell
 from bot.commands.words import from_arguments, from_text
 from bot.operations.dispatch import OPERATIONS
 from bot.rules.refusal import Refusal
@@ -159,3 +159,83 @@ def test_a_missing_flag_is_explained_and_shown_in_the_hint():
     with pytest.raises(Refusal, match=r"--cursor is missing\. .* head \(none\)") as refused:
         read("role rotate pro @di")
     assert refused.value.hint == "role rotate [D-12] ROLE WHO --cursor head|copy|replay"
+
+
+@pytest.mark.parametrize(
+    "quote",
+    [
+        "The vendor calls it “best effort” and gives no refund.",
+        'The vendor calls it "best effort" and gives no refund.',
+        'It is "fast", "cheap" (and "good") --or so they say',
+        'They call it "best effort"',
+        '"Best effort" is all that they promise',
+        'A 27" screen or a "big" one',
+        'The "27" screen" is theirs',
+        "Il a dit « non » hier",
+        "Er nennt es „billig“ und geht",
+        "他说“好”。",
+        "",
+    ],
+)
+@pytest.mark.parametrize("marks", ['""', "“”"])
+def test_a_quote_may_hold_quotation_marks(quote, marks):
+    line = f'argue D-1 "Drop them." --quote {marks[0]}{quote}{marks[1]} --why "It is 5" wide"'
+    assert read(line) == c.Argue(topic="D-1", text="Drop them.", quote=(quote,), why='It is 5" wide')
+
+
+@pytest.mark.parametrize(
+    ("line", "question", "options"),
+    [
+        (
+            '"Do we buy 27" monitors or laptops?" --option "27" screens" --option "Laptops"',
+            'Do we buy 27" monitors or laptops?',
+            ('27" screens', "Laptops"),
+        ),
+        ('Which? --option "27" --option 32"', "Which?", ("27", '32"')),
+        ("Whose? --option 'The users' data' --option 'Ours'", "Whose?", ("The users' data", "Ours")),
+        ('Which? --option "Say "no" --option "Yes"', "Which?", ('Say "no', "Yes")),
+        ('"Which?" " Tabs " « Spaces »', "Which?", ("Tabs", "Spaces")),
+        ('"Tabs", or "spaces"', '"Tabs", or "spaces"', ()),
+        ('"Where do we eat?" "Pizza" "Sushi" "Tacos"', "Where do we eat?", ("Pizza", "Sushi", "Tacos")),
+        ("Where do we eat? “Pizza” “Sushi bar” --sealed", "Where do we eat?", ("Pizza", "Sushi bar")),
+        ('"Size" "27" "32" wide"', "Size", ("27", '32" wide')),
+        ('Rename "done" "closed"', 'Rename "done" "closed"', ()),
+    ],
+)
+def test_options_are_told_from_the_question(line, question, options):
+    command = read(f"start {line}")
+    assert (command.question, command.option) == (question, options)
+
+
+def test_a_shells_arguments_are_never_taken_for_a_poll():
+    command = parse(from_arguments(["start", "Where do we eat?", "Thai food", "Sushi bar"]), argv=True)
+    assert command == c.Start(question="Where do we eat? Thai food Sushi bar")
+
+
+@pytest.mark.parametrize(
+    ("pasted", "typed"),
+    [
+        ("`status D-1`", "status D-1"),
+        ("`/debate status D-1`", "status D-1"),
+        ("```\n/debate argue D-1 Use `a` * 2\n```", "argue D-1 Use `a` * 2"),
+        ("**/debate status**", "status"),
+        ("*`/debate status`*", "status"),
+        ("_Tabs or spaces?_", "Tabs or spaces?"),
+        ("`/debate` status", "status"),
+        ("`/debate ask D-1` pro Why *now*?", "ask D-1 pro Why *now*?"),
+        ("`argue` It is cheap", "argue It is cheap"),
+        ("`signal D-1 pro` Is cost our weak spot?", "signal D-1 pro Is cost our weak spot?"),
+        ("role join *D-1* pro", "role join D-1 pro"),
+        ("record show `DR-007`", "record show DR-007"),
+        ("`post` or `put`?", None),
+        ("`a` is better than `b`", None),
+        ("*Really* move to *Postgres*", None),
+        ("post *D-1* is over", "post D-1 is over"),
+        ("post I *do* mean `it`", None),
+        ("`a`, `b`", None),
+        ("*exit", None),
+        ("``", None),
+    ],
+)
+def test_a_pasted_command_loses_its_formatting_and_other_text_keeps_it(pasted, typed):
+    assert from_chat(pasted) == from_text(typed or pasted)

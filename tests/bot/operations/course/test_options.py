@@ -44,3 +44,8 @@ async def test_whoever_takes_over_from_a_persona_argues_that_round(world):
 async def test_a_redirect_during_setup_does_not_start_the_debate(world):
     await world.open_copy("--pause manual")
     assert (await world.do("ana", "next --note Mind the cost --rounds 1")).debate.phase == "setup"
+
+
+async def test_a_full_width_bar_separates_options(world):
+    debate = await world.open("--option 寿司｜ピザ | タコス")
+    assert [side.option for side in debate.sides] == ["寿司", "ピザ", "タコス"]
