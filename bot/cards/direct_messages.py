@@ -74,9 +74,11 @@ def call_blocks(debate: Debate, who: Identity, lead: str = "") -> list[Block]:
 
 def signal_card(debate: Debate, signal: Signal) -> Card:
     read = Button("Mark as read", Inbox(topic=debate.id, ack=True, through=signal.number))
+    asked = [q for q in debate.open_questions if (q.to, f"{q.id}: {q.text}") == (signal.role, signal.text)]
+    answer = [buttons.form("Answer", "answer", debate, question.id) for question in asked]
     return Card(
         f"{debate.id}: a message for you",
-        (topic_line(debate), *signal_blocks(signal, debate), *actions(read)),
+        (topic_line(debate), *signal_blocks(signal, debate), *actions(*answer, read)),
     )
 
 

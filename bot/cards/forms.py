@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from bot.cards.blocks import Blank, Entering
-from bot.cards.questionnaire import Questionnaire, choice
+from bot.cards.questionnaire import Questionnaire, choice, in_parts
 from bot.commands.catalog import buttons, debating
 from bot.results.debates import FormWanted
 from bot.rules.arguing.options import EVERY_SIDE
@@ -24,10 +24,11 @@ _QUOTE = Blank("quote", "A quote from the evidence", _LONG, hint="Copy it exactl
 
 def questionnaire(wanted: FormWanted) -> Questionnaire:
     if wanted.debate is None:
-        return _start()
+        return _start(proposes=wanted.has_model)
     if wanted.name not in _FORMS:
         raise Refusal("unknown_button", "That form is from another version of Moot.", hint="status")
     asked = _FORMS[wanted.name](wanted.debate, wanted)
+    asked = replace(asked, blanks=[part for blank in asked.blanks for part in in_parts(blank)])
     if wanted.overriding and "override" in asked.command.model_fields:
         why = Blank(
             "override", "Why do you act for the conductor?", required=True, hint="The thread shows it."
@@ -61,12 +62,13 @@ def _defer(debate: Debate) -> list[Blank]:
     return [choice("defer", "Open questions", [("true", f"Defer {names}")], required=False)] if names else []
 
 
-def _start() -> Questionnaire:
+def _start(*, proposes: bool) -> Questionnaire:
+    if_empty = "and Moot proposes them" if proposes else "for Yes or No"
     depths = [("quick", "Quick: 1 round"), ("standard", "Standard: 3 rounds"), ("deep", "Deep: 5 rounds")]
     audiences = [("false", "This channel"), ("true", "Sealed: only those seated, by DM")]
     blanks = [
         Blank("question", "What is to be decided?", _LONG, required=True),
-        Blank("option", "Options", _LONG, hint="2 to 4, a line each. Leave it empty and Moot proposes them."),
+        Blank("option", "Options", _LONG, hint=f"2 to 4, a line each. Leave it empty {if_empty}."),
         Blank("uploads", "Evidence", Entering.FILES),
         choice("depth", "Depth", depths, required=False),
         choice("sealed", "Who sees it", audiences, "false"),
@@ -320,8 +322,8 @@ def _decide(debate: Debate, _: FormWanted) -> Questionnaire:
     )
     synthesis = choice("decision", "The decision", [(votes.ACCEPT, "The synthesis")], votes.ACCEPT)
     blanks = [
-        by_option if debate.mode is Mode.DEBATE else synthesis,
-        Blank("wording", "Or in your own words", _LONG),
+        replace(by_option if debate.mode is Mode.DEBATE else synthesis, required=False),
+        Blank("wording", "Or in your own words", _LONG, hint="These replace the choice above."),
         Blank("reason", "Why?", _LONG, hint="Needed if you depart from the ruling or the vote."),
         Blank("review", "Review on", hint=f"YYYY-MM-DD. Default: in {debate.plan.policy.review_days} days."),
         *_defer(debate),

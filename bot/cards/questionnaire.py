@@ -1,18 +1,19 @@
 """`Questionnaire`: a form's blanks, and how their values become one command's arguments.
 
 A blank called `answer.P1` adds "P1=…" to the command's `answer`; one called `seat#free` adds its value
-to `seat` as it is.
+to `seat` as it is. `target~2` is the second part of a list of choices that is too long for one blank.
 """
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from bot.cards.blocks import Blank, Entering
 from bot.commands.grammar import Command
+from bot.rules.refusal import Refusal
 from bot.rules.values import shorten
 
-_MOST_CHOICES = 25
+_MOST_CHOICES = 25  # What one list holds on Discord.
 
 
 @dataclass(frozen=True)
@@ -27,10 +28,14 @@ class Questionnaire:
     fixed: Mapping[str, Any] = field(default_factory=dict)
 
     def values(self, typed: Mapping[str, str]) -> dict[str, Any]:
-        values = dict(self.fixed)
+        values, filled = dict(self.fixed), set()
         for blank in self.blanks:
             if value := typed.get(blank.name, "").strip():
-                name, _, key = blank.name.partition(".")
+                whole = blank.name.partition("~")[0]
+                if whole in filled:
+                    raise Refusal("bad_value", "Choose from only one of the lists.", field=whole)
+                filled.add(whole)
+                name, _, key = whole.partition(".")
                 if key or "#" in name:
                     values.setdefault(name.partition("#")[0], []).append(f"{key}={value}" if key else value)
                 else:
@@ -41,5 +46,23 @@ class Questionnaire:
 def choice(
     name: str, label: str, choices: Iterable[tuple[str, str]], value: str = "", *, required: bool = True
 ) -> Blank:
-    short = tuple((key, shorten(words, 72)) for key, words in choices)[-_MOST_CHOICES:]
+    short = tuple((key, shorten(words, 72)) for key, words in choices)
     return Blank(name, label, Entering.CHOICE, required, value=value, choices=short)
+
+
+def in_parts(blank: Blank) -> list[Blank]:
+    """A blank with too many choices for one list, as several. The command refuses if none is filled."""
+    if len(blank.choices) <= _MOST_CHOICES:
+        return [blank]
+    parts = [blank.choices[at : at + _MOST_CHOICES] for at in range(0, len(blank.choices), _MOST_CHOICES)]
+    return [
+        replace(
+            blank,
+            name=blank.name if number == 1 else f"{blank.name}~{number}",
+            label=f"{blank.label} ({number} of {len(parts)})",
+            hint="Choose from only one of these lists.",
+            required=False,
+            choices=choices,
+        )
+        for number, choices in enumerate(parts, 1)
+    ]

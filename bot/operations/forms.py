@@ -44,7 +44,7 @@ _CHECKS: dict[str, Callable[[Call, Scope], str | None]] = {
 def open_form(call: Call, command: OpenForm) -> Result:
     """Refuse now if the operation would refuse later, so that nobody fills in a form for nothing."""
     if command.name == "start":
-        return FormWanted(command.name, None)
+        return FormWanted(command.name, None, has_model=call.house.persona_sides)
     scope = gate.read_topic(call, command)
     debate, who = scope.debate, call.actor.identity
     if command.name == "follow":

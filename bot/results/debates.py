@@ -137,6 +137,7 @@ class FormWanted(Result):
     about: str = ""
     signals: tuple[Signal, ...] = ()
     overriding: bool = False
+    has_model: bool = True
 
 
 @dataclass(frozen=True)

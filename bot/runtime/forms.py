@@ -82,10 +82,10 @@ class Forms:
             )
         if _CONVERSATION in typed:
             uploads = [Upload.of(CONVERSATION, typed[_CONVERSATION].encode()), *uploads]
-        entered = asked.values(typed) | (
-            {"topic": opening.topic} if issubclass(asked.command, TopicCommand) else {}
-        )
         try:
+            entered = asked.values(typed) | (
+                {"topic": opening.topic} if issubclass(asked.command, TopicCommand) else {}
+            )
             reply = await self._run(
                 actor, build(asked.command, entered | ({"uploads": uploads} if uploads else {})), event
             )

@@ -35,8 +35,8 @@ def report(debate: Debate) -> list[Button]:
 
 
 def what_if(debate: Debate, ids: Iterable[str]) -> list[Button]:
-    """A "What if it is wrong?" button for each id. None outside debate mode, or for a settled fact."""
-    arguable = debate.mode is Mode.DEBATE and not debate.settled_fact
+    """A "What if it is wrong?" button for each id. None until there are claims that it could change."""
+    arguable = debate.mode is Mode.DEBATE and debate.claims and not debate.settled_fact
     return [suppose_wrong(debate, key) for key in ids] if arguable else []
 
 

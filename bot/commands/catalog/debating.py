@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 from datetime import date
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from bot.commands.catalog.shared import WHO_HELP, Count, Defer, OverrideReason, Quotes, RoleName, Rounds, Said
 from bot.commands.grammar import Arg, Command, Fetch, TopicCommand, Upload
@@ -279,6 +279,11 @@ class Decide(TopicCommand, words="decide"):
     wording: str = ""
 
     fetches = (Fetch.VOTES,)  # The record must count votes that were cast while Moot was away.
+
+    @model_validator(mode="before")
+    @classmethod
+    def _own_words_need_no_option(cls, values: dict[str, Any]) -> dict[str, Any]:
+        return {"decision": values.get("wording", "")} | values
 
 
 class End(TopicCommand, words="end"):

@@ -87,6 +87,7 @@ def set_up(call: Call, command: Start, reading: Reading) -> Scope:
         bindings.set_options(scope, YES_OR_NO)
     _gather_evidence(call, scope, command, reading, carried)
     if not framer:
+        scope.set_plan(web=False)
         apply(scope, Happened.FRAMED)
     return scope
 
