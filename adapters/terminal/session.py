@@ -102,7 +102,7 @@ class Session:
                     shared = command.startswith(("vote", "role join"))
                     lines[command if shared or who.same(me) else f"{command} --as {who.key}"] = None
         if lines and debate.ruling:
-            lines[f"report {debate.id}"] = None
+            lines |= dict.fromkeys([f"read {debate.id}", f"report {debate.id}"])
         if lines:
             # The setup card is not part of the thread, so nothing else has shown the options yet.
             unseen = debate.phase is Phase.SETUP and debate.course.framed and not debate.settled_fact

@@ -7,6 +7,7 @@ from bot.cards.blocks import (
     Button,
     Card,
     Link,
+    Mention,
     Moment,
     Span,
     Typed,
@@ -18,6 +19,8 @@ from bot.cards.blocks import (
     text,
 )
 from bot.cards.thread import buttons
+from bot.cards.thread.names import Names
+from bot.cards.thread.rulings import bulleted, labelled
 from bot.cards.thread.status import lineup
 from bot.commands.catalog.debating import End, Inbox
 from bot.commands.catalog.records import ReviewRecord
@@ -25,9 +28,10 @@ from bot.commands.catalog.seats import LeaveRole
 from bot.rules.course.agenda import awaited_people, turn_due
 from bot.rules.course.briefs import Signal
 from bot.rules.identity import Identity
+from bot.rules.text.sentences import asking, opening
 from bot.rules.topic.debate import HANDED_TO_ADMINS, Debate, Escalation
-from bot.rules.topic.roles import CONDUCTOR
-from bot.rules.values import listed, shorten
+from bot.rules.topic.roles import CONDUCTOR, SIDE_NAMES, Role
+from bot.rules.values import listed
 from storage.vocabulary import Cause, Phase, SignalKind
 
 
@@ -37,28 +41,31 @@ def topic_line(debate: Debate) -> Block:
 
 
 def seated_card(debate: Debate, role: str) -> Card:
-    option = debate.role(role).option
-    news = f"You have been given {role}" + (f", arguing for “{option}”." if option else ".")
+    seat, news = debate.role(role), f"You have been given the role {role}"
+    if role in SIDE_NAMES:  # Its option may not have been framed yet.
+        news = f"You have been asked to argue {f'for {seat.called}' if seat.option else 'a side'}"
     leave = [] if role == CONDUCTOR else actions(Button("Leave", LeaveRole(topic=debate.id, role=role)))
     return Card(
-        f"{debate.id}: you have a seat",
-        (topic_line(debate), text(news, " Moot writes here when it needs you."), *leave),
+        phrases.news(debate, news),
+        (topic_line(debate), text(news, ". Moot writes here when it needs you."), *leave),
     )
 
 
 def call_card(debate: Debate, who: Identity, *, reminder: bool) -> Card | None:
     blocks = call_blocks(debate, who, "Reminder. " if reminder else "")
-    return Card(f"{debate.id} is waiting for you", (topic_line(debate), *blocks)) if blocks else None
+    duties = [_duty(debate, seat) for seat in awaited_people(debate) if who.same(seat.holder)]
+    duty = duties[0] if duties else "Your decision"
+    summary = phrases.news(debate, f"{duty} is {'still ' if reminder else ''}due", phrases.asked(debate))
+    return Card(summary, (topic_line(debate), *blocks)) if blocks else None
 
 
 def call_blocks(debate: Debate, who: Identity, lead: str = "") -> list[Block]:
     """What the topic needs from `who` now, if anything."""
     for seat in awaited_people(debate):
         if who.same(seat.holder):
-            turn = f"Your {debate.phase} for “{seat.option}”" if seat.option else "Your turn"
-            duty = {Phase.RULING: "Your ruling", Phase.REVIEW: "Your proposal"}.get(debate.phase, turn)
-            points = [text(Bold(f"{point.id} "), point.text) for point in debate.points_owed(seat.name)]
-            due = text(lead, Bold(duty), " is due ", Moment(turn_due(debate, seat)), ".")
+            spell = Names.of_all(debate).spelled_out
+            points = [text(Bold(f"{p.id} "), spell(p.text)) for p in debate.points_owed(seat.name)]
+            due = text(lead, Bold(_duty(debate, seat)), " is due ", Moment(turn_due(debate, seat)), ".")
             return [due, *points, *_ways(debate, who)]
     if debate.phase is Phase.DECISION and who.same(debate.conductor):
         vote = (
@@ -72,12 +79,19 @@ def call_blocks(debate: Debate, who: Identity, lead: str = "") -> list[Block]:
     return []
 
 
+def _duty(debate: Debate, seat: Role) -> str:
+    turn = f"Your {debate.phase} for “{seat.option}”" if seat.option else "Your turn"
+    return {Phase.RULING: "Your ruling", Phase.REVIEW: "Your proposal"}.get(debate.phase, turn)
+
+
 def signal_card(debate: Debate, signal: Signal) -> Card:
     read = Button("Mark as read", Inbox(topic=debate.id, ack=True, through=signal.number))
     asked = [q for q in debate.open_questions if (q.to, f"{q.id}: {q.text}") == (signal.role, signal.text)]
     answer = [buttons.form("Answer", "answer", debate, question.id) for question in asked]
+    # A signal's words stay off the lock screen.
+    news = f"{signal.sender.called} {'asks you a question' if asked else 'wrote to you'}"
     return Card(
-        f"{debate.id}: a message for you",
+        phrases.news(debate, "Did the decision hold?" if signal.kind is SignalKind.REVIEW else news),
         (topic_line(debate), *signal_blocks(signal, debate), *actions(*answer, read)),
     )
 
@@ -90,7 +104,9 @@ def signal_blocks(signal: Signal, debate: Debate) -> list[Block]:
         signal.kind
     ]
     head = text(
-        Bold(f"{signal.id} [{signal.priority}] "), named(signal.sender), f" {verb} {signal.role or 'you'}:"
+        Bold(f"{signal.id} [{signal.priority}] "),
+        named(signal.sender),
+        f" {verb} {phrases.seat(debate, signal.role) or 'you'}:",
     )
     return [head, quote(signal.text)]
 
@@ -98,22 +114,24 @@ def signal_blocks(signal: Signal, debate: Debate) -> list[Block]:
 def escalation_card(debate: Debate, number: int) -> Card:
     for escalation in debate.escalations:
         if escalation.number == number:
-            return Card(
-                f"{debate.id} needs you", (topic_line(debate), *escalation_blocks(debate, escalation))
-            )
+            words = (s.who.called if isinstance(s, Mention) else str(s) for s in _trouble(debate, escalation))
+            summary = phrases.news(debate, "You are needed", "".join(words))
+            return Card(summary, (topic_line(debate), *escalation_blocks(debate, escalation)))
     return Card(f"{debate.id} has moved on", (topic_line(debate), small("This no longer needs you.")))
 
 
 def escalation_blocks(debate: Debate, escalation: Escalation) -> list[Block]:
     blocks: list[Block] = [text("⚠️ ", *_trouble(debate, escalation))]
     blocks += [lineup(debate)] if debate.sides[0].option else []
-    unresolved = [f"{q.id} (to {q.to}): {shorten(q.text, 100)}" for q in debate.open_questions[:5]]
+    spell = Names.of_all(debate).spelled_out
+    unresolved = [
+        f"{q.id} (to {phrases.seat(debate, q.to)}): {asking(q.text, phrases.TITLE_CHARS)}"
+        for q in debate.open_questions[:5]
+    ]
     unresolved += debate.ruling.missing_facts if debate.ruling else ()
-    blocks += (
-        [text(Bold("Unresolved:\n"), *joined(([f"• {line}"] for line in unresolved), "\n"))]
-        if unresolved
-        else []
-    )
+    blocks += bulleted("Unresolved", [spell(item) for item in unresolved])
+    if debate.ruling:
+        blocks += labelled([("Cheapest way to settle it", spell(debate.ruling.cheapest_step))])
     if escalation.level >= HANDED_TO_ADMINS:
         blocks.append(small(named(debate.conductor), " was asked twice, so this has gone to the admins."))
     elif escalation.level:
@@ -139,10 +157,10 @@ def _trouble(debate: Debate, escalation: Escalation) -> tuple[Span, ...]:
         case Cause.MISSED_DEADLINE if not escalation.detail:
             return (
                 named(debate.role(escalation.role).holder),
-                f" missed the deadline for {escalation.role}.",
+                f" missed the deadline for {phrases.seat(debate, escalation.role)}.",
             )
         case Cause.EMPTY_SEAT:
-            return (f"Nobody holds {escalation.role}, so the round cannot end.",)
+            return (f"Nobody holds {phrases.seat(debate, escalation.role)}, so the round cannot end.",)
         case Cause.STALEMATE:
             why = phrases.stalemate_words(debate.ruling) if debate.ruling else "no winner"
             return (f"The judge made no ruling: {why}. The team is voting by option.",)
@@ -154,11 +172,12 @@ def _trouble(debate: Debate, escalation: Escalation) -> tuple[Span, ...]:
             return (f"The vote carried nothing ({counts})." if voted else "Nobody voted.", ruled)
         case Cause.CHALLENGE:
             raised = next(c for c in debate.open_challenges if c.id == escalation.role)
+            target = Names.of_all(debate).with_id(raised.target)
             argues = debate.argues(debate.conductor)
             who = " The conductor argues a side, so this is for the judge or an admin." if argues else ""
-            return (f"{raised.id} challenges {raised.target}: “{shorten(raised.text, 300)}”{who}",)
+            return (f"{raised.id} challenges {target}: “{opening(raised.text, 300)}”{who}",)
         case Cause.WAITING:
-            empty = listed([side.name for side in debate.sides if side.holder is None])
+            empty = listed([side.called for side in debate.sides if side.holder is None])
             return (
                 f"This has been waiting: {phrases.stage(debate).lower()}.",
                 f" Free: {empty}." if empty else "",

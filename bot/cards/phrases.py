@@ -1,24 +1,51 @@
 """Wording that several cards share."""
 
-from bot.cards.blocks import Bold, Moment, Span, joined, named
+from bot.cards.blocks import Block, Bold, Moment, Span, heading, joined, named, text
 from bot.rules.course import spending
 from bot.rules.course.agenda import awaited_people, phase_due
 from bot.rules.course.work_queue import awaited_roles
 from bot.rules.deciding.votes import ABSTAIN, UNVERIFIED, VERDICT_EMOJI
 from bot.rules.identity import Identity
+from bot.rules.text.sentences import asking, opening
 from bot.rules.topic.debate import PAUSE_PHASES, TURN_PHASES, VOTE_PHASES, Debate, Spend
 from bot.rules.topic.drafts import Outcome
 from bot.rules.topic.policy import Mode
 from bot.rules.topic.roles import CONDUCTOR, JUDGE, Role
-from bot.rules.topic.transcript import SCORE_UNIT, Entry, Ruling, Tally
-from bot.rules.values import counted, listed, shorten
+from bot.rules.topic.transcript import SCORE_UNIT, Entry, Ruling, Tally, Verdict
+from bot.rules.values import counted, listed
 from storage.vocabulary import Phase, State
 
-_TITLE_CHARS = 110
+TITLE_CHARS = 110
+MODE_NOUNS = {Mode.DEBATE: "debate", Mode.CONSENSUS: "search for consensus", Mode.DISCUSSION: "discussion"}
+
+_NEWS_CHARS = 280  # Slack keeps 300 of a notification's text.
+
+
+def asked(debate: Debate) -> str:
+    return asking(debate.question, TITLE_CHARS)
 
 
 def title(debate: Debate) -> str:
-    return f"{debate.id} · {shorten(debate.question, _TITLE_CHARS)}"
+    return f"{debate.id} · {asked(debate)}"
+
+
+def headed(key: str, question: str) -> list[Block]:
+    """A heading with the whole question, which goes below it if it is long."""
+    if len(question) > TITLE_CHARS or "\n" in question:
+        return [heading(key), text(question)]
+    return [heading(f"{key} · {question}")]
+
+
+def news(debate: Debate, event: str, detail: str = "") -> str:
+    """A notification's text: the event, with the first sentence of `detail` if all of it fits."""
+    choices = [f"{debate.id} · {event}: {opening(detail)}"] if detail else []
+    choices.append(f"{debate.id} · {event}")
+    return next((line for line in choices if len(line) <= _NEWS_CHARS), f"{debate.id} has news")
+
+
+def seat(debate: Debate, role: str) -> str:
+    """A role as a sentence names it: a side by its option."""
+    return next((side.called for side in debate.sides if side.name == role), role)
 
 
 def side_label(side: Role) -> str:
@@ -38,10 +65,11 @@ def judge_title(debate: Debate) -> str:
 def speaker(debate: Debate, entry: Entry) -> tuple[Span, ...]:
     role = debate.find_role(entry.role)
     marker = f"{role.marker} " if role and role.marker else ""
-    return (marker, named(entry.author), f" ({entry.role})" if entry.role else "")
+    option = next((side.option for side in debate.sides if side.name == entry.role), "")
+    return (marker, named(entry.author), f" ({option or entry.role})" if entry.role else "")
 
 
-def stalemate_words(ruling: Ruling) -> str:
+def stalemate_words(ruling: Ruling | Verdict) -> str:
     return "evidence missing" if ruling.outcome is Outcome.EVIDENCE_MISSING else "too close to call"
 
 
@@ -84,7 +112,7 @@ def waiting(debate: Debate) -> tuple[Span, ...]:
         for name in ([CONDUCTOR] if spending.stopped_by_cap(debate) else awaited_roles(debate))
     ]
     if seats:
-        free = [seat.name for seat in seats if seat.holder is None]
+        free = [seat.called for seat in seats if seat.holder is None]
         who = [[named(seat.holder)] for seat in seats if seat.holder]
         who += [[f"somebody to take {listed(free)}"]] if free else []
         spans += [" · waiting for ", *joined(who, ", ")]
@@ -103,7 +131,7 @@ def tally_line(tally: Tally, options: dict[str, str]) -> str:
 
 
 def option_labels(debate: Debate) -> dict[str, str]:
-    return {side.name: f"{shorten(side.option, 40)}:" for side in debate.sides}
+    return {side.name: f"{side.option}:" for side in debate.sides}
 
 
 def spend_line(spend: Spend | None) -> str:

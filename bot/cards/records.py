@@ -25,13 +25,15 @@ from bot.cards.blocks import (
 )
 from bot.cards.json_results import ruling_document
 from bot.cards.rendering import Document, content, reply_card
+from bot.cards.thread.moves import move_in_full
+from bot.cards.thread.names import Names
 from bot.cards.thread.rulings import labelled, ruling_blocks
-from bot.cards.thread.turns import move_in_full
 from bot.commands.catalog.records import ListRecords, ReviewRecord, ShowRecord
 from bot.results.records import Found, Node, RecordList, RecordShown, ReviewAsked
 from bot.rules.records.outcomes import Aftermath, Hindsight, Sign, Watch, watchlist
 from bot.rules.records.record import Record
-from bot.rules.values import counted, shorten
+from bot.rules.text.sentences import asking, opening
+from bot.rules.values import counted
 from storage.vocabulary import RecordStatus
 
 _GLANCE = 8
@@ -48,7 +50,7 @@ _SIGNS = {
 
 def review_card(record: Record, changed_sources: Sequence[str]) -> Card:
     """Ask a record's owner how it turned out. `changed_sources` are the titles of those that have changed."""
-    changed = [("⚠️ Changed since", shorten(title, 200)) for title in changed_sources]
+    changed = [("⚠️ Changed since", title) for title in changed_sources]
     blocks = [*_asking(record), *labelled(changed), *_answers(record.id)]
     return Card(f"Did {record.id} hold?", tuple(blocks))
 
@@ -58,7 +60,7 @@ def _asking(record: Record) -> list[Block]:
     return [
         heading(f"Did {record.id} hold?"),
         text(record.question),
-        *labelled([(decided, shorten(record.decision.text, _PASSAGE_CHARS))]),
+        *labelled([(decided, opening(record.decision.text, _PASSAGE_CHARS))]),
         *_watch_blocks(record, watchlist(record), None),
     ]
 
@@ -78,7 +80,7 @@ def _watch_blocks(record: Record, watched: Sequence[Watch], most: int | None) ->
     lines: list[list[Span]] = [[f"{_SIGNS[w.kind]}: {w.text}"] for w in watched if not w.claim]
     claims = {claim.id: claim for claim in record.claims}
     for key, signs in groupby((watch for watch in watched if watch.claim), lambda watch: watch.claim):
-        name = Bold(f"{key} {shorten(claims[key].title or claims[key].text, 80)}")
+        name = Bold(f"{key} {claims[key].title or opening(claims[key].text)}")
         lines.append([name, *(f" · {_SIGNS[watch.kind]}: {watch.text}" for watch in signs)])
     return _section("Watchlist", lines, most)
 
@@ -101,7 +103,11 @@ def _walk_blocks(title: str, nodes: Iterable[Node], most: int | None) -> list[Bl
     def told(node: Node) -> list[Span]:
         notes = [node.status or "", f"through {node.via}" if node.depth > 1 else ""]
         aside = f" ({', '.join(filter(None, notes))})" if any(notes) else ""
-        return [Bold(node.id), f" {shorten(node.title, 100)}{aside}"] if node.id else [node.title + aside]
+        return (
+            [Bold(node.id), f" {asking(node.title, phrases.TITLE_CHARS)}{aside}"]
+            if node.id
+            else [node.title + aside]
+        )
 
     return _section(title, [told(node) for node in nodes], most)
 
@@ -114,15 +120,13 @@ def _section(title: str, lines: Sequence[Sequence[Span]], most: int | None) -> l
 
 def _record_blocks(shown: RecordShown, *, roomy: bool) -> list[Block]:
     record, decision, most = shown.record, shown.record.decision, None if roomy else _GLANCE
-    title = shorten(record.question, 110)
-    blocks: list[Block] = [heading(f"{record.id} · {title}")]
-    blocks += [] if record.question == title else [text(record.question)]
+    blocks = phrases.headed(record.id, record.question)
     blocks += _walk_blocks("⚠️ Superseded by", shown.superseded_by.nodes, most)
     if shown.status is not decision.status and not shown.superseded_by.nodes:
         blocks.append(text(Bold(f"⚠️ Now {shown.status}")))
 
     def fit(passage: str) -> str:
-        return passage if roomy or len(passage) <= _PASSAGE_CHARS else shorten(passage, _PASSAGE_CHARS)
+        return passage if roomy or len(passage) <= _PASSAGE_CHARS else opening(passage, _PASSAGE_CHARS)
 
     told = [("Context", fit(record.context)), ("Decision", decision.text), ("Reason", decision.reason)]
     blocks += labelled([*told, ("Consequences", fit(record.consequences))])
@@ -134,7 +138,9 @@ def _record_blocks(shown: RecordShown, *, roomy: bool) -> list[Block]:
     blocks += _walk_blocks("Rests on", (node for node in shown.rests_on.nodes if node.id), most)
     blocks += _walk_blocks("What rests on it", shown.supports.nodes, most)
 
-    people = joined(([f"{p.role}: ", named(p.who)] for p in record.participants), " · ")
+    people = joined(
+        ([f"{record.options.get(p.role, p.role)}: ", named(p.who)] for p in record.participants), " · "
+    )
     notes = [
         "The conductor argued a side." if record.conductor_argued else "",
         phrases.spend_line(record.spend),
@@ -146,15 +152,23 @@ def _record_blocks(shown: RecordShown, *, roomy: bool) -> list[Block]:
 def _debate_blocks(record: Record) -> list[Block]:
     blocks: list[Block] = []
     cited: set[str] = set()
+    claims, evidence = (
+        {claim.id: claim for claim in record.claims},
+        {item.id: item for item in record.evidence},
+    )
+    names = Names(claims, evidence=evidence, subject="\n".join([record.question, *record.options.values()]))
     if record.synthesis:
         blocks += labelled([(f"Synthesis ({record.synthesis.grade})", record.synthesis.text)])
     if record.ruling:
-        blocks += ruling_blocks(record.ruling, record.options, full=True)
+        blocks += ruling_blocks(record.ruling, record.options, names, full=True)
         cited = {claim for reason in record.ruling.reasons for claim in reason.claims}
-    blocks += [block for claim in record.claims if claim.id in cited for block in move_in_full(claim)]
+    blocks += [block for claim in record.claims if claim.id in cited for block in move_in_full(claim, names)]
     return blocks + labelled(
-        [(f"Dissent by {said.role}", said.text) for said in record.dissents]
-        + [(f"Deferred, to {said.role}", said.text) for said in record.deferred]
+        [(f"Dissent by {record.options.get(said.role, said.role)}", said.text) for said in record.dissents]
+        + [
+            (f"Deferred, to {record.options.get(said.role, said.role)}", said.text)
+            for said in record.deferred
+        ]
         + [("To verify", assumption) for claim in record.claims for assumption in claim.assumptions]
         + [("Options", " · ".join(record.options.values()))]
         + [("Evidence", " · ".join(f"{item.id} {item.title}" for item in record.evidence))]
@@ -181,14 +195,14 @@ def _facts(
     if review_on:
         yield "Review on", (review_on.isoformat(),)
     if origin:
-        yield "Imported from", (shorten(origin.name, 120),)
+        yield "Imported from", (origin.name,)
 
 
 def record_lines(records: RecordList) -> list[Block]:
     lines: list[Block] = [
         text(
             Bold(line.id),
-            f" {shorten(line.title, 110)}\n→ {shorten(line.decision, 110)}",
+            f" {asking(line.title, phrases.TITLE_CHARS)}\n→ {opening(line.decision, phrases.TITLE_CHARS)}",
             f" ({line.status}, {line.at.date()})" if line.at else f" ({line.status})",
         )
         for line in records.records
@@ -221,7 +235,7 @@ def _found_card(found: Found, **_: bool) -> Card:
     lines = [
         text(
             Bold(f"{hit.id} #{hit.seq}" if hit.seq else hit.id),
-            f" {shorten(hit.title, 80)}",
+            f" {asking(hit.title, phrases.TITLE_CHARS)}",
             f" ({hit.status})" if hit.status else "",
             f"\n{hit.excerpt}".rstrip(),
         )

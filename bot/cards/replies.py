@@ -24,8 +24,9 @@ from bot.cards.records import record_lines
 from bot.cards.rendering import reply_card
 from bot.cards.thread import buttons
 from bot.cards.thread.entries import entry_blocks
+from bot.cards.thread.moves import move_in_full
+from bot.cards.thread.names import Names
 from bot.cards.thread.status import status_card
-from bot.cards.thread.turns import move_in_full
 from bot.commands.catalog.debating import Inbox, Read
 from bot.results.debates import (
     DebateResult,
@@ -49,8 +50,8 @@ from bot.rules.course.work_queue import Band, awaited_roles
 from bot.rules.deciding.decisions import favoured
 from bot.rules.identity import Identity
 from bot.rules.refusal import Refusal
+from bot.rules.text.sentences import opening
 from bot.rules.topic.roles import CONDUCTOR
-from bot.rules.values import shorten
 
 _MOST_LISTED = 25
 _MOST_AT_HOME = 8
@@ -63,7 +64,7 @@ _BANDS = {
 
 def refusal_card(refusal: Refusal, *offered: Button) -> Card:
     hint = [small("Try: ", Typed(refusal.hint))] if refusal.hint else []
-    return Card(shorten(refusal.message, 150), (text(refusal.message), *hint, *actions(*offered)))
+    return Card(opening(refusal.message, 150), (text(refusal.message), *hint, *actions(*offered)))
 
 
 @reply_card.register
@@ -75,8 +76,9 @@ def _reply(result: DebateResult, *, roomy: bool = False) -> Card | None:
             doubtful = (
                 m for m in result.moves if m.unsourced_figures or not all(g.checked for g in m.grounds)
             )
-            blocks = [block for move in doubtful for block in move_in_full(move)]
-            return Card(shorten(result.message, 150), (text(result.message), *blocks))
+            names = Names.of_all(result.debate) if result.debate else Names()
+            blocks = [block for move in doubtful for block in move_in_full(move, names)]
+            return Card(opening(result.message, 150), (text(result.message), *blocks))
         case Standing():
             card = status_card(result.debate)
             link = [small(Link("Open the thread", result.debate.link))] if result.debate.link else []
@@ -122,7 +124,7 @@ def _card(summary: str, *blocks: Block) -> Card:
 def _ending(result: Ending) -> Card:
     debate = result.debate
     chosen = favoured(debate)
-    quick = [buttons.accept(f"Accept {shorten(debate.role(chosen).option, 40)}", debate)] if chosen else []
+    quick = [buttons.accept(f"Accept {buttons.short_option(debate.role(chosen))}", debate)] if chosen else []
     ways: list[list[Span]] = [
         ["To decide: ", Typed(f'decide {debate.id} OPTION --reason "…"')],
         ["To abandon: ", Typed(f'end {debate.id} --abandon --reason "…"')],

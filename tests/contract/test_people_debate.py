@@ -10,7 +10,7 @@ def seats(stage):
 async def test_two_people_debate_for_three_days_through_a_missed_deadline_and_a_restart(stage):
     began = stage.clock.now()
     await start(stage, seats(stage))
-    assert "Leave" in saying(stage.dms("ben"), "You have been given pro").buttons
+    assert "Leave" in saying(stage.dms("ben"), "You have been asked to argue a side").buttons
     await stage.command("ana", "next D-1")
 
     await stage.command("ben", 'argue D-1 "One store is simpler." --quote "lost 312 invoice jobs"')
@@ -46,8 +46,8 @@ async def test_two_people_debate_for_three_days_through_a_missed_deadline_and_a_
 
     assert (stage.clock.now() - began).days == 3
     record = (await stage.command("adm", "record show DR-001")).text
-    assert "pro: @ben" in record
-    assert "con: @cy" in record
+    assert "Postgres: @ben" in record
+    assert "Redis: @cy" in record
     assert len(stage.channel()) == 1
 
 

@@ -63,7 +63,7 @@ async def test_a_whole_debate_needs_nothing_typed_after_the_bare_command(stage):
     )
     setup = stage.channel()[0]
     assert "costs.txt" in setup.text
-    assert "con: @ben" in setup.text
+    assert "Redis: @ben" in setup.text
     assert "Kafka" not in setup.text
 
     await stage.press("ana", setup, "Start")

@@ -14,12 +14,17 @@ from bot.rules.deciding.decisions import favoured
 from bot.rules.deciding.votes import ACCEPT, passed
 from bot.rules.topic.debate import PAUSE_PHASES, TURN_PHASES, VOTE_PHASES, Debate, Escalation
 from bot.rules.topic.policy import MAX_GRANT, MAX_ROUNDS, Mode
-from bot.rules.topic.roles import CONDUCTOR
+from bot.rules.topic.roles import CONDUCTOR, Role
 from bot.rules.topic.transcript import Entry
-from bot.rules.values import shorten
 from storage.vocabulary import Cause, Phase
 
 _EXTENSION_HOURS = 24
+_OPTION_CHARS = 60  # Slack allows a button 75.
+
+
+def short_option(side: Role) -> str:
+    """An option as a button can hold it: whole, or else by its marker."""
+    return side.option if len(side.option) <= _OPTION_CHARS else f"option {side.marker}"
 
 
 def form(label: str, name: str, debate: Debate, about: str = "", *, primary: bool = False) -> Button:
@@ -103,7 +108,7 @@ def for_status(debate: Debate) -> list[Button]:
         free = (side for side in debate.sides if side.holder is None)
         buttons += [
             Button(
-                f"Argue for {shorten(s.option, 40)}" if s.option else f"Join as {s.name}",
+                f"Argue for {short_option(s)}" if s.option else f"Join as {s.name}",
                 JoinRole(topic=debate.id, role=s.name),
             )
             for s in free

@@ -20,10 +20,15 @@ from bot.cards.blocks import (
     text,
 )
 from bot.cards.thread import buttons, evidence, rulings, turns
+from bot.cards.thread.glance import short_moves
+from bot.cards.thread.moves import ground_block, move_in_full
+from bot.cards.thread.names import Names
+from bot.cards.thread.notifications import notification
 from bot.cards.thread.status import lineup, outcome
 from bot.commands.catalog.records import Supersede
 from bot.rules.course import spending
 from bot.rules.deciding import votes
+from bot.rules.text.sentences import asking
 from bot.rules.topic.debate import PAUSE_PHASES, VOTE_PHASES, Debate
 from bot.rules.topic.policy import Mode
 from bot.rules.topic.transcript import (
@@ -51,13 +56,12 @@ from bot.rules.topic.transcript import (
     VoteClosed,
     VoteOpened,
 )
-from bot.rules.values import shorten
 from storage.vocabulary import Phase
 
 _BEGINNINGS = {
-    Mode.DEBATE: (Bold("The debate begins. "), "Turns appear together."),
-    Mode.CONSENSUS: (Bold("The search for consensus begins. "), "Turns appear together."),
-    Mode.DISCUSSION: (Bold("The discussion begins. "), "Ask as much as you like; nothing is decided."),
+    Mode.DEBATE: "Turns appear together.",
+    Mode.CONSENSUS: "Turns appear together.",
+    Mode.DISCUSSION: "Ask as much as you like; nothing is decided.",
 }
 
 
@@ -70,7 +74,7 @@ def entry_card(debate: Debate, entry: Entry) -> Card:
     # Show a sealed topic's title: its posts go to a DM, mixed with those of other topics.
     where = [small(phrases.title(debate))] if debate.sealed else []
     return Card(
-        f"{debate.id}: {entry.body.kind.replace('_', ' ')}",
+        notification(debate, entry),
         (*where, *blocks, *actions(*_buttons(debate, entry))),
         tuple(votes.choices(debate, entry.body).values()) if voting else (),
         in_transcript=True,
@@ -83,7 +87,7 @@ def entry_blocks(debate: Debate, entry: Entry, *, full: bool) -> list[Block]:
         case Turn():
             blocks = turns.turn_blocks(debate, entry, body, full=full)
         case Review():
-            blocks = rulings.review_blocks(debate, body, full=full)
+            blocks = rulings.review_blocks(debate, body, Names.before(debate, entry), full=full)
         case Ruling():
             blocks = _ruling(debate, entry, body, full=full)
         case Synthesis():
@@ -93,7 +97,7 @@ def entry_blocks(debate: Debate, entry: Entry, *, full: bool) -> list[Block]:
                 *_spent(debate),
             ]
         case SettledFact():
-            blocks = evidence.settled_blocks(body)
+            blocks = evidence.settled_blocks(debate, body)
         case Challenge() | ChallengeDecided() | SourceLapsed():
             blocks = evidence.doubt_blocks(debate, entry, body)
         case ReviewDue():
@@ -113,11 +117,15 @@ def entry_blocks(debate: Debate, entry: Entry, *, full: bool) -> list[Block]:
             )
         case Began():
             blocks = [
-                text(*_BEGINNINGS[debate.mode], " ✓ marks a quote found in its source."),
+                text(
+                    Bold(f"The {phrases.MODE_NOUNS[debate.mode]} begins. "),
+                    _BEGINNINGS[debate.mode],
+                    " ✓ marks a quote found in its source.",
+                ),
                 lineup(debate),
             ]
         case EvidenceAdded():
-            blocks = evidence.added_blocks(entry, body)
+            blocks = evidence.added_blocks(debate, entry, body)
         case Resolved():
             blocks = outcome(debate, body)
             blocks += [
@@ -149,6 +157,8 @@ def _spoken(
     *,
     full: bool,
 ) -> list[Block]:
+    names = Names.before(debate, entry)
+
     def says(*what: Span) -> Block:
         return text(*phrases.speaker(debate, entry), " ", *what)
 
@@ -156,32 +166,45 @@ def _spoken(
         case Dissent():
             return [
                 says(Bold("dissents")),
-                *(turns.move_in_full(body.move, debate) if full else turns.short_moves([body.move])),
+                *(move_in_full(body.move, names, debate) if full else short_moves([body.move], names)),
             ]
         case Question():
-            return [says(Bold(f"asks {'all' if body.to_all else body.to} ({body.id}): "), body.text)]
+            asked = "all" if body.to_all else phrases.seat(debate, body.to)
+            return [says(Bold(f"asks {asked} ({body.id}): "), names.spelled_out(body.text))]
         case Answer():
-            quotes = [turns.ground_block(ground, ground.quote) for ground in body.grounds]
-            return [says(Bold(f"answers {body.question}: "), body.text), *quotes]
+            quotes = [ground_block(ground, names) for ground in body.grounds]
+            asked = names.spelled_out(asking(debate.questions[body.question].text, phrases.TITLE_CHARS))
+            return [
+                says(Bold(f"answers {body.question}, “{asked}”"), "\n", names.spelled_out(body.text)),
+                *quotes,
+            ]
         case Post():
             to = joined(
-                [*([role] for role in body.to_roles), *([named(who)] for who in body.to_people)], ", "
+                [
+                    *([phrases.seat(debate, role)] for role in body.to_roles),
+                    *([named(who)] for who in body.to_people),
+                ],
+                ", ",
             )
-            return [says(*(["to ", *to] if to else [Bold("posts")]), ": ", body.text)]
+            return [says(*(["to ", *to] if to else [Bold("posts")]), ": ", names.spelled_out(body.text))]
         case Redirect():
-            return [says(Bold("redirects the debate: "), body.text)]
+            return [says(Bold("redirects the debate: "), names.spelled_out(body.text))]
         case Override():
-            return [says(Bold(f"overrides, as {body.as_role}, to {body.action}: "), body.text)]
+            return [
+                says(
+                    Bold(f"overrides, as {phrases.seat(debate, body.as_role)}, to {body.action}: "), body.text
+                )
+            ]
         case Snapshot():
-            lines = filter(str.strip, body.text.splitlines())
-            return [text(Bold("Snapshot"), "\n", body.text if full else shorten(" · ".join(lines), 300))]
+            return [text(Bold("Snapshot"), "\n", body.text if full else "The debate so far was summarised.")]
         case _:
             assert_never(body)
 
 
 def _ruling(debate: Debate, entry: Entry, ruling: Ruling, *, full: bool) -> list[Block]:
     labels = {side.name: phrases.side_label(side) for side in debate.sides}
-    blocks = [*rulings.ruling_blocks(ruling, labels, full=full), *rulings.ballot_blocks(debate, entry)]
+    blocks = rulings.ruling_blocks(ruling, labels, Names.before(debate, entry), full=full)
+    blocks += rulings.ballot_blocks(debate, entry)
     if full and debate.scores:
         totals = " · ".join(f"{labels[role]} {phrases.score(total)}" for role, total in debate.totals.items())
         blocks.append(text(Bold("Scores: "), totals))

@@ -4,7 +4,9 @@ from collections.abc import Iterable, Sequence
 
 from bot.cards import phrases
 from bot.cards.blocks import Block, Bold, Span, joined, line, named, small, text
-from bot.cards.thread.turns import ground_block
+from bot.cards.thread.moves import ground_block
+from bot.cards.thread.names import Names
+from bot.rules.text.sentences import asking
 from bot.rules.topic.debate import Debate
 from bot.rules.topic.transcript import (
     Challenge,
@@ -16,22 +18,25 @@ from bot.rules.topic.transcript import (
     SettledFact,
     SourceLapsed,
 )
-from bot.rules.values import counted, listed, shorten
+from bot.rules.values import counted, listed
 
 
-def added_blocks(entry: Entry, added: EvidenceAdded) -> list[Block]:
+def added_blocks(debate: Debate, entry: Entry, added: EvidenceAdded) -> list[Block]:
     who = ("the web",) if added.researched else (named(entry.author),)
     blocks: list[Block] = (
         [text("📎 Evidence from ", *who, "\n", *joined(map(_item, added.items), "\n"))] if added.items else []
     )
     blocks += [text("⚠️ " if added.researched else "⚠️ Not read: ", why) for why in added.unread]
     blocks += precedent_blocks(item.precedent for item in added.items if item.precedent)
-    return blocks or [small(f"Web research found nothing new for {entry.role}.")]
+    return blocks or [small(f"Web research found nothing new for {phrases.seat(debate, entry.role)}.")]
 
 
 def precedent_blocks(precedents: Iterable[Precedent]) -> list[Block]:
     lines = joined(
-        (line(Bold(p.record), f" {shorten(p.question, 100)} → ", p.decision) for p in precedents),
+        (
+            line(Bold(p.record), f" {asking(p.question, phrases.TITLE_CHARS)} → ", p.decision)
+            for p in precedents
+        ),
         "\n",
     )
     return [text("📌 You decided this before:\n", *lines)] if lines else []
@@ -50,36 +55,38 @@ def doubt_blocks(
     debate: Debate, entry: Entry, body: Challenge | ChallengeDecided | SourceLapsed
 ) -> list[Block]:
     """Show a challenge, its decision, or a withdrawn or changed source, with the claims affected."""
-    speaker = phrases.speaker(debate, entry)
+    speaker, names = phrases.speaker(debate, entry), Names.before(debate, entry)
     if isinstance(body, Challenge):
-        return [text(*speaker, " ", Bold(f"challenges {body.target} ({body.id}): "), body.text)]
+        raised = Bold(f"challenges {names.with_id(body.target)}: ")
+        return [text(*speaker, " ", raised, names.spelled_out(body.text), f" ({body.id})")]
     if isinstance(body, ChallengeDecided):
         target = challenged(debate, body)
         verb = "upholds" if body.upheld else "dismisses"
-        said = text(*speaker, " ", Bold(f"{verb} {body.challenge}, against {target}: "), body.text)
-        return [said, *_fallout(debate, [target], "contested")] if body.upheld else [said]
-    names = listed(list(body.evidence))
+        decided = Bold(f"{verb} {body.challenge}, the challenge to {names.with_id(target)}: ")
+        said = text(*speaker, " ", decided, names.spelled_out(body.text))
+        return [said, *_fallout(debate, names, [target], "contested")] if body.upheld else [said]
+    sources = listed([names.with_id(key) for key in body.evidence])
     news = (
-        text(*speaker, " ", Bold(f"withdraws {names}"))
+        text(*speaker, " ", Bold(f"withdraws {sources}"))
         if body.withdrawn
-        else text(Bold(f"The source of {names} has changed."))
+        else text(Bold(f"The source of {sources} has changed."))
     )
-    return [news, *_fallout(debate, body.evidence, "stale")]
+    return [news, *_fallout(debate, names, body.evidence, "stale")]
 
 
 def challenged(debate: Debate, decided: ChallengeDecided) -> str:
     return next(raised.target for _, raised in debate.said(Challenge) if raised.id == decided.challenge)
 
 
-def settled_blocks(fact: SettledFact) -> list[Block]:
-    cited = [ground_block(ground, ground.quote) for ground in fact.grounds]
+def settled_blocks(debate: Debate, fact: SettledFact) -> list[Block]:
+    cited = [ground_block(ground, Names(evidence=debate.evidence)) for ground in fact.grounds]
     unchecked = small(f"From the model's memory, unchecked. It cites: {fact.source}")
     return [text(Bold("A settled fact: "), fact.text), *(cited or [unchecked])]
 
 
-def _fallout(debate: Debate, ids: Sequence[str], status: str) -> list[Block]:
+def _fallout(debate: Debate, names: Names, ids: Sequence[str], status: str) -> list[Block]:
     hit = [
-        key
+        names.with_id(key)
         for key, claim in debate.claims.items()
         if key in ids or any(g.evidence in ids for g in claim.move.grounds)
     ]
@@ -96,5 +103,5 @@ def _item(item: Evidence) -> tuple[Span, ...]:
     return line(
         Bold(item.id),
         f" {item.title} ({', '.join(filter(None, facts))})",
-        f" {shorten(item.locator, 200)}" if linked else "",
+        f" {item.locator}" if linked else "",
     )

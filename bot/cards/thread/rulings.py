@@ -7,42 +7,45 @@ from bot.cards.blocks import (
     Block,
     Bold,
     Moment,
+    Span,
     heading,
     joined,
     line,
     small,
     text,
 )
+from bot.cards.thread.names import Names
 from bot.rules.course.agenda import phase_due
 from bot.rules.deciding import votes
 from bot.rules.identity import AGENT_PREFIX
-from bot.rules.judging.rulings import confidence_word
+from bot.rules.judging.rulings import confidence_word, open_reasons
+from bot.rules.text.sentences import opening
 from bot.rules.topic.debate import VOTE_PHASES, Debate
+from bot.rules.topic.drafts import Reason
 from bot.rules.topic.roles import JUDGE_MARKER
-from bot.rules.topic.transcript import Entry, Review, Ruling, Synthesis
-from bot.rules.values import listed, shorten
+from bot.rules.topic.transcript import Entry, Review, Ruling, Synthesis, Verdict
+from bot.rules.values import listed
 
 _GLANCE_CHARS = 220
 _PREVIEW = "Preview: a small local model made this ruling. Weigh the quotes yourself."
 
 
-def review_blocks(debate: Debate, review: Review, *, full: bool) -> list[Block]:
-    def fit(words: str) -> str:
-        return words if full else shorten(words, 2 * _GLANCE_CHARS)
-
+def review_blocks(debate: Debate, review: Review, names: Names, *, full: bool) -> list[Block]:
     if review.proposal:
         return _proposal_blocks(review)
-    blocks: list[Block] = [
-        text(Bold(f"{JUDGE_MARKER} Review of round {review.round}"), "\n", fit(review.text))
-    ]
-    points = (line(f"{debate.role(p.role).marker} ", Bold(p.id), " ", fit(p.text)) for p in review.points)
-    blocks += [text(*joined(points, "\n"))] if review.points else []
-    blocks += [text(f"{debate.role(h.role).marker} ", Bold("Hint: "), fit(h.text)) for h in review.hints]
-    blocks += (
-        [text(Bold("This round added nothing new, so the closing comes next."))] if review.circular else []
-    )
+    summary = names.spelled_out(review.text if full else opening(review.text, 2 * _GLANCE_CHARS))
+    blocks: list[Block] = [text(Bold(f"{JUDGE_MARKER} Review of round {review.round}"), "\n", summary)]
+    for side in debate.sides:
+        asked = [f"\n{p.id} {names.spelled_out(p.text)}" for p in review.points if p.role == side.name]
+        asked += [
+            f"\nHint: {names.spelled_out(hint.text)}" for hint in review.hints if hint.role == side.name
+        ]
+        blocks += [text(Bold(f"To {phrases.side_label(side)}:"), *asked)] if asked else []
+    if review.circular:
+        blocks.append(text(Bold("This round added nothing new, so the closing comes next.")))
     flags = [
-        f"{f.id}: {f.type.replace('_', ' ')}" + (f". {f.comment}" if full and f.comment else "")
+        f"{f.type.replace('_', ' ').capitalize()} in {names.of(f.id)}"
+        + (f": {f.comment}" if full and f.comment else "")
         for f in review.flags
     ]
     flags += [
@@ -52,10 +55,10 @@ def review_blocks(debate: Debate, review: Review, *, full: bool) -> list[Block]:
     blocks += [small("⚠️ ", " · ".join(flags))] if flags else []
     if full:
         blocks += labelled(
-            [("Contested", point) for point in review.contention]
-            + [("Agreed", point) for point in review.convergence]
-            + [(score.id, f"{phrases.score(score.change)} {score.comment}") for score in review.scores]
-            + [(change.claim, f"now {change.status}") for change in review.statuses]
+            [("Contested", names.spelled_out(point)) for point in review.contention]
+            + [("Agreed", names.spelled_out(point)) for point in review.convergence]
+            + [(names.with_id(s.id), f"{phrases.score(s.change)} {s.comment}") for s in review.scores]
+            + [(names.with_id(change.claim), f"now {change.status}") for change in review.statuses]
         )
     return blocks
 
@@ -67,39 +70,43 @@ def synthesis_blocks(debate: Debate, agreed: Synthesis) -> list[Block]:
     return [*blocks, small("Preview: a small local model played the personas.")] if agreed.preview else blocks
 
 
-def ruling_blocks(ruling: Ruling, labels: Mapping[str, str], *, full: bool) -> list[Block]:
+def ruling_blocks(ruling: Ruling, labels: Mapping[str, str], names: Names, *, full: bool) -> list[Block]:
     """Show a ruling or a stalemate. `labels` maps each side's role to its option."""
 
     def fit(words: str) -> str:
-        return words if full else shorten(words, _GLANCE_CHARS)
+        return names.spelled_out(words if full else opening(words, _GLANCE_CHARS))
 
-    verdict = (
-        f"Ruling: {labels[ruling.winner]}"
-        if ruling.winner
-        else f"No ruling: {phrases.stalemate_words(ruling)}"
-    )
+    def told(reason: Reason) -> str:
+        side = None if ruling.winner else ruling.favoured_by(reason)
+        cited = [names.with_id(key) for key in reason.claims if full and key in names.moves]
+        lead = f"For {labels[side]}: " if side else ""
+        return f"{lead}{fit(reason.text)}" + (f" Rests on {listed(cited)}." if cited else "")
+
+    stalemate = f"No ruling: {phrases.stalemate_words(ruling)}"
+    verdict = f"Ruling: {labels[ruling.winner]}" if ruling.winner else stalemate
     blocks: list[Block] = [heading(f"{JUDGE_MARKER} {verdict}"), small(" · ".join(_credentials(ruling)))]
-    reasons = (["• ", fit(r.text), f" ({', '.join(r.claims)})" if r.claims else ""] for r in ruling.reasons)
-    blocks += [text(*joined(reasons, "\n"))] if ruling.reasons else []
+    # Released stalemates kept their reasons only in each order's verdict.
+    reasons = [told(reason) for reason in ruling.reasons or open_reasons(ruling.orders)]
+    blocks += bulleted("" if ruling.winner else "What keeps it open", reasons)
     notes = [("Against", ruling.dissent), *(("Only if", c) for c in ruling.conditions[: None if full else 1])]
-    notes.append(("Reverse if", ruling.reversal))
-    notes.append(("⚠️ Goes against", listed(list(ruling.goes_against))))
-    if full or not ruling.winner:
-        notes += [
-            (
-                f"Reading {labels[v.order[0]]} first, the judge chose",
-                labels[v.winner] if v.winner else f"nothing ({v.outcome.replace('_', ' ')})",
-            )
-            for v in ruling.orders
-        ]
-        notes += [("Missing", fact) for fact in ruling.missing_facts]
+    notes += [("Reverse if", ruling.reversal), ("⚠️ Goes against", listed(list(ruling.goes_against)))]
     blocks += labelled((label, fit(words)) for label, words in notes)
+    if full or not ruling.winner:
+        blocks += bulleted("Missing facts", [fit(fact) for fact in ruling.missing_facts])
+        blocks += labelled([("Cheapest way to settle it", names.spelled_out(ruling.cheapest_step))])
+    if full:
+        blocks += labelled((f"Reading {labels[v.order[0]]} first", _result(v, labels)) for v in ruling.orders)
     return [*blocks, small(_PREVIEW)] if ruling.preview else blocks
+
+
+def _result(verdict: Verdict, labels: Mapping[str, str]) -> str:
+    return f"the judge chose {labels[verdict.winner]}" if verdict.winner else phrases.stalemate_words(verdict)
 
 
 def ballot_blocks(debate: Debate, entry: Entry) -> list[Block]:
     """Show the live tally and how to vote, with a warning of anything discredited since the ballot."""
-    fallen = sorted(debate.fallen_since_ballot) if entry == debate.ballot else []
+    keys = sorted(debate.fallen_since_ballot) if entry == debate.ballot else []
+    fallen = [Names.before(debate, entry).with_id(key) for key in keys]
     warning = [text("⚠️ ", Bold(f"Withdrawn or lost a challenge since: {listed(fallen)}"))] if fallen else []
     return [*warning, *_tally_blocks(debate, entry)]
 
@@ -109,7 +116,7 @@ def _tally_blocks(debate: Debate, entry: Entry) -> list[Block]:
         return [small("The debate went on after this.")]
     if debate.phase not in VOTE_PHASES:
         return [text(Bold("Vote closed: "), phrases.tally_line(debate.tally, phrases.option_labels(debate)))]
-    labels = {side.name: shorten(side.option, 60) for side in debate.sides}
+    labels = {side.name: side.option for side in debate.sides}
     offered = votes.choices(debate, entry.body).items()
     choices = (
         line(f"{emoji} {labels.get(choice, choice)} ", Bold(str(debate.tally.counts[choice])))
@@ -137,7 +144,8 @@ def _proposal_blocks(review: Review) -> list[Block]:
 
 
 def _dated(debate: Debate, evidence: str) -> str:
-    return f"{evidence} ({debate.evidence[evidence].published or 'undated'})"
+    item = debate.evidence[evidence]
+    return f"{evidence} ({item.title}, {item.published or 'undated'})"
 
 
 def _credentials(ruling: Ruling) -> Sequence[str]:
@@ -148,12 +156,17 @@ def _credentials(ruling: Ruling) -> Sequence[str]:
     orders = "both reading orders" if len(ruling.orders) == 2 else f"all {len(ruling.orders)} reading orders"
     if not ruling.blind:
         facts.append("Ruled by a person, not blind")
+    elif len({verdict.winner for verdict in ruling.orders}) > 1:
+        facts.append("Judged without names; the result changed with the reading order")
     else:
-        facts.append(
-            f"Judged without names; {'same result' if ruling.winner else 'no one winner'} in {orders}"
-        )
+        facts.append(f"Judged without names; same result in {orders}")
     facts += ["by an outside agent"] if any(v.model.startswith(AGENT_PREFIX) for v in ruling.orders) else []
     return [*facts, "argued without evidence"] if ruling.without_evidence else facts
+
+
+def bulleted(title: str, items: Sequence[str]) -> list[Block]:
+    lines: list[list[Span]] = [[Bold(title)]] if title else []
+    return [text(*joined([*lines, *([f"• {item}"] for item in items)], "\n"))] if items else []
 
 
 def labelled(notes: Iterable[tuple[str, str]]) -> list[Block]:

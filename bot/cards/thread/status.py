@@ -8,7 +8,6 @@ from bot.cards.blocks import (
     Card,
     Span,
     actions,
-    heading,
     joined,
     line,
     named,
@@ -17,31 +16,34 @@ from bot.cards.blocks import (
 )
 from bot.cards.thread import buttons
 from bot.cards.thread.evidence import precedent_blocks, settled_blocks
+from bot.cards.thread.names import Names
 from bot.cards.thread.team_questions import team_question_blocks
 from bot.commands.catalog.records import ShowRecord
 from bot.rules.course.agenda import STUCK
+from bot.rules.text.sentences import opening
 from bot.rules.topic.debate import Debate
 from bot.rules.topic.policy import Mode
 from bot.rules.topic.transcript import Resolved
-from bot.rules.values import counted, listed, shorten
+from bot.rules.values import counted, listed
 from storage.vocabulary import Phase, RoleKind
+
+_GLANCE_CHARS = 300
+_EVIDENCE_CHARS = 120
 
 
 def status_card(debate: Debate) -> Card:
-    title = phrases.title(debate)
-    blocks: list[Block] = [heading(title)]
-    if not title.endswith(debate.question):
-        blocks = [heading(debate.id), text(debate.question)]
+    blocks = phrases.headed(debate.id, debate.question)
     if debate.resolution:
-        return Card(f"{title} {debate.resolution.text}", (*blocks, *outcome(debate, debate.resolution)))
+        summary = phrases.news(debate, phrases.asked(debate).rstrip("?"), debate.resolution.text)
+        return Card(summary, (*blocks, *outcome(debate, debate.resolution)))
     blocks += precedent_blocks(debate.precedents) if debate.phase is Phase.SETUP else []
     if debate.settled_fact:
-        blocks += settled_blocks(debate.settled_fact)
+        blocks += settled_blocks(debate, debate.settled_fact)
     elif debate.sides[0].option or debate.mode is not Mode.DEBATE:
         blocks.append(lineup(debate))
     blocks += team_question_blocks(debate)
     if agreed := debate.synthesis:
-        blocks.append(text(Bold(f"Synthesis ({agreed.grade}): "), shorten(agreed.text, 300)))
+        blocks.append(text(Bold(f"Synthesis ({agreed.grade}): "), opening(agreed.text, _GLANCE_CHARS)))
     if ruling := debate.ruling:
         winner = (
             phrases.side_label(debate.role(ruling.winner))
@@ -52,16 +54,17 @@ def status_card(debate: Debate) -> Card:
     if debate.tally:
         blocks.append(text(Bold("Vote: "), phrases.tally_line(debate.tally, phrases.option_labels(debate))))
     blocks.append(text(*phrases.waiting(debate)))
-    blocks += [text("⚠️ ", shorten(e.detail, 300)) for e in debate.escalations if e.cause in STUCK][:1]
-    return Card(title, (*blocks, small(*_particulars(debate)), *actions(*buttons.for_status(debate))))
+    blocks += [text("⚠️ ", e.detail) for e in debate.escalations if e.cause in STUCK][:1]
+    blocks += [small(*_particulars(debate)), *actions(*buttons.for_status(debate))]
+    return Card(phrases.news(debate, phrases.asked(debate)), tuple(blocks))
 
 
 def lineup(debate: Debate) -> Block:
     lines = (
         line(
             f"{side.marker} ",
-            *(line(Bold(side.option), " · ") if side.option else ()),
-            f"{side.name}: ",
+            Bold(side.option) if side.option else side.name,
+            ": ",
             *(phrases.holder(debate, side.holder) if side.holder else line("free seat")),
             " (AI)" if side.by_persona else "",
         )
@@ -72,19 +75,27 @@ def lineup(debate: Debate) -> Block:
 
 def outcome(debate: Debate, resolved: Resolved) -> list[Block]:
     """How a topic ended, in a few lines."""
-    author = next(entry.author for entry, _ in debate.said(Resolved))
-    because = [text(Bold("Why: "), shorten(resolved.reason, 300))] if resolved.reason else []
+    entry = next(entry for entry, _ in debate.said(Resolved))
+    author, names = entry.author, Names.before(debate, entry)
+    because = (
+        [text(Bold("Why: "), names.spelled_out(opening(resolved.reason, _GLANCE_CHARS)))]
+        if resolved.reason
+        else []
+    )
     if not resolved.record:
         return [text(Bold(resolved.text), *([" by ", named(author)] if author else [])), *because]
     ruling = debate.ruling
     if not because and ruling and ruling.winner and ruling.reasons:
-        because = [text(Bold("Why: "), shorten(ruling.reasons[0].text, 300))]
+        because = [text(Bold("Why: "), names.spelled_out(opening(ruling.reasons[0].text, _GLANCE_CHARS)))]
     facts: list[list[Span]] = [[resolved.record], ["decided by ", named(author) if author else "the vote"]]
     if debate.tally and any(debate.tally.counts.values()):
         facts.append([phrases.tally_line(debate.tally, phrases.option_labels(debate))])
     facts += [["preview ruling"]] if ruling and ruling.preview else []
     return [
-        text("✅ ", Bold(f"{'Noted' if debate.settled_fact else 'Decided'}: {shorten(resolved.text, 300)}")),
+        text(
+            "✅ ",
+            Bold(f"{'Noted' if debate.settled_fact else 'Decided'}: {opening(resolved.text, _GLANCE_CHARS)}"),
+        ),
         *because,
         small(*joined(facts, " · ")),
         *actions(Button("Record", ShowRecord(record=resolved.record)), *buttons.report(debate)),
@@ -92,8 +103,9 @@ def outcome(debate: Debate, resolved: Resolved) -> list[Block]:
 
 
 def _particulars(debate: Debate) -> tuple[Span, ...]:
-    titles = [shorten(item.title, 40) for item in debate.usable_evidence.values()]
-    evidence = f"Evidence: {listed(titles)}" if len(titles) <= 3 else f"Evidence: {len(titles)} items"
+    titles = [item.title for item in debate.usable_evidence.values()]
+    few = len(titles) <= 3 and len(listed(titles)) <= _EVIDENCE_CHARS
+    evidence = f"Evidence: {listed(titles) if few else counted(len(titles), 'item')}"
     facts: list[list[Span]] = [["Conductor: ", named(debate.conductor)]]
     facts += [
         ["Deputy: ", named(role.holder)]
@@ -114,7 +126,8 @@ def _particulars(debate: Debate) -> tuple[Span, ...]:
     facts += (
         [["web research"]] if debate.plan.web and debate.course.framed and debate.phase is Phase.SETUP else []
     )
-    unsettled = [*(q.id for q in debate.open_questions), *(c.id for c in debate.open_challenges)]
+    pending = {"question": debate.open_questions, "challenge": debate.open_challenges}
+    unsettled = [counted(len(items), noun) for noun, items in pending.items() if items]
     facts += [[f"Open: {listed(unsettled)}"]] if unsettled else []
     facts += [["sealed"]] if debate.sealed else []
     return joined(facts, " · ")

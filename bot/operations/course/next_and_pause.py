@@ -93,9 +93,9 @@ def _go_without(scope: Scope, typed: str) -> str:
         apply(scope, Happened.SEATS_CHANGED)
         return "Going on without a judge."
     if role not in debate.awaited_sides:
-        raise not_now(debate, f"Nothing is awaited from {role.name}")
+        raise not_now(debate, f"Nothing is awaited from {role.called}")
     apply(scope, Excuse(role.name))
-    return f"Going on without {role.name}'s turn."
+    return f"Going on without the turn of {role.called}."
 
 
 def _continue(scope: Scope) -> str:

@@ -30,7 +30,7 @@ def join(call: Call, command: JoinRole) -> Result:
     permissions.participant(call, scope)
     role, who = scope.debate.role(command.role), call.actor.identity
     bindings.seat(scope, role, who)
-    return announce(scope, f"{who.called} took {role.name}.")
+    return announce(scope, f"{who.called} took {role.called}.")
 
 
 @operation(LeaveRole)
@@ -54,7 +54,8 @@ def leave(call: Call, command: LeaveRole) -> Result:
         )
     names = [bindings.vacate(scope, name, who)[0].holder_name for name in leaving]
     by = "" if actor.same(who) else f", by {actor.called}'s decision"
-    return announce(scope, f"{names[0] or who.called} left {listed(leaving)}{by}.")
+    seats = listed([debate.role(name).called for name in leaving])
+    return announce(scope, f"{names[0] or who.called} left {seats}{by}.")
 
 
 @operation(AddRole)
@@ -85,7 +86,7 @@ def bind(call: Call, command: BindRole) -> Result:
         else scope.debate.role(command.role)
     )
     who = bindings.seat_named(call, scope, role, command.who)
-    return announce(scope, f"{call.actor.identity.called} gave {role.name} to {who.called}.")
+    return announce(scope, f"{call.actor.identity.called} gave {role.called} to {who.called}.")
 
 
 @operation(RotateRole)
@@ -102,7 +103,7 @@ def rotate(call: Call, command: RotateRole) -> Result:
     cursor = {"head": None, "copy": predecessors[-1] if predecessors else 0, "replay": 0}[command.cursor]
     who = bindings.seat_named(call, scope, role, command.who, cursor=cursor)
     before = f" from {role.holder.called}" if role.holder else ""
-    return announce(scope, f"{call.actor.identity.called} handed {role.name}{before} to {who.called}.")
+    return announce(scope, f"{call.actor.identity.called} handed {role.called}{before} to {who.called}.")
 
 
 @operation(ChangeParticipants)
@@ -119,7 +120,7 @@ def change_participants(call: Call, command: ChangeParticipants) -> Result:
         free = typed.casefold() in bindings.FREE_WORDS
         scope.set_plan(free_seats=tuple({*scope.plan.free_seats} - {name} | ({name} if free else set())))
         who = None if free else bindings.seat_named(call, scope, scope.debate.role(name), typed)
-        said.append(f"{name} to {who.called if who else 'nobody'}")
+        said.append(f"{scope.debate.role(name).called} to {who.called if who else 'nobody'}")
     if not said:
         raise Refusal("missing_value", "Choose somebody for at least one seat.")
     return announce(scope, f"{call.actor.identity.called} gave {listed(said)}.")

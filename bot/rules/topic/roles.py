@@ -34,6 +34,11 @@ class Role:
         return self.bindings[0].holder if self.bindings else None
 
     @property
+    def called(self) -> str:
+        """The seat as a sentence names it: by its option, if it has one."""
+        return f"“{self.option}”" if self.option else self.name
+
+    @property
     def by_persona(self) -> bool:
         return self.holder is not None and self.holder.is_persona
 

@@ -21,6 +21,7 @@ from bot.ports.models import Model, ModelError, SmallModel, Usage
 from bot.rules.arguing.evidence import Reading, has_changed
 from bot.rules.course.agenda import Job
 from bot.rules.refusal import Refusal
+from bot.rules.topic.roles import Role
 from bot.runtime.context import Context
 from bot.runtime.worker.model_jobs import Drafting, Store
 from storage import tasks
@@ -102,11 +103,13 @@ class _Job:
         await self._commit(lambda scope: review_date.ask_owner(scope, changed, unreachable))
 
     async def _go_without_research(self, cause: str) -> None:
-        role = await self.context.database.read(
-            lambda session: jobs.assignment(session, self.lease, self.context.clock.now()).work.role
-        )
-        failed = Reading(unread=(f"Web research for {role} failed. {cause}",))
-        await self._commit(lambda scope: evidence.store_research(scope, role, failed))
+        def awaited(session: Session) -> Role:
+            assigned = jobs.assignment(session, self.lease, self.context.clock.now())
+            return assigned.scope.debate.role(assigned.work.role)
+
+        side = await self.context.database.read(awaited)
+        failed = Reading(unread=(f"Web research for {side.called} failed. {cause}",))
+        await self._commit(lambda scope: evidence.store_research(scope, side.name, failed))
 
     async def _model(self) -> Model | SmallModel:
         sides, judge = self.context.side_model, self.context.judge_model

@@ -200,7 +200,7 @@ def test_a_report_and_a_record_are_saved_in_the_current_folder(claude, tmp_path)
 
 def test_the_options_are_shown_before_a_debate_is_started(claude):
     shown = moot("Postgres or Redis?", "--pause", "manual")
-    assert shown.index("🔴 Redis · con") < shown.index("Ready to start")
+    assert shown.index("🔴 Redis: ") < shown.index("Ready to start")
     assert "moot debate judge D-1" in moot("next")
     assert "moot debate report D-1" in moot("judge")
 

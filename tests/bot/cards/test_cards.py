@@ -8,42 +8,11 @@ from bot.cards.blocks import Bold, Card, Look, Text
 from bot.cards.help import help_card
 from bot.cards.split import split
 from bot.cards.thread import buttons as offered
-from bot.cards.thread.turns import short_moves
 from bot.commands.button_ids import MAX_ACTION_CHARS, decode
 from bot.commands.grammar import COMMANDS, build
 from bot.rules.topic.debate import Escalation
-from bot.rules.topic.moves import Ground, Move, MoveKind
 from storage.vocabulary import Cause, Phase
 from tests.standins.chat import words
-
-PROSE = st.integers(1, 300).map(lambda count: " ".join(["word"] * count))
-GROUNDS = st.builds(Ground, evidence=st.just("E1"), quote=PROSE, checked=st.booleans())
-MOVES = st.builds(
-    Move,
-    id=st.just("A1"),
-    kind=st.just(MoveKind.ATTACK),
-    target=st.just("C1"),
-    text=PROSE,
-    warrant=PROSE,
-    grounds=st.lists(GROUNDS, max_size=3).map(tuple),
-)
-
-
-@given(st.lists(MOVES, min_size=1, max_size=13))
-def test_a_turn_shows_at_most_150_words_and_every_move(moves):
-    shown = words(Card("", tuple(short_moves(moves))))
-    assert len(shown.split()) <= 150
-    assert shown.count("A1 attacks C1: word") == len(moves)
-
-
-def test_a_checked_quote_never_hides_an_unchecked_one():
-    grounds = (
-        Ground(evidence="E1", quote="true", checked=True),
-        Ground(evidence="", quote="false", checked=False),
-    )
-    shown = words(Card("", tuple(short_moves([Move(kind=MoveKind.ARGUMENT, text="So.", grounds=grounds)]))))
-    assert "✗ unchecked “false”" in shown
-
 
 SPANS = st.text(max_size=200) | st.builds(Bold, st.text(max_size=200))
 
@@ -77,12 +46,6 @@ async def test_every_button_fits_a_platforms_id_and_reads_back_as_its_command(wo
         ):
             assert len(button.action) <= MAX_ACTION_CHARS
             assert build(*decode(button.action)) == button.command
-
-
-def test_a_claim_with_no_full_stop_does_not_run_into_its_reason():
-    for claim, shown in (("It is slow", "It is slow\nWhy: we timed it"), ("Slow.", "Slow. we timed it")):
-        move = Move(id="C1", kind=MoveKind.ARGUMENT, text=claim, warrant="we timed it")
-        assert shown in words(Card("", tuple(short_moves([move]))))
 
 
 async def test_the_status_card_names_the_deputy(world):

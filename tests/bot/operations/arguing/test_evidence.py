@@ -163,7 +163,7 @@ async def test_research_is_tried_again_after_an_outage_and_a_lasting_one_names_t
     await world.advance(seconds=10)
     await world.advance(seconds=60)
     assert (await world.debate("D-2")).ruling
-    assert any("Web research for con failed." in message.text for message in world.thread(1))
+    assert any("Web research for “Redis” failed." in message.text for message in world.thread(1))
 
 
 async def test_text_that_gives_orders_or_imitates_a_mark_reaches_the_judge_as_data(world):

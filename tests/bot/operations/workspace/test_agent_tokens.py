@@ -29,7 +29,7 @@ async def test_revoking_frees_the_agents_seats_and_tells_the_conductor(world):
     await world.do("adm", "admin token create a")
     await world.open("--pause 0 --pro a")
     await world.do("adm", "admin token revoke agent:a")
-    assert "Nobody holds pro" in world.dms("ana")[-1].text
+    assert "Nobody holds “Postgres”" in world.dms("ana")[-1].text
     assert (await world.refused("ana", "role bind D-1 pro agent:a")).code == "unknown_agent"
 
 

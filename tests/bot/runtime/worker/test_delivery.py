@@ -110,7 +110,7 @@ async def test_a_call_that_is_retried_in_a_later_round_does_not_repeat_that_roun
 
     async def unanswered(place, card, key):
         posted = await send(place, card, key)
-        if "is waiting for you" in card.summary:
+        if " due: " in card.summary:
             raise ChatError("Timed out.")
         return posted
 

@@ -1,0 +1,78 @@
+"""Whole threads, as somebody reads them who looks nothing up."""
+
+import re
+
+from bot.cards.blocks import Card
+from bot.cards.rendering import document, reply_card
+from bot.cards.thread.names import Names
+from bot.cards.thread.rulings import ruling_blocks
+from tests.standins.chat import words
+
+LONG_QUESTION = (
+    "Our invoices were late twice this spring, and the people on call have asked for something simpler. "
+    "Which queue should hold the jobs from now on?"
+)
+STEP = "Cheapest way to settle it: Log a week's upkeep; under an hour favours the simpler option."
+
+
+async def test_a_thread_has_no_cut_sentence_no_role_name_and_no_id_to_look_up(world):
+    await world.open('--option "Postgres | Redis | Kafka" --pause 0', question=LONG_QUESTION)
+    await world.do("ben", "ask side3 What about C1?")
+    await world.do("ana", "decide accept")
+    messages = [*world.channel(), *world.thread(), *world.dms("ana")]
+    record = words(reply_card(await world.do("ben", "record show DR-001")))
+
+    for text in (record, *(f"{message.card.summary}\n{message.text}" for message in messages)):
+        assert not re.search(r"…|\b(pro|con|side3)\b", text), text
+    thread = "\n".join(message.text for message in world.thread())
+    assert not re.search(r"(?<!^)\b[CARP]\d", thread, re.MULTILINE)
+    assert "asks “Kafka” (Q1): What about “Better cost”?" in thread
+    assert "(Kafka) answers Q1, “What about “Better cost”?”" in thread
+
+
+async def test_a_notification_says_what_happened(world):
+    await world.open("--depth quick --pause 0")
+    await world.do("ben", "post I agree. Let us move.")
+    await world.do("ana", "decide accept")
+    assert [message.card.summary.split(", ")[0] for message in world.thread()] == [
+        "D-1 · Ana added evidence: notes.md",
+        "D-1 · The debate begins: Postgres or Redis?",
+        "D-1 · Opening for Postgres: Postgres does better on cost",
+        "D-1 · Opening for Redis: Redis does better on latency",
+        "D-1 · The judge ruled for Postgres: “Postgres” had the better grounds",
+        "D-1 · Ben posts: I agree.",
+        "D-1 · Decided: Postgres",
+    ]
+
+
+async def test_a_stalemate_says_what_keeps_it_open_and_how_to_settle_it(world):
+    world.model.script.abstains = "evidence_missing"
+    await world.open("--depth quick --pause 0")
+    await world.do("ana", "decide 2 --reason Time is short.")
+    shown = await world.do("ben", "record show DR-001")
+
+    why = "Both cases rest on upkeep, which nobody has measured."
+    for text in (world.ballot().text, words(reply_card(shown))):
+        assert f"What keeps it open\n• {why}" in text
+        assert f"Missing facts\n• The cost of a year's upkeep.\n{STEP}" in text
+        assert text.count(why) == 1
+        assert "nothing" not in text
+    ruling = document(shown)["ruling"]
+    assert [reason["text"] for reason in ruling["reasons"]] == [why]
+    assert ruling["cheapest_step"] in STEP
+    assert ruling["cheapest_step"]
+
+
+async def test_where_the_orders_disagree_each_option_keeps_its_best_reason(world):
+    world.model.script.first_position = True
+    ruling = (await world.open("--depth quick --pause 0")).ruling
+    text = world.ballot().text
+    assert "the result changed with the reading order" in text
+    assert "• For 🟢 Postgres: “Postgres” had the better grounds" in text
+    assert "• For 🔴 Redis: “Redis” had the better grounds" in text
+    assert STEP in text
+    assert STEP in world.dms("ana")[-1].text
+
+    released = ruling.model_copy(update={"reasons": (), "cheapest_step": ""})
+    blocks = ruling_blocks(released, {"pro": "Postgres", "con": "Redis"}, Names(), full=False)
+    assert "• For Redis: “Redis” had the better grounds" in words(Card("", tuple(blocks)))
