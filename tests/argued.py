@@ -5,11 +5,13 @@ from collections import Counter
 from datetime import UTC, datetime
 from itertools import groupby
 
+from bot.rules.deciding.decisions import Decision
+from bot.rules.records.record import Record, with_arguments
 from bot.rules.topic.debate import Course, Debate
 from bot.rules.topic.moves import ID_LETTERS, Ground, Move, MoveKind
 from bot.rules.topic.policy import Policy, make_plan
 from bot.rules.topic.roles import SIDE_NAMES, Role
-from bot.rules.topic.transcript import Entry, Evidence, EvidenceAdded, Review, Score, Turn
+from bot.rules.topic.transcript import Entry, Evidence, EvidenceAdded, Review, Ruling, Score, Turn
 from storage.vocabulary import Phase, RoleKind
 from tests.standins.chat import HOME
 
@@ -51,6 +53,18 @@ class Argued:
         self.round, self._moves = self.round + 1, []
         return self
 
+    def grant(self, role, target, text):
+        self._moves.append((role, Move(kind=MoveKind.ACKNOWLEDGEMENT, text=text, target=target)))
+        return self
+
+    def rule(self, winner, *cited, **parts):
+        """Each of `cited` holds the ids that one reason cites. Without a `winner` it is a stalemate."""
+        reasons = [{"text": f"Reason {number}.", "claims": ids} for number, ids in enumerate(cited, 1)]
+        outcome = "winner" if winner else "too_close"
+        return self.add(
+            Ruling(**{"sitting": 0, "outcome": outcome, "winner": winner, "reasons": reasons, **parts})
+        )
+
     def add(self, body):
         self.said.append(("", body))
         return self
@@ -58,6 +72,7 @@ class Argued:
     @property
     def debate(self):
         sides = zip(SIDE_NAMES, self.options, strict=False)
+        phase = Phase.VOTE if any(isinstance(body, Ruling) for _, body in self.said) else Phase.SETUP
         return Debate(
             key=1,
             id="D-1",
@@ -69,7 +84,7 @@ class Argued:
             sealed=False,
             question=self.question,
             plan=make_plan(Policy(), 0, live=False, models=True),
-            course=Course(rounds=self.round, closing_round=self.round, since=AT),
+            course=Course(phase=phase, rounds=self.round, closing_round=self.round, since=AT),
             lane=None,
             active_at=AT,
             roles=tuple(Role(name, RoleKind.SIDE, option, ()) for name, option in sides),
@@ -109,3 +124,20 @@ def at_random(seed, sides=2, rounds=3, claims=2, options=("Postgres", "Redis", "
                 argued.defend(role, target)
         argued.review(**{move.id: chance.randint(-90, 90) for _, move in argued._moves})
     return argued
+
+
+def record_of(debate, option, reason=""):
+    """The record of deciding for the side `option`."""
+    options = {side.name: side.option for side in debate.sides}
+    record = Record(
+        id="DR-001",
+        topic=debate.id,
+        question=debate.question,
+        decided_at=AT,
+        decision=Decision(text=options[option], option=option, status="accepted", reason=reason),
+        ruling=debate.ruling,
+        options=options,
+        claims=[claim.move for claim in debate.claims.values()],
+        evidence=list(debate.evidence.values()),
+    )
+    return with_arguments(record, debate)

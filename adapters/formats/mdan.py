@@ -6,6 +6,7 @@ from datetime import datetime
 from typing import Any
 
 from adapters.formats.files import File, Malformed, as_json, whole_json
+from bot.cards import report_phrases
 from bot.rules.deciding.decisions import Decision
 from bot.rules.exchange import Bundle, Edge, Filed
 from bot.rules.identity import Identity
@@ -104,6 +105,8 @@ def _decision(filed: Filed, debate: Debate | None) -> dict[str, Any]:
     reasons = [record.decision.reason]
     if followed := record.followed_ruling:
         reasons += [reason.text for reason in followed.reasons]
+    elif left_open := report_phrases.left_open(ruling, record.options):
+        reasons += [report_phrases.result(ruling, record.options), *left_open]
     dissents = [ruling.dissent if ruling else "", *(dissent.text for dissent in record.dissents)]
     written = {
         "id": record.id,
@@ -142,8 +145,10 @@ def _rounds(debate: Debate) -> Iterator[dict[str, Any]]:
     for entry, turn in debate.turns:
         texts = [move.text for move in turn.moves]
         yield spoken(turn.round, entry.author, entry.role, _TYPES.get(turn.phase, "counter"), texts)
-    if debate.ballot and debate.ruling and (reasons := [reason.text for reason in debate.ruling.reasons]):
-        yield spoken(debate.last_round, debate.ballot.author, JUDGE, "synthesis", reasons)
+    if debate.ballot and (ruling := debate.ruling):
+        left_open = report_phrases.left_open(ruling, {side.name: side.option for side in debate.sides})
+        if reasons := left_open or [reason.text for reason in ruling.reasons]:
+            yield spoken(debate.last_round, debate.ballot.author, JUDGE, "synthesis", reasons)
     if debate.ballot and debate.synthesis:
         yield spoken(debate.last_round, debate.ballot.author, JUDGE, "synthesis", [debate.synthesis.text])
 

@@ -28,6 +28,7 @@ from bot.rules.course.work_queue import awaited_roles
 from bot.rules.identity import Identity
 from bot.rules.judging.rulings import confidence_word
 from bot.rules.refusal import Refusal
+from bot.rules.reports.weighing import weigh
 from bot.rules.topic.debate import Debate
 from bot.rules.topic.roles import CONDUCTOR, Role
 from bot.rules.topic.transcript import SCORE_UNIT, Entry, Ruling
@@ -117,12 +118,16 @@ def _brief(debate: Debate) -> Document:
 
 
 def _topic(debate: Debate) -> Document:
+    weighing = weigh(debate)
+    findings = {key: weighing.findings[claim.id] for claim in weighing.claims for key in claim.ids}
     claims = [
         {
             **claim.move.model_dump(exclude={"kind", "target", "how"}),
             "role": claim.role,
             "round": claim.round,
             "status": debate.status(key),
+            "fate": findings[key].fate,
+            "why": findings[key].why,
             "history": [{"round": at, "status": status} for at, status in debate.ledger[key]],
             "score": debate.scores.get(key, 0) / SCORE_UNIT,
         }

@@ -1,73 +1,175 @@
-"""Wording that a report's card and its files share."""
+"""Wording that a report's card, its files and the exports share."""
+
+import re
+from collections.abc import Mapping
 
 from bot.cards import phrases
+from bot.rules.judging.rulings import confidence_word, reasons_of
+from bot.rules.reports.graph import Node
 from bot.rules.reports.history import TurningPoint
 from bot.rules.reports.report import Crux, Report
 from bot.rules.reports.weighing import CLAIM_FATES, Weighing
-from bot.rules.values import counted, listed, shorten
+from bot.rules.topic.drafts import AttackType, DefenceType, Reason
+from bot.rules.topic.transcript import Ruling
+from bot.rules.values import counted, listed
 
 CAVEAT = (
-    "Computed from the judge's scores and from who attacked what. Strength is not a probability or a ruling."
+    "Fates follow the judge's findings, and its scores where it made none."
+    " Strength is not a probability or a ruling."
 )
 
-_OPTION_CHARS = 60
+_LABEL_CHARS = 120
+_SENTENCE_END = re.compile(r"(?<=[.!?؟])(?= [^a-z])|(?<=[。！？])|$")
+_ID = re.compile(r"\b[CAR]\d+\b")
+_REPLY_KINDS: dict[str, str] = {
+    AttackType.GROUNDS_ATTACK: "attack on the evidence",
+    AttackType.WARRANT_ATTACK: "attack on the reasoning",
+    AttackType.BACKING_ATTACK: "attack on the backing",
+    DefenceType.CLARIFY: "clarification",
+    DefenceType.CONCEDE_AND_PIVOT: "concession",
+}
+
+
+def first_sentences(text: str, most: int = _LABEL_CHARS) -> str:
+    """As many whole sentences as fit in `most` characters, and at least one."""
+    line = " ".join(text.split())
+    ends = [end.start() for end in _SENTENCE_END.finditer(line)]
+    return line[: max(end for end in ends if end <= most or end == ends[0])]
 
 
 def option(report: Report, role: str) -> str:
-    return shorten(report.debate.role(role).option or role, _OPTION_CHARS)
+    return report.debate.role(role).option or role
+
+
+def label(report: Report, key: str) -> str:
+    return first_sentences(report.label(key))
+
+
+def named(report: Report, key: str) -> str:
+    """A move or a source inside a sentence: its words, then its id."""
+    return f"“{label(report, key).rstrip('.')}” ({key})"
+
+
+def reply_kind(reply: Node) -> str:
+    return _REPLY_KINDS.get(reply.move.how, reply.move.kind)
+
+
+def fate(report: Report, node: Node) -> str:
+    return "a concession" if node.concedes else report.weighing.fate(node.id)
+
+
+def account(report: Report, node: Node) -> str:
+    """Why a move has its fate, and whether the judge verified it."""
+    why = report.weighing.findings[node.id].why
+    return f"{why}; the judge verified it" if report.weighing.is_verified(node) else why
 
 
 def supposition(report: Report) -> str:
     if not report.without:
         return ""
-    return f"What if {listed(list(report.without))} {'are' if report.without[1:] else 'is'} wrong?"
+    wrong = listed([named(report, key) for key in report.without])
+    return f"What if {wrong} {'are' if report.without[1:] else 'is'} wrong?"
+
+
+def options(report: Report) -> dict[str, str]:
+    return {side.name: option(report, side.name) for side in report.debate.sides}
+
+
+def result(ruled: Ruling | None, names: Mapping[str, str]) -> str:
+    """What the judge ruled, in a sentence. `names` maps each side's role to its option."""
+    if ruled is None:
+        return "There is no ruling."
+    marks = ["preview"] * ruled.preview + ["not blind"] * (not ruled.blind)
+    marks += ["argued without evidence"] * ruled.without_evidence
+    if ruled.confidence is not None:
+        marks.insert(0, f"{confidence_word(ruled.confidence).lower()} confidence, {ruled.confidence:.2f}")
+    aside = f" ({'; '.join(marks)})" if marks else ""
+    if ruled.winner is None:
+        return f"The judge found no winner: {phrases.stalemate_words(ruled)}{aside}."
+    return f"The judge ruled for “{names.get(ruled.winner, ruled.winner)}”{aside}."
 
 
 def ruling(report: Report) -> str:
-    ruled = report.debate.ruling
+    return result(report.debate.ruling, options(report))
+
+
+def reason(report: Report, given: Reason) -> str:
+    """A reason, with words beside each id that the judge wrote into it."""
+    words = _ID.sub(lambda m: _with_words(report, m[0]) if m[0] in given.claims else m[0], given.text)
+    return _favouring(report.debate.ruling, given, options(report)) + words
+
+
+def advice(ruled: Ruling | None) -> list[tuple[str, str]]:
+    """What a ruling says besides its reasons, as labelled sentences."""
     if ruled is None:
-        return "There is no ruling."
-    if ruled.winner is None:
-        return f"The judge found no winner: {phrases.stalemate_words(ruled)}."
-    return f"The judge ruled for “{option(report, ruled.winner)}”."
+        return []
+    if ruled.winner:
+        notes = [("Strongest dissent", ruled.dissent), *(("Only if", each) for each in ruled.conditions)]
+        notes.append(("Reverse if", ruled.reversal))
+    else:
+        notes = [("Missing fact", fact) for fact in ruled.missing_facts]
+        notes.append(("Cheapest way to settle it", ruled.cheapest_step))
+    return [(name, words) for name, words in notes if words]
+
+
+def left_open(ruled: Ruling | None, names: Mapping[str, str]) -> list[str]:
+    """A stalemate's reasons, missing facts and cheapest step, a line each. Empty for any other ruling."""
+    if ruled is None or ruled.winner:
+        return []
+    reasons = [f"What kept it open: {_favouring(ruled, r, names)}{r.text}" for r in reasons_of(ruled)]
+    return [*reasons, *(f"{name}: {words}" for name, words in advice(ruled))]
 
 
 def lead(report: Report) -> str:
-    leader, was = report.weighing.leader, report.actual.leader
-    if not report.without:
-        return (
-            f"“{option(report, leader)}” has the strongest claims."
-            if leader
-            else "No side's claims are ahead."
-        )
-    if leader is None:
-        return "No side's claims would be ahead."
-    return (
-        f"“{option(report, leader)}” would {'still' if leader == was else 'then'} have the strongest claims."
-    )
+    """Whose claims add up to most. Empty where the ruling says so already."""
+    leader, ruled = report.weighing.leader, report.debate.ruling
+    ahead = f"“{option(report, leader)}”" if leader else ""
+    if report.without:
+        again = "still" if leader == report.actual.leader else "then"
+        return f"{ahead} would {again} lead on strength." if leader else "No side would lead on strength."
+    if ruled is None:
+        return f"{ahead} leads on strength." if leader else "No side leads on strength."
+    if leader in (None, ruled.winner):
+        return ""
+    return f"{ahead} leads on strength, which adds up claims however little they matter to the ruling."
+
+
+def gist(report: Report) -> str:
+    return " ".join(filter(None, (ruling(report), supposition(report), lead(report))))
 
 
 def fates(weighing: Weighing, role: str) -> str:
-    counts = ((len(weighing.claims_that(fate, role)), fate) for fate in CLAIM_FATES)
-    return ", ".join(f"{count} {fate}" for count, fate in counts if count) or "no claims"
+    counts = {each: len(weighing.claims_that(each, role)) for each in CLAIM_FATES}
+    return ", ".join(f"{count} {each}" for each, count in counts.items() if count) or "no claims"
 
 
 def crux(report: Report, found: Crux) -> str:
-    return f"without it, {f'“{option(report, found.leader)}”' if found.leader else 'no side'} leads"
+    return (
+        f"without it, {f'“{option(report, found.leader)}”' if found.leader else 'no side'} leads on strength"
+    )
 
 
 def turning_point(report: Report, point: TurningPoint) -> str:
-    change = phrases.score(point.change)
+    move, change = named(report, point.move), phrases.score(point.change)
     if point.new_leader:
-        return f"({change}) did most to put “{option(report, point.new_leader)}” ahead on scores."
-    return f"was rescored by {change}."
+        return f"{move} did most to put “{option(report, point.new_leader)}” ahead on scores, with {change}."
+    return f"{move} was rescored by {change}."
 
 
 def alt_text(report: Report) -> str:
     """The argument map's alt text. The summary comes first, since Discord keeps only the start."""
     debate, weighing = report.debate, report.weighing
-    parts = [f"Argument map of {debate.id}, {counted(len(weighing.claims), 'claim')}.", supposition(report)]
+    parts = [f"Argument map of {debate.id}, {counted(len(weighing.claims), 'claim')}.", gist(report)]
     parts += [f"{option(report, side.name)}: {fates(weighing, side.name)}." for side in debate.sides]
-    parts.append(lead(report))
-    parts += [f"{c.id} {weighing.fate(c.id)}: {shorten(c.label, 60)}" for c in weighing.claims]
-    return " ".join(filter(None, parts))
+    parts += [f"{c.id} {weighing.fate(c.id)}: {label(report, c.id).rstrip('.')}." for c in weighing.claims]
+    return " ".join(parts)
+
+
+def _with_words(report: Report, key: str) -> str:
+    return f"{key} “{label(report, key).rstrip('.')}”"
+
+
+def _favouring(ruled: Ruling | None, given: Reason, names: Mapping[str, str]) -> str:
+    """Where the orders of a stalemate chose different options, say which one a reason speaks for."""
+    role = ruled.favoured_by(given) if ruled and not ruled.winner else None
+    return f"For “{names.get(role, role)}”: " if role else ""

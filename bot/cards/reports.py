@@ -1,6 +1,6 @@
 """Reports and exported records, as cards and as JSON."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from bot.cards import phrases, report_phrases
 from bot.cards.blocks import Block, Bold, Button, Card, Span, actions, heading, joined, small, text
@@ -13,41 +13,62 @@ from bot.rules.reports.graph import Node
 from bot.rules.reports.report import Format, Report
 from bot.rules.reports.weighing import Fate
 from bot.rules.topic.transcript import SCORE_UNIT
-from bot.rules.values import counted, shorten
+from bot.rules.values import counted
 
 _MOST_LINES = 3
-_LABEL_CHARS = 80
+_BUTTON_CHARS = 70
 
 
 def report_card(report: Report) -> Card:
     debate, weighing, facts = report.debate, report.weighing, report.facts
     title = f"Report on {phrases.title(debate)}"
-    stood = sorted(weighing.claims_that(Fate.STOOD), key=lambda claim: -weighing.strengths[claim.id])
+    blocks = [heading(title), *_ruling(report), _sides(report)]
+    for fate in (Fate.STOOD, Fate.CONTESTED, Fate.FELL):
+        claims = sorted(weighing.claims_that(fate), key=lambda claim: -weighing.strengths[claim.id])
+        blocks += _list(fate.capitalize(), [_claim(report, claim) for claim in claims])
     cruxes = [
-        (Bold(crux.id), f" {shorten(crux.label, _LABEL_CHARS)} ({report_phrases.crux(report, crux)})")
+        (Bold(crux.id), f" {report_phrases.label(report, crux.id)} ({report_phrases.crux(report, crux)})")
         for crux in report.cruxes
     ]
     turns = [
-        (f"Round {point.round}: ", Bold(point.move), f" {report_phrases.turning_point(report, point)}")
+        [f"Round {point.round}: {report_phrases.turning_point(report, point)}"]
         for point in report.history.turning_points
     ]
     counts = (
         f"{counted(len(facts.verified), 'verified fact')}"
         f" · {counted(len(facts.contested), 'contested point')} · {len(facts.to_verify)} to verify"
     )
-    what_ifs = [buttons.suppose_wrong(debate, crux.id) for crux in report.cruxes[:_MOST_LINES]]
-    blocks = (
-        heading(title),
-        text(f"{report_phrases.lead(report)} {report_phrases.ruling(report)}"),
-        _sides(report),
-        *_list("Stood", [_claim(report, claim) for claim in stood]),
-        *_list("Fell", [_claim(report, claim) for claim in weighing.claims_that(Fate.FELL)]),
-        *_list("The lead rests on", cruxes),
+    blocks += [
+        *_list("Cruxes", cruxes),
         *_list("Turning points", turns),
         small(f"{counts}\n{report_phrases.CAVEAT}"),
-        *actions(*what_ifs, Button("As Markdown", MakeReport(topic=debate.id, format=Format.MD))),
-    )
-    return Card(title, blocks)
+        *actions(*_what_ifs(report), Button("As Markdown", MakeReport(topic=debate.id, format=Format.MD))),
+    ]
+    return Card(title, tuple(blocks))
+
+
+def _ruling(report: Report) -> list[Block]:
+    ruling = report.debate.ruling
+    lines: list[list[Span]] = [[Bold(report_phrases.ruling(report))]]
+    lines += [["• ", report_phrases.reason(report, reason)] for reason in report.reasons]
+    if ruling and not ruling.winner:
+        lines += [[Bold(f"{name}: "), words] for name, words in report_phrases.advice(ruling)]
+    lead = report_phrases.lead(report)
+    return [text(*joined(lines, "\n")), *([text(lead)] if lead else [])]
+
+
+def _what_ifs(report: Report) -> Iterator[Button]:
+    """A button for each crux, or else for what the ruling rests on."""
+    debate = report.debate
+    keys = [crux.id for crux in report.cruxes]
+    if not keys and debate.ruling and debate.ruling.winner:
+        keys = report.cited_for(debate.ruling.winner)
+    for key in keys[:_MOST_LINES]:
+        label = f"What if {report_phrases.named(report, key)} is wrong?"
+        if len(label) <= _BUTTON_CHARS:
+            yield Button(label, MakeReport(topic=debate.id, without=key))
+        else:
+            yield buttons.suppose_wrong(debate, key)
 
 
 def _what_if_card(report: Report) -> Card:
@@ -58,7 +79,7 @@ def _what_if_card(report: Report) -> Card:
     ]
     unchanged = " A what-if does not change that." if report.debate.ruling else ""
     blocks = (
-        heading(title),
+        text(Bold(title)),  # A heading has no room for the words of several claims.
         text(report_phrases.lead(report)),
         _sides(report),
         *(_list("What would change", changes, most=10) or [text("No claim's fate would change.")]),
@@ -84,8 +105,8 @@ def _sides(report: Report) -> Block:
 
 
 def _claim(report: Report, claim: Node) -> tuple[Span, ...]:
-    marker, why = report.debate.role(claim.role).marker, report.weighing.findings[claim.id].why
-    return (f"{marker} ", Bold(claim.id), f" {shorten(claim.label, _LABEL_CHARS)} ({why})")
+    marker, why = report.debate.role(claim.role).marker, report_phrases.account(report, claim)
+    return (f"{marker} ", Bold(claim.id), f" {report_phrases.label(report, claim.id)} ({why})")
 
 
 def _list(title: str, lines: Sequence[Sequence[Span]], most: int = _MOST_LINES) -> list[Block]:
@@ -99,7 +120,7 @@ def _reported_card(result: Reported, **_: bool) -> Card:
     if not result.posted:
         return _what_if_card(report) if report.without else report_card(report)
     where = "goes to everybody in it by DM" if debate.sealed else "goes to its thread"
-    news = f"The report on {debate.id} {where}, unless it is there already. {report_phrases.lead(report)}"
+    news = f"The report on {debate.id} {where}, unless it is there already. {report_phrases.gist(report)}"
     copy = Button("Send me the page", MakeReport(topic=debate.id, format=Format.HTML))
     return Card(f"Report on {debate.id}", (text(news), *actions(copy)))
 
@@ -107,7 +128,7 @@ def _reported_card(result: Reported, **_: bool) -> Card:
 @reply_card.register
 def _exported_card(result: RecordExported, **_: bool) -> Card:
     record = result.record
-    return Card(record.id, (text(Bold(record.id), f" {shorten(record.question, 110)}"),))
+    return Card(record.id, (text(Bold(record.id), f" {report_phrases.first_sentences(record.question)}"),))
 
 
 @content.register
@@ -160,4 +181,5 @@ def _move(report: Report, node: Node) -> Document:
         "strength": round(report.weighing.strengths[node.id], 4),
         "fate": finding.fate,
         "why": finding.why,
+        "because_of": finding.because_of,
     }

@@ -1,5 +1,6 @@
 """Reports, what-ifs and a record as a file. The files are made later, outside the transaction."""
 
+from bot.commands.catalog.debating import Status
 from bot.commands.catalog.reports import ExportRecord, MakeReport
 from bot.operations.records import links
 from bot.operations.records.find import find_record, today
@@ -8,7 +9,7 @@ from bot.operations.transaction.call import Call, operation
 from bot.operations.transaction.scope import Scope
 from bot.results.reports import RecordExported, Reported
 from bot.rules.course.post_subjects import About, Subject
-from bot.rules.records.record import LinkedRecord
+from bot.rules.records.record import LinkedRecord, with_arguments
 from bot.rules.reports.report import USUAL_FORMATS, Format, analyse, require_claims, supposed_wrong
 from storage.vocabulary import Relation
 
@@ -39,10 +40,13 @@ def export_record(call: Call, command: ExportRecord) -> RecordExported:
         nodes = links.walk(call, row, {Relation.SUPERSEDES: older}).nodes
         return tuple(node.id for node in nodes if node.id and node.depth == 1)
 
+    record, as_json = today(row), command.format == "json"
+    if row.topic_id and record.topic and not (as_json or record.standings):
+        record = with_arguments(record, gate.read_topic(call, Status(topic=record.topic)).debate)
     linked = LinkedRecord(
-        **dict(today(row)), supersedes=neighbours(older=True), superseded_by=neighbours(older=False)
+        **dict(record), supersedes=neighbours(older=True), superseded_by=neighbours(older=False)
     )
-    return RecordExported(linked, as_json=command.format == "json")
+    return RecordExported(linked, as_json=as_json)
 
 
 def _may_post(call: Call, scope: Scope) -> bool:

@@ -68,6 +68,13 @@ def check_the_records(moot):
     [path] = moot.debate("report D-1 --format md")["paths"]
     assert "Postgres or Redis for the job queue?" in Path(path).read_text(encoding="utf-8")
 
+    [path] = moot.debate("record export DR-004")["paths"]
+    moot.text("export DR-004 --format madr --to madr")
+    for written in (Path(path), *Path("madr").iterdir()):
+        assert re.search(
+            r"### Postgres\n\n\* Good, because .*### Redis", written.read_text("utf-8"), re.DOTALL
+        )
+
 
 def close_the_vote_and_decide(moot):
     assert moot.debate("status D-3")["vote"] == {"pro": 2, "con": 1, "abstain": 0}

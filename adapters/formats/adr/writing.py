@@ -3,16 +3,15 @@
 import posixpath
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import yaml
 
 from adapters.formats.adr.page import Page, is_field, is_field_line
+from adapters.formats.adr.sections import sections
 from adapters.formats.adr.vocabulary import LINK_LINE, folded, status_named
-from adapters.formats.markdown import escape, line, slug
-from bot.cards.phrases import spend_line
-from bot.rules.deciding.votes import UNVERIFIED
+from adapters.formats.markdown import line, slug
 from bot.rules.exchange import Bundle
 from bot.rules.records.record import Record
 from storage.vocabulary import RecordStatus
@@ -70,7 +69,7 @@ def write(
         width=2**20,
     )
     from_adr = record.origin and record.origin.format == "adr"
-    body = _original(record, renamed or {}) if from_adr else _sections(record)
+    body = _original(record, renamed or {}) if from_adr else sections(record)
     return "\n\n".join(filter(None, [f"---\n{matter}---", f"# {line(record.question)}", *body])) + "\n"
 
 
@@ -112,59 +111,3 @@ def _original(record: Record, renamed: Mapping[str, str]) -> Iterator[str]:
 
 def _is_a_remark(in_status: str) -> bool:
     return bool(LINK_LINE.match(folded(in_status))) or not status_named(in_status)
-
-
-def _sections(record: Record) -> Iterator[str]:
-    decision, ruling = record.decision, record.ruling
-    yield from ("## Context and Problem Statement", escape(record.context or record.question))
-    yield from _listed("## Decision Drivers", (reason.text for reason in ruling.reasons) if ruling else ())
-    yield from _listed("## Considered Options", record.options.values())
-    because = f", because {line(decision.reason)}" if decision.reason else "."
-    yield from ("## Decision Outcome", f'Chosen option: "{line(decision.text)}"{because}')
-    relied_on = _relied_on(record)
-    implications = (claim.implication for claim in record.claims if claim.id in relied_on)
-    yield from _listed("### Consequences", [record.consequences, *implications])
-    if ruling:
-        reversal = f"It would be reversed by: {ruling.reversal}" if ruling.reversal else ""
-        yield from _listed("### Confirmation", [*ruling.conditions, reversal])
-    yield from _listed("## Arguments", (f"{claim.id}: {claim.text}" for claim in record.claims))
-    yield from _listed("## More Information", _circumstances(record))
-
-
-def _relied_on(record: Record) -> set[str]:
-    """The claims that the ruling rests on, if the decision follows it."""
-    ruling = record.followed_ruling
-    return {claim for reason in ruling.reasons for claim in reason.claims} if ruling else set()
-
-
-def _circumstances(record: Record) -> Iterator[str]:
-    if ruling := record.ruling:
-        result = (
-            f"for “{record.options.get(ruling.winner, ruling.winner)}”" if ruling.winner else "for no option"
-        )
-        confidence = "" if ruling.confidence is None else f", with confidence {ruling.confidence:.2f}"
-        marks = " (preview)" * ruling.preview + " (not blind)" * (not ruling.blind)
-        yield f"The judge ruled {result}{confidence}{marks}."
-        yield f"Strongest dissent: {ruling.dissent}" if ruling.dissent else ""
-    if record.synthesis:
-        yield f"Synthesis ({record.synthesis.grade}): {record.synthesis.text}"
-    if record.vote and (any(record.vote.counts.values()) or not record.vote.verified):
-        counts = (f"{record.options.get(choice, choice)} {n}" for choice, n in record.vote.counts.items())
-        yield f"Vote: {', '.join(counts)}{'' if record.vote.verified else UNVERIFIED}."
-    yield from (f"Dissent: {dissent.text}" for dissent in record.dissents)
-    yield from (f"Deferred: {question.text}" for question in record.deferred)
-    for item in record.evidence:
-        where = "" if item.locator in ("", item.title) else f" ({item.locator})"
-        yield f"Evidence {item.id}: {item.title}{where}"
-    if record.participants:
-        yield "Participants: " + ", ".join(f"{p.who.called} ({p.role})" for p in record.participants) + "."
-    yield "The conductor also argued a side." if record.conductor_argued else ""
-    yield f"Rounds: {record.rounds}." if record.rounds else ""
-    yield spend_line(record.spend) and f"Models and cost: {spend_line(record.spend)}."
-    yield f"Review on {record.review_on}." if record.review_on else ""
-    yield f"Debate: {record.link or record.topic}" if record.topic else ""
-
-
-def _listed(heading: str, items: Iterable[str]) -> tuple[str, ...]:
-    bullets = "\n".join(f"* {line(item)}" for item in items if item)
-    return (heading, bullets) if bullets else ()

@@ -9,6 +9,8 @@ from typing import Any
 from adapters.formats.dialectic.reading import PARTS, ROLES, SOURCE
 from adapters.formats.files import as_json
 from adapters.formats.markdown import escape, line, slug
+from bot.cards import report_phrases
+from bot.rules.reports.weighing import Fate, weigh
 from bot.rules.topic.debate import Debate, Played
 from bot.rules.topic.moves import Ground, Move, MoveKind
 from bot.rules.topic.transcript import SCORE_UNIT, Redirect, Review
@@ -136,21 +138,21 @@ class _Writing:
             f"- {name.title()}: {line(debate.role(role).option)}" for role, name in _NAMES.items()
         )
         yield "## The Clash"
-        for role, name in _NAMES.items():
-            own = [key for key, claim in debate.claims.items() if claim.role == role]
-            if best := max(own, key=lambda key: debate.scores.get(key, 0), default=None):
-                yield f"Best for the {name}, {self.ids[best]}: {line(debate.claims[best].move.text)}"
+        weighing = weigh(debate)
+        for side in debate.sides:
+            own = [c for c in weighing.claims if c.role == side.name and weighing.fate(c.id) is not Fate.FELL]
+            if best := max(own, key=lambda claim: weighing.strengths[claim.id], default=None):
+                which = f"{self.ids[best.id]}, {weighing.fate(best.id)}"
+                yield f"Best for “{line(side.option)}” ({which}): {line(best.move.text)}"
         yield "## Turning Points"
         yield from (f"Exchange {review.round - 1}: {line(review.text)}" for _, review in debate.said(Review))
         yield "## The Verdict"
         if (ruling := debate.ruling) is None:
             yield f"There is no ruling after {counted(debate.last_round, 'exchange')}."
         else:
-            result = (
-                f"for “{line(debate.role(ruling.winner).option)}”" if ruling.winner else "for neither side"
-            )
-            yield f"The judge ruled {result}{' (preview)' * ruling.preview}."
-            yield from (line(reason.text) for reason in ruling.reasons)
+            options = {side.name: side.option for side in debate.sides}
+            reasons = report_phrases.left_open(ruling, options) or [reason.text for reason in ruling.reasons]
+            yield from map(line, (report_phrases.result(ruling, options), *reasons))
         if debate.resolution:
             yield f"Outcome: {line(debate.resolution.text)}"
 

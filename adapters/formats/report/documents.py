@@ -47,6 +47,9 @@ def _shared(report: Report) -> dict[str, Any]:
         },
         "source": partial(_source, report),
         "claim_of": {key: node.target or node.id for node in weighing.graph.values() for key in node.ids},
+        "no_crux": "Nothing that the ruling cites decides the lead alone."
+        if report.reasons
+        else "No single claim or piece of evidence decides the lead.",
     }
 
 

@@ -7,9 +7,8 @@ from bot.cards import report_phrases
 from bot.rules.reports.graph import Node
 from bot.rules.reports.report import Report
 from bot.rules.reports.weighing import Fate
-from bot.rules.values import shorten
 
-_LABEL_CHARS = 90
+_LABEL_CHARS = 200
 # Mermaid takes any line that has "direction TB" in it for a statement, even inside quotes.
 _NOT_PLAIN = re.compile(r"[^\w ,.?]|_|\.(?=\S)|(?<=direction) ")
 
@@ -19,10 +18,8 @@ def source(report: Report) -> str:
     boxes = [node for node in weighing.graph.values() if not node.by]
     names = {node.id: f"n{number}" for number, node in enumerate(boxes, 1)}
     lines = ["flowchart BT"]
-    for side in report.debate.sides:
-        lines.append(
-            f'  subgraph {side.name}["{side.name}: {_text(report_phrases.option(report, side.name))}"]'
-        )
+    for number, side in enumerate(report.debate.sides, 1):
+        lines.append(f'  subgraph s{number}["{_text(report_phrases.option(report, side.name))}"]')
         for node in (box for box in boxes if box.role == side.name):
             label = f'"{_text(node.id)} {weighing.fate(node.id)}<br/>{_text(node.label)}"'
             lines.append(f"    {names[node.id]}{f'[{label}]' if node.is_claim else f'({label})'}")
@@ -38,7 +35,9 @@ def source(report: Report) -> str:
 
 def _text(words: str) -> str:
     """Mermaid reads HTML, Markdown, icons and directives in a label, so punctuation becomes entities."""
-    return _NOT_PLAIN.sub(lambda mark: f"#{ord(mark[0])};", shorten(words, _LABEL_CHARS))
+    return _NOT_PLAIN.sub(
+        lambda mark: f"#{ord(mark[0])};", report_phrases.first_sentences(words, _LABEL_CHARS)
+    )
 
 
 def _style(node: Node, fate: Fate) -> str:
@@ -48,5 +47,5 @@ def _style(node: Node, fate: Fate) -> str:
     if fate in (Fate.FELL, Fate.FAILED):
         return "fill:gainsboro,stroke:gray,color:black"
     return f"fill:white,stroke:{colour},color:black" + (
-        "" if fate is Fate.LANDED else ",stroke-dasharray:6 4"
+        "" if fate in (Fate.LANDED, Fate.CONTESTED) else ",stroke-dasharray:6 4"
     )

@@ -5,7 +5,7 @@ apart without colour, and leaves the gaps between columns and bands free for the
 """
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from adapters.formats.report.lettering import Line, wrap
@@ -13,14 +13,14 @@ from bot.cards import report_phrases
 from bot.rules.reports.graph import Node
 from bot.rules.reports.report import Report
 from bot.rules.reports.weighing import Fate
-from bot.rules.values import shorten
 
 MARGIN = 24
-TAG_WIDTH = 88
+TAG_WIDTH = 92
 TITLE_SIZE, CLAIM_SIZE, REPLY_SIZE, NOTE_SIZE = 27, 21, 18, 17
 LEADING = 1.18
 
-_MOST_CHARS = 300
+_USUAL_CHARS = 240
+_MOST_LINES = 14
 _MOST_BOXES = 40
 _MOST_DRAWN = 120
 _FLANK = 52
@@ -68,33 +68,35 @@ class Layout:
     def __init__(self, report: Report, legible: Callable[[str], str] = str) -> None:
         self._report, self._legible = report, legible
         sides = [side.name for side in report.debate.sides]
-        self.box_width, self._gutter, self._most_lines = (450, 130, 2) if len(sides) <= 2 else (350, 76, 3)
+        self.box_width, self._gutter = (500, 110) if len(sides) <= 2 else (380, 76)
         across = max(2, len(sides))
         self.width = 2 * (MARGIN + _FLANK) + across * self.box_width + (across - 1) * self._gutter
         room = self.width - 2 * MARGIN
-        self.title = self._wrap(
-            f"{report.debate.id} · {report.debate.question}", TITLE_SIZE, room, 2, bold=True
-        )
-        gist = (
-            report_phrases.supposition(report),
-            report_phrases.lead(report),
-            report_phrases.ruling(report),
-        )
-        self.gist = self._wrap(" ".join(gist), REPLY_SIZE, room, 2)
+        question = report_phrases.first_sentences(report.debate.question, _USUAL_CHARS)
+        self.title = self._wrap(f"{report.debate.id} · {question}", TITLE_SIZE, room, bold=True)
+        self.gist = self._wrap(report_phrases.gist(report), REPLY_SIZE, room)
         self.columns = [self._column(side, number) for number, side in enumerate(sides)]
         self.gist_top = MARGIN + len(self.title) * TITLE_SIZE * LEADING + 4
         self.columns_top = self.gist_top + len(self.gist) * REPLY_SIZE * LEADING + 18
         self.boxes: dict[str, Box] = {}
         self.bands: list[Band] = []
         nodes, self.left_out = self._chosen()
-        self.legend_top = self._stack(nodes, sides, self.columns_top + 60)
+        self.notes_top = self.columns_top + _height((c.title for c in self.columns), CLAIM_SIZE + 2)
+        notes_end = self.notes_top + _height((c.note for c in self.columns), NOTE_SIZE)
+        self.legend_top = self._stack(nodes, sides, notes_end + 14)
         self.height = round(self.legend_top + _LEGEND_HEIGHT)
         self.arrows = self._arrows()
 
-    def _wrap(
-        self, text: str, size: float, room: float, most: int, *, bold: bool = False
-    ) -> tuple[Line, ...]:
-        return wrap(self._legible(shorten(text, _MOST_CHARS)), size, room, most, bold=bold)
+    def _wrap(self, text: str, size: float, room: float, *, bold: bool = False) -> tuple[Line, ...]:
+        return wrap(self._legible(text), size, room, _MOST_LINES, bold=bold)
+
+    def _label(self, node: Node) -> str:
+        """A move's first sentences. A reply names its claim by its title, or by the id on its box."""
+        words = report_phrases.first_sentences(node.label, _USUAL_CHARS)
+        if not node.target:
+            return words
+        title = self._report.weighing.graph[node.target].move.title
+        return f"On “{title}”: {words}" if title else f"On {node.target}: {words}"
 
     def _left(self, column: int) -> float:
         return MARGIN + _FLANK + column * (self.box_width + self._gutter)
@@ -102,10 +104,8 @@ class Layout:
     def _column(self, role: str, number: int) -> Column:
         report, room = self._report, self.box_width
         note = f"Strength {report.weighing.totals[role]:.2f} · {report_phrases.fates(report.weighing, role)}"
-        title = self._wrap(
-            f"{role}: {report_phrases.option(report, role)}", CLAIM_SIZE + 2, room, 1, bold=True
-        )
-        return Column(role, self._left(number), title, self._wrap(note, NOTE_SIZE, room, 1))
+        title = self._wrap(report_phrases.option(report, role), CLAIM_SIZE + 2, room, bold=True)
+        return Column(role, self._left(number), title, self._wrap(note, NOTE_SIZE, room))
 
     def _chosen(self) -> tuple[list[Node], str]:
         """The nodes to draw, and a note on the others. A crowded map keeps to the claims."""
@@ -124,8 +124,7 @@ class Layout:
             ends = [top] * len(sides)
             for node in (node for node in nodes if node.round == number):
                 column, size = sides.index(node.role), CLAIM_SIZE if node.is_claim else REPLY_SIZE
-                label = f"On {node.target}: {node.label}" if node.target else node.label
-                lines = self._wrap(label, size, self.box_width - TAG_WIDTH - _PADDING, self._most_lines)
+                lines = self._wrap(self._label(node), size, self.box_width - TAG_WIDTH - _PADDING)
                 height = max(_LEAST_HEIGHT, len(lines) * size * LEADING + 2 * _PADDING)
                 fate = self._report.weighing.fate(node.id)
                 self.boxes[node.id] = Box(
@@ -182,6 +181,11 @@ class Layout:
         enters, exits = x + reach, arrives[0] - reach
         first = "M", x, y, "C", x + reach / 2, y, x + reach / 2, lane, enters, lane
         return _drawn(*first, "L", exits, lane, "C", exits + reach / 2, lane, *last)
+
+
+def _height(texts: Iterable[tuple[Line, ...]], size: float) -> float:
+    """The height of the tallest text."""
+    return max(map(len, texts), default=0) * size * LEADING
 
 
 def _drawn(*parts: str | float) -> str:

@@ -15,7 +15,7 @@ from bot.operations.transaction.call import Call
 from bot.operations.transaction.scope import Scope
 from bot.rules.exchange import Archive, Bundle, Edge, Filed, objects_in
 from bot.rules.ids import RECORD_ID, record_id, topic_id
-from bot.rules.records.record import Record
+from bot.rules.records.record import Record, with_arguments
 from bot.rules.refusal import Refusal
 from bot.rules.values import ERASED
 from storage.tables.base import TopicPart
@@ -80,10 +80,11 @@ def bundle(call: Call, named: Sequence[str]) -> Bundle:
     """Return the selection as records and debates, for the format adapters to write."""
     chosen = choose(call, named)
     edges = _edges(call, chosen)
+    debates = {row.id: _scope(call, row).debate for row in chosen.topics}
     return Bundle(
         records=tuple(
             Filed(
-                Record.model_validate(row.body),
+                with_arguments(Record.model_validate(row.body), debates.get(row.topic_id or 0)),
                 row.status,
                 tuple(
                     Edge(edge.relation, target, edge.title, edge.locator) for edge, target in edges[row.id]
@@ -91,7 +92,7 @@ def bundle(call: Call, named: Sequence[str]) -> Bundle:
             )
             for row in chosen.records
         ),
-        debates=tuple(_scope(call, row).debate for row in chosen.topics),
+        debates=tuple(debates.values()),
     )
 
 

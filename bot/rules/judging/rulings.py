@@ -102,6 +102,11 @@ def open_reasons(verdicts: Sequence[Verdict]) -> tuple[Reason, ...]:
     return tuple(dict.fromkeys(reason for verdict in speakers.values() for reason in verdict.reasons[:each]))
 
 
+def reasons_of(ruling: Ruling | None) -> tuple[Reason, ...]:
+    """A ruling's reasons. A stalemate that was stored without any still has those of its orders."""
+    return (ruling.reasons or open_reasons(ruling.orders)) if ruling else ()
+
+
 def _cheapest_step(verdicts: Sequence[Verdict]) -> str:
     return next((v.cheapest_step for v in _most_doubtful_first(verdicts) if v.cheapest_step), "")
 

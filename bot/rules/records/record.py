@@ -1,6 +1,7 @@
 """The record that keeps a decision. `Record` is a storage format: a new field needs a default."""
 
 import re
+from collections.abc import Iterator
 from datetime import date, datetime, timedelta
 
 from pydantic import Field
@@ -11,14 +12,16 @@ from bot.rules.identity import Identity
 from bot.rules.records.attack_stats import Clash, clashes
 from bot.rules.records.gist import gist
 from bot.rules.refusal import Refusal
+from bot.rules.reports.weighing import Fate, weigh
 from bot.rules.topic.debate import Debate, Spend
-from bot.rules.topic.moves import Move
+from bot.rules.topic.moves import Move, MoveKind
 from bot.rules.topic.policy import MAX_TEXT_CHARS, Mode
-from bot.rules.topic.transcript import Dissent, Evidence, Precedent, Ruling, Synthesis, Tally
+from bot.rules.topic.transcript import Dissent, Evidence, Precedent, Review, Ruling, Synthesis, Tally
 from bot.rules.values import Value, shorten
 from storage.vocabulary import RecordStatus, RoleKind
 
 _TITLE_CHARS, _SUMMARY_CHARS = 80, 300
+_UNSHAKEN = (Fate.STOOD, Fate.UNTESTED)
 _NOT_IN_FORCE = (
     RecordStatus.PROPOSED,
     RecordStatus.REJECTED,
@@ -35,6 +38,21 @@ class Participant(Value):
 class Statement(Value):
     role: str
     text: str
+
+
+class Standing(Value):
+    """What became of a claim, as the report told it when the decision was made.
+
+    Attributes:
+        objections: The attacks that brought it down or left it in doubt.
+        concessions: Its own side giving it up, or another side granting it.
+    """
+
+    claim: str
+    role: str
+    fate: Fate
+    objections: tuple[Statement, ...] = ()
+    concessions: tuple[Statement, ...] = ()
 
 
 class Origin(Value):
@@ -75,6 +93,10 @@ class Record(Value):
     context: str = ""
     consequences: str = ""
     origin: Origin | None = None
+    neutral_question: str = ""
+    contention: tuple[str, ...] = ()
+    convergence: tuple[str, ...] = ()
+    standings: tuple[Standing, ...] = ()
 
     @property
     def followed_ruling(self) -> Ruling | None:
@@ -146,7 +168,7 @@ def make_record(
     sides = {role.name for role in debate.roles if role.kind is RoleKind.SIDE}
     dissents = [(entry.role, said.move.text) for entry, said in debate.said(Dissent)]
     dissents += debate.synthesis.objections.items() if debate.synthesis else ()
-    return Record(
+    record = Record(
         id=key,
         topic=debate.id,
         question=debate.question,
@@ -173,3 +195,56 @@ def make_record(
         link=debate.link,
         clashes=clashes(debate),
     )
+    return with_arguments(record, debate)
+
+
+def with_arguments(record: Record, debate: Debate | None) -> Record:
+    """Add what was at issue and what became of each claim, unless the record has them already."""
+    if debate is None or record.standings:
+        return record
+    reviews = [review for _, review in debate.said(Review)]
+    update = {
+        "neutral_question": debate.plan.neutral_question,
+        "contention": reviews[0].contention if reviews else (),
+        "convergence": reviews[-1].convergence if reviews else (),
+        "standings": tuple(_standings(debate)),
+    }
+    return record.model_copy(update=update)
+
+
+def expected_gains(record: Record) -> list[str]:
+    """What follows from the chosen option's claims that stood or were never tested."""
+    claims = {claim.id: claim for claim in record.claims}
+    chosen = record.decision.option
+    gains = []
+    for standing in record.standings:
+        claim = claims.get(standing.claim)
+        if claim and claim.implication and standing.role == chosen and standing.fate in _UNSHAKEN:
+            # A claim that speaks only of a rival says what would follow from choosing the rival.
+            named = {role for role, option in record.options.items() if _names(claim.text, option)}
+            if not named or chosen in named:
+                gains.append(claim.implication)
+    return list(dict.fromkeys(gains))
+
+
+def _names(text: str, option: str) -> bool:
+    return bool(re.search(rf"(?<!\w){re.escape(option)}(?!\w)", text, re.IGNORECASE))
+
+
+def _standings(debate: Debate) -> Iterator[Standing]:
+    weighing = weigh(debate)
+    granted = [played for played in debate.played if played.move.kind is MoveKind.ACKNOWLEDGEMENT]
+    for claim in weighing.claims:
+        fate, replies = weighing.fate(claim.id), weighing.replies(claim.id)
+        objections = [
+            Statement(role=reply.role, text=reply.move.text)
+            for reply in replies
+            if reply.is_attack and weighing.fate(reply.id) in (Fate.LANDED, Fate.UNDECIDED)
+        ]
+        concessions = [Statement(role=r.role, text=r.move.text) for r in replies if r.concedes]
+        concessions += [
+            Statement(role=g.role, text=g.move.text) for g in granted if g.move.target in claim.ids
+        ]
+        yield Standing(
+            claim=claim.id, role=claim.role, fate=fate, objections=objections, concessions=concessions
+        )

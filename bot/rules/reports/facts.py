@@ -1,10 +1,10 @@
 """What is verified, what is contested, and what somebody should still check."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from bot.rules.reports.graph import Node
-from bot.rules.reports.weighing import Weighing
+from bot.rules.reports.weighing import Fate, Weighing
 from bot.rules.topic.debate import Debate
 from bot.rules.topic.moves import ClaimStatus
 from bot.rules.topic.transcript import Review
@@ -29,24 +29,31 @@ class Facts:
 def sort_facts(debate: Debate, weighing: Weighing) -> Facts:
     live = [node for node in weighing.graph.values() if not weighing.is_gone(node.id)]
 
-    def claims(status: ClaimStatus) -> list[Note]:
-        return [Note(n.id, n.move.text) for n in live if n.is_claim and debate.status(n.id) is status]
+    def notes(claims: Iterable[Node]) -> tuple[Note, ...]:
+        return tuple(Note(claim.id, claim.move.text) for claim in claims)
 
     reviews = [review for _, review in debate.said(Review)]
     disputes = [
-        *(f"{listed(list(c.evidence))} conflict: {c.comment}" for r in reviews for c in r.conflicts),
+        *(f"{_titles(debate, c.evidence)} conflict: {c.comment}" for r in reviews for c in r.conflicts),
         *(reviews[-1].contention if reviews else ()),
     ]
     doubts = [
         *(Note("", fact) for fact in (debate.ruling.missing_facts if debate.ruling else ())),
-        *(Note(note.about, "Its source has changed or aged.") for note in claims(ClaimStatus.STALE)),
+        *(Note(n.id, "Its source has changed or aged.") for n in live if n.status is ClaimStatus.STALE),
         *(Note(node.voice, doubt) for node in live for doubt in _doubts(node)),
     ]
     return Facts(
-        verified=tuple(claims(ClaimStatus.VERIFIED)),
-        contested=(*claims(ClaimStatus.CONTESTED), *(Note("", text) for text in dict.fromkeys(disputes))),
+        verified=notes(filter(weighing.is_verified, weighing.claims)),
+        contested=(
+            *notes(weighing.claims_that(Fate.CONTESTED)),
+            *(Note("", text) for text in dict.fromkeys(disputes)),
+        ),
         to_verify=tuple(dict.fromkeys(doubts)),
     )
+
+
+def _titles(debate: Debate, evidence: Iterable[str]) -> str:
+    return listed([f"{debate.evidence[key].title} ({key})" for key in evidence])
 
 
 def _doubts(node: Node) -> Iterator[str]:

@@ -2,11 +2,20 @@
 
 from dataclasses import dataclass, replace
 
+from bot.rules.judging.rulings import reasons_of
 from bot.rules.text.repeats import wording
 from bot.rules.topic.debate import Debate, Played
 from bot.rules.topic.drafts import DefenceType
-from bot.rules.topic.moves import Move, MoveKind
+from bot.rules.topic.moves import ClaimStatus, Move, MoveKind
 from bot.rules.topic.transcript import SCORE_UNIT
+
+_WORST_FIRST = (
+    ClaimStatus.CONCEDED,
+    ClaimStatus.CONTESTED,
+    ClaimStatus.STALE,
+    ClaimStatus.VERIFIED,
+    ClaimStatus.UNVERIFIED,
+)
 
 
 @dataclass(frozen=True)
@@ -19,6 +28,8 @@ class Node:
         target: The claim that it attacks or defends.
         by: The claim that makes this attack or defence, if it is not a move of its own.
         sources: The evidence that its checked quotes come from.
+        status: A claim's status in the ledger. Of repeats, the worst that any was given.
+        upheld: The ruling cites it in a reason that speaks for its side.
     """
 
     id: str
@@ -29,6 +40,8 @@ class Node:
     target: str
     by: str
     sources: frozenset[str]
+    status: ClaimStatus
+    upheld: bool
     repeats: tuple[Move, ...] = ()
 
     @property
@@ -81,7 +94,26 @@ def _node(debate: Debate, played: Played) -> Node:
     move = played.move
     key = move.id or f"{move.by}/{move.how or move.kind}/{move.target}"
     sources = frozenset(ground.evidence for ground in move.grounds if ground.checked)
-    return Node(key, move, played.role, played.round, debate.scores.get(move.id), "", "", sources)
+    return Node(
+        id=key,
+        move=move,
+        role=played.role,
+        round=played.round,
+        score=debate.scores.get(move.id),
+        target="",
+        by="",
+        sources=sources,
+        status=debate.status(key) if key in debate.claims else ClaimStatus.UNVERIFIED,
+        upheld=_is_upheld(debate, played),
+    )
+
+
+def _is_upheld(debate: Debate, played: Played) -> bool:
+    """A reason also cites the moves that it answers, so only a move of the side that it favours counts."""
+    if (ruling := debate.ruling) is None:
+        return False
+    citing = (reason for reason in reasons_of(ruling) if played.move.id in reason.claims)
+    return any(ruling.favoured_by(reason) == played.role for reason in citing)
 
 
 def _merged(nodes: list[Node]) -> list[Node]:
@@ -96,6 +128,8 @@ def _merged(nodes: list[Node]) -> list[Node]:
                 twin,
                 score=max((score for score in (twin.score, node.score) if score is not None), default=None),
                 sources=twin.sources | node.sources,
+                status=min(twin.status, node.status, key=_WORST_FIRST.index),
+                upheld=twin.upheld or node.upheld,
                 repeats=(*twin.repeats, node.move),
             )
     return list(kept.values())

@@ -6,13 +6,15 @@ from dataclasses import dataclass, field
 from enum import StrEnum, auto
 from functools import cached_property
 
-from bot.rules.records.record import precedent_number
+from bot.rules.ids import names_a_record
+from bot.rules.judging.rulings import reasons_of
 from bot.rules.refusal import Refusal
 from bot.rules.reports.facts import Facts, sort_facts
-from bot.rules.reports.graph import Node, argument_graph
+from bot.rules.reports.graph import Node
 from bot.rules.reports.history import History, score_history
-from bot.rules.reports.weighing import Weighing
+from bot.rules.reports.weighing import Weighing, weigh
 from bot.rules.topic.debate import Debate
+from bot.rules.topic.drafts import Reason
 from bot.rules.topic.policy import Mode
 from bot.rules.values import listed, shorten, typed_id
 
@@ -59,8 +61,46 @@ class Report:
 
     @cached_property
     def cruxes(self) -> tuple[Crux, ...]:
-        """The claims and evidence that the lead depends on, those that cost the leader most first."""
-        return _cruxes(self.debate, self.weighing)
+        """The claims and evidence that the lead depends on, those that cost the leader most first.
+
+        Once a ruling cites anything, only what it cites can be a crux. If it went against the lead, none is.
+        """
+        weighing, ruling, leader = self.weighing, self.debate.ruling, self.weighing.leader
+        if leader is None or (ruling and ruling.winner not in (None, leader)):
+            return ()
+        if any(reason.claims for reason in self.reasons):
+            candidates = self.cited_for(leader)
+        else:
+            candidates = _claims_and_sources(list(weighing.graph.values()))
+        found = []
+        for key in candidates:
+            after = weighing.without(key)
+            if after.leader != leader:
+                loss = after.totals[leader] - max(after.totals.values())
+                found.append((loss, Crux(key, self.label(key), after.leader)))
+        return tuple(crux for _, crux in sorted(found, key=lambda pair: pair[0]))
+
+    @property
+    def reasons(self) -> tuple[Reason, ...]:
+        return reasons_of(self.debate.ruling)
+
+    def cited_by(self, reason: Reason) -> list[Node]:
+        nodes = filter(None, map(self.weighing.node, reason.claims))
+        return list({node.id: node for node in nodes}.values())
+
+    def cited_for(self, role: str) -> list[str]:
+        """The claims and evidence that the ruling cites for a side, itself or through a reply."""
+        moves = [node for reason in self.reasons for node in self.cited_by(reason) if node.role == role]
+        moves += [self.weighing.graph[node.target] for node in moves if node.target and not node.is_attack]
+        live = [node for node in moves if not self.weighing.is_gone(node.id)]
+        return [key for key in _claims_and_sources(live) if key not in self.debate.discredited]
+
+    def label(self, key: str) -> str:
+        """The words for an id: a source's title, or a move's title or text."""
+        if item := self.debate.evidence.get(key):
+            return item.title
+        move = self.debate.scorable[key].move
+        return move.title or move.text
 
     @property
     def changed(self) -> list[Node]:
@@ -69,8 +109,7 @@ class Report:
 
 
 def analyse(debate: Debate, without: Sequence[str] = (), sources: Mapping[str, str] | None = None) -> Report:
-    sides = [side.name for side in debate.sides]
-    actual = Weighing(argument_graph(debate), sides, debate.last_round, debate.discredited)
+    actual = weigh(debate)
     weighing = actual.without(*without) if without else actual
     return Report(
         debate=debate,
@@ -109,22 +148,13 @@ def supposed_wrong(debate: Debate, typed: str) -> tuple[str, ...]:
 
 def _may_show(debate: Debate, evidence: str) -> bool:
     """Whether a source's full text may be shown: not if discredited, or a record, which may be private."""
-    return evidence not in debate.discredited and precedent_number(debate.evidence[evidence]) is None
+    return evidence not in debate.discredited and not names_a_record(debate.evidence[evidence].locator)
 
 
 def _span(ids: list[str]) -> str:
     return ", ".join(ids) if len(ids) <= _NAMED_IN_FULL else f"{ids[0]} to {ids[-1]}"
 
 
-def _cruxes(debate: Debate, weighing: Weighing) -> tuple[Crux, ...]:
-    if (leader := weighing.leader) is None:
-        return ()
-    cited = {key for node in weighing.graph.values() for key in node.sources}
-    labels = {claim.id: claim.label for claim in weighing.claims}
-    labels |= {key: item.title for key, item in debate.evidence.items() if key in cited}
-    found = []
-    for key, label in labels.items():
-        after = weighing.without(key)
-        if after.leader != leader:
-            found.append((after.totals[leader] - max(after.totals.values()), Crux(key, label, after.leader)))
-    return tuple(crux for _, crux in sorted(found, key=lambda pair: pair[0]))
+def _claims_and_sources(nodes: Sequence[Node]) -> list[str]:
+    sources = sorted({key for node in nodes for key in node.sources})
+    return [*dict.fromkeys(node.id for node in nodes if node.is_claim), *sources]

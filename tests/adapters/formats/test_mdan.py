@@ -7,10 +7,15 @@ from bot.rules.exchange import Bundle, Filed
 
 
 @pytest.mark.parametrize(
-    ("winner", "option", "followed"), [("pro", "pro", True), ("pro", "con", False), (None, None, False)]
+    ("winner", "option", "opening"),
+    [
+        ("pro", "pro", "“Postgres” had the better"),
+        ("pro", "con", ""),
+        (None, None, "The judge found no winner"),
+    ],
 )
 async def test_the_judges_reasons_are_the_rationale_only_of_a_decision_that_follows_them(
-    world, winner, option, followed
+    world, winner, option, opening
 ):
     await world.open_copy()
     await world.do("ana", "decide accept")
@@ -19,4 +24,6 @@ async def test_the_judges_reasons_are_the_rationale_only_of_a_decision_that_foll
     decision = record.decision.model_copy(update={"option": option})
     record = record.model_copy(update={"ruling": ruling, "decision": decision})
     files = mdan.folder(Bundle(records=(Filed(record, decision.status),)), record.decided_at)
-    assert (ruling.reasons[0].text in json.loads(files["decisions/DR-001.json"])["rationale"]) is followed
+    rationale = json.loads(files["decisions/DR-001.json"])["rationale"]
+    assert rationale.startswith(opening)
+    assert bool(rationale) == bool(opening)

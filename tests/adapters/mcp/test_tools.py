@@ -5,6 +5,7 @@ import pytest
 from jsonschema import Draft202012Validator
 
 from adapters.mcp.tool import TOOLS
+from bot.cards.rendering import document
 from bot.rules.identity import Workspace
 from storage.tables.topics import SignalRow
 from storage.tables.workspaces import AuditRow
@@ -329,3 +330,13 @@ async def test_an_agent_gives_its_stance_in_a_consensus(world, agents):
     assert await agents.a.refused("post", turn={}) == "bad_value"
     posted = await agents.a.do("post", stance={"text": "Postgres.", "non_negotiables": ["No lost jobs."]})
     assert posted["message_id"]
+
+
+async def test_an_agent_gets_the_reports_account_of_each_claim(world, agents):
+    await at_the_ruling(world, agents)
+    report = document(await world.do("ana", "report D-1 --format md"))
+    ours, theirs = (
+        [(claim["id"], claim["fate"], claim["why"]) for claim in shown["claims"]]
+        for shown in (report, await agents.a.do("state"))
+    )
+    assert ours == theirs != []

@@ -1,4 +1,5 @@
 import json
+import re
 import threading
 
 import pytest
@@ -48,8 +49,9 @@ async def test_a_what_if_is_private_calls_no_model_and_leaves_the_ruling(world):
     before = await world.open_copy()
     posts, calls = len(world.chat.messages), len(world.model.calls)
     card = (await typed(world, "ben", "report --without e1")).card
-    for expected in ("What if E1 is wrong?", "→ fell", "The judge ruled for “Postgres”. A what-if does not"):
+    for expected in ("What if “notes.md” (E1) is wrong?", "→ fell"):
         assert expected in words(card)
+    assert re.search(r"The judge ruled for “Postgres” .*\. A what-if does not", words(card))
     assert not files(card)
     assert (len(world.chat.messages), len(world.model.calls)) == (posts, calls)
     assert (await world.debate()).entries == before.entries
@@ -135,7 +137,7 @@ async def test_an_exported_record_names_its_neighbours_but_no_hidden_one(world):
 async def test_a_report_that_cannot_be_posted_is_told_to_the_conductor_and_can_be_asked_for_again(world):
     await world.open_copy("--pause 0 --rounds 1")
     await world.do("ana", "decide accept")
-    world.chat.troubles["send"].append(ChatError("The thread is locked.", permanent=True))
+    world.chat.troubles["send"] += [ChatError("The thread is locked.", permanent=True)] * 2
     await typed(world, "ben", "report D-1")
     assert "The thread is locked." in world.dms("ana")[-1].text
     await typed(world, "ben", "report D-1")

@@ -224,3 +224,16 @@ async def test_retention_erases_old_finished_topics_once_and_no_others(any_world
     assert [(line.action, line.subject) for line in (await world.do("adm", "admin audit")).lines] == [
         ("forget (retention)", "D-1")
     ]
+
+
+async def test_an_objection_that_a_record_keeps_goes_with_its_author(world):
+    await world.open("--pro <@ben> --con <@cy> --judge <@dee> --rounds 3 --pause 0")
+    for bens in ("Postgres is known", f"{MARK} --against C2", "Postgres is safe"):
+        await world.do("ben", f"argue D-1 {bens}")
+        await world.do("cy", f"argue D-1 Redis is faster than {len(bens)} jobs")
+        await world.settle()
+    await world.do("ana", "decide D-1 Postgres")
+    record = (await world.do("ana", "record show DR-001")).record
+    assert [objection.text for claim in record.standings for objection in claim.objections] == [MARK]
+    await world.do("adm", "admin forget <@ben> --confirm")
+    assert (await stored(world), posted(world)) == (set(), [])

@@ -16,22 +16,22 @@ def opened(**scores):
 
 def found(argued, key, *without):
     finding = analyse(argued.debate, without).weighing.findings[key]
-    return f"{finding.fate}: {finding.why}"
+    return " ".join([f"{finding.fate}: {finding.why}", *(f"[{key}]" for key in finding.because_of)])
 
 
 def test_a_claim_that_nobody_attacked_is_untested_and_so_is_a_last_word():
     argued = opened().claim("pro").review()
-    assert found(argued, "C1") == "untested: never attacked"
-    assert found(argued, "C3") == "untested: a last word, which nobody could answer"
+    assert found(argued, "C1") == "untested: it was never attacked"
+    assert found(argued, "C3") == "untested: it was a last word, which nobody could answer"
 
 
 @pytest.mark.parametrize(
     ("attack", "defence", "expected"),
     [
-        (10, -50, "stood: it withstood A1"),
-        (20, -50, "fell: brought down by A1"),
-        (40, 39, "fell: brought down by A1"),
-        (40, 40, "stood: it withstood A1"),
+        (10, -50, "stood: it withstood 1 attack [A1]"),
+        (20, -50, "fell: 1 attack brought it down [A1]"),
+        (40, 39, "fell: 1 attack brought it down [A1]"),
+        (40, 40, "stood: it withstood 1 attack [A1]"),
     ],
 )
 def test_an_attack_or_a_defence_counts_unless_the_judge_found_it_weaker(attack, defence, expected):
@@ -41,19 +41,20 @@ def test_an_attack_or_a_defence_counts_unless_the_judge_found_it_weaker(attack, 
 
 def test_a_defence_cannot_answer_an_attack_that_was_hidden_from_it():
     argued = opened(C1=0).attack("con", "C1").defend("pro", "C1").review(A1=30, R1=90)
-    assert found(argued, "C1") == "fell: brought down by A1"
+    assert found(argued, "C1") == "fell: 1 attack brought it down [A1]"
 
 
 def test_without_scores_an_attack_fells_a_claim_only_if_it_could_have_been_answered():
     argued = opened(C1=-30).attack("con", "C1").review()
-    assert found(argued, "C1") == "untested: attacked only by a last word, A1"
-    assert found(argued.claim("con").review(), "C1") == "fell: brought down by A1"
+    assert found(argued, "C1") == "untested: it was attacked only by a last word [A1]"
+    assert found(argued.claim("con").review(), "C1") == "fell: 1 attack brought it down [A1]"
 
 
 def test_a_conceded_claim_falls_and_has_no_strength():
     argued = opened(C1=90).attack("con", "C1").review(A1=-90)
     argued.defend("pro", "C1", how="concede_and_pivot").review(R1=90)
-    assert (found(argued, "C1"), found(argued, "A1")) == ("fell: conceded", "landed: C1 was conceded")
+    assert found(argued, "C1") == "fell: its side conceded it [R1]"
+    assert found(argued, "A1") == "landed: the claim was conceded"
     assert analyse(argued.debate).weighing.totals["pro"] == 0
 
 
@@ -99,12 +100,13 @@ def test_a_claim_and_its_denial_stay_two_claims():
 def test_an_attack_that_a_claim_makes_falls_with_that_claim():
     argued = opened(C1=0).claim("con").attack("con", "C1", by="C3")
     argued.attack("con", "C1", by="C3", how="grounds_attack").review(C3=40)
-    weighing = analyse(argued.debate).weighing
-    assert found(argued, "C1") == "fell: brought down by C3"
-    assert weighing.strengths["C1"] == pytest.approx(0.5 * 0.3)  # Once, though it attacks two parts.
+    assert found(argued, "C1") == "fell: 1 attack brought it down [C3]"
+    assert analyse(argued.debate).weighing.strengths["C1"] == 0
     argued.claim("pro").attack("pro", "C3", by="C4").review(C4=60)
-    assert found(argued, "C1") == "stood: it withstood C3"
-    assert found(argued, "C1", "C4") == "fell: brought down by C3"
+    assert found(argued, "C1") == "stood: it withstood 1 attack [C3]"
+    strength = analyse(argued.debate).weighing.strengths["C1"]
+    assert strength == pytest.approx(0.5 * (1 - 0.7 * 0.2))  # Once, though C3 attacks two parts.
+    assert found(argued, "C1", "C4") == "fell: 1 attack brought it down [C3]"
 
 
 def test_claims_that_only_attack_each_other_are_undecided():
@@ -127,7 +129,7 @@ def test_without_the_evidence_of_an_attack_its_target_is_restored():
 def test_withdrawn_evidence_is_out_already_and_its_text_is_not_shown():
     argued = opened(C1=60).add(SourceLapsed(evidence=["E1"], withdrawn=True))
     report = analyse(argued.debate, sources=argued.documents)
-    assert found(argued, "C1") == "fell: it rests only on E1"
+    assert found(argued, "C1") == "fell: all its evidence is set aside"
     assert list(report.sources) == ["E2"]
     assert report.facts.to_verify == (Note("C2", "Its source has changed or aged."),)
 
@@ -148,6 +150,52 @@ def test_the_cruxes_are_exactly_what_changes_the_leader(sides):
     assert seen
 
 
+def statuses(**claims):
+    return {"statuses": [{"claim": claim, "status": status} for claim, status in claims.items()]}
+
+
+def test_scores_cannot_bring_down_a_claim_that_the_judge_verified_while_it_keeps_its_sources():
+    argued = opened(C2=-20).attack("pro", "C2").review(statuses(C2="verified"), A1=50)
+    assert found(argued, "C2") == "stood: it withstood 1 attack [A1]"
+    assert found(argued, "A1") == "failed: the judge kept the claim verified"
+    assert found(argued, "C2", "E2") == "fell: 1 attack brought it down [A1]"
+    assert analyse(argued.debate, ["E2"]).facts.verified == ()
+
+
+@pytest.mark.parametrize("attack", [-90, 90])
+def test_a_claim_that_the_judge_found_in_doubt_is_contested_until_a_what_if_removes_the_attack(attack):
+    argued = opened(C1=0).attack("con", "C1", cites=["E2"]).review(statuses(C1="contested"), A1=attack)
+    assert found(argued, "C1") == "contested: the judge found it in doubt [A1]"
+    assert found(argued, "A1") == "undecided: the claim stayed contested"
+    assert found(argued, "C1", "E2") == "untested: no attack on it is left"
+
+
+def test_what_the_ruling_cites_for_the_winner_holds_and_what_it_cites_of_a_loser_need_not():
+    argued = opened(C1=-50, C2=-50).claim("con").review(C3=50)
+    argued.attack("con", "C1").attack("pro", "C2").attack("pro", "C3").review(A1=50, A2=50, A3=-50)
+    argued.rule("pro", ["C1", "C2"], ["A3"])
+    assert found(argued, "C1") == "stood: it withstood 1 attack [A1]"
+    assert found(argued, "C2") == "fell: 1 attack brought it down [A2]"
+    assert found(argued, "C3") == "contested: the ruling rests on an attack on it [A3]"
+    assert found(argued, "A3") == "landed: the ruling rests on it"
+
+
+@pytest.mark.parametrize(
+    ("winner", "cited", "cruxes"),
+    [
+        ("pro", [], {"C1", "C2", "E1", "E2"}),
+        ("pro", ["C1", "C3"], {"C1", "E1"}),
+        ("pro", ["R1"], {"C2", "E2"}),
+        (None, ["C2"], {"C2", "E2"}),
+        ("con", ["C3", "C1"], set()),
+    ],
+)
+def test_once_the_ruling_cites_anything_only_that_can_be_a_crux(winner, cited, cruxes):
+    argued = Argued(E1="One.", E2="Two.").claim("pro", cites=["E1"]).claim("pro", cites=["E2"]).claim("con")
+    argued.review(C3=90).defend("pro", "C2").review(R1=-90).rule(winner, cited)
+    assert {crux.id for crux in analyse(argued.debate).cruxes} == cruxes
+
+
 def test_turning_points_are_changes_of_the_lead_and_sharp_rescorings():
     argued = opened(C1=20, C2=-20).attack("con", "C1").attack("pro", "C2").review(A1=50, A2=-15, C1=-35)
     history = analyse(argued.debate).history
@@ -164,8 +212,7 @@ def test_facts_are_sorted_by_the_ledger_and_nothing_unchecked_is_verified():
     argued.claim(
         "con", assumptions=["Load doubles"], grounds=[Ground(evidence="", quote="Made up", checked=False)]
     )
-    statuses = [{"claim": "C1", "status": "verified"}, {"claim": "C2", "status": "contested"}]
-    argued.review({"statuses": statuses, "contention": ["Cost"]})
+    argued.review(statuses(C1="verified", C2="contested") | {"contention": ["Cost"]})
     facts = analyse(argued.debate).facts
     assert facts.verified == (Note("C1", "Sure"),)
     assert facts.contested == (Note("C2", "Disputed"), Note("", "Cost"))
