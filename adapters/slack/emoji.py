@@ -2,7 +2,7 @@
 
 import re
 
-from emoji_data_python import emoji_short_names
+from emoji import emojize
 
 # Code and Slack's <links> are matched only to be passed over.
 _IN_TEXT = re.compile(r"`[^`]++`|<[^<>]*+>|(?P<names>(?::[a-z0-9_+-]++:)++)")
@@ -47,5 +47,12 @@ def restored(text: str) -> str:
 
 
 def _character_named(name: str) -> str:
-    known = emoji_short_names.get(name) or emoji_short_names.get(name.replace("-", "_"))
-    return str(known.char) if known else f":{name}:"
+    """Slack's names are mostly the usual aliases, apart from its tones, flags and coloured shapes."""
+    if name in _TONES:
+        return _TONES[name]
+    if flag := re.fullmatch("flag-([a-z]{2})", name):
+        return "".join(chr(ord("🇦") + ord(letter) - ord("a")) for letter in flag[1])
+    for alias in (name, name.replace("-", "_").removeprefix("large_")):
+        if (found := emojize(f":{alias}:", language="alias")) != f":{alias}:":
+            return found
+    return f":{name}:"
