@@ -9,7 +9,7 @@ from itertools import takewhile
 import yaml
 
 from adapters.formats.adr.dialects import as_markdown
-from adapters.formats.adr.vocabulary import Part, part_named
+from adapters.formats.adr.vocabulary import ADR_PREFIX, Part, part_named
 from adapters.formats.markdown import Section, beneath, outline, plain
 
 FIELDS = (Part.STATUS, Part.DATE, Part.SUPERSEDED_BY, Part.SUPERSEDES)
@@ -22,12 +22,15 @@ _BETWEEN_FIELDS = re.compile(r"\s[|·•]\s|<br ?/?>|\s(?=\*\*[\w ]{1,20}(?::\*\
 _RULER = re.compile(r"[\s|:-]+")
 _BOX = re.compile(r"(?:\[ \]|☐).*?(?=\[[xX]\]|[☑☒]|$)|(?:\[[xX]\](?!\()|[☑☒]) *", re.MULTILINE)
 _BADGE = re.compile(r"shields\.io/badge/status-([^-)\s]+)", re.IGNORECASE)
+_KIND = r"(?:architect\w+ |any )?decision(?: record)?(?: \(adr\))?"
 _NUMBER = re.compile(
-    r"\[?(?:(?:[a-z]{0,3}dr|decision(?: record)?|architect\w+ decision record)[-\s#_]{0,3}\d[\d.-]*\]?"
-    r"[\s:：.|–—-]+"
-    r"|adr\s?[:：]\s*|\d{1,8}(?:[.)\]]\s+|\s?[:：]\s*|\s[|–—-]\s)|0\d+[\s-]+)",
+    rf"(?:(?:{_KIND}|m?adr)(?:\s?[:：]\s*|\s[|–—-]\s))?"
+    rf"(?:\[?(?:{ADR_PREFIX}(?:[-_][a-z]{{1,20}}(?=[-_]\d))?|{_KIND})[-\s#_]{{0,3}}\d[\d.-]*\]?[\s:：.|–—-]+"
+    r"|\d{1,8}(?:[.)\]]\s+|\s?[:：]\s*|\s[|–—-]\s)|0\d+[\s-]+)?"
+    rf"(?:(?:{_KIND}|m?adr)\s?[:：]\s*)?",
     re.IGNORECASE,
 )
+"""What may stand before a title: a number, the kind of document, or both."""
 
 
 class Page:
@@ -73,6 +76,8 @@ class Page:
         for label, value in pairs:
             if (part := part_named(label)) in FIELDS and part and (stated := ticked(value).strip()):
                 found[part].append(stated)
+            elif part is Part.STATUS and value.strip():
+                found[part].append("☐")  # No box is ticked, which is not the same as giving no status.
         return dict(found)
 
     def find(self, part: Part) -> list[Section]:

@@ -6,7 +6,15 @@ from datetime import date
 
 from adapters.formats.adr.links import Index, names_a_successor, predecessors, successors
 from adapters.formats.adr.page import Page, is_field, is_field_line
-from adapters.formats.adr.vocabulary import ADR_PREFIX, LINK_LINE, SUPERSEDED_BY, Part, folded, status_named
+from adapters.formats.adr.vocabulary import (
+    ADR_PREFIX,
+    LINK_LINE,
+    SUPERSEDED_BY,
+    Part,
+    folded,
+    is_only_a_status,
+    status_named,
+)
 from adapters.formats.files import File, Malformed
 from adapters.formats.markdown import Section, plain, unescape
 from bot.rules.deciding.decisions import Decision
@@ -35,6 +43,8 @@ _CHOSEN = re.compile(
 _UNREAD = re.compile(r"<!--[^<>]*-->|^!\[[^\[\]\n]*\]\([^()\n]*\) *$\n*", re.MULTILINE)
 """Comments, and pictures on a line of their own."""
 
+_CREDIT = re.compile(r"\w+ by ?:|(?:author|decider|owner|reviewer)s?:", re.IGNORECASE)
+_EDITED = re.compile(r"\b(?:updated?|revised|edited|clarified|added|fixed|typos?)\b", re.IGNORECASE)
 _BULLET = re.compile(r"^(?:[-*+]|\d+[.)]) +(.+)", re.MULTILINE)
 
 
@@ -123,7 +133,7 @@ def _status(page: Page) -> RecordStatus:
 
 
 def _record(file: File, page: Page, day: date | None) -> Record:
-    outcome = _text(page.find(Part.DECISION)[:1]) or _text(page.find(Part.DECISION)) or _opening(page)
+    outcome = _outcome(page)
     chosen = _CHOSEN.match(outcome)
     text = plain(chosen[1] or chosen[2]) if chosen else outcome
     reason = unescape(chosen[3] or "").strip() if chosen else ""
@@ -142,20 +152,45 @@ def _record(file: File, page: Page, day: date | None) -> Record:
     )
 
 
+def _outcome(page: Page) -> str:
+    """What was decided. If the decision's section is missing or only says "Approved", it is the proposal."""
+    decision, proposal = page.find(Part.DECISION), page.find(Part.PROPOSAL)
+    if _verdict(page):
+        return _text(decision[1:]) or _text(proposal)
+    return _text(decision[:1]) or _text(decision) or _text(proposal) or _opening(page)
+
+
+def _verdict(page: Page) -> str:
+    """The decision's section, if it holds nothing but a status."""
+    words = plain(_text(page.find(Part.DECISION)[:1])[:_STATUS_CHARS])
+    return words if is_only_a_status(words) and not page.by_moot else ""
+
+
 def _stated_status(page: Page) -> str:
-    """The first line that names a status; of a dated history, the latest."""
-    for value in page.fields.get(Part.STATUS, ()):
+    """The author's words for the record's status. They are empty only if the record gives none."""
+    values = page.fields.get(Part.STATUS, ())
+    for value in values:
         lines = [
             plain(line.lstrip("-*+> ") if line[1:2] == " " else line)
             for line in value.split("\n")[:_HISTORY_LINES]
         ]
-        lines = [line for line in lines if line and not LINK_LINE.match(folded(line))]
-        known = [line for line in lines if status_named(line)]
-        history = [line for line in known if line[0].isdigit() and dates.readings(line)]
-        if lines:
-            stated = max(reversed(history), key=dates.readings) if history else (known or lines)[0]
-            return shorten(stated.replace("**", ""), _STATUS_CHARS)
-    return ""
+        if lines := [line for line in lines if line and not LINK_LINE.match(folded(line))]:
+            return shorten(_status_line(lines).replace("**", ""), _STATUS_CHARS)
+    struck = next((value for value in values if value.startswith("~~")), "")
+    return shorten(struck, _STATUS_CHARS) or _verdict(page)
+
+
+def _status_line(lines: list[str]) -> str:
+    """The latest line of a dated history, or else the first. Remarks under it cannot accept a record."""
+    history = [line for line in lines if line[0].isdigit() and dates.readings(line)]
+    if any(map(status_named, history)):
+        changes = [line for line in history if status_named(line) or not _EDITED.search(line)]
+        return max(reversed(changes), key=dates.readings)
+    lines = sorted(lines, key=lambda line: bool(_CREDIT.match(line)))
+    if status_named(lines[0]):
+        return lines[0]
+    later = (line for line in lines if status_named(line) and not _CREDIT.match(line))
+    return next(filter(is_only_a_status, later), lines[0])
 
 
 def _date(file: File, page: Page, day_first: bool | None) -> tuple[date | None, str]:

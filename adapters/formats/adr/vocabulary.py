@@ -17,6 +17,7 @@ class Part(StrEnum):
     CONTEXT = auto()
     OPTIONS = auto()
     DECISION = auto()
+    PROPOSAL = auto()
     CONSEQUENCES = auto()
 
 
@@ -40,6 +41,9 @@ _PARTS = {
     r"|betrachtete (?:optionen|varianten)|(?:opciones|opcoes) consideradas",
     Part.DECISION: r"(?:the |final |proposed )?decisions?(?: outcome| made| retenue)?|outcome|resolution"
     r"|entscheidung(?:sergebnis)?|decisao|decisione|besluit|beslissing|решение|决策|决定|決定(?:事項|内容)?|결정",
+    Part.PROPOSAL: r"(?:the |our )?(?:proposal|(?:proposed |chosen |selected |detailed )?(?:solution|design"
+    r"|approach)|proposed changes?|recommendation)|proposition|vorschlag|losung|propuesta|solucion|proposta"
+    r"|solucao|soluzione|voorstel|oplossing|предложение|方案|提案|제안",
     Part.CONSEQUENCES: r"consequences|implications|konsequenzen|consecuencias|consequencias"
     r"|conseguenze|gevolgen|последствия|后果|影响|影響",
 }
@@ -49,15 +53,33 @@ _STATUSES = {
     r"|устарел|已废弃|廃止|非推奨",
     RecordStatus.REJECTED: r"not (?:accepted|approved|adopted)|rejected|declined|withdrawn|abandon|cancell?ed"
     r"|reverted|rejete|refuse|abgelehnt|verworfen|rechazad|rejeitad|rifiutat|отклонен|已拒绝|却下",
-    RecordStatus.PROPOSED: r"not yet|undecided|propos|draft|pending|on hold|open|rfc|wip|in progress|deferred"
-    r"|(?:in|under) (?:review|discussion)|brouillon|vorgeschlagen|entwurf|propuest|borrador|voorgesteld"
-    r"|предложен|提议|提案|草稿|제안",
-    RecordStatus.ACCEPTED: r"accept|approved|adopt|agreed|active|implemented|decided|amended|final|done"
-    r"|complete|valide|approuve|akzeptiert|angenommen|beschlossen|aceptad|aprobad|aceit|aprovad|accettat"
-    r"|geaccepteerd|принят|已接受|已采纳|已批准|承認|採用|승인|채택",
+    RecordStatus.PROPOSED: r"not yet|undecided|propos|draft|pending|on hold|open|rfc|wip|deferred|tbd"
+    r"|(?:work )?in progress|provisional|tentative|a?waiting|to be (?:decided|accepted|approved|reviewed)"
+    r"|(?:(?:in|under|needs|ready for|for|final) )?(?:review|discussion|consideration)\b|reviewing|submitted"
+    r"|brouillon|vorgeschlagen|entwurf|propuest|borrador|voorgesteld|предложен|提议|提案|草稿|제안",
+    # Only whole words accept: not "acceptance", "承認待ち" or the adjective in "active debate".
+    RecordStatus.ACCEPTED: r"(?:accepted|approved|adopted|agreed|decided|(?:accept|adopt|valid|approuv)ee?"
+    r"|akzeptiert|angenommen|beschlossen|(?:aceptad|aprobad|aceit|aprovad|accettat)[oa]|geaccepteerd"
+    r"|принят[оа]?|已接受|已采纳|已批准|(?:承認|採用)(?:済み?)?|(?:승인|채택)됨?"
+    r"|(?:accept|active|implemented|amended|final(?:i[sz]ed)?|done|completed?)"
+    r"(?! (?!(?:in|on|as|at|by|since|with|and|via)\b)[a-z]))(?![^\W\d_])",
 }
+_FILLER = (
+    r"this|the|it|adr|decision|record|status|is|was|has|been|now|currently|still|fully|formally|officially"
+    r"|unanimously|early|initial|first|part(?:ly|ially|iellement)|teilweise|par[cz]ialmente|gedeeltelijk"
+    r"|частично|on(?! hold)|st|nd|rd|th|jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may"
+    r"|june?|july?|aug(?:ust)?|sept?(?:ember)?|oct(?:ober)?|(?:nov|dec)(?:ember)?"
+)
+# What may stand around a status and leave it this record's own: marks, a date, "this decision is".
+_AROUND = rf"(?:<[^<>]*>|:[a-z_]+:|(?!adr\W*\d)(?:{_FILLER})\b|部分|一部|(?!~~)[\W\d_])*+"
 _PART_PATTERNS = {part: re.compile(words) for part, words in _PARTS.items()}
-_STATUS_WORDS = re.compile("|".join(f"(?<![a-z])(?P<{key}>{words})" for key, words in _STATUSES.items()))
+_STATUS = re.compile(f"{_AROUND}(?:{'|'.join(f'(?P<{key}>{words})' for key, words in _STATUSES.items())})")
+_NOTHING_MORE = re.compile(rf"\w*{_AROUND}|(?:(?<=accepted)|(?<=approved)|(?<=rejected)) by [^:,]{{1,40}}")
+_TAKEN_BACK = re.compile(
+    r"[\s*_]*(?:\?|[:=]\s*(?:no|false|tbd|pending)\b|by[\s:*_]*(?:$|tbd|nobody|none|n/a|pending)"
+    r"|[,(]?\s*(?:if|once|when|unless|or)\b|[|/]\s*(?:propos|draft|reject|deprecat|supers)|待|대기)"
+)
+_REPLACED_ANOTHER = re.compile(r"(?:replaced|obsoleted) \[?(?:the |adr|\d{1,4}\b(?![-./]\d))")
 _NUMBERING = re.compile(r"^[\W\d]+|[\W]+$")
 
 PARTLY = re.compile(
@@ -86,10 +108,21 @@ def part_named(label: str) -> Part | None:
 
 
 def status_named(stated: str) -> RecordStatus | None:
-    """The status that is named first. A record that is partly superseded still holds."""
+    """The status that a line starts with. One further on may be denied, or be another record's."""
     words = folded(stated)
-    found = _STATUS_WORDS.search(words)
-    status = RecordStatus(found.lastgroup) if found and found.lastgroup else None
-    if found and status is RecordStatus.SUPERSEDED and PARTLY.search(words[: found.end() + 12]):
-        return RecordStatus.ACCEPTED
+    found = _STATUS.match(words)
+    if not found or not found.lastgroup or _REPLACED_ANOTHER.match(words, found.start(found.lastgroup)):
+        return None
+    status = RecordStatus(found.lastgroup)
+    if status is RecordStatus.ACCEPTED and _TAKEN_BACK.match(words, found.end()):
+        return None
+    if status is RecordStatus.SUPERSEDED and PARTLY.search(words[: found.end() + 12]):
+        return RecordStatus.ACCEPTED  # The rest of it still holds.
     return status
+
+
+def is_only_a_status(text: str) -> bool:
+    """Whether `text` is such as "Approved" or "Rejected on 3 May", and says nothing else."""
+    words = folded(text)
+    found = _STATUS.match(words)
+    return bool(found and _NOTHING_MORE.fullmatch(words, found.end()))

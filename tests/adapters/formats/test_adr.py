@@ -79,11 +79,109 @@ def test_title_status_and_date_are_found_however_they_are_written(head):
         ("Remplacé par ADR-9\n\nIl y en avait neuf.", "superseded"),
         ("Superceded", "superseded"),
         ("Simmering", "noted"),
+        ("Review", "proposed"),
+        ("Needs review", "proposed"),
+        ("Final review", "proposed"),
+        ("Awaiting approval", "proposed"),
+        ("To be decided", "proposed"),
+        ("Provisional\n\nImplemented by: pull request 7", "proposed"),
+        ("This decision was rejected", "rejected"),
+        ("✅ Accepted on 3 May 2021, with changes", "accepted"),
+        ("Implemented in 2.0", "accepted"),
+        ("Acceptée", "accepted"),
+        ("承認済み", "accepted"),
     ],
 )
 def test_a_status_is_mapped_and_its_own_words_are_kept(stated, status):
     filed = one(nygard("Use a queue", stated))
     assert (filed.status, filed.record.origin.status) == (status, stated.split("\n")[0])
+
+
+@pytest.mark.parametrize(
+    "stated",
+    [
+        "Follows ADR 4, which replaced ADR 3.",
+        "Replaced ADR 3",
+        "ADR 3 is deprecated",
+        "Text completed, vote next week",
+        "Simmering\n\nImplemented by: pull request 7",
+        "Simmering\n\nAgreed to meet again",
+        "Approved by: Ann\n\nSimmering",
+        "Approved by: TBD",
+        "- 2021-03-01: Accepted\n- 2021-06-01: Paused",
+        "Not implemented",
+        "Never approved",
+        "Nicht akzeptiert",
+        "Acceptance criteria missing",
+        "Active debate",
+        "Complete rewrite needed",
+        "Accepted?",
+        "Approved: no",
+        "Accepted if legal agrees",
+        "Accepted | Rejected | Superseded",
+        "May be accepted",
+        "~~Accepted~~",
+        "[ ] Proposed [ ] Accepted",
+        "未承認",
+        "承認待ち",
+    ],
+)
+def test_a_status_that_is_not_understood_is_noted(stated):
+    assert one(nygard("Use a queue", stated)).status == "noted"
+
+
+@pytest.mark.parametrize(
+    ("stated", "status"),
+    [
+        ("**Provisional** *2021-03-14*\n\nImplemented by: pull request 7", "proposed"),
+        ("Deciders: all\n\nAccepted by the board, 2021-03-14", "accepted"),
+        ("Follows ADR 4.\n\nAccepted on 14 March 2021", "accepted"),
+        ("- 2021-03-14: Accepted\n- 2021-06-01: Updated the diagram", "accepted"),
+    ],
+)
+def test_the_status_and_its_date_are_told_from_the_remarks_around_them(stated, status):
+    assert facts(one(f"# Use a queue\n\n## Status\n\n{stated}{BODY}")) == ("Use a queue", status, DAY)
+
+
+@pytest.mark.parametrize(
+    ("body", "decision", "status"),
+    [
+        ("## Proposal\n\nWe do it.", "We do it.", "accepted"),
+        ("## Proposed solution\n\nWe might.\n\n## Decision\n\nWe do it.", "We do it.", "accepted"),
+        ("## Decision\n\nApproved\n\n## Detailed design\n\nWe do it.", "We do it.", "accepted"),
+        ("## Proposal\n\nWe do it.\n\n## Decision\n\n**Rejected** by the board.", "We do it.", "rejected"),
+        ("## Decision\n\nTBD", "Use a queue", "proposed"),
+        ("## Decision\n\nOpen the queue to all.", "Open the queue to all.", "accepted"),
+        ("## Decision\n\nAgreed on Postgres.", "Agreed on Postgres.", "accepted"),
+    ],
+)
+def test_the_proposal_stands_in_for_a_decision_that_is_missing_or_only_a_status(body, decision, status):
+    filed = one(f"# Use a queue\n\n## Context\n\nJobs pile up.\n\n{body}")
+    assert (filed.record.decision.text, filed.status) == (decision, status)
+
+
+@pytest.mark.parametrize(
+    "prefix",
+    [
+        "Architecture Decision Record: ",
+        "Architectural Decision Record (ADR) – ",
+        "Decision: ",
+        "7. ADR: ",
+        "ADR: 0007 - ",
+        "ABC-ADR-0007: ",
+        "ABC-ADR-OPS-0007: ",
+        "[ADR-SEC-007] ",
+    ],
+)
+def test_a_title_loses_its_number_and_the_kind_of_document(prefix):
+    assert one(f"# {prefix}Use a queue{BODY}").record.question == "Use a queue"
+
+
+@pytest.mark.parametrize(
+    "title", ["ADR tooling: use a script", "Decision trees for routing", "Decision-making"]
+)
+def test_a_title_about_decisions_stays_whole(title):
+    assert one(f"# {title}{BODY}").record.question == title
 
 
 @pytest.mark.parametrize("title", ["2024 roadmap", "3.11 is the floor", "1. First things", "Status"])
