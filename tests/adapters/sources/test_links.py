@@ -8,6 +8,7 @@ from dataclasses import replace
 import aiohttp
 import pytest
 from aiohttp import web
+from yarl import URL
 
 from adapters.sources.links import MAX_REDIRECTS, Fetcher
 from adapters.sources.reader import SourceReader
@@ -151,6 +152,7 @@ async def test_an_allowed_host_cannot_pass_its_allowance_on(network):
 
 async def test_the_real_connector_uses_the_checked_address_and_no_proxy(network, monkeypatch):
     monkeypatch.setenv("http_proxy", f"http://127.0.0.1:{network.port}")
+    monkeypatch.setenv("no_proxy", "wiki.invalid")
     network.names["wiki.invalid"] = ["127.0.0.1"]
     network.fetcher = Fetcher(network.fetcher.look_up)
     assert (await network.read(f"http://wiki.invalid:{network.port}/a", "wiki.invalid")).text == "The page."
@@ -223,3 +225,81 @@ async def test_a_silent_server_meets_the_deadline(network):
 async def test_a_failed_fetch_names_its_cause(network, page, words):
     network.pages["/"] = page
     assert words in (await refused(network.read("http://example.org/"))).message
+
+
+BOX = '<form><input name="user"><input type="password"><button>Log in</button></form>'
+ARTICLE = "<p>" + "The queue holds the jobs until a worker is free. " * 40 + "</p>"
+
+
+def lead(network, link, end, html):
+    """Make `link` end on a page at `end`."""
+    network.names |= {URL(url).host: [PUBLIC] for url in (link, end or link)}
+    if end:
+        network.redirect(URL(link).path, end)
+    network.pages[URL(end or link).path] = {"text": html, "content_type": "text/html"}
+
+
+@pytest.mark.parametrize(
+    ("link", "end", "html", "words"),
+    [
+        (
+            "docs.google.com/document/d/1",
+            "accounts.google.com/v3/signin/identifier",
+            ARTICLE,
+            "File → Download",
+        ),
+        ("acme.sharepoint.com/plan", "login.microsoftonline.com/1/oauth2/authorize", "", "download a copy"),
+        ("acme.atlassian.net/wiki/x", "id.atlassian.com/login?continue=x", "", "In Confluence or Jira"),
+        ("www.notion.so/Plan-1", "", "<title>Notion</title><script></script>", "In Notion"),
+        ("github.com/acme/plans", "github.com/orgs/acme/sso", ARTICLE, "On GitHub"),
+        ("example.org/a", "acme.okta.com/app/wiki/1/sso/saml", ARTICLE, "print it to PDF"),
+        ("example.org/a", "example.org/users/sign_in", "<p>Welcome back.</p>", "sign-in page"),
+        ("example.org/a", "example.org/login.action", BOX + ARTICLE, "sign-in page"),
+        ("example.org/a", "id.example.org/auth?redirect_uri=x", "<script></script>", "sign-in page"),
+        ("example.org/a", "", f"<title>Wiki: Sign-in</title><p>Welcome back.</p>{BOX}", "sign-in page"),
+        ("example.org/a", "", "<h1>Anmelden</h1><input type=email>", "sign-in page"),
+        ("example.org/a", "", f"<title>Wiki</title>{BOX}", "sign-in page"),
+        ("example.org/a", "", '<form><input type="hidden" name="SAMLRequest"></form>', "sign-in page"),
+        ("example.org/a", "", '<meta http-equiv="refresh" content="0; URL=/login">Wait.', "sign-in page"),
+    ],
+    ids=lambda value: value[:20],
+)
+async def test_a_link_that_ends_on_a_sign_in_page_is_refused_with_the_way_out(
+    network, link, end, html, words
+):
+    lead(network, f"https://{link}", end and f"https://{end}", html)
+    message = (await refused(network.read(f"https://{link}"))).message
+    assert words in message
+    assert message.endswith("and attach that file.")
+
+
+@pytest.mark.parametrize(
+    ("link", "end", "html"),
+    [
+        ("example.org/a", "", f"<title>Queues</title>{BOX}{ARTICLE}"),
+        ("example.org/a", "example.org/b", f"<title>Prices</title><h2>Log in</h2>{BOX}<p>It is $40.</p>"),
+        ("example.org/a", "", f"<title>Queues</title><form><input type=password>{ARTICLE}</form>"),
+        ("example.org/docs/login", "example.org/docs/login/", f"<title>Login | Docs</title>{ARTICLE}"),
+        ("example.org/a", "", "<title>Sign-in rates fell</title><p>By 4%.</p><![bad]>"),
+        ("developer.okta.com/docs/sign-in", "", f"<title>Sign in to your app</title>{ARTICLE}"),
+        ("github.com/acme/login", "", f"<title>acme/login</title><script></script>{ARTICLE}"),
+    ],
+    ids=lambda value: value[:20],
+)
+async def test_a_page_that_has_a_login_box_or_is_about_logging_in_is_taken(network, link, end, html):
+    lead(network, f"https://{link}", end and f"https://{end}", html)
+    assert (await network.fetcher.fetch("It", f"https://{link}")).content == html.encode()
+
+
+async def test_a_way_through_a_sign_in_service_is_refused_only_if_it_never_comes_back(network):
+    network.redirect("/a", "/authorize")
+    network.redirect("/authorize", "/b")
+    assert (await network.read("http://example.org/a")).text == "The page."
+    network.redirect("/b", "/a")
+    assert "sign-in page" in (await refused(network.read("http://example.org/a"))).message
+
+
+async def test_a_private_repository_is_not_taken_for_a_misspelling(network):
+    network.names["github.com"] = [PUBLIC]
+    network.pages["/acme/plans"] = {"status": 404}
+    assert "missing or private" in (await refused(network.read("https://github.com/acme/plans"))).message
