@@ -185,7 +185,7 @@ class Script:
             "type": "fact" if grounds else "inference",
             "grounds": grounds,
             "assumptions": [] if grounds else [f"The team cares about {subject}."],
-            "warrant": f"What helps {subject} helps the team.",
+            "warrant": f"What helps {subject} helps the team.{_sum(grounds)}",
             "implication": f"Less time goes on {subject}.",
             "trigger": "The next busy month.",
             "falsifier": f"A trial shows no gain in {subject}.",
@@ -282,6 +282,12 @@ class Script:
         return min(
             matching, key=lambda side: (side["option"].casefold() != wanted, side["option"].casefold())
         )
+
+
+def _sum(grounds):
+    """A shown calculation on the quote's first plain number, if it has one."""
+    number = re.search(r"(?<=[a-z] )[1-9]\d{1,2}(?= [a-z])", grounds[0]["quote"]) if grounds else None
+    return f" Twelve such months make 12 × {number[0]} = {12 * int(number[0]):,}." if number else ""
 
 
 def _last_case(option, own_claims):

@@ -52,7 +52,7 @@ class Post(CommandTool, name="debate_post"):
     - Each argument needs title, claim, warrant, implication, trigger and falsifier, and 1 to 3 grounds or
       else assumptions. Type `fact` needs grounds; `analogy` needs 2 similarities and 1 difference.
     - A ground names its evidence (E1) and quotes it word for word. Code checks every quote, and
-      warns readers of any figure that is in none of the sources that you quote.
+      warns readers of any figure that is in no source, unless you show a correct sum for it.
     - To bring new evidence, add files or links, and cite them as N1, N2…, files first.
     A turn is checked whole. If it is refused, nothing is stored: mend all the `problems` and send it again.
     Once accepted it is final, and hidden (message_id is null) until every side is in. Be terse and do not

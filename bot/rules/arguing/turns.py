@@ -13,7 +13,7 @@ from bot.rules.arguing.analogies import (
     scenarios_allowed,
 )
 from bot.rules.refusal import Refusal
-from bot.rules.text.figures import unsourced_figures
+from bot.rules.text.figures import FigureCheck
 from bot.rules.text.nearest import nearest
 from bot.rules.text.quotes import Span, prepare
 from bot.rules.topic.debate import Debate
@@ -45,6 +45,7 @@ class Duties:
         short: Only the answers and one argument or attack are owed, and an argument needs only its claim.
         as_typed: A person's words are kept, so a failed quote is shown as unchecked instead of refused.
         long_shot: One of the scenarios must be of low probability.
+        said: The earlier rounds' words. A figure that they worked out needs no second sum.
     """
 
     phase: Phase
@@ -59,6 +60,7 @@ class Duties:
     history: Allowance = (0, 0)
     scenarios: Allowance = (0, 0)
     long_shot: bool = False
+    said: tuple[str, ...] = ()
 
 
 class Rejected(Refusal):
@@ -96,12 +98,15 @@ def duties(debate: Debate, role: str, *, short: bool = False, as_typed: bool = F
         history=history_allowed(debate, role, owed=advises),
         scenarios=scenarios_allowed(debate, role, owed=advises),
         long_shot=advises and debate.plan.policy.speculation is Speculation.EXPLORATORY,
+        said=tuple(f"{played.move.text}\n{played.move.warrant}" for played in debate.played),
     )
 
 
 def check_turn(draft: TurnDraft, owed: Duties, sources: Sources, question: str) -> tuple[Move, ...]:
     """Validate a whole turn and check its quotes. The moves have no ids until the round is revealed."""
     check = _Check(sources, question, as_typed=owed.as_typed)
+    for words in (*owed.said, *(f"{a.claim}\n{a.warrant}" for a in draft.arguments[: owed.arguments[1]])):
+        check.unsourced_figures(words)
     check.problems += _miscounts(draft, owed)
     check.problems += _wrong_targets(draft, owed)
     check.problems += check_advice(draft, long_shot=owed.long_shot)
@@ -210,6 +215,11 @@ class _Check:
         self.question = question
         self.as_typed = as_typed
         self.problems: list[tuple[str, str]] = []
+        self._figures = FigureCheck([question, *sources.values()])
+
+    def unsourced_figures(self, words: str) -> tuple[str, ...]:
+        """None without sources: every figure is then an estimate, and the ruling says so."""
+        return self._figures.unsourced(words[: 2 * MAX_TEXT_CHARS + 1]) if self.sources else ()
 
     def finish(self) -> None:
         if self.problems:
@@ -226,10 +236,7 @@ class _Check:
             self.problems.append(("too_long", f"No part of a turn may pass {MAX_TEXT_CHARS:,} characters."))
             drafts = ()
         grounds = tuple(self._ground(draft) for draft in drafts[:MAX_GROUNDS])
-        cited = self.sources if self.as_typed else {g.evidence for g in grounds if g.checked}
-        known = [self.question, *(self.sources[key] for key in cited)]
-        nothing_to_check = self.as_typed and not self.sources
-        figures = () if nothing_to_check else unsourced_figures(f"{text}\n{parts.get('warrant', '')}", known)
+        figures = self.unsourced_figures(f"{text}\n{parts.get('warrant', '')}")
         return Move.model_validate(
             {"kind": kind, "text": text, "grounds": grounds, "unsourced_figures": figures, **parts}
         )

@@ -6,6 +6,7 @@ from bot.cards.blocks import Card
 from bot.cards.rendering import document, reply_card
 from bot.cards.thread.names import Names
 from bot.cards.thread.rulings import ruling_blocks
+from bot.rules.topic.drafts import TurnDraft
 from tests.standins.chat import words
 
 LONG_QUESTION = (
@@ -76,3 +77,33 @@ async def test_where_the_orders_disagree_each_option_keeps_its_best_reason(world
     released = ruling.model_copy(update={"reasons": (), "cheapest_step": ""})
     blocks = ruling_blocks(released, {"pro": "Postgres", "con": "Redis"}, Names(), full=False)
     assert "• For Redis: “Redis” had the better grounds" in words(Card("", tuple(blocks)))
+
+
+def saying(*claims):
+    """Change each turn's last move, with the next of `claims` for each round."""
+
+    def change(draft):
+        round_number = bool(draft.attacks) + bool(draft.last_case)
+        if draft.last_case:
+            return draft.model_copy(update={"last_case": claims[round_number]})
+        argument = draft.arguments[-1].model_copy(update={"claim": claims[round_number]})
+        return draft.model_copy(update={"arguments": (*draft.arguments[:-1], argument)})
+
+    return {TurnDraft: change}
+
+
+async def test_only_figures_that_come_from_nowhere_are_flagged(world):
+    world.model.script.tamper = saying(
+        "The gap is 1,500 − 900 = 600 jobs a second.", "It serves 77 teams.", "It lacks 600, and lost 312."
+    )
+    await world.open()
+    flagged = re.findall("Not in the sources: (.*)", "\n".join(message.text for message in world.thread()))
+    assert flagged == ["77", "77"]
+
+
+async def test_no_figure_is_flagged_in_a_debate_without_sources(world):
+    world.model.script.tamper = saying("It serves 77 teams.")
+    await world.do("ana", "start Postgres or Redis? --depth quick --pause 0")
+    thread = "\n".join(message.text for message in world.thread())
+    assert "77 teams" in thread
+    assert "Not in the sources" not in thread
