@@ -72,7 +72,8 @@ async def play(url: str) -> dict[str, tuple[Any, int]]:
         await stage.command("ana", f"{SAMPLE['question']} --option {options} --rounds 1", files=files)
         cards = {"setup": (stage.channel()[0], DESKTOP), "help": (await stage.command("cy", "help"), PHONE)}
         await stage.press("ana", stage.channel()[0], "Start")
-        cards["turn"] = saying(stage.thread(), "· opening"), DESKTOP
+        turn = saying(stage.thread(), "· opening")
+        cards |= {"turn": (turn, DESKTOP), "turn-phone": (turn, PHONE)}
         for name, emoji in (("ana", "👍"), ("ben", "👍"), ("cy", "👍"), ("adm", "👎")):
             await stage.react(name, saying(stage.thread(), "Ruling:"), emoji)
         ruling = saying(stage.thread(), "Ruling:")

@@ -14,6 +14,7 @@ from bot.ports.chat import ChatError
 from bot.rules.arguing.evidence import PASTED, Document, check_length, check_size, tier_of
 from bot.rules.refusal import Refusal
 from bot.rules.text.dates import stated_date
+from bot.rules.text.sentences import opening
 from bot.rules.topic.personas import Manifest
 from bot.rules.topic.transcript import Precedent
 from bot.rules.values import clean, shorten, tidy
@@ -27,6 +28,7 @@ _NAME_CHARS, _TITLE_CHARS, _LINK_CHARS = 80, 160, 2_000
 _LINK = re.compile(r"<?(https?://[^\s<>]*)>?", re.IGNORECASE)
 _OTHER_LINK = re.compile(r"(?:[a-z][a-z0-9+.-]*://|(?:file|data|mailto|javascript):|www\.)\S+", re.IGNORECASE)
 _ROOT = r"(?:file:|~\w*|\.\.?|[a-z]:)?[/\\]"
+_PASTED_TITLE_CHARS = 100
 _PATH = re.compile(
     rf"{_ROOT}\S+|{_ROOT}\S.{{0,250}}\.[a-z]\w{{1,4}}|\S+\.(?:txt|md|markdown|rst|[ct]sv|html?|pdf|docx?|log|json)",
     re.IGNORECASE,
@@ -116,4 +118,6 @@ def _pasted(typed: str) -> Document:
             raise Refusal(
                 "local_path", f"{_name(lone)} looks like a path, which Moot does not open. Attach the file."
             )
-    return Document(f"“{shorten(text[:200], 40)}”", PASTED, text, published=stated_date(text))
+    first = opening(text[: 2 * _PASTED_TITLE_CHARS].strip().partition("\n\n")[0])
+    title = f"“{first}”" if len(first) <= _PASTED_TITLE_CHARS else "Pasted text"
+    return Document(title, PASTED, text, published=stated_date(text))

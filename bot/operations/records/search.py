@@ -17,6 +17,7 @@ from bot.results.records import Found, Hit
 from bot.rules.ids import record_id, topic_id
 from bot.rules.records.record import Record
 from bot.rules.records.search_terms import kinship, mostly_among, relevance, terms
+from bot.rules.text.sentences import opening
 from bot.rules.topic.transcript import BODY
 from bot.rules.values import shorten
 from storage.search import containing, with_terms
@@ -125,7 +126,7 @@ def search(call: Call, command: Search) -> Result:
 
 
 def _gist(row: RecordRow) -> str:
-    return shorten(row.body["decision"]["text"], 3 * _EXCERPT_MARGIN)
+    return opening(row.body["decision"]["text"], 3 * _EXCERPT_MARGIN)
 
 
 def _excerpt(words: str, wanted: str) -> str:

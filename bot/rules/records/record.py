@@ -13,6 +13,7 @@ from bot.rules.records.attack_stats import Clash, clashes
 from bot.rules.records.gist import gist
 from bot.rules.refusal import Refusal
 from bot.rules.reports.weighing import Fate, weigh
+from bot.rules.text.sentences import asking
 from bot.rules.topic.debate import Debate, Spend
 from bot.rules.topic.moves import Move, MoveKind
 from bot.rules.topic.policy import MAX_TEXT_CHARS, Mode
@@ -126,14 +127,14 @@ def as_text(record: Record) -> str:
 
 
 def as_evidence(record: Record) -> Document:
-    question, decision = shorten(record.question, _SUMMARY_CHARS), gist(record.decision.text)
+    question, decision = asking(record.question, _SUMMARY_CHARS), gist(record.decision.text)
     whole = shorten(record.decision.text, MAX_TEXT_CHARS)
     in_full = "" if whole == decision else whole
     if record.decision.status in _NOT_IN_FORCE:  # A rejected ADR's "decision" is what was turned down.
         decision = f"({record.decision.status}) {decision}"
     precedent = Precedent(record=record.id, question=question, decision=decision, in_full=in_full)
     return Document(
-        f"{record.id} {shorten(question, _TITLE_CHARS)}", record.id, as_text(record), precedent=precedent
+        f"{record.id} {asking(question, _TITLE_CHARS)}", record.id, as_text(record), precedent=precedent
     )
 
 
