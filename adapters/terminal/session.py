@@ -15,6 +15,7 @@ from bot.cards import phrases
 from bot.cards.blocks import Card, Typed, heading, small, text
 from bot.cards.rendering import reply_card
 from bot.cards.thread.status import lineup
+from bot.cards.thread.team_questions import team_question_blocks
 from bot.commands.catalog.debating import Decide, Start, Status
 from bot.commands.catalog.records import ReviewRecord
 from bot.commands.grammar import Command, build
@@ -106,10 +107,9 @@ class Session:
         if lines:
             # The setup card is not part of the thread, so nothing else has shown the options yet.
             unseen = debate.phase is Phase.SETUP and debate.course.framed and not debate.settled_fact
+            setup = [lineup(debate), *team_question_blocks(debate)] if unseen else []
             typed = (small("  ", Typed(command)) for command in lines)
-            self._screen.show(
-                Card("", (*([lineup(debate)] if unseen else []), text(*phrases.waiting(debate)), *typed))
-            )
+            self._screen.show(Card("", (*setup, text(*phrases.waiting(debate)), *typed)))
 
     async def ask_for_decision(self, debate: Debate) -> bool:
         """Put the ruling to the conductor. Return whether they decided."""

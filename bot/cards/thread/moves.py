@@ -59,7 +59,7 @@ def move_in_full(move: Move, names: Names, debate: Debate | None = None) -> list
     head = f"{key} {label(move, names).removesuffix(':')}{target}".strip()
     blocks: list[Block] = [text(Bold(head), "\n", move.text)]
     for ground in move.grounds:
-        blocks.append(_in_place(ground))
+        blocks.append(_in_place(ground, names))
         item = debate.evidence.get(ground.evidence) if debate else None
         notes = [_whereabouts(ground, item) if item else "", ground.relevance]
         notes.append(
@@ -89,10 +89,20 @@ def ground_block(ground: Ground, names: Names) -> Text:
     mark = f"✓ {ground.evidence}" if ground.checked else "✗ unchecked"
     source = names.of(ground.evidence)
     named = source != ground.evidence and len(source) <= _SOURCE_CHARS and not source.startswith("“")
-    return quote(Bold(mark), f" “{' '.join(ground.quote.split())}”", *([f" ({source})"] if named else []))
+    return quote(
+        Bold(mark),
+        f" “{' '.join(ground.quote.split())}”",
+        *([f" ({source})"] if named else []),
+        *_age(ground, names),
+    )
 
 
-def _in_place(ground: Ground) -> Block:
+def _age(ground: Ground, names: Names) -> list[str]:
+    why = names.ages.get(ground.evidence)
+    return [f" ⚠️ Source {why}"] if why else []
+
+
+def _in_place(ground: Ground, names: Names) -> Block:
     """The quote in bold among the whole sentences around it."""
     before, after = ground.before.lstrip(), ground.after.rstrip()
     # The stored surroundings may start and end in mid-sentence. The X stands for the quote.
@@ -101,9 +111,14 @@ def _in_place(ground: Ground) -> Block:
     if after.endswith("…"):
         after = "".join(list(sentences(f"X{ground.quote[-1:]}{after}"))[:-1])[2:].rstrip()
     if not (before or after):
-        return ground_block(ground, Names())
+        return ground_block(ground, Names(ages=names.ages))
     return quote(
-        Bold(f"✓ {ground.evidence}"), " ", before, Bold(f"“{' '.join(ground.quote.split())}”"), after
+        Bold(f"✓ {ground.evidence}"),
+        " ",
+        before,
+        Bold(f"“{' '.join(ground.quote.split())}”"),
+        after,
+        *_age(ground, names),
     )
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from bot.rules.arguing.source_age import out_of_date
 from bot.rules.text.sentences import opening
 from bot.rules.topic.debate import Debate
 from bot.rules.topic.moves import Move, MoveKind
@@ -20,18 +21,20 @@ class Names:
 
     Attributes:
         subject: The question and options. An id in them or in a quote is a word, like Cloudflare's R2.
+        ages: For each source, why it is out of date, or nothing.
     """
 
     moves: Mapping[str, Move] = field(default_factory=dict)
     points: Mapping[str, str] = field(default_factory=dict)
     evidence: Mapping[str, Evidence] = field(default_factory=dict)
     subject: str = ""
+    ages: Mapping[str, str] = field(default_factory=dict)
 
     @classmethod
     def of_all(cls, debate: Debate) -> "Names":
         moves = {move.id: move for _, turn in debate.said(Turn) for move in turn.moves if move.id}
         points = {key: point.text for key, point in debate.points.items()}
-        return cls(moves, points, debate.evidence, debate.subject)
+        return cls(moves, points, debate.evidence, debate.subject, _ages(debate))
 
     @classmethod
     def before(cls, debate: Debate, entry: Entry) -> "Names":
@@ -44,7 +47,7 @@ class Names:
             p.id: p.text for at, review in debate.said(Review) if at.seq < entry.seq for p in review.points
         }
         subject = "\n".join([debate.subject, *_quotes(own.moves if own else ())])
-        return cls(moves, points, debate.evidence, subject)
+        return cls(moves, points, debate.evidence, subject, _ages(debate))
 
     def of(self, key: str) -> str:
         """A claim's title or first sentence, a point's question, a source's title; or else the id itself."""
@@ -88,6 +91,10 @@ class Names:
     @cached_property
     def _words(self) -> frozenset[str]:
         return frozenset(_ID.findall("\n".join([self.subject, *_quotes(self.moves.values())])))
+
+
+def _ages(debate: Debate) -> dict[str, str]:
+    return {key: out_of_date(item, debate) for key, item in debate.evidence.items()}
 
 
 def _quotes(moves: Iterable[Move]) -> list[str]:

@@ -22,7 +22,7 @@ class Excerpt:
     whole: bool
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class _Piece:
     """What is shown whole or not at all, and only under its headings."""
 

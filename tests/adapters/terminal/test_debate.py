@@ -12,7 +12,7 @@ import pytest
 from typer.testing import CliRunner
 
 from adapters.terminal.cli import cli
-from bot.rules.topic.drafts import TurnDraft
+from bot.rules.topic.drafts import FrameDraft, TeamQuestion, TurnDraft
 from tests.installation import NOTES
 
 MOOT = [sys.executable, "-m", "adapters.terminal"]
@@ -203,6 +203,13 @@ def test_the_options_are_shown_before_a_debate_is_started(claude):
     assert shown.index("🔴 Redis: ") < shown.index("Ready to start")
     assert "moot debate judge D-1" in moot("next")
     assert "moot debate report D-1" in moot("judge")
+
+
+def test_a_question_for_the_team_comes_with_its_command(claude):
+    asking = {"team_questions": (TeamQuestion(text="Who runs it?", answers=("We do", "A vendor")),)}
+    claude.script.tamper = {FrameDraft: lambda draft: draft.model_copy(update=asking)}
+    assert "moot debate answer D-1 T1 TEXT" in moot("Postgres or Redis?", "--pause", "manual")
+    assert "Only you know" not in moot("answer", "D-1", "T1", "We do")
 
 
 def test_open_questions_and_challenges_come_with_their_commands(claude):

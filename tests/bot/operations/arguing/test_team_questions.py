@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from bot.commands.catalog.buttons import AnswerForTeam
@@ -17,11 +19,15 @@ async def ask(world, flags=""):
     return world.channel()[0]
 
 
+def asked(world):
+    return re.findall("Only you know: (.*)", world.channel()[0].text)
+
+
 async def test_an_answer_by_button_becomes_evidence_for_the_sides_and_the_judge(world):
     card = await ask(world)
-    assert [question.text in card.text for question in (ON_CALL, PEAK, THIRD)] == [True, True, False]
+    assert asked(world) == [ON_CALL.text, PEAK.text]
     await world.press("ben", card, "Nobody has")
-    assert [question.text in world.channel()[0].text for question in (ON_CALL, PEAK)] == [False, True]
+    assert asked(world) == [PEAK.text]
 
     await world.do("ana", "next D-1")
     for call in world.model.calls_for(TurnDraft):
@@ -35,7 +41,7 @@ async def test_unanswered_questions_hold_up_neither_the_debate_nor_the_decision(
     await ask(world, "--pause 0")
     debate = await world.debate()
     assert (debate.ruling.winner, debate.open_questions) == ("pro", ())
-    assert PEAK.text not in world.channel()[0].text
+    assert asked(world) == []
     assert (await world.do("ana", "decide accept")).debate.resolution.record == "DR-001"
 
 
@@ -58,7 +64,7 @@ async def test_a_question_is_answered_once_until_the_answer_is_withdrawn(world):
 async def test_an_answer_can_be_typed_in_the_teams_own_words(world):
     await ask(world)
     await world.do("ben", "answer t2 About 40, but twice that in the week before the year ends.")
-    assert PEAK.text not in world.channel()[0].text
+    assert asked(world) == [ON_CALL.text]
     await world.do("ana", "next D-1")
     (item,) = world.model.calls_for(TurnDraft)[0].data["evidence"]
     assert item["passages"][0].endswith("About 40, but twice that in the week before the year ends.")

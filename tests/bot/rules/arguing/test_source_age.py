@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from bot.rules.topic.drafts import TurnDraft, VerdictDraft
@@ -21,4 +23,8 @@ async def test_a_source_that_is_out_of_date_says_so_to_everybody_and_verifies_no
 
     assert world.model.calls_for(TurnDraft)[0].data["evidence"][0].get("out_of_date") == why
     assert world.model.calls_for(VerdictDraft)[0].data["sources"][0].get("out_of_date") == why
+    turn = next(message for message in world.thread() if "✓ E1" in message.text)
+    details = repr((await world.press("ana", turn, "Details")).card)
+    for shown in (turn.text, details):
+        assert set(re.findall(r"⚠️ Source ([\w ,-]+)", shown)) == ({why} if why else set())
     assert debate.status("C1") is (ClaimStatus.STALE if why else ClaimStatus.VERIFIED)

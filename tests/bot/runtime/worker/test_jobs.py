@@ -6,7 +6,7 @@ import pytest
 
 from bot.ports.models import ModelError
 from bot.results.debates import Repeated
-from bot.rules.topic.drafts import AnswerDraft, GroundDraft, TurnDraft, VerdictDraft
+from bot.rules.topic.drafts import AnswerDraft, FrameDraft, GroundDraft, TurnDraft, VerdictDraft
 from bot.rules.topic.transcript import Notice, Post
 from bot.runtime.worker.loop import Worker
 from storage.tables.topics import HeldTurnRow
@@ -146,3 +146,15 @@ async def test_a_confidence_in_per_cent_goes_back_and_never_becomes_certainty(wo
     debate = await world.open("--rounds 1 --pause 0")
     assert debate.ruling is None
     assert "The confidence must be from 0 to 1." in world.model.calls_for(VerdictDraft)[-1].text
+
+
+async def test_a_retry_is_given_the_draft_that_was_rejected(world):
+    def once(draft):
+        world.model.script.tamper = {}
+        return draft.model_copy(update={"options": ("Only this",)})
+
+    world.model.script.tamper = {FrameDraft: once}
+    await world.open("")
+    _, retry = world.model.calls_for(FrameDraft)
+    assert retry.data["rejected"]["options"] == ["Only this"]
+    assert retry.data["problems"] == ["A debate needs 2 to 4 options, not 1."]
