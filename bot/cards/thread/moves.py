@@ -103,8 +103,8 @@ def _age(ground: Ground, names: Names) -> list[str]:
 
 
 def _in_place(ground: Ground, names: Names) -> Block:
-    """The quote in bold among the whole sentences around it."""
-    before, after = ground.before.lstrip(), ground.after.rstrip()
+    """The quote in bold among the whole sentences of its own paragraph."""
+    before, after = ground.before.rpartition("\n")[2].lstrip(), ground.after.partition("\n")[0].rstrip()
     # The stored surroundings may start and end in mid-sentence. The X stands for the quote.
     if before.startswith("…"):
         before = "".join(list(sentences(f"{before}X"))[1:])[:-1]

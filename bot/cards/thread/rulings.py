@@ -78,7 +78,11 @@ def ruling_blocks(ruling: Ruling, labels: Mapping[str, str], names: Names, *, fu
 
     def told(reason: Reason) -> str:
         side = None if ruling.winner else ruling.favoured_by(reason)
-        cited = [names.with_id(key) for key in reason.claims if full and key in names.moves]
+        cited = [
+            names.with_id(key)
+            for key in reason.claims
+            if full and key in names.moves and key not in reason.text
+        ]
         lead = f"For {labels[side]}: " if side else ""
         return f"{lead}{fit(reason.text)}" + (f" Rests on {listed(cited)}." if cited else "")
 

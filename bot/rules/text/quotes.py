@@ -56,6 +56,7 @@ _UNBREAKABLE = (
     re.compile(rf"{UNREAD}[$€£¥]?{_WORD_PART}|{_WORD_PART}{UNREAD}"),
 )
 _EMPTY_BOX = re.compile(r"(?:\[ \]|☐)\s{0,3}\Z")
+_NEW_PARAGRAPH = re.compile(r"\s*\n\s*[-*•] +|\s*(?:\n\s*\n|\f)\s*")
 _TWO_KOREAN_LETTERS = re.compile("[\u1100-\u11ff]{2}")
 _GAP = re.compile(f"[{re.escape(_GAP_CHARS)}]+")
 _DASH = re.compile("-+|—+")
@@ -136,14 +137,14 @@ class Source:
         return None if self.text == self.seen.text else self._find_as_written(quote)
 
     def around(self, span: Span, chars: int) -> tuple[str, str]:
-        """The whole words that a reader sees on either side of a quote."""
+        """The whole words that a reader sees on either side of a quote, one paragraph or list item a line."""
         text, start, end = self.seen.text, self.seen.index(span.start), self.seen.index(span.end)
         before, after = text[max(0, start - chars) : start], text[end : end + chars]
         if start > chars:
             before = "…" + before.split(" ", 1)[-1]
         if end + chars < len(text):
             after = after.rsplit(" ", 1)[0] + "…"
-        return re.sub(r"\s+", " ", before), re.sub(r"\s+", " ", after)
+        return _unwrapped(before), _unwrapped(after)
 
     def _views(self) -> Iterator[tuple[View, "_Skeleton"]]:
         yield self.seen, self._as_seen
@@ -262,6 +263,10 @@ def prepare(text: str) -> Source:
 def _as_rows(quote: str) -> list[str]:
     """The table row that a quote would be if it was copied from a CSV file or a spreadsheet."""
     return [quote.replace(delimiter, " | ") for delimiter in ";\t," if delimiter in quote]
+
+
+def _unwrapped(text: str) -> str:
+    return "\n".join(re.sub(r"\s+", " ", paragraph) for paragraph in _NEW_PARAGRAPH.split(text))
 
 
 def _ordered(skeleton: str) -> str:

@@ -118,7 +118,7 @@ def _joint(before: Figure, figure: Figure) -> str:
 
 def _value(node: ast.expr, operands: Sequence[Figure], mark: str) -> Fraction:
     if not isinstance(node, ast.BinOp):
-        figure = operands[ast.literal_eval(node)]
+        figure: Figure = operands[ast.literal_eval(node)]
         amount = figure.amount(mark)
         if amount is None:
             raise ArithmeticError(figure.typed)

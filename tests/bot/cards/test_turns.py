@@ -6,6 +6,8 @@ from bot.cards.blocks import Card, Look
 from bot.cards.thread.glance import short_moves
 from bot.cards.thread.moves import move_in_full
 from bot.cards.thread.names import Names
+from bot.rules.arguing.turns import check_statement
+from bot.rules.topic.drafts import AnswerDraft
 from bot.rules.topic.moves import Ground, Move, MoveKind
 from bot.rules.topic.transcript import Evidence
 from tests.standins.chat import words
@@ -112,3 +114,10 @@ def test_details_show_only_whole_sentences_around_a_quote():
     )
     text = words(Card("", tuple(move_in_full(claim("So.", grounds=(ground,)), NAMES))))
     assert text.endswith("✓ E1 It ran well. In May “it lost jobs” twice.")
+
+
+def test_details_show_nothing_from_beyond_a_quotes_paragraph():
+    source = "Support\n\n* Ana: wants it\n* Ben: will build\n  it soon\n\nRejected ideas"
+    draft = AnswerDraft(point="", text="So.", grounds=[{"evidence": "E1", "quote": "will build it"}])
+    move = check_statement(MoveKind.ARGUMENT, draft, {"E1": source}, "", as_typed=False)
+    assert words(Card("", tuple(move_in_full(move, NAMES)))).endswith("✓ E1 Ben: “will build it” soon")

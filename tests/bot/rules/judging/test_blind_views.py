@@ -41,7 +41,7 @@ async def test_a_view_has_the_day_the_titles_and_the_words_around_a_quote_withou
 async def test_the_speakers_of_a_conversation_are_not_named_around_its_quotes(world):
     text = "Dana Okafor: Postgres holds the load\n\némile.r: only on quiet days"
     _, quote = await quoted_from(world, "Conversation", text, "Postgres holds the load")
-    assert (quote.before, quote.after) == ("[name]: ", " [name]: only on quiet days")
+    assert (quote.before, quote.after) == ("[name]: ", "\n[name]: only on quiet days")
 
 
 def test_a_view_frozen_before_it_had_dates_and_titles_keeps_its_text_and_so_its_hash():
