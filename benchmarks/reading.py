@@ -13,6 +13,7 @@ import time
 import tracemalloc
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
+from email.message import EmailMessage
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -22,7 +23,7 @@ from bot.rules.text.excerpts import choose
 from bot.rules.text.figures import figures_in, unsourced_figures
 from bot.rules.text.nearest import nearest
 from bot.rules.text.quotes import Source
-from tests.adapters.sources.files import pdf, saved, word
+from tests.adapters.sources.files import deck, open_document, pdf, saved, word, workbook
 
 Work = Callable[[], object]
 
@@ -75,8 +76,36 @@ def _pdf(parts: list[str]) -> bytes:
     return pdf(*("\n".join(parts[at : at + _PARAGRAPHS_A_PAGE]).replace(". ", ".\n") for at in starts))
 
 
+def _workbook(parts: list[str]) -> bytes:
+    return saved(workbook(*(part.split(" ", 7) for part in parts)).save)
+
+
+def _deck(parts: list[str]) -> bytes:
+    return saved(deck(*("\n".join(parts[at : at + 3]) for at in range(0, len(parts), 3))).save)
+
+
+def _open_text(parts: list[str]) -> bytes:
+    return open_document("text", "".join(f"<text:p>{part}</text:p>" for part in parts))
+
+
+def _open_sheet(parts: list[str]) -> bytes:
+    cell = "<table:table-cell><text:p>{}</text:p></table:table-cell>".format
+    rows = (f"<table:table-row>{''.join(map(cell, part.split(' ', 7)))}</table:table-row>" for part in parts)
+    return open_document("spreadsheet", f"<table:table>{''.join(rows)}</table:table>")
+
+
+def _mail(parts: list[str]) -> bytes:
+    message = EmailMessage()
+    message.set_content(_page(parts).decode(), subtype="html", cte="quoted-printable")
+    return bytes(message)
+
+
 def _reading(kind: Format, write: Callable[[list[str]], bytes], parts: list[str]) -> Work:
     return partial(parse, kind, "file", write(parts))
+
+
+def _marked_up(parts: list[str]) -> str:
+    return "\n\n".join(re.sub(r"(\w+) (\w+) (\d[\d,]*)", r"**\1** [\2](a.md) `\3`", part) for part in parts)
 
 
 def _check(text: str, *quotes: str) -> object:
@@ -98,11 +127,18 @@ CASES: dict[str, Callable[[list[str]], Work]] = {
     "HTML, one table": partial(_reading, Format.HTML, _html_table),
     "Linked page": partial(_reading, Format.ARTICLE, _page),
     "PDF": partial(_reading, Format.PDF, _pdf),
-    "docx": partial(_reading, Format.WORD, lambda parts: saved(word(*parts).save)),
+    "docx": partial(_reading, Format.OFFICE, lambda parts: saved(word(*parts).save)),
+    "xlsx": partial(_reading, Format.OFFICE, _workbook),
+    "pptx": partial(_reading, Format.OFFICE, _deck),
+    "odt": partial(_reading, Format.OFFICE, _open_text),
+    "ods": partial(_reading, Format.OFFICE, _open_sheet),
+    "E-mail": partial(_reading, Format.MAIL, _mail),
     "Choosing passages": lambda parts: partial(choose, parts[0], {"E1": "\n\n".join(parts)}, 24_000),
     "Choosing, one paragraph": lambda parts: partial(choose, parts[0], {"E1": " ".join(parts)}, 24_000),
     "Nearest passage": lambda parts: partial(nearest, parts[-1], {"E1": "\n\n".join(parts)}),
     "Quote check": lambda parts: partial(_check, "\n\n".join(parts), parts[-1], "It is not there"),
+    "Quote check, Markdown": lambda parts: partial(_check, _marked_up(parts), parts[-1], "It is not there"),
+    "Quote check, open marks": lambda parts: partial(_check, "*a _b [c `` ~~d <s>" * len(parts) * 15, "a b"),
     "Quote check, repetitive": lambda parts: partial(_check, "11 " * (len(parts) * 100), "1 11 11 1"),
     "Figures": lambda parts: partial(_figures, "\n\n".join(parts)),
 }

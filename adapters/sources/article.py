@@ -21,9 +21,9 @@ def read(name: str, content: bytes, charset: str = "") -> Document:
         return document
     markup = etree.tostring(page, method="html", encoding="unicode")
     extracted = trafilatura.extract(markup, fast=True, include_comments=False) or ""
-    lines = {" ".join(line.split()).removeprefix("- ") for line in extracted.splitlines()}
+    lines = {" ".join(line.split()).lstrip("-# ") for line in extracted.splitlines()}
     paragraphs = document.text.split("\n\n")
-    known = [part.partition("\n")[0] in lines or part.startswith("| ") for part in paragraphs]
+    known = [part.partition("\n")[0].lstrip("#* ") in lines or part.startswith("| ") for part in paragraphs]
     telling = [at for at, part in enumerate(paragraphs) if known[at] and len(part) >= _TELLING_CHARS]
     if not telling:
         return document

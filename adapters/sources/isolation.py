@@ -43,7 +43,11 @@ async def parse_apart(kind: Format, name: str, content: bytes, charset: str, sec
                 process.kill()
             await process.communicate()
     if process.returncode:
-        raise Refusal("unreadable", f"{name} is damaged, or is not what it seems. Save it again, or as text.")
+        # A parser that is not written in Python aborts when it runs out of memory.
+        cause = (
+            "damaged, or too large to read" if process.returncode < 0 else "damaged, or is not what it seems"
+        )
+        raise Refusal("unreadable", f"{name} is {cause}. Save it again, or as text.")
     answer: Document | list[str] = TypeAdapter(Document | list[str]).validate_json(output)
     if isinstance(answer, list):
         raise Refusal(*answer)

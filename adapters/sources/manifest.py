@@ -29,7 +29,7 @@ _LANGUAGE_ORDER = re.compile(
 def read(name: str, content: bytes) -> Manifest:
     if content.startswith(b"PK\x03\x04"):
         raise Refusal("unknown_type", f"{name} is a workbook or an archive. Save the manifest as CSV.")
-    table = rows(name, decode(name, content))
+    table = rows(name, decode(name, content, evidence=True))
     header = next((columns for row in islice(table, MAX_ROWS) if (columns := _columns(row))), None)
     if header is None:
         raise Refusal(

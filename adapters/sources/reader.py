@@ -30,7 +30,7 @@ _OTHER_LINK = re.compile(r"(?:[a-z][a-z0-9+.-]*://|(?:file|data|mailto|javascrip
 _ROOT = r"(?:file:|~\w*|\.\.?|[a-z]:)?[/\\]"
 _PASTED_TITLE_CHARS = 100
 _PATH = re.compile(
-    rf"{_ROOT}\S+|{_ROOT}\S.{{0,250}}\.[a-z]\w{{1,4}}|\S+\.(?:txt|md|markdown|rst|[ct]sv|html?|pdf|docx?|log|json)",
+    rf"{_ROOT}\S+|{_ROOT}\S.{{0,250}}\.[a-z]\w{{1,4}}|\S+\.(?:txt|md|markdown|rst|[ct]sv|html?|pdf|docx?|xlsx|pptx|od[tsp]|eml|log|json)",
     re.IGNORECASE,
 )
 
@@ -57,7 +57,7 @@ class SourceReader:
             if self._precedent_in and kind is Format.TEXT:
                 precedent = await asyncio.to_thread(self._precedent_in, name, document.text)
                 return replace(document, precedent=precedent)
-            return replace(document, title=name) if kind is Format.HTML else document
+            return document
         if link := _LINK.fullmatch(source.strip()):
             return await self._follow(link[1], allowed_hosts)
         return await asyncio.to_thread(_pasted, source)

@@ -1,27 +1,22 @@
 """CSV, with any delimiter and with title rows above the header."""
 
 import csv
-import io
 import re
-from collections import Counter
-from collections.abc import Iterator
-from dataclasses import dataclass
-from itertools import chain, islice
+from collections.abc import Iterable, Iterator
+from datetime import date
+from typing import NamedTuple
 
 from adapters.sources.decoding import decode
-from adapters.sources.layout import row
-from bot.rules.arguing.evidence import Document
+from bot.rules.arguing.evidence import Document, check_length
 from bot.rules.refusal import Refusal
 from bot.rules.text.dates import stated_date
 
-_DELIMITERS = "\t;|,"  # On a tie the earlier wins, since commas also stand in prose and in numbers.
-_SAMPLE_CHARS = 65_536
-_MOST_TITLE_ROWS = 10
+_SAMPLE_CHARS, _MOST_TITLE_ROWS, _MOST_STRAY_QUOTES = 8_192, 10, 1_000
 _EXCEL_HINT = re.compile(r'"?sep=([^\n"])"?[,;\t]*\n', re.IGNORECASE)
+_COLUMN_OF_AMOUNTS = re.compile(r"[^,;\t|\n]+(?:\n++[-+$€£]?\d+(?:,\d+)*+(?:\.\d+)?(?: ?[%$€£])?)+")
 
 
-@dataclass(frozen=True)
-class Row:
+class Row(NamedTuple):
     """The cells up to the last one that is filled, and the lines of the file that hold them."""
 
     cells: list[str]
@@ -31,36 +26,53 @@ class Row:
 
 def read(name: str, content: bytes, charset: str = "") -> Document:
     """Title rows stay in the text, since they often give the units."""
-    table = (found.cells for found in rows(name, decode(name, content, charset)))
-    head = list(islice(table, _MOST_TITLE_ROWS))
-    published = stated_date("\n".join(map(" ".join, head)))
-    return Document(name, name, "\n".join(map(row, chain(head, table))), published=published)
+    lines, length = [], -1
+    for found in rows(name, decode(name, content, charset, evidence=True)):
+        lines.append(row(found.cells))
+        check_length(name, length := length + len(lines[-1]) + 1)
+    return Document(name, name, "\n".join(lines), published=date_above(lines))
+
+
+def date_above(lines: list[str]) -> date | None:
+    return stated_date("\n".join(line.replace("|", "").strip() for line in lines[:_MOST_TITLE_ROWS]))
+
+
+def row(cells: Iterable[str]) -> str:
+    """How every format writes a table's row. The outer bars keep a figure from running on into the next."""
+    words = [" ".join(cell.split()) for cell in cells]
+    while words and not words[-1]:
+        words.pop()
+    return f"| {' | '.join(words)} |" if words else ""
 
 
 def rows(name: str, text: str) -> Iterator[Row]:
-    """The rows that are not empty."""
-    if hint := _EXCEL_HINT.match(text):
-        delimiter, text = hint[1], text[hint.end() - 1 :]
-    else:
-        delimiter = max(_DELIMITERS, key=lambda candidate: _fit(text[:_SAMPLE_CHARS], candidate))
-    reader, line = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=delimiter != " "), 1
-    try:
-        for raw in reader:
-            cells = [cell.strip() for cell in raw]
-            while cells and not cells[-1]:
-                cells.pop()
-            if cells:
-                yield Row(cells, line, reader.line_num)
-            line = reader.line_num + 1
-    except csv.Error as error:
-        raise Refusal(
-            "unreadable", f"{name} has a cell on line {line} that is too long. Look for an unclosed quote."
-        ) from error
+    """The rows that are not empty. A line whose quotes do not pair up is split as it stands."""
+    hint = _EXCEL_HINT.match(text)
+    delimiter = hint[1] if hint else _delimiter(text[:_SAMPLE_CHARS])
+    lines, done = text.split("\n"), int(bool(hint))
+    for _ in range(_MOST_STRAY_QUOTES):
+        start, rest = done, (f"{lines[at]}\n" for at in range(done, len(lines)))
+        reader = csv.reader(rest, delimiter=delimiter, skipinitialspace=delimiter != " ", strict=True)
+        try:
+            for cells in reader:
+                yield from _filled(cells, done + 1, done := start + reader.line_num)
+            return
+        except csv.Error:
+            yield from _filled(lines[done].split(delimiter), done + 1, done := done + 1)
+    raise Refusal("unreadable", f"{name} has too many unclosed quotes, as on line {done}. Save it again.")
 
 
-def _fit(sample: str, delimiter: str) -> tuple[bool, int, int]:
-    """Whether the delimiter splits most rows, how many come out equally wide, and how wide."""
-    parsed = list(filter(None, csv.reader(io.StringIO(sample), delimiter=delimiter, skipinitialspace=True)))
-    widths = Counter(len(cells) for cells in parsed if len(cells) > 1)
-    count, width = max(((count, width) for width, count in widths.items()), default=(0, 0))
-    return widths.total() * 2 >= len(parsed), count, width
+def _delimiter(sample: str) -> str:
+    from clevercsv import Detector  # Slow to import.
+
+    if _COLUMN_OF_AMOUNTS.fullmatch(sample):
+        return ";"
+    dialect = Detector().detect(sample, delimiters=list("\t;|,"))
+    return (dialect.delimiter if dialect else None) or ";"
+
+
+def _filled(raw: list[str], line: int, last_line: int) -> list[Row]:
+    cells = [cell.strip() for cell in raw]
+    while cells and not cells[-1]:
+        cells.pop()
+    return [Row(cells, line, last_line)] if cells else []

@@ -2,9 +2,7 @@
 
 from adapters.sources.decoding import decode
 from bot.rules.arguing.evidence import Document
-from bot.rules.text.dates import stated_date
 
 
 def read(name: str, content: bytes, charset: str = "") -> Document:
-    text = decode(name, content, charset)
-    return Document(name, name, text, published=stated_date(text))
+    return Document(name, name, decode(name, content, charset, evidence=True))

@@ -11,7 +11,7 @@ from typing import Any
 from adapters import app, settings
 from adapters.formats import adr, archive, mdan, recognition
 from adapters.formats.dialectic import writing as dialectic
-from adapters.sources.decoding import decode_whole
+from adapters.sources.decoding import decode
 from adapters.terminal.chat import DEFAULT_CHANNEL, local_actor, local_channel, operator
 from adapters.terminal.console import Console, print_json
 from adapters.terminal.debate import FAILED, INTERRUPTED, OK, REFUSED
@@ -110,7 +110,7 @@ async def import_path(context: Context, path: Path, channel: str) -> Outcome:
         loaded = await Dispatcher(context).transact(actor, lambda c: keep_personas(c, personas), write=True)
         listing = document(Imported(skipped=loaded.skipped)) | {"personas": list(loaded.loaded)}
         return Outcome(_card(loaded), listing)
-    bundle = recognition.read(path, decode_whole)
+    bundle = recognition.read(path, decode)
     result = await Dispatcher(context).transact(
         actor, lambda call: import_bundle.take_in(call, bundle, local_channel(channel)), write=True
     )

@@ -13,7 +13,9 @@ from bot.rules.refusal import Refusal
 from bot.rules.topic.policy import MAX_EVIDENCE_BYTES
 
 _LOOKS_LIKE_A_PATH = re.compile(
-    r"(?!https?://)(?:\S*[/\\]\S*|[^\n]{1,200}\.(?:txt|md|markdown|rst|csv|html?|pdf|docx))", re.IGNORECASE
+    r"(?!https?://)(?:\S*[/\\]\S*|[^\n]{1,200}"
+    r"\.(?:txt|md|markdown|rst|[ct]sv|html?|pdf|docx?|xlsx|pptx|od[tsp]|eml))",
+    re.IGNORECASE,
 )
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
+from adapters.sources.decoding import raw_text
 from bot.rules.evaluation.cases import Case, Pair
 from bot.rules.refusal import Refusal
 
@@ -36,12 +37,7 @@ def _text(path: Path) -> str:
         raise Refusal("unreadable", f"{path} cannot be read: {error.strerror}.") from None
     if len(content) > MAX_FILE_BYTES:
         raise Refusal("too_large", f"{path} is larger than {MAX_FILE_BYTES // 2**20} MB. Give a part of it.")
-    for encoding in (json.detect_encoding(content), "cp1252"):
-        try:
-            return unicodedata.normalize("NFC", content.decode(encoding))
-        except UnicodeDecodeError:
-            continue
-    raise Refusal("unreadable", f"{path} is not text in a known encoding. Save it as UTF-8.")
+    return unicodedata.normalize("NFC", raw_text(content))
 
 
 def _items(path: Path) -> Iterator[object]:
@@ -51,7 +47,8 @@ def _items(path: Path) -> Iterator[object]:
             value, at = decoder.raw_decode(text, gap.end())
         except json.JSONDecodeError as error:
             place = f"line {error.lineno}, column {error.colno}"
-            raise Refusal("bad_value", f"{path} is not JSON at {place}: {error.msg}. {_SHAPE}") from None
+            advice = f"{_SHAPE} Save it as UTF-8."
+            raise Refusal("bad_value", f"{path} is not JSON at {place}: {error.msg}. {advice}") from None
         except (RecursionError, ValueError):
             raise Refusal("bad_value", f"{path} has a value too deep or too long to read. {_SHAPE}") from None
         yield from value if isinstance(value, list) else [value]

@@ -3,6 +3,7 @@
 from bot.cards import phrases
 from bot.cards.blocks import Block, Bold, Span, Text, joined, quote, small, text
 from bot.cards.thread.names import Names
+from bot.rules.arguing.evidence import location
 from bot.rules.text.sentences import sentences
 from bot.rules.topic.debate import Debate
 from bot.rules.topic.drafts import DefenceType
@@ -123,7 +124,7 @@ def _in_place(ground: Ground, names: Names) -> Block:
 
 
 def _whereabouts(ground: Ground, item: Evidence) -> str:
-    place = f"page {ground.page or 1}" if item.paged else f"line {ground.line}" if ground.line else ""
+    place = location(ground, item)
     return ", ".join(filter(None, (item.title, place, str(item.published or ""), f"tier {item.tier}")))
 
 

@@ -14,8 +14,9 @@ from bot.rules.text.quotes import Source
 from bot.rules.text.validity import valid_until
 from bot.rules.topic.debate import Debate
 from bot.rules.topic.ledger import lost_a_challenge
+from bot.rules.topic.moves import Ground
 from bot.rules.topic.policy import MAX_EVIDENCE_BYTES, MAX_EVIDENCE_ITEMS
-from bot.rules.topic.transcript import Evidence, Precedent
+from bot.rules.topic.transcript import Evidence, Precedent, Sheet
 
 MAX_DOCUMENT_CHARS = 5_000_000
 PASTED = "pasted text"
@@ -45,7 +46,10 @@ _GENERAL_TIER = 3
 
 @dataclass(frozen=True)
 class Document:
-    """A source, read into text. `locator` says where it came from. If `paged`, form feeds part its pages."""
+    """A source, read into text.
+
+    `locator` says where it came from. If `paged`, form feeds part its pages, which may be `slides`.
+    """
 
     title: str
     locator: str
@@ -54,6 +58,8 @@ class Document:
     published: date | None = None
     paged: bool = False
     precedent: Precedent | None = None
+    slides: bool = False
+    sheets: tuple[Sheet, ...] = ()
 
     @cached_property
     def sha256(self) -> str:
@@ -97,10 +103,32 @@ def describe(document: Document, by: Identity | None, at: datetime | None) -> Ev
     """A document as evidence, without an id until it is admitted."""
     parts = {
         part: getattr(document, part)
-        for part in ("title", "locator", "sha256", "tier", "paged", "published", "precedent")
+        for part in (
+            "title",
+            "locator",
+            "sha256",
+            "tier",
+            "paged",
+            "slides",
+            "sheets",
+            "published",
+            "precedent",
+        )
     }
     parts["valid_until"] = valid_until(document.text, document.published)
     return Evidence(id="", characters=len(document.text), added_by=by, added_at=at, **parts)
+
+
+def location(ground: Ground, item: Evidence) -> str:
+    """Where a quote stands, as its reader would look it up: a page, a slide, a sheet and row, or a line."""
+    if item.paged:
+        return f"{'slide' if item.slides else 'page'} {ground.page or 1}"
+    if not ground.line:
+        return ""
+    for sheet in reversed(item.sheets):
+        if ground.line >= sheet.line - 1:  # The line above its first row holds its name.
+            return f"sheet {sheet.name}, row {max(1, ground.line - sheet.line + 1)}"
+    return f"line {ground.line}"
 
 
 def as_offered(document: Document, by: Identity | None, debate: Debate) -> Document:

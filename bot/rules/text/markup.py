@@ -37,7 +37,7 @@ _INDENTED = r"(?:\n++(?P={0})[ \t][^\n]*+)*+"
 _VERBATIM = re.compile(
     rf"""
       ^(?: (?<=\S\n)(?:~{{3,}}+|`{{4,}}+)(?:\n|\Z)
-         | [ \t]*+(?:[-*]\ )?(?P<fence>`{{3,}}+|~{{3,}}+)[^`\n]*+\n
+         | [ \t]*+(?:[-*+]\ |\d++\.\ )?(?P<fence>`{{3,}}+|~{{3,}}+)[^`\n]*+\n
            (?P<fenced>.*?)(?:^[ \t]*+(?P=fence)[`~]*+$|\Z)
          | (?P<i>[ \t]*+)\.\.\ (?:code|code-block|sourcecode)::[^\n]*+(?P<directive>{_INDENTED.format("i")})
          | (?P<comment>
@@ -70,7 +70,11 @@ def shifted(text: str, *, up: bool) -> str:
     """Write a superscript or subscript so that 10², or a footnote's mark, does not read as 102."""
     if re.fullmatch(r"[-+−\d,\s]+", text):
         return text.translate(_RAISED if up else _LOWERED)
-    return f"^{text}" if re.match(r"[-+−.]?\d", text) else text
+    if re.fullmatch(r"\[\w{1,30}\]", text):
+        return f"[^{text[1:]}"
+    if re.match(r"[-+−.]?\d", text) or (up and re.match(r"[a-df-np-z](?![a-z])", text)):
+        return f"{'^' if up else '_'}{text}"
+    return text  # Such as the ending of 1st, 2e or No.
 
 
 class View:

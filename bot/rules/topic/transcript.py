@@ -31,6 +31,13 @@ class Precedent(Value):
     in_full: str = ""
 
 
+class Sheet(Value):
+    """A sheet of a workbook, and the line of the item's text that holds its first row."""
+
+    name: str
+    line: int
+
+
 class Evidence(Value):
     id: str
     title: str
@@ -39,6 +46,8 @@ class Evidence(Value):
     characters: int
     tier: int = 1
     paged: bool = False
+    slides: bool = False
+    sheets: tuple[Sheet, ...] = ()
     published: date | None = None
     valid_until: date | None = None
     added_at: datetime | None = None

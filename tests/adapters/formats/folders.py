@@ -3,7 +3,7 @@
 import json
 
 from adapters.formats import recognition
-from adapters.sources.decoding import decode_whole
+from adapters.sources.decoding import decode
 
 
 def saved(folder, files):
@@ -14,7 +14,7 @@ def saved(folder, files):
 
 
 def read(folder, files=None):
-    return recognition.read(saved(folder, files or {}), decode_whole)
+    return recognition.read(saved(folder, files or {}), decode)
 
 
 def nygard(title, status="Accepted", date="2021-03-04", decision="We do it."):

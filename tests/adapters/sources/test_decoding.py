@@ -58,6 +58,18 @@ def test_other_scripts_are_detected(text, encoding, lines):
     assert decode("a.txt", whole.encode(encoding)) == whole
 
 
+@pytest.mark.parametrize("text", ["Price: £40", "Il coûte cher", "It’s fine", "5°C ± 2 µs", "A café"])
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-8"])
+def test_a_few_accents_are_western(text, encoding):
+    assert decode("a.txt", text.encode(encoding)) == text
+
+
+@pytest.mark.parametrize("rows", [1, 300])
+def test_japanese_cells_under_an_english_header_are_japanese(rows):
+    text = "name,plan,price,note" + "\nAcme,Team,1200,週末の対応なし①" * rows
+    assert decode("a.csv", text.encode("cp932")) == text
+
+
 def test_a_declared_encoding_is_used_when_the_bytes_are_not_utf8():
     assert decode("page", "Wysłano dużo zadań".encode("iso-8859-2"), "ISO-8859-2") == "Wysłano dużo zadań"
 

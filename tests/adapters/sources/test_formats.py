@@ -9,17 +9,20 @@ from tests.adapters.sources.files import pdf, saved, word
 from tests.adapters.sources.reading import read, refusal
 
 
-def workbook(file):
+def other_archive(file):
     with zipfile.ZipFile(file, "w") as archive:
-        archive.writestr("xl/workbook.xml", "<workbook/>")
+        archive.writestr("notes.txt", "Text.")
 
 
 @pytest.mark.parametrize(
     ("name", "content", "kind"),
     [
         ("report.txt", pdf("Text."), Format.PDF),
-        ("report", saved(word("Text.").save), Format.WORD),
+        ("report", saved(word("Text.").save), Format.OFFICE),
         ("export.xls", "<!-- saved --><HTML><p>Text.".encode("utf-16"), Format.HTML),
+        ("page.doc", b"Subject: Exported\r\nMIME-Version: 1.0\r\n\r\nText.", Format.MAIL),
+        ("pep.rst", b"PEP: 1\nContent-Type: text/x-rst\n\nMIME-Version: 1.0", Format.TEXT),
+        ("cars.csv", b"BMW,4", Format.TABLE),
         ("DATA.CSV", b"a,b", Format.TABLE),
         ("README.md", b"<p align=center>A PDF starts with %PDF-1.7</p>", Format.TEXT),
     ],
@@ -39,7 +42,7 @@ def test_the_content_decides_before_the_name(name, content, kind):
         ("shot.png", b"\x89PNG\r\n", "unknown_type", "a picture"),
         ("old.doc", b"\xd0\xcf\x11\xe0\xa1", "unknown_type", "encrypted or in an old Office format"),
         ("memo.rtf", b"{\\rtf1 Text}", "unknown_type", "Rich Text"),
-        ("book.xlsx", saved(workbook), "unknown_type", "spreadsheet"),
+        ("files.zip", saved(other_archive), "unknown_type", "an archive of another kind"),
         ("noise.bin", random.Random(1).randbytes(100_000), "unknown_type", "not a type"),
         ("program", b"\x7fELF\x02\x01\x01" + bytes(500), "unknown_type", "not a type"),
         *(

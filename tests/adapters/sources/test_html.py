@@ -21,12 +21,23 @@ PAGE = f"""<html><head><title>Trials</title></head><body>
 @pytest.mark.parametrize(
     ("markup", "text"),
     [
-        ("<h1>A</h1><p>b\n <b>c</b>d &amp; e<br>f</p>", "A\n\nb cd & e\nf"),
+        ("<h1>A</h1><p>b\n <b>c</b>d &amp; e<br>f</p>", "# A\n\nb cd & e\nf"),
         ("<p>a<!-- x --> b</p><script>x</script><style>x</style><nav>x</nav>", "a b"),
         ("<p hidden>x</p><p style='display: none'>x</p><p><del>9</del>5</p>", "5"),
         ("<body style='visibility:hidden'><p hidden=until-found>a</p></body>", "a"),
         ("<p>10<sup>2</sup> of CO<sub>2</sub> on the 1<sup>st</sup></p>", "10² of CO₂ on the 1st"),
-        ("<pre>a\nb</pre>", "a\nb"),
+        ("<pre>\nif a:\n  *b*</pre>", "```\nif a:\n  *b*\n```"),
+        ("<p><s>$9</s> $14<strike>x</strike><b style='text-decoration: line-through'>x</b>", "$14"),
+        ("<p>$49<span style='vertical-align:super'>99</span> 2<sup>n</sup><sup>[4]</sup>", "$49⁹⁹ 2^n[^4]"),
+        ("<style>.a,.b{display:none}.c{vertical-align:super}</style><p class=b>x<p>1<a class=c>2", "1²"),
+        ("<style>@media print{.a{display:none}}</style><p class=a>a", "a"),
+        ("<style>.tab{display:none} .tab.open{display:block}</style><p class='tab open'>a", "a"),
+        ("<table><tr><td><img alt=No><td><svg aria-label=Yes><title>x</title></svg></table>", "| No | Yes |"),
+        ("<p><input type=checkbox> a <input type=radio checked> b", "☐ a ☒ b"),
+        ("<p><ruby>機能<rp>(</rp><rt>きのう</rt><rp>)</rp></ruby>は", "機能は"),
+        ("<p>a <math><mo>&lt;</mo></math>9 <math alttext='x^2'></math>", "a \ufffd 9 x^2"),
+        ("<p>a<ol start=7><li>b<li>c</ol>", "a\n\n  * b\n  * c"),
+        ("<table><tr><td>1<td rowspan=2>a<tr><td>2</table>", "| 1 | a |\n\n| 2 | a |"),
         ("<div>" * 300 + "deep", "deep"),
         (
             "<table><tr><td rowspan=2>a<td colspan=2>b<td>c<tr><td>1<td>2<td>3</table>",
@@ -60,10 +71,10 @@ def test_an_uploaded_page_is_kept_whole():
 
 def test_a_linked_page_loses_what_is_around_its_article_and_nothing_inside_it():
     assert article.read("page", PAGE.encode()).text.split("\n\n") == [
-        "The trials",
+        "# The trials",
         *PROSE,
         "But trial 13 lost 40 jobs.",
         "| peak | 1,500 |",
         "That is all that we measured over the two weeks.",
-        "It held.",
+        "  * It held.",
     ]

@@ -44,7 +44,7 @@ async def test_a_complex_format_is_parsed_in_a_process_without_secrets(name, con
 
 
 async def test_text_is_parsed_off_the_event_loop(monkeypatch):
-    monkeypatch.setattr(text, "decode", lambda *_: threading.current_thread().name)
+    monkeypatch.setattr(text, "decode", lambda *_, **__: threading.current_thread().name)
     document = await SourceReader().read(Upload.of("a.txt", b"Text."))
     assert document.text != threading.current_thread().name
 

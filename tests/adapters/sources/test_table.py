@@ -35,5 +35,22 @@ def test_an_empty_cell_keeps_its_column():
     assert read("a.csv", "a,b,c\n1,,3").text.endswith("| 1 |  | 3 |")
 
 
-def test_an_unclosed_quote_in_a_long_file_is_located():
-    assert "line 2" in refusal("a.csv", 'a,b\n1,"2\n' + "3,4\n" * 50_000).message
+@pytest.mark.parametrize("more", [1, 50_000])
+def test_an_unclosed_quote_swallows_no_row(more):
+    assert (
+        read("a.csv", 'a,b\n1,"2\n' + "3,4\n" * more).text == '| a | b |\n| 1 | "2 |' + "\n| 3 | 4 |" * more
+    )
+
+
+def test_quotes_in_a_tab_separated_file_are_text():
+    text = 'who\tsaid\nAnn\t"Cheap" is wrong\nBo\t"Never\nCy\tFine'
+    assert read("a.tsv", text).text.endswith('| Ann | "Cheap" is wrong |\n| Bo | "Never |\n| Cy | Fine |')
+
+
+def test_a_file_full_of_unclosed_quotes_is_refused_with_a_line():
+    assert "line 1001" in refusal("a.csv", "a,b\n" + '1,"2\n' * 2_000).message
+
+
+def test_a_lone_column_of_amounts_is_not_split_at_its_commas():
+    assert read("a.csv", "Cost in euros\n1,250\n980").text == "| Cost in euros |\n| 1,250 |\n| 980 |"
+    assert read("a.csv", "seats,cost\n1,250").text == "| seats | cost |\n| 1 | 250 |"

@@ -1,0 +1,50 @@
+from datetime import date
+from email.message import EmailMessage
+
+import pytest
+
+from tests.adapters.sources.reading import read, refusal
+
+OFFER = "As we said when we spoke on Monday, the yearly price for the whole café is 18400 €."
+
+
+def mail(**headers):
+    message = EmailMessage()
+    for name, value in headers.items():
+        message[name] = value
+    return message
+
+
+@pytest.mark.parametrize("transfer", ["quoted-printable", "base64", "8bit"])
+@pytest.mark.parametrize("charset", ["utf-8", "windows-1252", "iso-8859-15"])
+def test_a_mail_reads_as_its_reader_sees_it(transfer, charset):
+    message = mail(From="Zoë <z@example.org>", Date="Fri, 01 Mar 2024 10:00:00 +0000", Received="by a server")
+    message.set_content(OFFER, charset=charset, cte=transfer)
+    document = read("a.eml", bytes(message))
+    assert document.text == f"From: Zoë <z@example.org>\nDate: Fri, 01 Mar 2024 10:00:00 +0000\n\n{OFFER}"
+    assert document.published == date(2024, 3, 1)
+
+
+def test_the_html_part_is_read_and_attachments_are_counted():
+    message = mail(From="z@example.org")
+    message.set_content("It costs 90 140.")
+    message.add_alternative("<p>It costs <s>90</s> 140.</p>", subtype="html")
+    message.add_attachment(b"%PDF-", "application", "pdf", filename="terms.pdf")
+    document = read("a.eml", bytes(message))
+    assert document.text == "From: z@example.org\n\nIt costs 140."
+    assert document.title == "a.eml (1 attachment not read)"
+
+
+def test_a_wiki_page_exported_to_word_is_its_page_without_the_day_of_the_export():
+    message = mail(Date="Fri, 01 Mar 2024 10:00:00 +0000", Subject="Exported From Confluence")
+    message.add_related(f"<html><h1>Offer</h1><p>{OFFER}", subtype="html", cte="quoted-printable")
+    message.add_related(b"\x89PNG", "application", "octet-stream")
+    message["MIME-Version"] = "1.0"
+    document = read("Offer.doc", bytes(message))
+    assert (document.title, document.text, document.published) == ("Offer.doc", f"# Offer\n\n{OFFER}", None)
+
+
+def test_an_encrypted_mail_is_refused():
+    message = mail(From="z@example.org")
+    message.set_content(b"\x30\x80", "application", "pkcs7-mime")
+    assert "encrypted" in refusal("a.eml", bytes(message)).message
