@@ -7,6 +7,7 @@ from typing import Any
 
 from adapters.formats.files import File, Malformed, as_json, whole_json
 from bot.cards import report_phrases
+from bot.cards.thread.names import Names
 from bot.rules.deciding.decisions import Decision
 from bot.rules.exchange import Bundle, Edge, Filed
 from bot.rules.identity import Identity
@@ -102,11 +103,11 @@ def _path(record: Record) -> str:
 
 def _decision(filed: Filed, debate: Debate | None) -> dict[str, Any]:
     record, ruling = filed.record, filed.record.ruling
-    reasons = [record.decision.reason]
+    reasons, prose = [record.decision.reason], Names.of_record(record).spelled_out
     if followed := record.followed_ruling:
-        reasons += [reason.text for reason in followed.reasons]
+        reasons += [prose(reason.text) for reason in followed.reasons]
     elif left_open := report_phrases.left_open(ruling, record.options):
-        reasons += [report_phrases.result(ruling, record.options), *left_open]
+        reasons += [report_phrases.result(ruling, record.options), *map(prose, left_open)]
     dissents = [ruling.dissent if ruling else "", *(dissent.text for dissent in record.dissents)]
     written = {
         "id": record.id,
@@ -125,7 +126,7 @@ def _decision(filed: Filed, debate: Debate | None) -> dict[str, Any]:
         "decision": record.decision.text,
         "rationale": " ".join(filter(None, reasons)),
         "confidence": ruling.confidence if ruling else None,
-        "dissent": " ".join(filter(None, dissents)) or None,
+        "dissent": prose(" ".join(filter(None, dissents))) or None,
         "date": record.decided_at.isoformat() if record.decided_at else None,
     }
     if record.origin and record.origin.format == "mdan":
@@ -137,8 +138,10 @@ def _decision(filed: Filed, debate: Debate | None) -> dict[str, Any]:
 
 
 def _rounds(debate: Debate) -> Iterator[dict[str, Any]]:
+    prose = Names.of_all(debate).spelled_out  # MDAN's rounds have no ids to refer to.
+
     def spoken(number: int, who: Identity | None, role: str, kind: str, texts: list[str]) -> dict[str, Any]:
-        speaker, content = who.key if who else role, "\n\n".join(texts)
+        speaker, content = who.key if who else role, prose("\n\n".join(texts))
         role = _ROLES.get(role, "participant")
         return {"round": number, "speaker": speaker, "role": role, "type": kind, "content": content}
 

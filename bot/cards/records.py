@@ -152,11 +152,7 @@ def _record_blocks(shown: RecordShown, *, roomy: bool) -> list[Block]:
 def _debate_blocks(record: Record) -> list[Block]:
     blocks: list[Block] = []
     cited: set[str] = set()
-    claims, evidence = (
-        {claim.id: claim for claim in record.claims},
-        {item.id: item for item in record.evidence},
-    )
-    names = Names(claims, evidence=evidence, subject="\n".join([record.question, *record.options.values()]))
+    names = Names.of_record(record)
     if record.synthesis:
         blocks += labelled([(f"Synthesis ({record.synthesis.grade})", record.synthesis.text)])
     if record.ruling:

@@ -1,6 +1,5 @@
 """Wording that a report's card, its files and the exports share."""
 
-import re
 from collections.abc import Mapping
 
 from bot.cards import phrases
@@ -9,6 +8,7 @@ from bot.rules.reports.graph import Node
 from bot.rules.reports.history import TurningPoint
 from bot.rules.reports.report import Crux, Report
 from bot.rules.reports.weighing import CLAIM_FATES, Weighing
+from bot.rules.text.sentences import opening
 from bot.rules.topic.drafts import AttackType, DefenceType, Reason
 from bot.rules.topic.transcript import Ruling
 from bot.rules.values import counted, listed
@@ -19,8 +19,6 @@ CAVEAT = (
 )
 
 _LABEL_CHARS = 120
-_SENTENCE_END = re.compile(r"(?<=[.!?؟])(?= [^a-z])|(?<=[。！？])|$")
-_ID = re.compile(r"\b[CAR]\d+\b")
 _REPLY_KINDS: dict[str, str] = {
     AttackType.GROUNDS_ATTACK: "attack on the evidence",
     AttackType.WARRANT_ATTACK: "attack on the reasoning",
@@ -30,19 +28,12 @@ _REPLY_KINDS: dict[str, str] = {
 }
 
 
-def first_sentences(text: str, most: int = _LABEL_CHARS) -> str:
-    """As many whole sentences as fit in `most` characters, and at least one."""
-    line = " ".join(text.split())
-    ends = [end.start() for end in _SENTENCE_END.finditer(line)]
-    return line[: max(end for end in ends if end <= most or end == ends[0])]
-
-
 def option(report: Report, role: str) -> str:
     return report.debate.role(role).option or role
 
 
 def label(report: Report, key: str) -> str:
-    return first_sentences(report.label(key))
+    return opening(report.label(key), _LABEL_CHARS)
 
 
 def named(report: Report, key: str) -> str:
@@ -94,9 +85,7 @@ def ruling(report: Report) -> str:
 
 
 def reason(report: Report, given: Reason) -> str:
-    """A reason, with words beside each id that the judge wrote into it."""
-    words = _ID.sub(lambda m: _with_words(report, m[0]) if m[0] in given.claims else m[0], given.text)
-    return _favouring(report.debate.ruling, given, options(report)) + words
+    return _favouring(report.debate.ruling, given, options(report)) + given.text
 
 
 def advice(ruled: Ruling | None) -> list[tuple[str, str]]:
@@ -116,7 +105,7 @@ def left_open(ruled: Ruling | None, names: Mapping[str, str]) -> list[str]:
     """A stalemate's reasons, missing facts and cheapest step, a line each. Empty for any other ruling."""
     if ruled is None or ruled.winner:
         return []
-    reasons = [f"What kept it open: {_favouring(ruled, r, names)}{r.text}" for r in reasons_of(ruled)]
+    reasons = [(_favouring(ruled, r, names) or "What kept it open: ") + r.text for r in reasons_of(ruled)]
     return [*reasons, *(f"{name}: {words}" for name, words in advice(ruled))]
 
 
@@ -131,7 +120,7 @@ def lead(report: Report) -> str:
         return f"{ahead} leads on strength." if leader else "No side leads on strength."
     if leader in (None, ruled.winner):
         return ""
-    return f"{ahead} leads on strength, which adds up claims however little they matter to the ruling."
+    return f"{ahead} leads on strength, but that is only a sum over claims."
 
 
 def gist(report: Report) -> str:
@@ -163,10 +152,6 @@ def alt_text(report: Report) -> str:
     parts += [f"{option(report, side.name)}: {fates(weighing, side.name)}." for side in debate.sides]
     parts += [f"{c.id} {weighing.fate(c.id)}: {label(report, c.id).rstrip('.')}." for c in weighing.claims]
     return " ".join(parts)
-
-
-def _with_words(report: Report, key: str) -> str:
-    return f"{key} “{label(report, key).rstrip('.')}”"
 
 
 def _favouring(ruled: Ruling | None, given: Reason, names: Mapping[str, str]) -> str:

@@ -7,11 +7,13 @@ from bot.cards.blocks import Block, Bold, Button, Card, Span, actions, heading, 
 from bot.cards.json_results import ruling_document
 from bot.cards.rendering import Document, content, reply_card
 from bot.cards.thread import buttons
+from bot.cards.thread.names import Names
 from bot.commands.catalog.reports import MakeReport
 from bot.results.reports import RecordExported, Reported
 from bot.rules.reports.graph import Node
 from bot.rules.reports.report import Format, Report
 from bot.rules.reports.weighing import Fate
+from bot.rules.text.sentences import asking
 from bot.rules.topic.transcript import SCORE_UNIT
 from bot.rules.values import counted
 
@@ -48,11 +50,11 @@ def report_card(report: Report) -> Card:
 
 
 def _ruling(report: Report) -> list[Block]:
-    ruling = report.debate.ruling
+    ruling, prose = report.debate.ruling, Names.of_all(report.debate).spelled_out
     lines: list[list[Span]] = [[Bold(report_phrases.ruling(report))]]
-    lines += [["• ", report_phrases.reason(report, reason)] for reason in report.reasons]
+    lines += [["• ", prose(report_phrases.reason(report, reason))] for reason in report.reasons]
     if ruling and not ruling.winner:
-        lines += [[Bold(f"{name}: "), words] for name, words in report_phrases.advice(ruling)]
+        lines += [[Bold(f"{name}: "), prose(words)] for name, words in report_phrases.advice(ruling)]
     lead = report_phrases.lead(report)
     return [text(*joined(lines, "\n")), *([text(lead)] if lead else [])]
 
@@ -128,7 +130,7 @@ def _reported_card(result: Reported, **_: bool) -> Card:
 @reply_card.register
 def _exported_card(result: RecordExported, **_: bool) -> Card:
     record = result.record
-    return Card(record.id, (text(Bold(record.id), f" {report_phrases.first_sentences(record.question)}"),))
+    return Card(record.id, (text(Bold(record.id), f" {asking(record.question, phrases.TITLE_CHARS)}"),))
 
 
 @content.register

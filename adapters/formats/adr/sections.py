@@ -1,15 +1,19 @@
 """The sections of a MADR file for a decision that Moot made."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from adapters.formats.markdown import escape, line
 from bot.cards import report_phrases
 from bot.cards.phrases import spend_line
+from bot.cards.thread.names import Names
 from bot.rules.deciding.votes import UNVERIFIED
 from bot.rules.records.record import Record, Standing, expected_gains
 from bot.rules.reports.weighing import Fate
 from bot.rules.topic.moves import Move
 from bot.rules.values import listed
+
+Prose = Callable[[str], str]
+"""Puts words in place of the ids that a judge or a debater wrote."""
 
 _VERDICTS = {
     Fate.STOOD: "Good, because this claim stood",
@@ -22,24 +26,25 @@ _VERDICTS = {
 
 def sections(record: Record) -> Iterator[str]:
     decision, followed = record.decision, record.followed_ruling
-    yield from ("## Context and Problem Statement", *_context(record))
+    prose = Names.of_record(record).spelled_out
+    yield from ("## Context and Problem Statement", *_context(record, prose))
     if followed:
-        yield from _listed("## Decision Drivers", (reason.text for reason in followed.reasons))
+        yield from _listed("## Decision Drivers", (prose(reason.text) for reason in followed.reasons))
     yield from _listed("## Considered Options", record.options.values())
     because = f", because {line(decision.reason)}" if decision.reason else "."
     yield from ("## Decision Outcome", f'Chosen option: "{line(decision.text)}"{because}')
-    yield from _listed("### Consequences", _consequences(record))
+    yield from _listed("### Consequences", map(prose, _consequences(record)))
     if followed:
         conditions = [f"It holds only if: {condition}" for condition in followed.conditions]
         reversal = f"It would be reversed by: {followed.reversal}" if followed.reversal else ""
         missing = [f"Still to find out: {fact}" for fact in followed.missing_facts]
-        yield from _listed("### Confirmation", [*conditions, reversal, *missing])
-    yield from _listed("### The Judge's Advice", _advice_not_followed(record))
-    yield from _pros_and_cons(record)
-    yield from _listed("## More Information", _circumstances(record))
+        yield from _listed("### Confirmation", map(prose, [*conditions, reversal, *missing]))
+    yield from _listed("### The Judge's Advice", map(prose, _advice_not_followed(record)))
+    yield from _pros_and_cons(record, prose)
+    yield from _listed("## More Information", _circumstances(record, prose))
 
 
-def _context(record: Record) -> Iterator[str]:
+def _context(record: Record, prose: Prose) -> Iterator[str]:
     if record.context:
         yield escape(record.context)
         return
@@ -50,8 +55,8 @@ def _context(record: Record) -> Iterator[str]:
     yield from _listed(
         "Earlier decisions bore on it:", (f"{p.record}, {p.question} {p.decision}" for p in earlier)
     )
-    yield from _listed("At issue:", record.contention)
-    yield from _listed("Agreed by the end:", record.convergence)
+    yield from _listed("At issue:", map(prose, record.contention))
+    yield from _listed("Agreed by the end:", map(prose, record.convergence))
 
 
 def _consequences(record: Record) -> Iterator[str]:
@@ -73,7 +78,7 @@ def _advice_not_followed(record: Record) -> Iterator[str]:
         yield from (f"{name}: {words}" for name, words in report_phrases.advice(ruling))
 
 
-def _pros_and_cons(record: Record) -> Iterator[str]:
+def _pros_and_cons(record: Record, prose: Prose) -> Iterator[str]:
     claims = {claim.id: claim for claim in record.claims}
     standings = [standing for standing in record.standings if standing.claim in claims]
     if not standings:  # Without its debate, an older record cannot tell whose claims they are.
@@ -82,19 +87,23 @@ def _pros_and_cons(record: Record) -> Iterator[str]:
     yield "## Pros and Cons of the Options"
     for role, option in record.options.items():
         own = [s for fate in _VERDICTS for s in standings if s.role == role and s.fate is fate]
-        bullets = [bullet for standing in own for bullet in _weighed(standing, claims[standing.claim])]
-        granted = (c.text for s in standings if s.role != role for c in s.concessions if c.role == role)
+        bullets = [bullet for standing in own for bullet in _weighed(standing, claims[standing.claim], prose)]
+        granted = (
+            prose(c.text) for s in standings if s.role != role for c in s.concessions if c.role == role
+        )
         bullets += [f"* Bad, because its side granted this: {line(text)}" for text in dict.fromkeys(granted)]
         yield from (f"### {line(option)}", "\n".join(bullets) or "No claim was made for it.")
 
 
-def _weighed(standing: Standing, claim: Move) -> Iterator[str]:
-    yield f"* {_VERDICTS[standing.fate]}: {line(claim.text)} ({line(claim.id)})"
-    yield from (f"  * Objection: {line(objection.text)}" for objection in standing.objections)
-    yield from (f"  * Conceded: {line(c.text)}" for c in standing.concessions if c.role == standing.role)
+def _weighed(standing: Standing, claim: Move, prose: Prose) -> Iterator[str]:
+    yield f"* {_VERDICTS[standing.fate]}: {line(prose(claim.text))} ({line(claim.id)})"
+    yield from (f"  * Objection: {line(prose(objection.text))}" for objection in standing.objections)
+    yield from (
+        f"  * Conceded: {line(prose(c.text))}" for c in standing.concessions if c.role == standing.role
+    )
 
 
-def _circumstances(record: Record) -> Iterator[str]:
+def _circumstances(record: Record, prose: Prose) -> Iterator[str]:
     def name(role: str) -> str:
         return record.options.get(role, role)
 
@@ -107,7 +116,7 @@ def _circumstances(record: Record) -> Iterator[str]:
         yield f"Vote: {', '.join(counts)}{'' if record.vote.verified else UNVERIFIED}."
     for dissent in record.dissents:
         side = f" for {name(dissent.role)}" if dissent.role in record.options else ""
-        yield f"Dissent{side}: {dissent.text}"
+        yield f"Dissent{side}: {prose(dissent.text)}"
     yield from (f"Deferred: {question.text}" for question in record.deferred)
     for item in record.evidence:
         where = "" if item.locator in ("", item.title) else f" ({item.locator})"

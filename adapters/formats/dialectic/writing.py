@@ -10,6 +10,7 @@ from adapters.formats.dialectic.reading import PARTS, ROLES, SOURCE
 from adapters.formats.files import as_json
 from adapters.formats.markdown import escape, line, slug
 from bot.cards import report_phrases
+from bot.cards.thread.names import Names
 from bot.rules.reports.weighing import Fate, weigh
 from bot.rules.topic.debate import Debate, Played
 from bot.rules.topic.moves import Ground, Move, MoveKind
@@ -132,7 +133,7 @@ class _Writing:
         }
 
     def summary(self) -> Iterator[str]:
-        debate = self.debate
+        debate, prose = self.debate, Names.of_all(self.debate).spelled_out
         yield from (f"# {line(debate.question)}", "## The Question")
         yield "\n".join(
             f"- {name.title()}: {line(debate.role(role).option)}" for role, name in _NAMES.items()
@@ -145,14 +146,16 @@ class _Writing:
                 which = f"{self.ids[best.id]}, {weighing.fate(best.id)}"
                 yield f"Best for “{line(side.option)}” ({which}): {line(best.move.text)}"
         yield "## Turning Points"
-        yield from (f"Exchange {review.round - 1}: {line(review.text)}" for _, review in debate.said(Review))
+        yield from (
+            f"Exchange {review.round - 1}: {line(prose(review.text))}" for _, review in debate.said(Review)
+        )
         yield "## The Verdict"
         if (ruling := debate.ruling) is None:
             yield f"There is no ruling after {counted(debate.last_round, 'exchange')}."
         else:
             options = {side.name: side.option for side in debate.sides}
             reasons = report_phrases.left_open(ruling, options) or [reason.text for reason in ruling.reasons]
-            yield from map(line, (report_phrases.result(ruling, options), *reasons))
+            yield from map(line, (report_phrases.result(ruling, options), *map(prose, reasons)))
         if debate.resolution:
             yield f"Outcome: {line(debate.resolution.text)}"
 

@@ -7,11 +7,14 @@ from typing import Any
 from adapters.formats.report import flowchart
 from adapters.formats.report.layout import Layout
 from adapters.formats.report.templating import MARKDOWN, MARKUP
+from bot.cards.thread.names import Names
 from bot.rules.reports.report import Report
 from bot.rules.reports.weighing import CLAIM_FATES
+from bot.rules.text.quotes import Span, prepare
+from bot.rules.text.sentences import sentences
 from bot.rules.topic.moves import Ground
 
-_AROUND = 240
+_AROUND = 300
 
 
 @dataclass(frozen=True)
@@ -45,6 +48,7 @@ def _shared(report: Report) -> dict[str, Any]:
             "Contested points": facts.contested,
             "To verify": facts.to_verify,
         },
+        "prose": Names.of_all(report.debate).spelled_out,
         "source": partial(_source, report),
         "claim_of": {key: node.target or node.id for node in weighing.graph.values() for key in node.ids},
         "no_crux": "Nothing that the ruling cites decides the lead alone."
@@ -63,13 +67,18 @@ def _source(report: Report, ground: Ground) -> str:
 
 
 def _passage(report: Report, ground: Ground) -> Passage | None:
-    """A checked quote as its source has it, with what surrounds it."""
+    """A checked quote as a reader of its source sees it, with the whole sentences around it."""
     text = report.sources.get(ground.evidence) if ground.checked else None
     if not text or ground.start is None or ground.end is None:
         return None
-    before, after = text[max(0, ground.start - _AROUND) : ground.start], text[ground.end :][:_AROUND]
-    if ground.start > _AROUND:
-        before = "…" + before.split(" ", 1)[-1]
-    if len(text) > ground.end + _AROUND:
-        after = after.rsplit(" ", 1)[0] + "…"
-    return Passage(before.lstrip(), text[ground.start : ground.end], after.rstrip())
+    source = prepare(text)
+    first, last = source.seen.index(ground.start), source.seen.index(ground.end)
+    quoted = " ".join(source.seen.text[first:last].split()) or ground.quote
+    before, after = source.around(Span(ground.start, ground.end, 0, 0, quoted), _AROUND)
+    before = before.lstrip()
+    parts = list(sentences(before + quoted + after))
+    if before.startswith("…") and len(parts[0]) <= len(before):
+        before = before[len(parts[0]) :]
+    if after.endswith("…") and len(parts[-1]) <= len(after):
+        after = after[: -len(parts[-1])]
+    return Passage(before, quoted, after.rstrip())

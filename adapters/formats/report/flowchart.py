@@ -4,9 +4,11 @@ import re
 
 from adapters.formats.report.palette import LIGHT
 from bot.cards import report_phrases
+from bot.cards.thread.names import Names
 from bot.rules.reports.graph import Node
 from bot.rules.reports.report import Report
 from bot.rules.reports.weighing import Fate
+from bot.rules.text.sentences import opening
 
 _LABEL_CHARS = 200
 # Mermaid takes any line that has "direction TB" in it for a statement, even inside quotes.
@@ -14,14 +16,14 @@ _NOT_PLAIN = re.compile(r"[^\w ,.?]|_|\.(?=\S)|(?<=direction) ")
 
 
 def source(report: Report) -> str:
-    weighing = report.weighing
+    weighing, prose = report.weighing, Names.of_all(report.debate).spelled_out
     boxes = [node for node in weighing.graph.values() if not node.by]
     names = {node.id: f"n{number}" for number, node in enumerate(boxes, 1)}
     lines = ["flowchart BT"]
     for number, side in enumerate(report.debate.sides, 1):
         lines.append(f'  subgraph s{number}["{_text(report_phrases.option(report, side.name))}"]')
         for node in (box for box in boxes if box.role == side.name):
-            label = f'"{_text(node.id)} {weighing.fate(node.id)}<br/>{_text(node.label)}"'
+            label = f'"{_text(node.id)} {weighing.fate(node.id)}<br/>{_text(prose(node.label))}"'
             lines.append(f"    {names[node.id]}{f'[{label}]' if node.is_claim else f'({label})'}")
             lines.append(f"    style {names[node.id]} {_style(node, weighing.fate(node.id))}")
         lines.append("  end")
@@ -35,9 +37,7 @@ def source(report: Report) -> str:
 
 def _text(words: str) -> str:
     """Mermaid reads HTML, Markdown, icons and directives in a label, so punctuation becomes entities."""
-    return _NOT_PLAIN.sub(
-        lambda mark: f"#{ord(mark[0])};", report_phrases.first_sentences(words, _LABEL_CHARS)
-    )
+    return _NOT_PLAIN.sub(lambda mark: f"#{ord(mark[0])};", opening(words, _LABEL_CHARS))
 
 
 def _style(node: Node, fate: Fate) -> str:

@@ -10,9 +10,11 @@ from dataclasses import dataclass
 
 from adapters.formats.report.lettering import Line, wrap
 from bot.cards import report_phrases
+from bot.cards.thread.names import Names
 from bot.rules.reports.graph import Node
 from bot.rules.reports.report import Report
 from bot.rules.reports.weighing import Fate
+from bot.rules.text.sentences import asking, opening
 
 MARGIN = 24
 TAG_WIDTH = 92
@@ -67,12 +69,13 @@ class Layout:
 
     def __init__(self, report: Report, legible: Callable[[str], str] = str) -> None:
         self._report, self._legible = report, legible
+        self._names = Names.of_all(report.debate)
         sides = [side.name for side in report.debate.sides]
         self.box_width, self._gutter = (500, 110) if len(sides) <= 2 else (380, 76)
         across = max(2, len(sides))
         self.width = 2 * (MARGIN + _FLANK) + across * self.box_width + (across - 1) * self._gutter
         room = self.width - 2 * MARGIN
-        question = report_phrases.first_sentences(report.debate.question, _USUAL_CHARS)
+        question = asking(report.debate.question, _USUAL_CHARS)
         self.title = self._wrap(f"{report.debate.id} · {question}", TITLE_SIZE, room, bold=True)
         self.gist = self._wrap(report_phrases.gist(report), REPLY_SIZE, room)
         self.columns = [self._column(side, number) for number, side in enumerate(sides)]
@@ -92,7 +95,7 @@ class Layout:
 
     def _label(self, node: Node) -> str:
         """A move's first sentences. A reply names its claim by its title, or by the id on its box."""
-        words = report_phrases.first_sentences(node.label, _USUAL_CHARS)
+        words = opening(self._names.spelled_out(node.label), _USUAL_CHARS)
         if not node.target:
             return words
         title = self._report.weighing.graph[node.target].move.title

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from bot.rules.arguing.source_age import out_of_date
+from bot.rules.records.record import Record
 from bot.rules.text.sentences import opening
 from bot.rules.topic.debate import Debate
 from bot.rules.topic.moves import Move, MoveKind
@@ -35,6 +36,15 @@ class Names:
         moves = {move.id: move for _, turn in debate.said(Turn) for move in turn.moves if move.id}
         points = {key: point.text for key, point in debate.points.items()}
         return cls(moves, points, debate.evidence, debate.subject, _ages(debate))
+
+    @classmethod
+    def of_record(cls, record: Record) -> "Names":
+        moves = {claim.id: claim for claim in record.claims}
+        for standing in record.standings:
+            for kind, keys in ((MoveKind.ATTACK, standing.attacks), (MoveKind.DEFENCE, standing.defences)):
+                moves |= {key: Move(id=key, kind=kind, text="", target=standing.claim) for key in keys}
+        evidence = {item.id: item for item in record.evidence}
+        return cls(moves, evidence=evidence, subject="\n".join([record.question, *record.options.values()]))
 
     @classmethod
     def before(cls, debate: Debate, entry: Entry) -> "Names":

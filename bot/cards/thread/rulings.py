@@ -18,7 +18,7 @@ from bot.cards.thread.names import Names
 from bot.rules.course.agenda import phase_due
 from bot.rules.deciding import votes
 from bot.rules.identity import AGENT_PREFIX
-from bot.rules.judging.rulings import confidence_word, open_reasons
+from bot.rules.judging.rulings import confidence_word, reasons_of
 from bot.rules.text.sentences import opening
 from bot.rules.topic.debate import VOTE_PHASES, Debate
 from bot.rules.topic.drafts import Reason
@@ -90,7 +90,7 @@ def ruling_blocks(ruling: Ruling, labels: Mapping[str, str], names: Names, *, fu
     verdict = f"Ruling: {labels[ruling.winner]}" if ruling.winner else stalemate
     blocks: list[Block] = [heading(f"{JUDGE_MARKER} {verdict}"), small(" · ".join(_credentials(ruling)))]
     # Released stalemates kept their reasons only in each order's verdict.
-    reasons = [told(reason) for reason in ruling.reasons or open_reasons(ruling.orders)]
+    reasons = [told(reason) for reason in reasons_of(ruling)]
     blocks += bulleted("" if ruling.winner else "What keeps it open", reasons)
     notes = [("Against", ruling.dissent), *(("Only if", c) for c in ruling.conditions[: None if full else 1])]
     notes += [("Reverse if", ruling.reversal), ("⚠️ Goes against", listed(list(ruling.goes_against)))]

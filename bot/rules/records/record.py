@@ -45,6 +45,7 @@ class Standing(Value):
     """What became of a claim, as the report told it when the decision was made.
 
     Attributes:
+        attacks, defences: The ids of the replies to it, which a ruling may mention.
         objections: The attacks that brought it down or left it in doubt.
         concessions: Its own side giving it up, or another side granting it.
     """
@@ -52,6 +53,8 @@ class Standing(Value):
     claim: str
     role: str
     fate: Fate
+    attacks: tuple[str, ...] = ()
+    defences: tuple[str, ...] = ()
     objections: tuple[Statement, ...] = ()
     concessions: tuple[Statement, ...] = ()
 
@@ -247,5 +250,11 @@ def _standings(debate: Debate) -> Iterator[Standing]:
             Statement(role=g.role, text=g.move.text) for g in granted if g.move.target in claim.ids
         ]
         yield Standing(
-            claim=claim.id, role=claim.role, fate=fate, objections=objections, concessions=concessions
+            claim=claim.id,
+            role=claim.role,
+            fate=fate,
+            attacks=[key for reply in replies if reply.is_attack for key in reply.ids],
+            defences=[key for reply in replies if not reply.is_attack for key in reply.ids],
+            objections=objections,
+            concessions=concessions,
         )

@@ -130,3 +130,20 @@ def test_dialectic_never_names_a_fallen_claim_as_a_sides_best(monkeypatch):
     monkeypatch.setattr("adapters.formats.report.picture", lambda _: b"")
     [summary] = (text for name, text in dialectic.folder(ruled()).items() if name.endswith("README.md"))
     assert "Best for “Postgres” (prop_000a, untested): Postgres keeps its jobs." in summary
+
+
+def test_an_id_in_the_judges_words_is_spelled_out_wherever_they_are_kept(monkeypatch):
+    monkeypatch.setattr("adapters.formats.report.picture", lambda _: b"")
+    debate = argued().rule("pro", reasons=[{"text": "C1 holds despite A1.", "claims": ["C1"]}]).debate
+    record, report = record_of(debate, "pro"), analyse(debate)
+    decision = mdan.folder(Bundle(records=(Filed(record, record.decision.status),)), AT)[
+        "decisions/DR-001.json"
+    ]
+    [summary] = (text for name, text in dialectic.folder(debate).items() if name.endswith("README.md"))
+    for written in (
+        *(adr.write(record), json.loads(decision)["rationale"], summary),
+        *(words(report_card(report)), documents.markdown(report), documents.page(report)),
+    ):
+        assert (
+            "“Postgres keeps its jobs” holds despite A1 (the attack on “Postgres costs nothing”)." in written
+        )

@@ -93,6 +93,16 @@ def test_markup_stays_text_in_mermaid(words):
     )
 
 
+def test_a_quote_is_shown_among_whole_sentences_without_markup():
+    filler = f"It ran for {'days and ' * 40}nights."
+    text = f"{filler} We *tried* it. It took\n900 jobs a second at peak. Nothing broke. {filler}"
+    argued = Argued(E1=text).claim("pro", cites=[("E1", "900 jobs")]).review()
+    page = lxml.html.fromstring(documents.page(analyse(argued.debate, sources=argued.documents)))
+    assert page.findtext(".//mark") == "900 jobs"
+    shown = page.find(".//blockquote/p").text_content()
+    assert shown == "We tried it. It took 900 jobs a second at peak. Nothing broke."
+
+
 def test_an_attack_that_a_claim_makes_is_an_arrow_from_that_claim():
     argued = Argued().claim("pro").review(C1=0).claim("con").attack("con", "C1", by="C2").review(C2=50)
     layout = Layout(analyse(argued.debate))
