@@ -103,7 +103,7 @@ class SmallModel(Protocol):
     async def choose(
         self, prompt: Prompt, choices: Sequence[str], *, start: str = ""
     ) -> Answered[list[float]]:
-        """The probability of each choice as the next word of a reply that begins with `start`."""
+        """The probability of each choice as the next words of a reply that begins with `start`."""
 
     async def complete(self, prompt: Prompt, start: str, *, max_tokens: int) -> Answered[str]:
         """The rest of the sentence, in a reply that begins with `start`."""

@@ -59,7 +59,19 @@ def checkpoint_files(**changed):
     }
 
 
-def write_checkpoint(folder, **changed):
-    for name, data in checkpoint_files(**changed).items():
+def smollm3_files():
+    """SmolLM3 splits text in another way, and keeps its chat template in a file of its own."""
+    files = checkpoint_files(model_type="smollm3")
+    tokenizer = json.loads(files["tokenizer.json"])
+    tokenizer["pre_tokenizer"]["pretokenizers"][0]["type"] = "Split"
+    return files | {
+        "tokenizer.json": json.dumps(tokenizer).encode(),
+        "tokenizer_config.json": b"{}",
+        "chat_template.jinja": TEMPLATE.encode(),
+    }
+
+
+def write_checkpoint(folder, files=None, **changed):
+    for name, data in (files or checkpoint_files(**changed)).items():
         (folder / name).write_bytes(data)
     return folder

@@ -1,4 +1,4 @@
-"""Turning a Llama-architecture checkpoint in safetensors into one GGUF file, without PyTorch."""
+"""Turning a SmolLM2 or SmolLM3 checkpoint in safetensors into one GGUF file, without PyTorch."""
 
 import json
 import math
@@ -11,6 +11,14 @@ import gguf
 import numpy as np
 from numpy.typing import NDArray
 
+TEMPLATE_FILE = "chat_template.jinja"
+"""Newer checkpoints keep their chat template here, and older ones in the tokenizer's settings."""
+
+# For each architecture, the steps by which its tokenizer splits text, and llama.cpp's name for them.
+_SPLITTING = {
+    "llama": (["Digits", "ByteLevel"], "smollm"),
+    "smollm3": (["Split", "ByteLevel"], "smaug-bpe"),
+}
 _HEADER_LENGTH_BYTES = 8
 _STORED_AS = {"F32": "<f4", "F16": "<f2", "BF16": "<u2"}
 _BLOCK = 32
@@ -41,14 +49,15 @@ class Tensor:
 def check_supported(checkpoint: Path) -> None:
     """Raise `Unsupported`, judging by the small files alone, so that no weights are fetched in vain."""
     config, tokenizer = _json(checkpoint, "config"), _json(checkpoint, "tokenizer")
-    if config.get("model_type") != "llama":
-        raise Unsupported(f"its architecture is {config.get('model_type')}, not llama")
+    architecture = config.get("model_type")
+    if architecture not in _SPLITTING:
+        raise Unsupported(f"its architecture is {architecture}, not {' or '.join(_SPLITTING)}")
     if config.get("rope_scaling") or config.get("quantization_config"):
         raise Unsupported("it uses scaled positions or quantised weights")
     splitting = [step["type"] for step in (tokenizer.get("pre_tokenizer") or {}).get("pretokenizers", ())]
-    if splitting != ["Digits", "ByteLevel"]:
+    if splitting != _SPLITTING[architecture][0]:
         raise Unsupported("its tokenizer is not of the SmolLM kind")
-    if not isinstance(_json(checkpoint, "tokenizer_config").get("chat_template"), str):
+    if not isinstance(_chat_template(checkpoint), str):
         raise Unsupported("it has no chat template")
 
 
@@ -63,7 +72,7 @@ def convert(
     names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, config["num_hidden_layers"])
     heads = config["num_attention_heads"]
     rotated = {"attn_q": heads, "attn_k": config.get("num_key_value_heads", heads)}
-    writer = gguf.GGUFWriter(target, "llama")
+    writer = gguf.GGUFWriter(target, config["model_type"])
     try:
         _describe(writer, config)
         _add_tokenizer(writer, checkpoint, config)
@@ -85,6 +94,12 @@ def convert(
 
 def _json(checkpoint: Path, name: str) -> Any:
     return json.loads((checkpoint / f"{name}.json").read_bytes())
+
+
+def _chat_template(checkpoint: Path) -> Any:
+    if (checkpoint / TEMPLATE_FILE).is_file():
+        return (checkpoint / TEMPLATE_FILE).read_text(encoding="utf-8")
+    return _json(checkpoint, "tokenizer_config").get("chat_template")
 
 
 def _tensors(file: Path) -> Iterator[Tensor]:
@@ -135,11 +150,11 @@ def _add_tokenizer(writer: gguf.GGUFWriter, checkpoint: Path, config: dict[str, 
         known[added["id"]] = (added["content"], kind)
     tokens = [known.get(n, (f"[PAD{n}]", gguf.TokenType.UNUSED)) for n in range(config["vocab_size"])]
     writer.add_tokenizer_model("gpt2")
-    writer.add_tokenizer_pre("smollm")
+    writer.add_tokenizer_pre(_SPLITTING[config["model_type"]][1])
     writer.add_token_list([text for text, _ in tokens])
     writer.add_token_types([kind for _, kind in tokens])
     writer.add_token_merges([m if isinstance(m, str) else " ".join(m) for m in tokenizer["model"]["merges"]])
     writer.add_bos_token_id(config["bos_token_id"])
     writer.add_eos_token_id(config["eos_token_id"])
     writer.add_add_bos_token(False)
-    writer.add_chat_template(_json(checkpoint, "tokenizer_config")["chat_template"])
+    writer.add_chat_template(_chat_template(checkpoint))

@@ -14,11 +14,11 @@ from rich.console import Console
 from rich.filesize import decimal
 from rich.progress import track
 
-from adapters.models.embedded.convert import Unsupported, check_supported, convert
+from adapters.models.embedded.convert import TEMPLATE_FILE, Unsupported, check_supported, convert
 from bot.ports.models import ModelError
 
-DEFAULTS = ("Qwen/Qwen3-4B-GGUF", "HuggingFaceTB/SmolLM2-1.7B-Instruct")
-"""The better model, and the one for machines that cannot get it."""
+DEFAULTS = ("Qwen/Qwen3-4B-GGUF", "HuggingFaceTB/SmolLM3-3B", "HuggingFaceTB/SmolLM2-1.7B-Instruct")
+"""Best first. Each is for the machines that cannot get the one before it."""
 
 _REPOSITORY = re.compile(r"\w[\w.-]*/\w[\w.-]*", re.ASCII)
 _PRECISIONS = ("q4_k_m", "q4_0", "q4", "q5", "q8_0", "q6", "")
@@ -39,7 +39,7 @@ class _Unavailable(Exception):
 
 
 def find_weights(spec: str, folder: Path, console: Console) -> Weights:
-    """Whatever is on disk is used without a network call, also if it is only the second default."""
+    """Whatever is on disk is used without a network call, also if it is not the first default."""
     spec = spec.strip()
     if spec.casefold().endswith(".gguf"):
         file = Path(spec).expanduser()
@@ -125,7 +125,8 @@ def _fetch(repository: str, folder: Path, console: Console) -> Path:
         raise _Unavailable("it holds neither a one-file GGUF model nor a safetensors checkpoint")
     target, partial = (_place(repository, folder, suffix) for suffix in (".gguf", ".partial"))
     try:
-        checkpoint = _download(repository, _DESCRIPTION, console)[0].parent
+        description = [file for file in (*_DESCRIPTION, TEMPLATE_FILE) if file in files]
+        checkpoint = _download(repository, description, console)[0].parent
         check_supported(checkpoint)
         _download(repository, shards, console, revision=checkpoint.name)
         console.print(f"Converting {repository} for llama.cpp, once, into {folder}.")
@@ -151,7 +152,7 @@ def _download(
         ]
         urls = [hub.hf_hub_url(repository, file, revision=revision) for file in missing]
         if size := sum(hub.get_hf_file_metadata(url, timeout=_HUB_SECONDS).size or 0 for url in urls):
-            what = "the description" if files == _DESCRIPTION else "the weights"
+            what = "the description" if _DESCRIPTION[0] in files else "the weights"
             console.print(f"Downloading {what} of {repository}, once: {decimal(size)}.")
         return [Path(hub.hf_hub_download(repository, file, revision=revision)) for file in files]
 

@@ -8,7 +8,7 @@ from adapters.models.embedded import EmbeddedModel, load
 from adapters.models.embedded.convert import convert
 from adapters.models.embedded.process import ServerProcess, usable_threads
 from bot.ports.models import ModelError, Prompt, SmallModel
-from tests.standins.checkpoint import write_checkpoint
+from tests.standins.checkpoint import smollm3_files, write_checkpoint
 
 PROMPT = Prompt("Rules.", ("Context.",), "Task.")
 
@@ -45,6 +45,28 @@ async def test_choices_share_a_probability_of_one_and_cost_nothing(model):
     answered = await model.choose(PROMPT, list("abcdefgh"), start="Side")
     assert sum(answered.value) == pytest.approx(1)
     assert answered.usage.dollars == 0
+
+
+async def test_choices_that_begin_alike_are_told_apart_where_they_part(model):
+    whole = await model.choose(PROMPT, ["PEP 722.", "PEP 723.", "neither."], start="Take")
+    first, second, _ = whole.value
+    ends = await model.choose(PROMPT, ["722", "723"], start="Take PEP")
+    assert first / (first + second) == pytest.approx(ends.value[0], rel=0.01)
+    assert (whole.usage.output_tokens, ends.usage.output_tokens) == (2, 1)
+
+
+async def test_a_choice_may_repeat_another_or_be_its_beginning(model):
+    short, same, longer = (await model.choose(PROMPT, ["Java", "Java", "Java EE"])).value
+    assert short == same > 0
+    assert short + same + longer == pytest.approx(1)
+
+
+async def test_a_converted_smollm3_runs(tmp_path):
+    convert(write_checkpoint(tmp_path, smollm3_files()), tmp_path / "three.gguf")
+    model = load(str(tmp_path / "three.gguf"), tmp_path)
+    answered = await model.choose(PROMPT, ["a", "b"])
+    await model.close()
+    assert answered.usage.output_tokens == 1
 
 
 async def test_the_same_call_from_two_sides_is_computed_once(model):

@@ -14,9 +14,9 @@ from rich.console import Console
 
 from adapters.models.embedded.weights import DEFAULTS, find_weights
 from bot.ports.models import ModelError
-from tests.standins.checkpoint import checkpoint_files
+from tests.standins.checkpoint import checkpoint_files, smollm3_files
 
-BETTER, FALLBACK = DEFAULTS
+BETTER, FALLBACK, SMALLEST = DEFAULTS
 
 
 class Handler(BaseHTTPRequestHandler):
@@ -75,13 +75,17 @@ def test_the_better_model_comes_at_four_bits_with_its_size_stated(hub):
 
 
 def test_the_fallback_is_converted_when_the_better_model_is_refused(hub):
-    hub.repositories[FALLBACK] = checkpoint_files()
+    hub.repositories[FALLBACK] = smollm3_files()
+    hub.repositories[SMALLEST] = checkpoint_files()
     weights = hub.find()
-    assert (weights.name, weights.file.read_bytes()[:4]) == ("SmolLM2-1.7B-Instruct", b"GGUF")
+    assert (weights.name, weights.file.read_bytes()[:4]) == ("SmolLM3-3B", b"GGUF")
     assert f"{BETTER} is not available: the hub answered 403" in hub.said.getvalue()
 
 
-@pytest.mark.parametrize(("name", "files"), [(BETTER, {"m.gguf": b"m"}), (FALLBACK, checkpoint_files())])
+@pytest.mark.parametrize(
+    ("name", "files"),
+    [(BETTER, {"m.gguf": b"m"}), (FALLBACK, smollm3_files()), (SMALLEST, checkpoint_files())],
+)
 def test_a_model_on_disk_needs_no_network(hub, name, files):
     hub.repositories[name] = files
     first = hub.find()
