@@ -7,6 +7,7 @@ from bot.ports.models import Answered, Usage
 
 BAD = re.compile(r"\b(?:lost|slow\w*|costs|crash\w*|delay\w*|unreliable)\b")
 GOOD = re.compile(r"\b(?:fast\w*|saves|easily|cheap\w*|excellent)\b")
+WEIGHTY = re.compile(r"\b(?:price|contract)\b")
 
 
 def made_up_word(number):
@@ -19,12 +20,14 @@ class ScriptedSmallModel:
     Args:
         says: A sentence for every `complete`, or a function of the reply's start. By default each is new.
         letters: A function from the judge's prompt to the weights of its letters. By default they are even.
+        leans: A function from a sentence to how much it favours each option, or to None if it has no say.
+        sureness: The odds that it gives to what it believes.
     """
 
     name = "scripted-small"
 
-    def __init__(self, says=None, letters=None):
-        self.says, self.letters = says, letters
+    def __init__(self, says=None, letters=None, leans=None, sureness=20.0):
+        self.says, self.letters, self.leans, self.sureness = says, letters, leans, sureness
         self.calls = []
         self._numbers = count()
 
@@ -33,11 +36,20 @@ class ScriptedSmallModel:
             weights = self.letters(prompt.task) if self.letters else [1] * len(choices)
         else:
             note = re.search(r"(?:Note|Argument): (.*)", f"{prompt.task}\n{start}")[1]
-            tone = bool(GOOD.search(note)) - bool(BAD.search(note))
-            if (about := re.search(r"\nFor (.*), this is$", start)) and not about[1].startswith("the plan"):
-                tone *= about[1].casefold() in note.casefold()
-            weights = [20.0**tone, 1]
+            weights = [self.sureness**leaning for leaning in self._leanings(note, choices)]
         return self._answer(prompt, start, [weight / sum(weights) for weight in weights])
+
+    def _leanings(self, note, choices):
+        tone = bool(GOOD.search(note)) - bool(BAD.search(note))
+        if choices[0] == "high":
+            return [1 if tone or WEIGHTY.search(note) else -1, 0]
+        if not choices[0].endswith("."):
+            return [tone, 0]
+        if self.leans and (leanings := self.leans(note)):
+            return leanings
+        if any(" not " in choice or choice.endswith(" no.") for choice in choices):
+            return [0 if " not " in choice or choice.endswith(" no.") else 2 * tone for choice in choices]
+        return [2 * tone * (choice.rstrip(".").split()[-1] in note) for choice in choices]
 
     async def complete(self, prompt, start, *, max_tokens):
         text = self.says(start) if callable(self.says) else self.says

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from bot.agents.small_steps.facts import plain
 from bot.agents.small_steps.options import Option
 from bot.agents.small_steps.steps import Steps, prompt
 from bot.agents.small_steps.wording import capital, invents_figures, reason_of, repeats, whole_sentence
@@ -18,7 +17,7 @@ _SUBSTANCE_CHARS = 260
 def substance(text: str, grounds: Sequence[Ground | SeenQuote]) -> str:
     """What a move rests on: its first checked quote, or else its own reason."""
     quote = next((ground.quote for ground in grounds if ground.checked), "")
-    return shorten(plain(quote) or f"{capital(reason_of(text))}.", _SUBSTANCE_CHARS)
+    return shorten(" ".join(quote.split()) or f"{capital(reason_of(text))}.", _SUBSTANCE_CHARS)
 
 
 async def left_open(steps: Steps, question: str, option: Option, basis: str) -> str:

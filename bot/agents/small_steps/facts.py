@@ -3,13 +3,14 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from bot.agents.small_steps.options import Option
 from bot.agents.small_steps.wording import content, repeats
 from bot.rules.text.passages import relevance, terms
 from bot.rules.text.quotes import prepare
+from bot.rules.topic.drafts import GroundDraft
 
 FACTS_PER_SIDE = 7
 
@@ -27,7 +28,6 @@ _FIELD = re.compile(r":?[A-Z][\w-]*(?: \w+)?: |:[\w -]+: ")
 _SENTENCE_BREAK = re.compile(
     r"(?<=[.!?؟])(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\bvs\.)(?<!\b[DM]r\.) (?![a-z])|(?<=[。！？])"
 )
-_MARKUP = re.compile(r":\w+:(?=`)| <[^<>]*>(?=`)|\]\([^()]*\)|`_+|[`*\[]")
 _LEANS_ON_CONTEXT = re.compile(
     r"(?:this|that|these|those|it|they|he|she|such|so|and|or|also|for example|instead|see|note)\b"
     r"|.*\b(?:above|below|following|latter|former)\b",
@@ -51,13 +51,15 @@ class Fact:
     heading: str = ""
 
     @property
-    def text(self) -> str:
-        return plain(self.quote)
+    def ground(self) -> GroundDraft:
+        return GroundDraft(evidence=self.evidence, quote=self.quote)
 
 
-def plain(text: str) -> str:
-    """The text without its Markdown or reST marks, for the model to read."""
-    return " ".join(_MARKUP.sub("", text).split())
+def closest(asked: str, facts: Sequence[Fact], besides: str = "") -> Fact | None:
+    """The fact that shares most words with `asked`, not counting the words of `besides`."""
+    wanted = content(asked) - content(besides)
+    best = max(facts, key=lambda fact: len(content(fact.quote) & wanted), default=None)
+    return best if best and content(best.quote) & wanted else None
 
 
 def named(text: str, options: Sequence[Option]) -> list[int]:
@@ -91,10 +93,10 @@ def shortlist(
             key=lambda f: promise[f] + 0.5 * bool(about[f]) - 0.1 * (taken[f.evidence] + taken[about[f]]),
         )
         finalists.remove(fact)
-        if not repeats(fact.quote, (f.quote for f in chosen)) and prepare(texts[fact.evidence]).find(
-            fact.quote
-        ):
-            chosen.append(fact)
+        if repeats(fact.quote, (other.quote for other in chosen)):
+            continue
+        if span := prepare(texts[fact.evidence]).find(fact.quote):
+            chosen.append(replace(fact, quote=span.shown))
             taken.update((fact.evidence, about[fact]))
     return tuple(chosen)
 

@@ -107,16 +107,14 @@ class Option:
 
     Attributes:
         position: A clause such as "we should move it to Postgres".
-        label: What the model is asked about, such as "Postgres".
+        label: The words that set it apart, such as "Postgres".
         names: The terms by which a sentence refers to this option and to no other.
-        proper_name: The label, if it can be the subject of a sentence.
-        against: It is the "no" to what `label` names.
+        against: It is the "no" to a plan.
     """
 
     position: str
     label: str
     names: frozenset[str] = frozenset()
-    proper_name: str = ""
     against: bool = False
 
 
@@ -133,13 +131,12 @@ def describe(question: str, options: Sequence[str], evidence: Iterable[str] = ()
         plan = next(act for act in acts if not act.startswith("not "))
         if not (change := _new_and_old(plan, evidence)):
             return tuple(Option(f"we should {a}", f"the plan to {plan}", against=a != plan) for a in acts)
-        labels = names = [change[act != plan] for act in acts]
+        labels = [change[act != plan] for act in acts]
     else:
         labels = [_key_words(text, texts) for text in texts]
-        names = [_proper(label, act) for label, act in zip(labels, acts, strict=True)]
     return tuple(
-        Option(f"we should {act}", label, frozenset(content(label)), name)
-        for act, label, name in zip(acts, labels, names, strict=True)
+        Option(f"we should {act}", label, frozenset(content(label)))
+        for act, label in zip(acts, labels, strict=True)
     )
 
 
@@ -154,10 +151,6 @@ def _new_and_old(plan: str, evidence: Iterable[str]) -> tuple[str, str] | None:
         return change[1], old[1]
     found = Counter(n for text in evidence for n in _NAME.findall(text[:_SCANNED_CHARS]) if n not in plan)
     return next(((change[1], name) for name, count in found.most_common(1) if count >= _LEAST_MENTIONS), None)
-
-
-def _proper(label: str, act: str) -> str:
-    return label if label != label.lower() and f" {label}" in act else ""
 
 
 def _act(question: str, option: str) -> str:

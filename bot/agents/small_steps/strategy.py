@@ -2,8 +2,7 @@
 
 import re
 
-from bot.agents.small_steps import judge, voices
-from bot.agents.small_steps.debater import Debater
+from bot.agents.small_steps import debater, judge, voices
 from bot.agents.small_steps.options import distinct, read_options
 from bot.agents.small_steps.steps import Steps, prompt
 from bot.agents.strategy import Meter, Problems
@@ -38,7 +37,7 @@ class SmallSteps:
         return FrameDraft(question=brief.question, options=options, language=brief.language)
 
     async def argue(self, brief: SideBrief, owed: Duties, problems: Problems) -> TurnDraft:
-        return await Debater(self._steps, brief).turn(owed)
+        return await debater.turn(self._steps, brief, owed)
 
     async def take_stance(self, brief: SideBrief, problems: Problems) -> StanceDraft:
         return await voices.stance(self._steps, brief)
@@ -49,7 +48,7 @@ class SmallSteps:
     async def answer(self, brief: SideBrief, question: Question, problems: Problems) -> AnswerDraft:
         if brief.debate.mode is not Mode.DEBATE:
             return await voices.opinion(self._steps, brief, question)
-        return await Debater(self._steps, brief).answer(question.id, question.text)
+        return await debater.answer(self._steps, brief, question)
 
     async def review(self, brief: JudgeBrief, problems: Problems) -> ReviewDraft:
         return await judge.review(self._steps, brief)

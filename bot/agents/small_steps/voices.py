@@ -1,6 +1,10 @@
-"""A small model in a consensus or a discussion: one sentence a voice, and code as the facilitator."""
+"""A small model in a consensus or a discussion: one sentence a voice, and code as the facilitator.
+
+A voice with a fact says only what should be done. Its reason is the quote, which the model cannot twist.
+"""
 
 import asyncio
+import re
 
 from bot.agents.small_steps.facts import shortlist
 from bot.agents.small_steps.steps import Steps, prompt
@@ -14,6 +18,7 @@ from bot.rules.topic.transcript import Question, Review
 from bot.rules.values import shorten
 
 _SHOWN_CHARS = 300
+_REASON = re.compile(r"(?:,? (?:because|since|due to|so that)|, (?:as|which|so)|;) .*")
 _NO_VIEW = "I have no view that the evidence supports."
 
 
@@ -59,9 +64,11 @@ async def _say(steps: Steps, brief: SideBrief, asked: str, start: str) -> tuple[
     sides = brief.debate.sides
     facts = await asyncio.to_thread(shortlist, asked, (), tuple(brief.sources.items()), len(sides))
     fact = facts[brief.debate.role(brief.role).position % len(facts)] if facts else None
-    shown = f"Fact: {fact.text}" if fact else ""
+    shown = f"Fact: {fact.quote}" if fact else ""
     task = prompt("voice", asked, title=shorten(brief.persona.title, 60), facts=shown)
     text = whole_sentence(joined(start, await steps.finish(task, start)))
+    if fact:
+        text = _REASON.sub("", text)
     if not text or invents_figures(text, f"{asked}\n{shown}"):
         return _NO_VIEW, ()
-    return f"{text}.", (GroundDraft(evidence=fact.evidence, quote=fact.quote),) if fact else ()
+    return f"{text}.", (fact.ground,) if fact else ()

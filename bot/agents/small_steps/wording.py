@@ -27,6 +27,8 @@ FILLERS = PREPOSITIONS | word_set(
     "we were what when which who why will would you your"
 )
 
+NOTHING_AGAINST = "I have nothing new against that, but do not accept that it decides the question."
+
 _OPENERS = word_set(
     "after all another before during each every few last many most one only over several since some three two"
 )
@@ -37,11 +39,9 @@ _NUMBER_WORD = re.compile(
     r"[mb]illion|half|twice|double|triple|percent)",
     re.IGNORECASE,
 )
-_SCAFFOLD = re.compile(r"^of |that matters|change my mind|\b(?:fact|question|argument):", re.IGNORECASE)
+_SCAFFOLD = re.compile(r"^of |\b(?:fact|question|argument):", re.IGNORECASE)
 _NOT_AN_END = re.compile(r"(?:\b(?:e\.g|i\.e|vs|approx)|: 1)\.$")
-_QUALIFIED = re.compile(r"\b(?:but|if|unless|although|though|while|when|except)\b", re.IGNORECASE)
 _LEAST_WORDS = 3
-_LEAST_CLAUSE_WORDS = 6
 _LONG_CHARS = 150
 
 
@@ -64,10 +64,10 @@ def capital(text: str) -> str:
     return text if text[1:2].isupper() else text[:1].upper() + text[1:]
 
 
-def inline(text: str, context: str = "") -> str:
+def inline(text: str) -> str:
     """Make a sentence part of another. Its first word keeps its capital unless it is surely no name."""
     first = text.split(" ")[0].casefold()
-    known = FILLERS | VERBS | _OPENERS | set(re.findall(r"\w+", context))
+    known = FILLERS | VERBS | _OPENERS
     common = first in known or re.fullmatch(r"\w{3,}(?:ing|ed|ly|ers|ions)", first)
     return (text[0].lower() + text[1:] if common and first != "i" else text).rstrip(".!。")
 
@@ -81,13 +81,6 @@ def standalone(claim: str) -> str:
     """A claim's reason, or the whole claim if the reason needs it to say what "it" is."""
     reason = reason_of(claim)
     return inline(claim) if re.match(r"(?:it|its|they|their)\b", reason) else reason
-
-
-def first_clause(sentence: str) -> str:
-    """A sentence without what it adds or explains after its first comma. A "but" or an "if" stays."""
-    head, _, rest = sentence.replace(" -- ", ", ").replace(" — ", ", ").partition(", ")
-    adds = re.match(r"(?:and|so|because|which) ", rest) and len(head.split()) >= _LEAST_CLAUSE_WORDS
-    return head if adds and not _QUALIFIED.search(sentence) else sentence
 
 
 def whole_sentence(text: str) -> str:

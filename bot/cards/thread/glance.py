@@ -14,6 +14,7 @@ MAX_WORDS = 150
 
 _CHARS_A_WORD = 8  # Measures text in scripts without spaces, such as Chinese.
 _LABEL_WORDS = 5
+_BARE_QUOTE_CHARS = 260
 _QUOTE_ROOM = 30  # Kept free of replies, so that a busy turn still shows some of its evidence.
 _SENTENCE_ENDS = tuple(".!?…。؟")
 _REPLIES = (MoveKind.ANSWER, MoveKind.ATTACK, MoveKind.DEFENCE, MoveKind.ACKNOWLEDGEMENT)
@@ -27,7 +28,8 @@ def short_moves(moves: Sequence[Move], names: Names, fallen: Collection[str] = (
     said = _chosen_moves(moves, names)
     room = MAX_WORDS - sum(map(_size, said.values()))
     quotes: dict[int, Ground] = {}
-    for at in sorted(said, key=lambda at: (all(g.checked for g in moves[at].grounds), _rank(moves[at]))):
+    worded = [at for at in said if not _only_quotes(moves[at])]
+    for at in sorted(worded, key=lambda at: (all(g.checked for g in moves[at].grounds), _rank(moves[at]))):
         # An unchecked quote comes first, so that a checked one cannot make the whole move look verified.
         for ground in [g for g in moves[at].grounds if not g.checked] or moves[at].grounds:
             size = _size(ground_block(ground, names))
@@ -43,7 +45,8 @@ def short_moves(moves: Sequence[Move], names: Names, fallen: Collection[str] = (
         blocks += [ground_block(quotes[at], names)] if at in quotes else []
     warnings = _warnings(moves, names, fallen, quotes.values())
     blocks += [small("⚠️ ", " · ".join(warnings))] if warnings else []
-    rest = _rest(moves, said, names, quotes.values())
+    bare = [moves[at].grounds[0] for at in said if at not in worded]
+    rest = _rest(moves, said, names, [*quotes.values(), *bare])
     return [*blocks, small(f"Not shown here: {listed(rest)}.")] if rest else blocks
 
 
@@ -74,7 +77,15 @@ def _rank(move: Move) -> int:
 def _said(move: Move, names: Names, most: int | None = None) -> Text:
     words = names.spelled_out(" ".join(move.text.split()) if most is None else opening(move.text, most))
     gap: Span = "\n" if move.title or move.kind is MoveKind.ANSWER else " "
+    if _only_quotes(move):
+        return text(Bold(label(move, names)), gap, *ground_block(move.grounds[0], names).spans)
     return text(Bold(label(move, names, words)), gap, words)
+
+
+def _only_quotes(move: Move) -> bool:
+    """Whether a move is a short checked quote and nothing more, so that it is shown once."""
+    quotes = [ground.quote for ground in move.grounds if ground.checked]
+    return len(move.grounds) == 1 and quotes == [move.text] and len(move.text) <= _BARE_QUOTE_CHARS
 
 
 def _why(move: Move, names: Names) -> str:

@@ -3,7 +3,7 @@
 from bot.cards import phrases
 from bot.cards.blocks import Block, Bold, joined, line, named, small, text
 from bot.cards.thread.glance import short_moves
-from bot.cards.thread.moves import move_in_full
+from bot.cards.thread.moves import ground_block, move_in_full
 from bot.cards.thread.names import Names
 from bot.rules.topic.debate import Debate
 from bot.rules.topic.transcript import Entry, Turn
@@ -19,6 +19,11 @@ def turn_blocks(debate: Debate, entry: Entry, turn: Turn, *, full: bool) -> list
         blocks += _advice(turn)
     else:
         blocks += short_moves(turn.moves, names, debate.discredited)
+    if turn.unplaced:
+        blocks.append(
+            text(Bold("Not placed: "), "these may matter, but the model cannot tell for which side.")
+        )
+        blocks += [ground_block(ground, names) for ground in turn.unplaced]
     if turn.evidence:
         blocks.append(small("📎 ", " · ".join(f"{item.id} {item.title}" for item in turn.evidence)))
     if turn.credits:

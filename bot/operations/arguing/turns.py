@@ -13,7 +13,7 @@ from bot.operations.transaction.scope import Scope
 from bot.results.base import Result
 from bot.rules.arguing import consensus
 from bot.rules.arguing.evidence import Reading, check_count
-from bot.rules.arguing.turns import Rejected, check_statement, check_turn, duties
+from bot.rules.arguing.turns import Rejected, check_statement, check_turn, check_unplaced, duties
 from bot.rules.course.briefs import Signal
 from bot.rules.course.events import not_now
 from bot.rules.identity import Identity
@@ -105,6 +105,7 @@ def hand_in(
         moves = check_turn(
             draft, duties(debate, role, short=short, as_typed=author.is_person), sources, debate.subject
         )
+        parts["unplaced"] = check_unplaced(draft, sources)
         credited = _credits(inboxes.received(scope, author), draft, moves)
         turn = Turn(moves=moves, credits=credited, history=draft.history, scenarios=draft.scenarios, **parts)
     held = HeldTurnRow(

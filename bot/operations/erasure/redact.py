@@ -104,6 +104,8 @@ def erase_words(erasing: Erasing, topic: int, who: Identity) -> None:
     quoted = {text for _, text in words_in(all_of(Ground, own))}  # Quotes are not the person's words.
     signals = [row for row in scope.rows(SignalRow) if who.same(Identity.model_validate(row.sender))]
     phrases = ({text for _, text in passages} - quoted) | {signal.text for signal in signals}
+    everywhere = frozenset(sourced(evidence, [body for _, body in written]))
+    phrases |= {text for name, text in everywhere if name == "quote"}  # A claim or a reason may repeat one.
     phrases -= {text for text in phrases if text in debate.subject}
     for entry, snapshot in debate.said(Snapshot):
         summary = erasing.session.get_one(MessageRow, entry.id)
@@ -115,7 +117,6 @@ def erase_words(erasing: Erasing, topic: int, who: Identity) -> None:
     private += [Subject(about, row.number) for row in raised for about in (About.ESCALATION, About.REPEAT)]
     blank(scope, scope.rows(PostRow, col(PostRow.subject).in_(map(str, private))))
 
-    everywhere = frozenset(sourced(evidence, [body for _, body in written]))
     theirs = Redaction(everywhere | passages, frozenset(phrases))
     erasing.release(evidence)
     erasing.session.flush()

@@ -17,7 +17,7 @@ from bot.rules.text.figures import FigureCheck
 from bot.rules.text.nearest import nearest
 from bot.rules.text.quotes import Span, prepare
 from bot.rules.topic.debate import Debate
-from bot.rules.topic.drafts import AnswerDraft, ArgumentDraft, ClaimType, GroundDraft, TurnDraft
+from bot.rules.topic.drafts import AnswerDraft, ArgumentDraft, ClaimType, GroundDraft, SortedTurn, TurnDraft
 from bot.rules.topic.moves import ID_LETTERS, Ground, Move, MoveKind
 from bot.rules.topic.policy import MAX_TEXT_CHARS, Depth, Speculation
 from bot.rules.topic.transcript import Point, Turn
@@ -76,7 +76,7 @@ def duties(debate: Debate, role: str, *, short: bool = False, as_typed: bool = F
     least, most = _NEW_ARGUMENTS[phase]
     if depth is Depth.DEEP and phase is not Phase.CLOSING:
         least, most = _DEEP_ARGUMENTS
-    elif depth is Depth.QUICK and phase is Phase.OPENING:
+    elif depth is Depth.QUICK and phase is Phase.OPENING and (as_typed or not short):
         least, most = _QUICK_ARGUMENTS
     elif as_typed and phase is Phase.CLOSING:
         most = 1  # People use the same form in every round. In a closing, its claim is the last case.
@@ -149,6 +149,14 @@ def check_statement(
     move = check.move(kind, draft.text, draft.grounds, **parts)
     check.finish()
     return move
+
+
+def check_unplaced(draft: TurnDraft, sources: Sources) -> tuple[Ground, ...]:
+    """Check the quotes that a small model's turn shows without using them."""
+    check = _Check(sources, "", as_typed=False)
+    grounds = tuple(map(check.ground, draft.unplaced)) if isinstance(draft, SortedTurn) else ()
+    check.finish()
+    return grounds
 
 
 def numbered(turn: Turn, debate: Debate) -> Turn:
@@ -235,7 +243,7 @@ class _Check:
         ):
             self.problems.append(("too_long", f"No part of a turn may pass {MAX_TEXT_CHARS:,} characters."))
             drafts = ()
-        grounds = tuple(self._ground(draft) for draft in drafts[:MAX_GROUNDS])
+        grounds = tuple(self.ground(draft) for draft in drafts[:MAX_GROUNDS])
         figures = self.unsourced_figures(f"{text}\n{parts.get('warrant', '')}")
         return Move.model_validate(
             {"kind": kind, "text": text, "grounds": grounds, "unsourced_figures": figures, **parts}
@@ -266,7 +274,7 @@ class _Check:
             self.problems.append(("missing_part", f"{name} needs grounds, or else stated assumptions."))
         return move
 
-    def _ground(self, draft: GroundDraft) -> Ground:
+    def ground(self, draft: GroundDraft) -> Ground:
         cited = draft.evidence.upper()
         searched = self.sources if self.as_typed else {k: v for k, v in self.sources.items() if k == cited}
         for key, text in searched.items():

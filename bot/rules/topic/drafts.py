@@ -160,6 +160,12 @@ class TurnDraft(Input):
     scenarios: tuple[Scenario, ...] = ()
 
 
+class SortedTurn(TurnDraft):
+    """A small model's turn, with the weighty sentences that it could give to no side. Code builds it."""
+
+    unplaced: tuple[GroundDraft, ...] = ()
+
+
 class ScoreDraft(Input):
     id: str = Field(description="An argument (C1), attack (A1) or defence (R1).")
     score: float = Field(allow_inf_nan=False)

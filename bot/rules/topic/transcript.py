@@ -136,6 +136,8 @@ class Turn(Spoken):
     evidence: tuple[Evidence, ...] = ()
     history: tuple[HistoricalReference, ...] = ()
     scenarios: tuple[Scenario, ...] = ()
+    unplaced: tuple[Ground, ...] = ()
+    """Weighty quotes that a small model could give to no side. People see them; the judge does not."""
 
     def words(self) -> Iterator[str]:
         for move in self.moves:

@@ -121,3 +121,8 @@ def test_details_show_nothing_from_beyond_a_quotes_paragraph():
     draft = AnswerDraft(point="", text="So.", grounds=[{"evidence": "E1", "quote": "will build it"}])
     move = check_statement(MoveKind.ARGUMENT, draft, {"E1": source}, "", as_typed=False)
     assert words(Card("", tuple(move_in_full(move, NAMES)))).endswith("✓ E1 Ben: “will build it” soon")
+
+
+def test_a_claim_that_is_only_its_checked_quote_is_shown_once():
+    ground = Ground(evidence="E1", quote="C1 fell by half.", checked=True)
+    assert shown(claim(ground.quote, grounds=(ground,))) == "C9 ✓ E1 “C1 fell by half.” (costs.md)"

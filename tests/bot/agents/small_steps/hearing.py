@@ -5,20 +5,25 @@ from dataclasses import replace
 from datetime import UTC, datetime
 
 from bot.agents.small_steps import SmallSteps
-from bot.rules.arguing.turns import check_turn, duties, numbered
+from bot.rules.arguing.turns import check_turn, check_unplaced, duties, numbered
 from bot.rules.course.briefs import JudgeBrief, SideBrief
-from bot.rules.identity import Workspace
+from bot.rules.identity import Identity, Workspace
 from bot.rules.judging.blind_views import build_view
 from bot.rules.judging.round_reviews import check_review, review_rotation, to_score, wants_points
 from bot.rules.judging.rulings import check_verdict, combine
 from bot.rules.topic.debate import Course, Debate
 from bot.rules.topic.personas import ADVOCATES
 from bot.rules.topic.policy import Policy, make_plan
-from bot.rules.topic.roles import SIDE_NAMES, Role
+from bot.rules.topic.roles import SIDE_NAMES, Binding, Role
 from bot.rules.topic.transcript import Entry, Evidence, EvidenceAdded, Turn
-from storage.vocabulary import Phase, Platform, RoleKind
+from storage.vocabulary import IdentityKind, Phase, Platform, RoleKind
 
 THEN = datetime(2026, 5, 4, tzinfo=UTC)
+
+
+def seated(name, option):
+    persona = Identity(kind=IdentityKind.PERSONA, key=name)
+    return Role(name, RoleKind.SIDE, option, (Binding(0, name, persona, THEN),))
 
 
 class Hearing:
@@ -30,7 +35,7 @@ class Hearing:
             1, "D-1", None, Workspace(Platform.LOCAL, "local"), "terminal", None, None, False, question,
             make_plan(Policy(), 0, live=True, models=True),
             Course(rounds=rounds, closing_round=0, since=THEN), None, THEN,
-            tuple(Role(SIDE_NAMES[n], RoleKind.SIDE, option, ()) for n, option in enumerate(options)), (),
+            tuple(map(seated, SIDE_NAMES, options)), (),
         )  # fmt: skip
         items = [Evidence(id=key, title=key, locator="", sha256=key, characters=0) for key in self.sources]
         self._add("", EvidenceAdded(items=items))
@@ -47,8 +52,8 @@ class Hearing:
             phase = Phase.OPENING if number == 1 else Phase.CLOSING if number == rounds else Phase.REBUTTAL
             self._enter(phase, number)
             turns = await asyncio.gather(*(self._turn(side.name) for side in self.debate.sides))
-            for side, moves in zip(self.debate.sides, turns, strict=True):
-                self._add(side.name, numbered(Turn(round=number, phase=phase, moves=moves), self.debate))
+            for side, parts in zip(self.debate.sides, turns, strict=True):
+                self._add(side.name, numbered(Turn(round=number, phase=phase, **parts), self.debate))
             self._enter(Phase.RULING if number == rounds else Phase.REVIEW, number)
             view = build_view(self.debate, review_rotation(self.debate))
             brief = JudgeBrief(view, "", to_score(self.debate), wants_points(self.debate))
@@ -58,7 +63,8 @@ class Hearing:
     async def _turn(self, role):
         owed = duties(self.debate, role, short=True)
         draft = await self.strategy.argue(self.brief(role), owed, ())
-        return check_turn(draft, owed, self.sources, self.debate.question)
+        moves = check_turn(draft, owed, self.sources, self.debate.question)
+        return {"moves": moves, "unplaced": check_unplaced(draft, self.sources)}
 
     async def _verdict(self, rotation):
         view = build_view(self.debate, rotation)

@@ -4,6 +4,7 @@ from bot.agents.small_steps import SmallSteps
 from bot.ports.models import ModelError
 from bot.rules.arguing.turns import check_statement
 from bot.rules.course.briefs import FrameBrief
+from bot.rules.judging.rulings import confidence_word
 from bot.rules.topic.drafts import Outcome
 from bot.rules.topic.moves import MoveKind
 from bot.rules.topic.transcript import Question
@@ -26,6 +27,10 @@ def quotes(held, role):
     return sorted(ground.quote for move in held.moves(role) for ground in move.grounds)
 
 
+def unplaced(held):
+    return [ground.quote for _, turn in held.debate.turns for ground in turn.unplaced]
+
+
 def words(held):
     return " ".join(f"{p.move.text} {p.move.warrant} {p.move.assumptions}" for p in held.debate.played)
 
@@ -35,7 +40,7 @@ def favouring(option, odds=9):
 
     def letters(task):
         sides = [line for line in task.splitlines() if line.startswith("Side ")]
-        return [odds if option in side and "In March" in task else 1 for side in sides]
+        return [odds if option in side and FOR_REDIS[0] in task else 1 for side in sides]
 
     return letters
 
@@ -57,26 +62,59 @@ async def test_praise_goes_to_the_option_it_names_and_blame_to_its_rival():
     assert quotes(held, "con") == sorted(FOR_POSTGRES)
 
 
-async def test_a_side_opens_with_its_strongest_fact():
-    held = hearing(rounds=1)
+async def test_a_side_opens_with_its_three_weightiest_facts_and_keeps_the_rest_for_later():
+    slight = "Redis has a pleasant red logo, they say."
+    more = "Setting up Redis is cheap for a team of our size."
+    leans = {slight: [2, 0]}.get
+    held = hearing(documents=[f"{slight} {more}", *DOCUMENTS], leans=leans)
     await held.hold()
-    assert [held.moves(role)[0].grounds[0].quote for role in ("pro", "con")] == [
-        FOR_REDIS[0],
-        FOR_POSTGRES[1],
-    ]
+    opening, rebuttal = (
+        [p.move.text for p in held.debate.claims.values() if (p.role, p.round) == ("pro", n)] for n in (1, 2)
+    )
+    assert (sorted(opening), rebuttal) == (sorted([more, *FOR_REDIS]), [slight])
 
 
-async def test_plain_praise_or_blame_needs_no_second_opinion():
+@pytest.mark.parametrize("rounds", [1, 3, 5])
+async def test_the_model_writes_nothing_while_every_side_has_evidence(rounds):
+    held = hearing(says=lambda start: pytest.fail(f"It was asked to finish “{start}”."), rounds=rounds)
+    await held.hold()
+    assert {claim.move.text for claim in held.debate.claims.values()} == {*FOR_REDIS, *FOR_POSTGRES}
+
+
+@pytest.mark.parametrize("sureness", [20, 1e9])
+async def test_a_weighty_fact_that_fits_no_side_is_shown_once_and_a_slight_one_is_not(sureness):
+    weighty = "The vendor will raise its price by 40% in January."
+    held = hearing(documents=[*DOCUMENTS, weighty], sureness=sureness)
+    await held.hold()
+    assert unplaced(held) == [weighty]
+    assert weighty not in quotes(held, "pro") + quotes(held, "con")
+
+
+@pytest.mark.parametrize("sureness", [1e3, 1e9])
+async def test_a_confident_model_that_contradicts_itself_places_nothing(sureness):
+    held = hearing(leans={FOR_POSTGRES[0]: [2, 0]}.get, sureness=sureness)
+    await held.hold()
+    assert quotes(held, "pro") == sorted(FOR_REDIS)
+    assert unplaced(held) == [FOR_POSTGRES[0]]
+
+
+async def test_a_lead_that_is_slight_for_this_model_places_nothing():
+    doubtful = "The contract with the vendor ends in June."
+    held = hearing(documents=[*DOCUMENTS, doubtful], leans={doubtful: [0.25, 0]}.get, sureness=1e9)
+    await held.hold()
+    assert unplaced(held) == [doubtful]
+
+
+async def test_the_model_is_told_the_options_that_the_question_lacks():
     model = ScriptedSmallModel()
     await Hearing(model, QUESTION, OPTIONS[:2], DOCUMENTS, 1).hold()
-    assert {call.splitlines()[-2] for call in model.calls if call.endswith(", this is")} == {
-        f"Note: {NEUTRAL}"
-    }
+    assert "Either we should choose Redis or we should choose Postgres." in model.calls[0]
 
 
 async def test_a_complaint_about_what_a_plan_replaces_speaks_for_the_plan():
     plan = "move from Redis to Postgres"
-    held = Hearing(ScriptedSmallModel(), f"Should we {plan}?", (plan, f"Do not {plan}"), DOCUMENTS, 1)
+    model = ScriptedSmallModel(leans=lambda note: [0, 0], sureness=1e4)
+    held = Hearing(model, f"Should we {plan}?", (plan, f"Do not {plan}"), DOCUMENTS, 1)
     await held.hold()
     assert quotes(held, "pro") == sorted(FOR_POSTGRES)
 
@@ -86,7 +124,9 @@ async def test_good_news_speaks_for_yes_and_bad_news_for_no():
     held = Hearing(ScriptedSmallModel(), "Should we work four days?", ("Yes", "No"), [f"{good} {bad}"], 1)
     await held.hold()
     assert (quotes(held, "pro"), quotes(held, "con")) == ([good], [bad])
-    assert held.moves("con")[0].text.startswith("We should not work four days because")
+    one_sided = Hearing(ScriptedSmallModel(), "Should we work four days?", ("Yes", "No"), [good], 1)
+    await one_sided.hold()
+    assert one_sided.moves("con")[0].text.startswith("We should not work four days because")
 
 
 @pytest.mark.parametrize(
@@ -95,28 +135,29 @@ async def test_good_news_speaks_for_yes_and_bad_news_for_no():
         ("the trial reached 7,777 at every load.", "7,777"),
         ("the trial was twice as good at every load.", "twice"),
         ("the trial showed at every load that the", "showed"),
-        ("the trial was a triumph of modern engineering culture.", "because Redis the trial"),
     ],
-    ids=["figure", "spelled figure", "cut off", "strays from its quote"],
+    ids=["figure", "spelled figure", "cut off"],
 )
-async def test_an_unfit_sentence_gives_way_to_the_evidence(sentence, marker):
-    held = hearing(says=sentence)
+async def test_an_unfit_sentence_gives_way_to_another(sentence, marker):
+    held = hearing(says=lambda start: sentence if start.endswith("because") else None, documents=())
     await held.hold()
     assert marker not in words(held)
-    assert "We should choose Redis because in the trial Redis was faster at every load." in words(held)
+    assert "We should choose Redis because in practice" in words(held)
 
 
-async def test_a_sentence_that_keeps_to_its_quote_is_the_claim():
-    held = hearing(says=lambda start: "lost invoices in March." if start.endswith("because Redis") else None)
+@pytest.mark.parametrize(
+    ("question", "options", "sentence"),
+    [
+        (QUESTION, OPTIONS[:2], "Postgres has excellent tooling."),
+        ("Should we self-host?", ("Yes", "No"), "our own servers are unreliable."),
+    ],
+)
+async def test_a_side_without_evidence_does_not_argue_for_its_rival(question, options, sentence):
+    model = ScriptedSmallModel(lambda start: sentence if start.endswith("because") else None)
+    held = Hearing(model, question, options, rounds=1)
     await held.hold()
-    assert "We should choose Postgres because Redis lost invoices in March." in words(held)
-
-
-async def test_a_side_does_not_praise_its_rival():
-    held = hearing(says="Postgres has excellent tooling.", rounds=1)
-    await held.hold()
-    assert not any("excellent" in move.warrant for move in held.moves("pro"))
-    assert any("excellent" in move.warrant for move in held.moves("con"))
+    assert not any(sentence in move.text for move in held.moves("pro"))
+    assert any(sentence in move.text for move in held.moves("con"))
 
 
 async def test_a_model_with_one_thing_to_say_says_it_once():
@@ -142,12 +183,15 @@ async def test_prompts_stay_short_however_long_the_evidence():
 
 @pytest.mark.parametrize("sides", [2, 3, 4])
 async def test_a_side_that_is_preferred_in_every_order_wins(sides):
-    held = hearing(sides=sides, letters=favouring("SQS" if sides > 2 else "Redis", odds=50))
+    documents = (*DOCUMENTS, "Our own trial found that SQS is cheap to run.")
+    held = hearing(
+        sides=sides, documents=documents, letters=favouring("SQS" if sides > 2 else "Redis", odds=50)
+    )
     ruling = await held.hold()
     assert ruling.winner == ("side3" if sides > 2 else "pro")
     assert {held.debate.claims[key].role for r in ruling.reasons for key in r.claims} == {ruling.winner}
     assert ruling.dissent
-    assert ruling.confidence <= 0.6
+    assert confidence_word(ruling.confidence) == "Low"
 
 
 async def test_a_judge_that_prefers_the_first_case_makes_a_stalemate():
@@ -162,7 +206,9 @@ async def test_a_judge_that_prefers_the_first_case_makes_a_stalemate():
 async def test_the_judge_abstains_when_it_is_nearly_even(documents, outcome):
     ruling = await hearing(documents=documents, letters=favouring("Redis", odds=1.2)).hold()
     assert [verdict.outcome for verdict in ruling.orders] == [outcome] * 2
-    assert ruling.missing_facts
+    assert bool(ruling.missing_facts) == (not documents)
+    assert [reason.text.partition(":")[0] for reason in ruling.reasons] == ["For “Redis”", "For “Postgres”"]
+    assert ruling.cheapest_step
 
 
 async def test_the_judge_does_not_set_a_point_twice():

@@ -1,6 +1,6 @@
 import pytest
 
-from bot.agents.small_steps.wording import first_clause, whole_sentence
+from bot.agents.small_steps.wording import whole_sentence
 
 
 @pytest.mark.parametrize(
@@ -16,10 +16,3 @@ from bot.agents.small_steps.wording import first_clause, whole_sentence
 )
 def test_a_sentence_is_never_cut_in_the_middle_of_a_phrase(written, kept):
     assert whole_sentence(written) == kept
-
-
-def test_shortening_a_fact_never_drops_its_qualification():
-    head = "The trial cut our costs by a third"
-    assert first_clause(f"{head}, and staff liked it.") == head
-    qualified = f"{head}, and staff liked it, but only in summer."
-    assert first_clause(qualified) == qualified
