@@ -5,10 +5,13 @@ A voice with a fact says only what should be done. Its reason is the quote, whic
 
 import asyncio
 import re
+from itertools import zip_longest
 
 from bot.agents.small_steps.facts import shortlist
+from bot.agents.small_steps.leanings import sort_evidence
+from bot.agents.small_steps.options import YES_OR_NO, describe, read_options
 from bot.agents.small_steps.steps import Steps, prompt
-from bot.agents.small_steps.wording import invents_figures, joined, whole_sentence
+from bot.agents.small_steps.wording import capital, invents_figures, joined, whole_sentence
 from bot.rules.course.briefs import SideBrief
 from bot.rules.text.passages import relevance
 from bot.rules.topic.debate import Debate
@@ -25,6 +28,8 @@ _NO_VIEW = "I have no view that the evidence supports."
 async def stance(steps: Steps, brief: SideBrief) -> StanceDraft:
     debate = brief.debate
     if (review := debate.latest(Review)) is None:
+        if found := await _position_from_evidence(steps, brief):
+            return found
         text, grounds = await _say(steps, brief, debate.question, "We should")
         return StanceDraft(text=text, grounds=grounds)
     own = _positions(debate).get(brief.role, "")
@@ -57,6 +62,23 @@ def _positions(debate: Debate) -> dict[str, str]:
     return {
         played.role: played.move.text for played in debate.played if played.move.kind is MoveKind.POSITION
     }
+
+
+async def _position_from_evidence(steps: Steps, brief: SideBrief) -> StanceDraft | None:
+    """If the question names its options, the voices take the best fact for each in turn, then the next."""
+    question = brief.debate.question
+    named = read_options(question)
+    if named in ((), YES_OR_NO):
+        return None
+    options = describe(question, named, brief.sources.values())
+    evidence = await sort_evidence(steps, question, options, brief.sources)
+    stances = [
+        StanceDraft(text=f"{capital(option.position)}.", grounds=(fact.ground,))
+        for facts in zip_longest(*evidence.sides)
+        for option, fact in zip(options, facts, strict=True)
+        if fact
+    ]
+    return stances[brief.debate.role(brief.role).position % len(stances)] if stances else None
 
 
 async def _say(steps: Steps, brief: SideBrief, asked: str, start: str) -> tuple[str, tuple[GroundDraft, ...]]:

@@ -21,7 +21,7 @@ def turn_blocks(debate: Debate, entry: Entry, turn: Turn, *, full: bool) -> list
         blocks += short_moves(turn.moves, names, debate.discredited)
     if turn.unplaced:
         blocks.append(
-            text(Bold("Not placed: "), "these may matter, but the model cannot tell for which side.")
+            text(Bold("Not placed: "), "this may matter, but the model cannot tell for which side.")
         )
         blocks += [ground_block(ground, names) for ground in turn.unplaced]
     if turn.evidence:

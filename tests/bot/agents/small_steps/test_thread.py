@@ -2,6 +2,7 @@
 
 import pytest
 
+from bot.rules.topic.moves import MoveKind
 from storage.tables.content import MessageRow, RecordRow
 from tests.standins.small_model import ScriptedSmallModel
 
@@ -38,3 +39,24 @@ async def test_forgetting_a_person_erases_their_evidence_from_claims_and_reasons
     stored = str([row.body for table in (MessageRow, RecordRow) for row in await debated.rows(table)])
     shown = " ".join(message.text for message in debated.thread())
     assert [s for s in (*FOR_POSTGRES, FOR_REDIS, UNCLEAR) if s in stored or s in shown] == []
+
+
+async def positions(world, question, says):
+    world.model = ScriptedSmallModel(says)
+    await world.restart()
+    await world.do("ben", f"start {question} --mode consensus --pause 0", files={"notes.md": NOTES})
+    moves = [played.move for played in (await world.debate(name="ben")).played]
+    return [(move.text, move.grounds[0].quote) for move in moves if move.kind is MoveKind.POSITION]
+
+
+async def test_a_voice_takes_the_option_that_its_fact_speaks_for(world):
+    taken = await positions(world, "Postgres or Redis?", "do the opposite of that.")
+    assert {(text, quote in FOR_POSTGRES) for text, quote in taken} == {
+        ("We should choose Postgres.", True),
+        ("We should choose Redis.", False),
+    }
+
+
+async def test_on_an_open_question_a_voice_gives_a_quote_in_place_of_its_own_reason(world):
+    taken = await positions(world, "Where should jobs live?", "use a managed queue because we are broke.")
+    assert {text for text, _ in taken} == {"We should use a managed queue."}
