@@ -8,6 +8,7 @@ from adapters.formats.report import flowchart
 from adapters.formats.report.layout import Layout
 from adapters.formats.report.templating import MARKDOWN, MARKUP
 from bot.cards.thread.names import Names
+from bot.rules.arguing.source_age import out_of_date
 from bot.rules.reports.report import Report
 from bot.rules.reports.weighing import CLAIM_FATES
 from bot.rules.text.quotes import Span, prepare
@@ -62,8 +63,12 @@ def _source(report: Report, ground: Ground) -> str:
     if not (ground.checked and item):
         return "Unchecked: not found in any source"
     place = f", page {ground.page}" if ground.page else f", line {ground.line}" if ground.line else ""
-    discredited = " (withdrawn or discredited)" if item.id in report.debate.discredited else ""
-    return f"Checked: {item.id} {item.title}{place}{discredited}"
+    doubt = (
+        "withdrawn or discredited"
+        if item.id in report.debate.discredited
+        else out_of_date(item, report.debate)
+    )
+    return f"Checked: {item.id} {item.title}{place}" + (f"; {doubt}" if doubt else "")
 
 
 def _passage(report: Report, ground: Ground) -> Passage | None:

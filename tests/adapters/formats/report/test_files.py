@@ -1,4 +1,5 @@
 import re
+from datetime import date
 from itertools import combinations
 
 import lxml.etree
@@ -12,6 +13,7 @@ from adapters.formats.report import documents, drawing, mermaid, picture
 from adapters.formats.report.layout import TAG_WIDTH, Layout
 from adapters.formats.report.lettering import has_glyph
 from bot.rules.reports.report import analyse
+from bot.rules.topic.transcript import EvidenceAdded
 from bot.rules.values import clean
 from tests.argued import Argued, at_random
 
@@ -101,6 +103,14 @@ def test_a_quote_is_shown_among_whole_sentences_without_markup():
     assert page.findtext(".//mark") == "900 jobs"
     shown = page.find(".//blockquote/p").text_content()
     assert shown == "We tried it. It took 900 jobs a second at peak. Nothing broke."
+
+
+def test_a_source_that_is_out_of_date_says_so_beside_its_quote():
+    argued = Argued(E1="One.").claim("pro", cites=["E1"]).review()
+    item = argued.debate.evidence["E1"].model_copy(update={"valid_until": date(2020, 1, 31)})
+    report = analyse(argued.add(EvidenceAdded(items=[item])).debate)
+    for written in (documents.markdown(report), documents.page(report)):
+        assert "E1.md, line 1; valid only until 2020-01-31" in written
 
 
 def test_an_attack_that_a_claim_makes_is_an_arrow_from_that_claim():
