@@ -87,4 +87,5 @@ async def test_conflicting_sources_are_shown_with_their_dates_and_contest_their_
     debate = await world.debate()
     assert debate.latest(Review).conflicts[0].evidence == ("E1", "E2")
     assert {debate.status(key) for key in debate.claims} == {"contested"}
-    assert any("E1 (2029-03-04) and E2 (undated) conflict" in message.text for message in world.thread())
+    warning = "E1 (a.md, 2029-03-04) and E2 (b.md, undated) conflict"
+    assert any(warning in message.text for message in world.thread())
