@@ -63,7 +63,7 @@ def call_blocks(debate: Debate, who: Identity, lead: str = "") -> list[Block]:
     """What the topic needs from `who` now, if anything."""
     for seat in awaited_people(debate):
         if who.same(seat.holder):
-            spell = Names.of_all(debate).spelled_out
+            spell = Names.for_dm(debate).spelled_out
             points = [text(Bold(f"{p.id} "), spell(p.text)) for p in debate.points_owed(seat.name)]
             due = text(lead, Bold(_duty(debate, seat)), " is due ", Moment(turn_due(debate, seat)), ".")
             return [due, *points, *_ways(debate, who)]
@@ -115,7 +115,7 @@ def escalation_card(debate: Debate, number: int) -> Card:
     for escalation in debate.escalations:
         if escalation.number == number:
             words = (s.who.called if isinstance(s, Mention) else str(s) for s in _trouble(debate, escalation))
-            summary = phrases.news(debate, "You are needed", "".join(words))
+            summary = phrases.news(debate, "Needs you", "".join(words))
             return Card(summary, (topic_line(debate), *escalation_blocks(debate, escalation)))
     return Card(f"{debate.id} has moved on", (topic_line(debate), small("This no longer needs you.")))
 
@@ -123,7 +123,7 @@ def escalation_card(debate: Debate, number: int) -> Card:
 def escalation_blocks(debate: Debate, escalation: Escalation) -> list[Block]:
     blocks: list[Block] = [text("⚠️ ", *_trouble(debate, escalation))]
     blocks += [lineup(debate)] if debate.sides[0].option else []
-    spell = Names.of_all(debate).spelled_out
+    spell = Names.for_dm(debate).spelled_out
     unresolved = [
         f"{q.id} (to {phrases.seat(debate, q.to)}): {asking(q.text, phrases.TITLE_CHARS)}"
         for q in debate.open_questions[:5]
@@ -172,7 +172,7 @@ def _trouble(debate: Debate, escalation: Escalation) -> tuple[Span, ...]:
             return (f"The vote carried nothing ({counts})." if voted else "Nobody voted.", ruled)
         case Cause.CHALLENGE:
             raised = next(c for c in debate.open_challenges if c.id == escalation.role)
-            target = Names.of_all(debate).with_id(raised.target)
+            target = Names.for_dm(debate).with_id(raised.target)
             argues = debate.argues(debate.conductor)
             who = " The conductor argues a side, so this is for the judge or an admin." if argues else ""
             return (f"{raised.id} challenges {target}: “{opening(raised.text, 300)}”{who}",)

@@ -76,7 +76,7 @@ def _reply(result: DebateResult, *, roomy: bool = False) -> Card | None:
             doubtful = (
                 m for m in result.moves if m.unsourced_figures or not all(g.checked for g in m.grounds)
             )
-            names = Names.of_all(result.debate) if result.debate else Names()
+            names = Names.for_dm(result.debate) if result.debate else Names()
             blocks = [block for move in doubtful for block in move_in_full(move, names)]
             return Card(opening(result.message, 150), (text(result.message), *blocks))
         case Standing():

@@ -79,7 +79,7 @@ def challenged(debate: Debate, decided: ChallengeDecided) -> str:
 
 
 def settled_blocks(debate: Debate, fact: SettledFact) -> list[Block]:
-    cited = [ground_block(ground, Names.of_all(debate)) for ground in fact.grounds]
+    cited = [ground_block(ground, Names.of_sources(debate)) for ground in fact.grounds]
     unchecked = small(f"From the model's memory, unchecked. It cites: {fact.source}")
     return [text(Bold("A settled fact: "), fact.text), *(cited or [unchecked])]
 

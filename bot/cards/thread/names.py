@@ -38,6 +38,17 @@ class Names:
         return cls(moves, points, debate.evidence, debate.subject, _ages(debate))
 
     @classmethod
+    def of_sources(cls, debate: Debate) -> "Names":
+        return cls(evidence=debate.evidence, ages=_ages(debate))
+
+    @classmethod
+    def for_dm(cls, debate: Debate) -> "Names":
+        """Leave out what people wrote or added: erasure redraws a thread's posts, but not every DM."""
+        turns = (turn for at, turn in debate.said(Turn) if not (at.author and at.author.is_person))
+        moves = {move.id: move for turn in turns for move in turn.moves if move.id}
+        return cls(moves, subject=debate.subject)
+
+    @classmethod
     def of_record(cls, record: Record) -> "Names":
         moves = {claim.id: claim for claim in record.claims}
         for standing in record.standings:

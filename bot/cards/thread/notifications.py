@@ -57,7 +57,8 @@ def _news(debate: Debate, entry: Entry, names: Names) -> tuple[str, str]:
                 else (f"Round {body.round} reviewed", body.text)
             )
         case Ruling() if body.winner:
-            return f"The judge ruled for {debate.role(body.winner).option}", next(body.words())
+            why = body.reasons[0].text if body.reasons else ""
+            return f"The judge ruled for {debate.role(body.winner).option}", why
         case Ruling():
             return f"No ruling, {phrases.stalemate_words(body)}", body.cheapest_step
         case Synthesis():

@@ -107,3 +107,12 @@ async def test_no_figure_is_flagged_in_a_debate_without_sources(world):
     thread = "\n".join(message.text for message in world.thread())
     assert "77 teams" in thread
     assert "Not in the sources" not in thread
+
+
+async def test_a_persons_claim_is_erased_wherever_it_was_named(world):
+    await world.open("--pro <@ben> --rounds 2 --pause 0")
+    await world.do("ben", "argue Zebras keep it simple")
+    await world.do("ben", 'argue Stay. --answer "P1=Yes."')
+    assert any("“Zebras keep it simple” does not follow" in message.text for message in world.thread())
+    await world.do("adm", "admin forget <@ben> --confirm")
+    assert not [m.text for m in world.chat.messages if "Zebras" in m.card.summary + m.text]
