@@ -5,10 +5,11 @@ A transaction is a plain function, so it cannot wait for the network while it ho
 
 import asyncio
 import math
+import sqlite3
 import uuid
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import nullcontext
+from contextlib import closing, nullcontext
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -24,7 +25,9 @@ _POSTGRES_THREADS = 4
 _WRITE_PLACES = 8  # The most that an urgent write waits behind.
 _CONFLICTS = {"40001", "40P01"}  # Serialisation failure and deadlock: PostgreSQL asks for another try.
 _TRIES = 3
-_WAKE = "wake"
+_WAKE, _ERASED = "wake", "erased"
+_BUSY_SECONDS = 30
+_READER_PATIENCE_MS = 1_000
 _PATIENCE_SECONDS = 20  # Long enough for a restart or a failover.
 _LAST_PATIENCE_SECONDS = 5
 _LONGEST_WAIT_SECONDS = 1.0
@@ -59,6 +62,7 @@ class Database:
         self.on_new_work: list[Callable[[], None]] = []
         self._write_places = asyncio.Semaphore(_WRITE_PLACES)
         self._last_wait_ends = math.inf
+        self._log_holds_erased = not self.is_server  # The last process may have stopped before emptying it.
         if not self.is_server:
             self._snapshots = self.engine.execution_options(read_only=True)
             self._writers = ThreadPoolExecutor(1, "database-write")
@@ -131,6 +135,7 @@ class Database:
         try:
             with Session(self.engine, expire_on_commit=False) as session, session.begin():
                 result, wake = work(session), _WAKE in session.info
+                erased = _ERASED in session.info and not self.is_server
                 session.flush()
                 if wake and self.is_server:
                     session.connection().execute(select(func.pg_notify(WORK_CHANNEL, self.origin)))
@@ -141,7 +146,21 @@ class Database:
             if committing and self._is_outage(error):
                 raise Unreachable("The database went away during a commit.") from error
             raise
+        if erased or self._log_holds_erased:
+            self._log_holds_erased = not self._empty_log(_READER_PATIENCE_MS if erased else 0)
         return result, wake
+
+    def _empty_log(self, patience_ms: int) -> bool:
+        """Overwrite SQLite's old pages, and empty its log. False if a reader, such as a backup, holds it."""
+        with closing(self.engine.raw_connection()) as connection, closing(connection.cursor()) as cursor:
+            cursor.execute(f"PRAGMA busy_timeout={patience_ms}")
+            try:
+                cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+                return not cursor.fetchall()[0][0]
+            except sqlite3.OperationalError:  # The transaction has committed, so its caller must not fail.
+                return False
+            finally:
+                cursor.execute(f"PRAGMA busy_timeout={_BUSY_SECONDS * 1000}")
 
     def _look(self, work: Callable[[Session], T]) -> T:
         with Session(self._snapshots) as session:
@@ -161,6 +180,11 @@ def shown(url: URL) -> str:
 
 def wake_after_commit(session: Session) -> None:
     session.info[_WAKE] = True
+
+
+def overwrite_after_commit(session: Session) -> None:
+    """Have what this transaction erases leave SQLite's files at once, and not at some later write."""
+    session.info[_ERASED] = True
 
 
 def insert_new(session: Session, row: SQLModel) -> bool:
@@ -210,7 +234,9 @@ def _sqlite_engine(url: URL, path: Path) -> Engine:
         path.parent.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise StorageError(f"The database's folder {path.parent} cannot be made: {error.strerror}.") from None
-    engine = create_engine(url.set(database=str(path)), connect_args={"timeout": 30}, hide_parameters=True)
+    engine = create_engine(
+        url.set(database=str(path)), connect_args={"timeout": _BUSY_SECONDS}, hide_parameters=True
+    )
 
     @event.listens_for(engine, "connect")
     def configure(connection: Any, _: object) -> None:

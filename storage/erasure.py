@@ -4,9 +4,10 @@ import json
 from collections.abc import Callable, Collection, Iterator
 from typing import Any
 
-from sqlalchemy import JSON, ColumnElement, Enum, String, Table, TypeDecorator, cast, select
+from sqlalchemy import JSON, ColumnElement, Enum, String, Table, TypeDecorator, bindparam, cast, select
 from sqlmodel import Session, SQLModel
 
+from storage.database import overwrite_after_commit
 from storage.tables.base import Json, Row
 
 Part = tuple[Table, ColumnElement[bool]]
@@ -55,10 +56,12 @@ def texts(session: Session, part: Part) -> Iterator[tuple[int, Json]]:
 
 def rewrite(session: Session, part: Part, change: Callable[[Json], Json]) -> None:
     """Pass each row's text through `change`."""
-    table = part[0]
+    table, changed = part[0], []
     for key, before in texts(session, part):
         if (after := change(before)) != before:
-            session.connection().execute(table.update().where(table.c.id == key).values(after))
+            changed.append(after | {"row": key})
+    if changed:
+        session.connection().execute(table.update().where(table.c.id == bindparam("row")), changed)
 
 
 def remove(session: Session, *doomed: Part) -> None:
@@ -66,8 +69,9 @@ def remove(session: Session, *doomed: Part) -> None:
         session.connection().execute(table.delete().where(rows))
 
 
-def purge_indexes(session: Session) -> None:
-    """SQLite's text indexes keep a deleted row's words until they are merged."""
+def purge_traces(session: Session) -> None:
+    """SQLite keeps a deleted row's words in its text indexes until they are merged, and in its files."""
+    overwrite_after_commit(session)
     connection = session.connection()
     if connection.dialect.name == "sqlite":
         indexes = "SELECT name FROM sqlite_master WHERE sql LIKE 'CREATE VIRTUAL TABLE % USING fts5%'"

@@ -1,6 +1,6 @@
 """The lease that jobs, deadlines and the outbox share."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from functools import lru_cache
@@ -16,6 +16,7 @@ from sqlalchemy import (
     delete,
     exists,
     func,
+    insert,
     or_,
     update,
 )
@@ -102,6 +103,14 @@ def enqueue_once(session: Session, task: TaskRow) -> None:
     # An UPDATE rather than a SELECT: its lock keeps workers off the twin until this transaction commits.
     if not _run(session, _TWIN, same_stream=task.stream, same_kind=task.kind, version=task.version):
         session.add(task)
+    wake_after_commit(session)
+
+
+def enqueue_each(session: Session, task: TaskRow, kinds: Iterable[str]) -> None:
+    """Enqueue a copy of `task` for each kind, in one statement, as there may be thousands."""
+    session.flush()  # So that they go behind the tasks that were enqueued before.
+    values = task.model_dump(exclude={"id"})
+    session.connection().execute(insert(TaskRow), [values | {"kind": kind} for kind in kinds])
     wake_after_commit(session)
 
 

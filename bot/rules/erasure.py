@@ -1,8 +1,10 @@
 """Erasing words from stored values. Ids and structure are kept, so the rest can still be read."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from pydantic import BaseModel
@@ -55,9 +57,8 @@ def all_of(kind: type[BaseModel], values: Any) -> list[Any]:
 def sourced(items: Iterable[Evidence], bodies: Any) -> set[Passage]:
     """The passages that describe these evidence items, and every quote from them in `bodies`."""
     items = list(items)
-    quotes = [
-        ground for ground in all_of(Ground, bodies) if any(ground.evidence == item.id for item in items)
-    ]
+    keys = {item.id for item in items}
+    quotes = [ground for ground in all_of(Ground, bodies) if ground.evidence in keys] if keys else []
     return words_in([items, quotes])
 
 
@@ -82,27 +83,63 @@ class Redaction:
             return value
         if (field, value) in self.passages:
             return ERASED
-        for phrase in sorted(self.phrases, key=len, reverse=True):
-            value = _without(value, phrase) if len(phrase) >= _DISTINCTIVE_CHARS else value
-        return value
+        return self._finder.erase(value)
+
+    @cached_property
+    def _finder(self) -> "_Phrases":
+        return _Phrases(self.phrases)
 
 
 def without_lines(summary: str, phrases: Iterable[str]) -> str:
     """Erase each line of a summary that has the start of a phrase, however short the phrase is."""
-    starts = [" ".join(phrase.split())[:_DISTINCTIVE_CHARS] for phrase in phrases]
-    return "\n".join(
-        ERASED if any(start in line for start in starts) else line for line in summary.split("\n")
-    )
+    starts = {" ".join(phrase.split())[:_DISTINCTIVE_CHARS] for phrase in phrases}
+    sizes = set(map(len, starts))
+
+    def has_a_start(line: str) -> bool:
+        return any(line[at : at + size] in starts for size in sizes for at in range(len(line)))
+
+    return "\n".join(ERASED if has_a_start(line) else line for line in summary.split("\n"))
 
 
-def _without(text: str, phrase: str) -> str:
-    """Erase `phrase` from `text`, including a copy that was joined onto one line or cut short with "…"."""
-    line = " ".join(phrase.split())
-    text = text.replace(phrase, ERASED).replace(line, ERASED)
-    start = text.find(line[:_DISTINCTIVE_CHARS])
-    end = text.find("…", start)
-    cut_short = start >= 0 and end - start >= _DISTINCTIVE_CHARS and line.startswith(text[start:end])
-    return f"{text[:start]}{ERASED}{text[end + 1 :]}" if cut_short else text
+class _Phrases:
+    """Finds any of thousands of phrases in one pass over a text, by keeping them in order."""
+
+    def __init__(self, phrases: Iterable[str]) -> None:
+        forms = {form for phrase in phrases for form in (phrase, " ".join(phrase.split()))}
+        self._sorted = sorted(form for form in forms if len(form) >= _DISTINCTIVE_CHARS)
+        self._starts = {form[:_DISTINCTIVE_CHARS] for form in self._sorted}
+        self._longest = max(map(len, self._sorted), default=0)
+
+    def erase(self, text: str) -> str:
+        """Erase each phrase, including a copy that was joined onto one line or cut short with "…"."""
+        kept, end = [], 0
+        for at in range(len(text) - _DISTINCTIVE_CHARS + 1 if self._starts else 0):
+            if text[at : at + _DISTINCTIVE_CHARS] not in self._starts:
+                continue
+            onward = text[at : at + self._longest]
+            if length := max(self._whole(onward), self._cut_short(onward)):
+                if at >= end:
+                    kept += [text[end:at], ERASED]
+                end = max(end, at + length)
+        return "".join(kept) + text[end:]
+
+    def _whole(self, text: str) -> int:
+        """The length of the longest phrase that `text` begins with, or 0."""
+        while before := bisect_right(self._sorted, text):
+            phrase = self._sorted[before - 1]
+            if text.startswith(phrase):
+                return len(phrase)
+            # Any phrase that begins the text also begins this one.
+            text = text[: next(at for at, char in enumerate(phrase) if char != text[at])]
+        return 0
+
+    def _cut_short(self, text: str) -> int:
+        """The length of a phrase's beginning and the "…" after it, if `text` begins with those, or 0."""
+        head, dots, _ = text.partition("…")
+        if not dots or len(head) < _DISTINCTIVE_CHARS:
+            return 0
+        after = bisect_left(self._sorted, head)
+        return len(head) + 1 if after < len(self._sorted) and self._sorted[after].startswith(head) else 0
 
 
 def _are_words(field: str, value: Any) -> bool:

@@ -240,7 +240,7 @@ def _erase_rows(session: Session, part: erasure.Part) -> None:
 def _finish(erasing: Erasing) -> list[str]:
     """Delete unused documents and purge the indexes. Return a note on any documents that must stay."""
     shared = erasing.finish()
-    erasure.purge_indexes(erasing.session)
+    erasure.purge_traces(erasing.session)
     return [f"{counted(shared, 'document')} also added as evidence elsewhere."] if shared else []
 
 

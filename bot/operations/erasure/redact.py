@@ -1,9 +1,12 @@
 """Erasing part of a topic: one person's words, or the copies of a record. The debate itself goes on."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import datetime
+from functools import partial
+from typing import cast
 
 from sqlalchemy import delete, or_, true
 from sqlmodel import Session, col, select
@@ -122,7 +125,9 @@ def erase_words(erasing: Erasing, topic: int, who: Identity) -> None:
     erasing.session.flush()
     for table in (erasure.table_of(MessageRow), erasure.table_of(HeldTurnRow)):
         rows = erasure.written_by(table, who.kind, who.key)
-        erasure.rewrite(erasing.session, (table, (table.c.topic_id == topic) & rows), theirs.apply)
+        erasure.rewrite(
+            erasing.session, (table, (table.c.topic_id == topic) & rows), partial(_redacted, theirs)
+        )
     if record := _redact(erasing, topic, Redaction(everywhere, frozenset(phrases)), theirs):
         erase_copies(erasing, record)
 
@@ -165,12 +170,10 @@ def _redact(erasing: Erasing, topic: int, said: Redaction, derived: Redaction) -
     session = erasing.session
     session.flush()
     for part in erasure.parts(TopicRow, topic, but=(RecordRow, TaskRow, PostRow)):
-        erasure.rewrite(session, part, said.apply)
+        erasure.rewrite(session, part, partial(_redacted, said))
     insert_new(session, DocumentRow(workspace_id=erasing.workspace_id, sha256=ERASED, text=ERASED))
 
     scope = erasing.open(topic)
-    for message in scope.rows(MessageRow):
-        message.folded = searchable(BODY.validate_python(message.body)).casefold()
     for view in scope.rows(ViewRow):
         _refreeze(scope, view)
     _show_again(scope)
@@ -185,6 +188,14 @@ def _redact(erasing: Erasing, topic: int, said: Redaction, derived: Redaction) -
         return None
     decision_log.fill(row, Record.model_validate(body))
     return row
+
+
+def _redacted(redaction: Redaction, row: Json) -> Json:
+    """A row's text after a redaction. What a search looks in is made afresh from what is left."""
+    if "folded" not in row:
+        return cast(Json, redaction.apply(row))
+    left: Json = redaction.apply(row | {"folded": ""})
+    return left | {"folded": searchable(BODY.validate_python(left["body"])).casefold()}
 
 
 def _refreeze(scope: Scope, row: ViewRow) -> None:
@@ -203,12 +214,16 @@ def _show_again(scope: Scope) -> None:
         settle(scope)
     if not scope.workspace.traits.keeps_posts:
         return
-    members, lost = {"", *scope.people()}, []
+    members, lost, shown = {"", *scope.people()}, [], defaultdict[str, list[str]](list)
     for post in scope.rows(PostRow, PostRow.digest != ERASED):
         subject = Subject.parse(post.subject)
         shared = subject == STATUS or subject.about is About.MESSAGE
         if shared and post.recipient in members:
-            scope.tell([post.recipient], subject)
+            shown[post.recipient].append(post.subject)
         elif shared or subject.about is About.REPORT:
             lost.append(post)  # It cannot be drawn again: its reader has left, or it has files.
+    for recipient, subjects in shown.items():
+        tasks.enqueue_each(
+            scope.session, scope.outbox_task("", recipient, scope.now), dict.fromkeys(subjects)
+        )
     blank(scope, lost)

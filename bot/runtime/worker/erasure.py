@@ -56,7 +56,7 @@ async def apply_retention(context: Context, kept: timedelta) -> None:
     for topic in topics:
         await context.write(topic, forget.expire)
     if topics:
-        await context.database.write(erasure.purge_indexes)
+        await context.database.write(erasure.purge_traces)
 
 
 def _unblanked(lease: Lease, scope: Scope) -> tuple[Place, dict[int, Posted]]:

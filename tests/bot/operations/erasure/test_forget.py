@@ -1,9 +1,11 @@
 """Erasure. A marker is planted everywhere, and then every table that the database has is searched for it."""
 
-import asyncio
+import sqlite3
+from contextlib import closing
 from datetime import timedelta
 from pathlib import Path
 
+import pytest
 from sqlalchemy import inspect, make_url
 from sqlmodel import SQLModel
 
@@ -15,6 +17,7 @@ from bot.ports.chat import ChatError
 from bot.rules.identity import Workspace
 from bot.rules.values import ERASED
 from bot.runtime.worker.erasure import apply_retention
+from storage import database
 from storage.vocabulary import Phase, Platform, State
 from tests.standins.chat import words
 
@@ -110,12 +113,38 @@ async def test_a_forgotten_topic_is_in_no_table_and_no_post(any_world):
     )
 
 
-async def test_the_sqlite_file_keeps_no_trace(world):
-    await decided(world, f"What of {MARK}?")
-    await world.do("adm", "admin forget DR-001 --confirm")
-    await world.stop()
-    content = await asyncio.to_thread(Path(make_url(world.url).database).read_bytes)
-    assert MARK[1:4].encode() not in content
+def on_disk(world):
+    """The files that hold the marker, or a piece of it as an index would. Moot is still running."""
+    path = Path(make_url(world.url).database)
+    return [file.name for file in (path, Path(f"{path}-wal")) if MARK[1:4].encode() in file.read_bytes()]
+
+
+@pytest.mark.parametrize("what", ["DR-001", "<@ben>", "retention"])
+async def test_the_sqlite_files_keep_no_trace_from_the_moment_of_erasure(world, what):
+    await decided(world)
+    await world.restart()  # This moves the text from the write-ahead log into the main file.
+    assert "moot.db" in on_disk(world)
+    if what == "retention":
+        await world.advance(days=2)
+        await apply_retention(world.context, timedelta(days=1))
+    else:
+        await world.do("adm", f"admin forget {what} --confirm", settle=False)
+    assert on_disk(world) == []
+
+
+@pytest.mark.parametrize("restart", [False, True])
+async def test_a_trace_that_a_reader_held_on_to_goes_with_the_next_write(world, restart, monkeypatch):
+    monkeypatch.setattr(database, "_READER_PATIENCE_MS", 10)
+    await world.open("", question=f"Buy {MARK}?")
+    with closing(sqlite3.connect(make_url(world.url).database)) as backup:
+        backup.execute("BEGIN")
+        backup.execute("SELECT * FROM topic").fetchall()
+        await world.do("adm", "admin forget D-1 --confirm")
+        if restart:
+            await world.restart()
+        backup.rollback()
+        await world.open("")
+        assert on_disk(world) == []
 
 
 async def test_a_sealed_topic_is_erased_unseen_with_its_hidden_turn(any_world):
