@@ -81,37 +81,54 @@ def seat(sender: int) -> tuple[str, str]:
 
 
 @asynccontextmanager
-async def connected(*module: str, **settings: str) -> AsyncIterator[App]:
-    """Run a module in an empty folder, so that neither the environment nor a `.env` leads it elsewhere."""
+async def workspace() -> AsyncIterator[SlackServer]:
+    """Slack with its rate limits on."""
     async with SlackServer(WallClock()) as slack:
+        slack.limit()
         for number in range(CHANNELS):
             slack.add_user(f"p{number}")
             slack.add_channel(f"C{number}", [f"p{number}", "moot"])
-        env = {
-            name: value
-            for name, value in os.environ.items()
-            if not name.upper().startswith(_OWN_SETTINGS) and not name.upper().endswith("_PROXY")
-        }
-        env |= {"SLACK_BOT_TOKEN": BOT_TOKEN, "SLACK_APP_TOKEN": APP_TOKEN, "SLACK_API_URL": slack.api_url}
-        with tempfile.TemporaryDirectory() as folder:
-            process = await asyncio.create_subprocess_exec(
-                sys.executable,
-                "-m",
-                *module,
-                env=env | settings | {"PYTHONPATH": str(_ROOT)},
-                cwd=folder,
-                stdout=asyncio.subprocess.DEVNULL,
-            )
-            try:
-                app = App(slack, process)
-                if not await app.until(lambda: slack.socket, _START_SECONDS):
-                    sys.exit(f"{module[0]} did not connect within {_START_SECONDS} s.")
-                await asyncio.sleep(1)  # Moot starts its worker after it has connected.
-                yield app
-            finally:
-                if process.returncode is None:
-                    process.kill()
-                await process.wait()
+        yield slack
+
+
+@asynccontextmanager
+async def running(slack: SlackServer, *module: str, **settings: str) -> AsyncIterator[App]:
+    """Run a module from when it connects until the block ends, and then kill it.
+
+    It runs in an empty folder, so that neither the environment nor a `.env` leads it elsewhere.
+    """
+    env = {
+        name: value
+        for name, value in os.environ.items()
+        if not name.upper().startswith(_OWN_SETTINGS) and not name.upper().endswith("_PROXY")
+    }
+    env |= {"SLACK_BOT_TOKEN": BOT_TOKEN, "SLACK_APP_TOKEN": APP_TOKEN, "SLACK_API_URL": slack.api_url}
+    connections = slack.connections
+    with tempfile.TemporaryDirectory() as folder:
+        process = await asyncio.create_subprocess_exec(
+            sys.executable,
+            "-m",
+            *module,
+            env=env | settings | {"PYTHONPATH": str(_ROOT)},
+            cwd=folder,
+            stdout=asyncio.subprocess.DEVNULL,
+        )
+        try:
+            app = App(slack, process)
+            if not await app.until(lambda: slack.connections > connections, _START_SECONDS):
+                sys.exit(f"{module[0]} did not connect within {_START_SECONDS} s.")
+            yield app
+        finally:
+            if process.returncode is None:
+                process.kill()
+            await process.wait()
+
+
+@asynccontextmanager
+async def connected(*module: str, **settings: str) -> AsyncIterator[App]:
+    async with workspace() as slack, running(slack, *module, **settings) as app:
+        await asyncio.sleep(1)  # Moot starts its worker after it has connected.
+        yield app
 
 
 @asynccontextmanager

@@ -16,19 +16,21 @@ def assert_unharmed(plan, damage, findings):
 
 
 async def test_kills_lose_nothing_and_repeat_nothing(tmp_path):
-    plan = Plan(tmp_path, debates=2, kills=4)
-    assert_unharmed(plan, *await run(plan))
+    plan = Plan(tmp_path, debates=3, kills=4, revoked_seconds=4)
+    damage, findings = await run(plan)
+    assert_unharmed(plan, damage, findings)
+    assert (damage.revocations, damage.refused > 0) == (2, True)
 
 
 @pytest.mark.skipif(not with_postgres.programs(), reason="PostgreSQL is not installed")
 async def test_nor_does_a_crash_of_postgresql(tmp_path):
     with with_postgres.server(with_postgres.programs()) as server:
-        plan = Plan(tmp_path, debates=1, kills=3, workers=1, postgres=server)
+        plan = Plan(tmp_path, debates=1, kills=3, workers=1, postgres=server, revoked_seconds=0)
         damage, findings = await run(plan)
     assert_unharmed(plan, damage, findings)
     assert damage.restarts == 1
 
 
 async def test_without_the_look_before_a_resend_the_check_finds_duplicates(tmp_path):
-    _, findings = await run(Plan(tmp_path, debates=1, kills=1, looks=False))
+    _, findings = await run(Plan(tmp_path, debates=1, kills=1, looks=False, revoked_seconds=0))
     assert findings.duplicates

@@ -3,7 +3,8 @@
 Usage: scripts/python -m benchmarks.crashes [--postgres] [--no-look] [--debates N] [--kills N] [--seed N]
 
 Real `moot run` and `moot worker` processes talk to loopback stand-ins for Slack and Claude, which fail at
-random. People start debates, argue, post, signal, vote, ask for the report and decide. At the end, all that
+random. Slack's rate limits are on, and it twice revokes the token for a while. People start debates, a
+quarter of them sealed, and argue, post, signal, vote, ask for the report and decide. At the end, all that
 Moot confirmed must be stored and shown, and nothing may have been posted twice. The exit status is 1 if not.
 The seed fixes the kills' places and the order of the faults, but not how the processes interleave.
 """
@@ -61,7 +62,9 @@ def _show(plan: Plan, damage: Damage, findings: Findings) -> None:
         "  that interrupted a lease": f"{damage.mid_lease} (leases: {_listed(damage.leases)})",
         "  between a post and its reply": damage.mid_post,
         "Database restarts": damage.restarts,
+        "Token revoked and restored": f"{damage.revocations} (calls refused: {damage.refused})",
         "Exits without a kill": damage.exits,
+        "Calls over Slack's limits": damage.limited,
         "Slack's faults": _listed(damage.slack_faults),
         "Claude's faults": damage.model_faults,
         **{f"Confirmed {kind} lost": f"{lost[kind]} of {findings.confirmed[kind]}" for kind in Kind},

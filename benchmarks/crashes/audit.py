@@ -8,6 +8,7 @@ from sqlmodel import Session, col, select
 
 from benchmarks.crashes.faults import FlakySlack, Json
 from benchmarks.crashes.people import Act, Kind, Party, is_from_outbox, key_of
+from bot.rules.course.post_subjects import About
 from storage.tables.content import MessageRow, RecordRow, TopicRow
 from storage.tables.topics import EscalationRow, SignalRow
 from storage.tables.work import PostRow, TaskRow
@@ -43,6 +44,7 @@ def audit(session: Session, slack: FlakySlack, parties: list[Party]) -> Findings
     there = {(message["channel"], message["ts"]) for message in slack.messages}
     posts = session.exec(select(PostRow))
     findings.other += [f"{p.subject} is not on Slack" for p in posts if (p.channel, p.message) not in there]
+    findings.other += _dropped(session)
     undone = session.exec(select(TaskRow).where(col(TaskRow.state) == TaskState.FAILED))
     findings.other += [f"{task.kind} of topic {task.topic_id} failed" for task in undone]
     troubles = session.exec(select(EscalationRow).where(EscalationRow.cause != Cause.FAILED_VOTE))
@@ -80,10 +82,19 @@ class _Debate:
             for kind, n in due.items()
             if self.kinds[kind] != n
         ]
-        shown = self._shown(party.thread(), "Ruling:") and self._shown(party.thread(), "Vote closed")
-        turns = sum(self._shown(party.thread(), f"· {phase}") for phase in ("opening", "rebuttal", "closing"))
-        if not shown or turns < due["turn"]:
-            findings.other.append(f"{party.name}'s thread lacks a turn or its result")
+        self._check_posts(findings, due["turn"])
+
+    def _check_posts(self, findings: Findings, turns_due: int) -> None:
+        party = self.party
+        for place in [party.thread(), party.dms("arguer")] if party.sealed else [party.thread()]:
+            shown = self._shown(place, "Ruling:") and self._shown(place, "Vote closed")
+            turns = sum(self._shown(place, f"· {phase}") for phase in ("opening", "rebuttal", "closing"))
+            if not shown or turns < turns_due:
+                findings.other.append(f"{party.name} lacks a turn or its result in {place[0]['channel']}")
+        if party.sealed and self._shown(self.slack.places[party.channel, None], party.name):
+            findings.other.append(f"{party.name} is sealed, and shows in its channel")
+        if not self.record.body["vote"]["verified"]:
+            findings.other.append(f"{party.name}'s tally is not verified")
 
     def _kept(self, act: Act) -> bool:
         """Whether it is both stored and shown."""
@@ -113,6 +124,14 @@ class _Debate:
 
     def _shown(self, messages: list[Json], words: str) -> int:
         return sum(words in self.slack.words[message["ts"]] for message in messages)
+
+
+def _dropped(session: Session) -> list[str]:
+    """Every message that was queued for a thread or a DM has a post there."""
+    posted = {(post.topic_id, post.subject, post.recipient) for post in session.exec(select(PostRow))}
+    queued = session.exec(select(TaskRow).where(col(TaskRow.kind).startswith(About.MESSAGE)))
+    missing = {(task.topic_id, task.kind, task.payload["to"]) for task in queued} - posted
+    return [f"{kind} of topic {topic} never reached {to or 'its thread'}" for topic, kind, to in missing]
 
 
 def _duplicates(slack: FlakySlack) -> list[str]:

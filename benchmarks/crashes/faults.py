@@ -24,7 +24,7 @@ _EPHEMERAL = ("respond", "chat.postEphemeral")
 
 
 class FlakySlack(SlackServer):
-    """Slack, with what people see kept ready for them.
+    """Slack with its rate limits on, and what people see kept ready for them.
 
     Attributes:
         met: How often each fault was met.
@@ -35,6 +35,8 @@ class FlakySlack(SlackServer):
 
     def __init__(self, seed: int) -> None:
         super().__init__(WallClock())
+        self.limit()
+        self.tiers.exempt.add("apps.connections.open")  # At one a minute, the kills would take hours.
         self.page, self.retry_after = 20, 1
         self.met: Counter[str] = Counter()
         self.places: dict[tuple[str, str | None], list[Json]] = defaultdict(list)

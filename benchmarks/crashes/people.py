@@ -2,6 +2,7 @@
 
 import asyncio
 import random
+import time
 from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
@@ -21,7 +22,7 @@ CHANNELS = 10
 _ROLES = ("conductor", "arguer", "poster", "signaller", "typist", "early", "late")
 _EMOJI = {"accept": "+1", "reject": "-1", "abstain": "shrug"}
 _TRY_AGAIN = ("Nothing was changed.", "Moot failed at that.")
-_GLANCE_SECONDS = 0.1
+_GLANCE_SECONDS, _RETRY_SECONDS, _PATIENCE_SECONDS = 0.1, 2, 90
 
 
 class Kind(StrEnum):
@@ -41,12 +42,16 @@ class Act:
 
 
 class Party:
-    """Odd debates have two rounds and a person on one side. Even ones have three, with timed pauses."""
+    """Odd debates have two rounds and a person on one side. Even ones have three, with timed pauses.
+
+    Every fourth is sealed. Its conductor and its arguer do everything, and read it in their DMs.
+    """
 
     def __init__(self, number: int, seed: int, slack: FlakySlack) -> None:
         self.name, self.channel = f"case{number}x", f"C{number % CHANNELS}"
         self.has_arguer = bool(number % 2)
-        self.wants_report = number % 5 == 2
+        self.sealed = number % 4 == 3
+        self.wants_report = number % 5 == 2 and not self.sealed
         self.rounds = 2 if self.has_arguer else 3
         self.acts: list[Act] = []
         self.votes: Counter[str] = Counter()
@@ -61,10 +66,14 @@ class Party:
         slack.members[self.channel].update(self.people.values())
 
     def card(self) -> Json | None:
-        """The debate's card in the channel."""
+        """The debate's status card."""
+        if self.sealed:
+            return next(iter(self.dms("conductor")), None)
         return self._latest(self._slack.places[self.channel, None], self.name)
 
     def thread(self) -> list[Json]:
+        if self.sealed:
+            return self.dms("conductor")[1:]
         return self._slack.places[self.channel, card["ts"]] if (card := self.card()) else []
 
     def dms(self, role: str) -> list[Json]:
@@ -73,28 +82,45 @@ class Party:
     async def debate(self) -> None:
         seats = f"--pro <@{self.people['arguer']}> --pause 0" if self.has_arguer else "--pause 1"
         start = f'start "Which queue for {self.name}?" --option "Postgres | Redis" --name {self.name}'
-        await self._type("conductor", f"{start} --rounds {self.rounds} {seats}", "Opened", step="start")
+        start += f" --rounds {self.rounds} {seats}{' --sealed' * self.sealed}"
+        await self._type("conductor", start, "Opened", step="start")
         await _until(self.card)
-        await asyncio.gather(
-            self._argue() if self.has_arguer else self._press(self.card, "Start"),
-            self._type("poster", f"post {self.name} Note MARK", "Posted in"),
-            self._type(
-                "signaller",
-                f"signal {self.name} <@{self.people['conductor']}> Psst MARK",
-                "Sent to",
-                Kind.SIGNAL,
-            ),
-        )
-        ballot = await self._read(self.thread, "Ruling:")
-        await asyncio.gather(self._vote(), self._react("early", ballot))
-        if self.wants_report:
-            await self._type("poster", f"report {self.name}", "goes to its thread", step="report")
-        await self._react("late", ballot)
-        await self._press(lambda: self._latest(self.thread(), "Ruling:"), "Close vote")
+        ballot = await (self._in_private() if self.sealed else self._in_the_open())
+        await self._press(lambda: ballot, "Close vote")
         await self._read(self.thread, "Vote closed")
         await self._type("conductor", f"decide {self.name} accept --reason Agreed", "Decided", step="decide")
         await self._read(lambda: [self.card()], "Decided:")
         self.step = ""
+
+    async def _in_the_open(self) -> Json:
+        """Argue and vote, and return the ballot."""
+        await asyncio.gather(
+            self._argue() if self.has_arguer else self._press(self.card, "Start"),
+            self._post("poster"),
+            self._signal("signaller"),
+        )
+        ballot = await self._read(self.thread, "Ruling:")
+        await asyncio.gather(self._vote("typist"), self._react("early", ballot))
+        if self.wants_report:
+            await self._type("poster", f"report {self.name}", "goes to its thread", step="report")
+        await self._react("late", ballot)
+        return ballot
+
+    async def _in_private(self) -> Json:
+        await asyncio.gather(self._post("conductor"), self._signal("arguer"))
+        await self._argue()
+        ballot = await self._read(self.thread, "Ruling:")
+        own = await _until(lambda: next((dm for dm in self.dms("arguer") if "marks" in dm), None))
+        await asyncio.gather(self._vote("conductor"), self._react("arguer", own))
+        return ballot
+
+    async def _post(self, role: str) -> None:
+        await self._type(role, f"post {self.name} Note MARK", "Posted in")
+
+    async def _signal(self, role: str) -> None:
+        await self._type(
+            role, f"signal {self.name} <@{self.people['conductor']}> Psst MARK", "Sent to", Kind.SIGNAL
+        )
 
     async def _argue(self) -> None:
         for phase, answer in (("opening", ""), ("closing", '--answer "It is covered."')):
@@ -102,9 +128,9 @@ class Party:
             line = f'argue {self.name} "One store is simpler, MARK." {answer}'
             await self._type("arguer", line, "Your turn in", Kind.TURN)
 
-    async def _vote(self) -> None:
+    async def _vote(self, role: str) -> None:
         choice = self._random.choice(list(_EMOJI))
-        await self._type("typist", f"vote {self.name} {choice}", "Your vote", Kind.VOTE, step="vote")
+        await self._type(role, f"vote {self.name} {choice}", "Your vote", Kind.VOTE, step="vote")
         self.votes[choice] += 1
 
     async def _react(self, role: str, ballot: Json) -> None:
@@ -114,7 +140,7 @@ class Party:
         self._slack.mark(ballot, person, _EMOJI[choice])
         self.votes[choice] += 1
         self.acts.append(Act(Kind.VOTE, "vote", confirmed=True))
-        item = {"type": "message", "channel": self.channel, "ts": ballot["ts"]}
+        item = {"type": "message", "channel": ballot["channel"], "ts": ballot["ts"]}
         event = {"type": "reaction_added", "user": person, "reaction": _EMOJI[choice], "item_user": BOT}
         await self._send("events_api", self._slack.callback(event | {"item": item}))
 
@@ -132,17 +158,18 @@ class Party:
         """A button is refused once it is out of date, so pressing it again does no harm."""
         person, self.step = self.people["conductor"], label
         await _until(lambda: _button(message(), label))
+        channel = message()["channel"]
         while button := _button(message(), label):
             payload = {"type": "block_actions", "actions": [button], "team": {"id": TEAM}}
-            payload |= {"user": {"id": person, "team_id": TEAM}, "channel": {"id": self.channel}}
-            container = {"type": "message", "channel_id": self.channel, "message_ts": message()["ts"]}
+            payload |= {"user": {"id": person, "team_id": TEAM}, "channel": {"id": channel}}
+            container = {"type": "message", "channel_id": channel, "message_ts": message()["ts"]}
             answer = await self._ask(person, "interactive", payload | {"container": container})
             self.acts.append(Act(Kind.COMMAND, label, answer is not None and "out of date" not in answer))
             if answer is not None:
                 await _until(lambda: _button(message(), label) != button)
 
     async def _ask(self, person: str, kind: str, payload: Json) -> str | None:
-        """Moot's answer. None if it says to try again, or has connected anew without answering."""
+        """Moot's answer. None if it says to try again, connects anew without answering, or stays silent."""
         slack = self._slack
         await _until(lambda: slack.socket is not None and not slack.socket.closed)
         connections, before = slack.connections, len(slack.private)
@@ -153,10 +180,14 @@ class Party:
 
         ways = {"trigger_id": slack.trigger(person), "response_url": slack.response_url(person, self.channel)}
         sending = asyncio.create_task(self._send(kind, payload | ways))
-        await _until(lambda: answer() or slack.connections > connections)
+        give_up = time.monotonic() + _PATIENCE_SECONDS
+        await _until(lambda: answer() or slack.connections > connections or time.monotonic() > give_up)
         sending.cancel()
         said = answer()
-        return None if said is None or said.startswith(_TRY_AGAIN) else said
+        if said and said.startswith(_TRY_AGAIN):
+            await asyncio.sleep(_RETRY_SECONDS)
+            return None
+        return said
 
     async def _send(self, kind: str, payload: Json) -> None:
         """It is lost if Moot is away, and never repeated."""

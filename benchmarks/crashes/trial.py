@@ -27,6 +27,7 @@ from tests.with_postgres import Server
 
 AT_ONCE = 20
 OUTAGE_SECONDS = 3
+REVOKED_SECONDS = 20
 
 _POSTS_A_DEBATE = 13  # Fewer than any debate makes, so the kills are over before the work is.
 _STALL_SECONDS = 120
@@ -43,6 +44,7 @@ class Plan:
     workers: int = 0
     postgres: Server | None = None
     looks: bool = True
+    revoked_seconds: float = REVOKED_SECONDS
 
 
 @dataclass
@@ -54,7 +56,10 @@ class Damage:
         mid_lease: The kills whose victim held a lease.
         mid_post: The kills between Slack's making a post and its saying so.
         leases: The interrupted leases, by lane.
-        exits: How often a process ended by itself.
+        exits: How often a process ended by itself, as it does when it starts with a revoked token.
+        revocations: How often the token was revoked, and then restored.
+        refused: The calls that Slack refused meanwhile.
+        limited: The calls that its rate limits refused.
     """
 
     kills: Counter[str] = field(default_factory=Counter)
@@ -63,6 +68,9 @@ class Damage:
     leases: Counter[Lane] = field(default_factory=Counter)
     restarts: int = 0
     exits: int = 0
+    revocations: int = 0
+    refused: int = 0
+    limited: int = 0
     slack_faults: Counter[str] = field(default_factory=Counter)
     model_faults: int = 0
     seconds: float = 0
@@ -97,6 +105,8 @@ async def run(plan: Plan) -> tuple[Damage, Findings]:
     damage = killer.damage
     damage.exits = sum(each.exits for each in (bot, *workers))
     damage.slack_faults, damage.model_faults = slack.met, claude.met
+    damage.refused = sum(code == "token_revoked" for _, code in slack.refusals)
+    damage.limited = slack.limited.total()
     damage.seconds = time.monotonic() - began
     return damage, findings
 
@@ -110,7 +120,7 @@ class _Killer:
         self.damage = Damage()
         self._plan, self._database, self._bot, self._workers = plan, database, bot, workers
         self._random = random.Random(f"{plan.seed}/kills")
-        self._posts = 0
+        self._slack, self._posts = slack, 0
         self._awaited: tuple[int, bool, asyncio.Future[str | None]] | None = None
         slack.on_post = self._posted
 
@@ -130,6 +140,19 @@ class _Killer:
                 await self._post(0, kill=False)
                 await asyncio.to_thread(_restart, plan.postgres)
                 self.damage.restarts += 1
+            if number in (plan.kills // 3, 2 * plan.kills // 3):
+                await self._revoke(kill=number > plan.kills // 3)
+
+    async def _revoke(self, *, kill: bool) -> None:
+        """Refuse the token for a while. With `kill`, Moot must also start again meanwhile, and cannot."""
+        await self._post(0, kill=False)
+        self._slack.revoked = True
+        await asyncio.sleep(self._plan.revoked_seconds / 2)
+        if kill:
+            self._bot.kill()
+        await asyncio.sleep(self._plan.revoked_seconds / 2)
+        self._slack.revoked = False
+        self.damage.revocations += 1
 
     async def _post(self, number: int, *, kill: bool) -> str | None:
         """Wait for that post, or else the next. With `kill`, its sender dies before Slack answers."""
