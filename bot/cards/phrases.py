@@ -4,7 +4,7 @@ from bot.cards.blocks import Block, Bold, Moment, Span, heading, joined, named, 
 from bot.rules.course import spending
 from bot.rules.course.agenda import awaited_people, phase_due
 from bot.rules.course.work_queue import awaited_roles
-from bot.rules.deciding.votes import ABSTAIN, UNVERIFIED, VERDICT_EMOJI
+from bot.rules.deciding.votes import ABSTAIN, VERDICT_EMOJI, caveat
 from bot.rules.identity import Identity
 from bot.rules.text.sentences import asking, opening
 from bot.rules.topic.debate import PAUSE_PHASES, TURN_PHASES, VOTE_PHASES, Debate, Spend
@@ -127,7 +127,7 @@ def tally_line(tally: Tally, options: dict[str, str]) -> str:
         return options.get(choice) or f"{VERDICT_EMOJI[choice]} {choice}"
 
     counts = (f"{label(choice)} {n}" for choice, n in tally.counts.items() if n or choice != ABSTAIN)
-    return " · ".join(counts) + ("" if tally.verified else UNVERIFIED)
+    return " · ".join(counts) + caveat(tally)
 
 
 def option_labels(debate: Debate) -> dict[str, str]:

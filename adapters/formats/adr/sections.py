@@ -6,7 +6,7 @@ from adapters.formats.markdown import escape, line
 from bot.cards import report_phrases
 from bot.cards.phrases import spend_line
 from bot.cards.thread.names import Names
-from bot.rules.deciding.votes import UNVERIFIED
+from bot.rules.deciding.votes import caveat
 from bot.rules.records.record import Record, Standing, expected_gains
 from bot.rules.reports.weighing import Fate
 from bot.rules.topic.moves import Move
@@ -111,9 +111,9 @@ def _circumstances(record: Record, prose: Prose) -> Iterator[str]:
         yield report_phrases.result(record.ruling, record.options)
     if record.synthesis:
         yield f"Synthesis ({record.synthesis.grade}): {record.synthesis.text}"
-    if record.vote and (any(record.vote.counts.values()) or not record.vote.verified):
+    if record.vote and (any(record.vote.counts.values()) or caveat(record.vote)):
         counts = (f"{name(choice)} {n}" for choice, n in record.vote.counts.items())
-        yield f"Vote: {', '.join(counts)}{'' if record.vote.verified else UNVERIFIED}."
+        yield f"Vote: {', '.join(counts)}{caveat(record.vote)}."
     for dissent in record.dissents:
         side = f" for {name(dissent.role)}" if dissent.role in record.options else ""
         yield f"Dissent{side}: {prose(dissent.text)}"

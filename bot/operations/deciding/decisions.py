@@ -47,8 +47,9 @@ def decide(call: Call, command: Decide, recounted: bool) -> Result:
     )
     if command.defer:
         _defer(scope, call.actor.identity, "by the conductor")
-    if not recounted and scope.course.phase in VOTE_PHASES and (tally := scope.debate.tally):
-        scope.append(_closed(tally, reconciled=False))
+    if scope.course.phase in VOTE_PHASES and (tally := scope.debate.tally):
+        # The decision's own post shows that the vote is over, so only a failed recount needs another.
+        scope.append(_closed(tally, reconciled=recounted), quiet=recounted)
     entry, record = _keep(scope, decision, command.review)
     return done(scope, f"Decided {scope.debate.id}, and kept it as {record}.", entry)
 

@@ -15,7 +15,6 @@ from bot.rules.values import listed, shorten
 ACCEPT, REJECT, ABSTAIN = "accept", "reject", "abstain"
 VERDICT_EMOJI = {ACCEPT: "👍", REJECT: "👎", ABSTAIN: "🤷"}
 NUMBER_EMOJI = ("1️⃣", "2️⃣", "3️⃣", "4️⃣")
-UNVERIFIED = " (could not be verified)"
 
 _VARIANTS = re.compile("[\U0001f3fb-\U0001f3ff\ufe0f\u200d♀♂]")
 _SYNONYMS = {"yes": ACCEPT, "+1": ACCEPT, "no": REJECT, "-1": REJECT}
@@ -88,6 +87,11 @@ def count(casts: Iterable[Cast], offered: Iterable[str]) -> Tally:
         unclear = not latest.ordered and any(cast.choice != latest.choice for cast in own)
         counts[ABSTAIN if unclear else latest.choice] += 1
     return Tally(counts=counts)
+
+
+def caveat(tally: Tally) -> str:
+    """What must follow the counts wherever they are shown."""
+    return " (could not be verified)" if tally.verified is False else ""
 
 
 def leader(tally: Tally) -> str | None:

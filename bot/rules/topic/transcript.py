@@ -98,11 +98,12 @@ class Verdict(Value):
 class Tally(Value):
     """Votes by choice: accept and reject, or the sides' roles; and abstain.
 
-    It is not `verified` if the vote closed without its reactions being read back from the platform.
+    `verified` says whether the reactions were read back from the platform when the vote closed. It is None
+    while the vote is open, and in a record that did not note it.
     """
 
     counts: dict[str, int]
-    verified: bool = True
+    verified: bool | None = None
 
 
 class Spoken(Value):
