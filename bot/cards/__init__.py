@@ -1,6 +1,7 @@
 """What people see, as platform-neutral blocks."""
 
 from bot.cards import (
+    add_record,
     admin,
     exchange,
     json_results,
@@ -12,5 +13,16 @@ from bot.cards import (
     stats,
 )
 
-MODULES = (outside_agents, personas, json_results, exchange, records, replies, reports, stats, admin)
+MODULES = (
+    add_record,
+    outside_agents,
+    personas,
+    json_results,
+    exchange,
+    records,
+    replies,
+    reports,
+    stats,
+    admin,
+)
 """Every module that renders results. Importing one registers its cards and its JSON."""

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
+from bot.cards.add_record import record_form
 from bot.cards.blocks import Blank, Entering
 from bot.cards.questionnaire import Questionnaire, choice, in_parts
 from bot.commands.catalog import buttons, debating
@@ -23,6 +24,8 @@ _QUOTE = Blank("quote", "A quote from the evidence", _LONG, hint="Copy it exactl
 
 
 def questionnaire(wanted: FormWanted) -> Questionnaire:
+    if wanted.name == "record":
+        return record_form()
     if wanted.debate is None:
         return _start(proposes=wanted.has_model)
     if wanted.name not in _FORMS:

@@ -36,6 +36,7 @@ def help_card(about: str) -> Card:
             text(*joined(([f"{what}: ", Typed(command)] for command, what in _FIRST_THINGS), "\n")),
             *actions(
                 Button("Start a debate", OpenForm(name="start"), primary=True),
+                Button("Record a decision", OpenForm(name="record")),
                 Button("All commands", Help(about="all")),
             ),
         ),

@@ -12,7 +12,7 @@ from bot.operations.deciding import decisions, rulings, votes
 from bot.operations.erasure import forget
 from bot.operations.outcomes import review
 from bot.operations.outside_agents import moves, oversight, triggers
-from bot.operations.records import find, links, search, stats
+from bot.operations.records import add, find, links, search, stats
 from bot.operations.seats import roster
 from bot.operations.tasks import workers
 from bot.operations.transaction.call import OPERATIONS, Call, workspace_id
@@ -23,6 +23,7 @@ from storage.database import insert_new
 from storage.tables.workspaces import EventRow
 
 MODULES = (
+    add,
     admin,
     audit,
     challenges,

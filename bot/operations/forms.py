@@ -12,6 +12,7 @@ from bot.commands.catalog.debating import Inbox, ListTopics
 from bot.operations.arguing import challenges, messages, questions, turns
 from bot.operations.course import next_and_pause, start, status
 from bot.operations.deciding import decisions, rulings
+from bot.operations.records.add import check_may_add
 from bot.operations.records.find import newest_records
 from bot.operations.seats import roster
 from bot.operations.transaction import gate, inboxes, permissions
@@ -45,6 +46,9 @@ def open_form(call: Call, command: OpenForm) -> Result:
     """Refuse now if the operation would refuse later, so that nobody fills in a form for nothing."""
     if command.name == "start":
         return FormWanted(command.name, None, has_model=call.house.persona_sides)
+    if command.name == "record":
+        check_may_add(call)
+        return FormWanted(command.name, None)
     scope = gate.read_topic(call, command)
     debate, who = scope.debate, call.actor.identity
     if command.name == "follow":

@@ -13,6 +13,7 @@ from bot.cards.replies import refusal_card
 from bot.commands.button_ids import decode
 from bot.commands.catalog.buttons import Home, OpenForm, SendForm
 from bot.commands.catalog.debating import Help, ListTopics, Start
+from bot.commands.catalog.records import AddRecord
 from bot.commands.grammar import COMMANDS, Command, Upload, build
 from bot.commands.parser import asks, from_chat, identify
 from bot.commands.words import Word
@@ -161,6 +162,8 @@ class ChatEntry:
             words = [Word("evidence", "evidence")]
         if not words:
             return await self._run(actor, OpenForm(name="start") if via is Via.SLASH else Help(), event)
+        if named is AddRecord and len(words) == len(named.words.split()):
+            return await self._run(actor, OpenForm(name="record"), event)
         command = await self._dispatcher.parse(actor, words, uploads=tuple(uploads))
         if via is Via.MENTION and isinstance(command, Start) and command.sealed:
             raise Refusal(

@@ -13,6 +13,16 @@ RecordName = Annotated[
 ]
 
 
+class AddRecord(Command, words="record add", prose=True):
+    """Log a decision that is already made."""
+
+    decision: Annotated[str, Arg("What was decided.", "rest", required=True)] = ""
+    reason: Annotated[str, Arg("Why.", value="TEXT")] = ""
+    option: Annotated[tuple[str, ...], Arg("An option that was rejected.", value="TEXT", most=2000)] = ()
+    date: Annotated[str, Arg("The day, as YYYY-MM-DD. Default: today.", value="DATE", most=60)] = ""
+    question: Annotated[str, Arg("What was to be decided, as its title.", value="TEXT", most=1000)] = ""
+
+
 class ShowRecord(Command, words="record show"):
     """Show a decision with its reasons, and what rests on it."""
 

@@ -71,7 +71,10 @@ class Origin(Value):
 
 
 class Record(Value):
-    """A decision. An imported one may have no debate behind it, and no date."""
+    """A decision. An imported one may have no debate behind it, and no date.
+
+    `logged_at` is set if it was only written down, by `record add`. Then `decision.by` is who wrote it down.
+    """
 
     id: str
     topic: str | None = None
@@ -101,6 +104,7 @@ class Record(Value):
     contention: tuple[str, ...] = ()
     convergence: tuple[str, ...] = ()
     standings: tuple[Standing, ...] = ()
+    logged_at: datetime | None = None
 
     @property
     def followed_ruling(self) -> Ruling | None:

@@ -1,0 +1,68 @@
+import pytest
+
+from bot.cards.rendering import document
+from tests.bot.operations.records.log import found, shown
+
+DATADOG = (
+    "record add Use Datadog for monitoring --reason It has the on-call integration we need "
+    "--option Self-hosted Grafana --option New Relic --date 2024-03-01"
+)
+
+
+async def test_a_logged_decision_has_its_reasons_and_no_debate(any_world):
+    added = await any_world.do("ana", DATADOG)
+
+    assert document(added)["id"] == "DR-001"
+    record = document(await any_world.do("ben", "record show DR-001"))
+    assert record["decision"]["text"] == record["title"] == "Use Datadog for monitoring"
+    assert record["decision"]["reason"] == "It has the on-call integration we need"
+    assert list(record["options"].values())[1:] == ["Self-hosted Grafana", "New Relic"]
+    assert record["date"] == "2024-03-01"
+    assert (record["topic"], record["ruling"], record["vote"]) == (None, None, None)
+    assert not record["participants"]
+    card = await shown(any_world, "record show DR-001")
+    assert "Vote" not in card
+    assert "Debate" not in card
+
+
+async def test_it_is_visible_as_its_channel_is(world):
+    await world.do("ana", "record add Pay the ransom", channel="secret")
+    await world.do("ana", "record add Never pay a ransom")
+
+    assert await found(world, "ransom", "ben") == ["DR-002"]
+    assert sorted(await found(world, "ransom", channel="secret")) == ["DR-001", "DR-002"]
+
+
+async def test_a_dm_has_no_readers_to_give_it(world):
+    assert (await world.refused("ana", DATADOG, channel=None)).code == "needs_channel"
+
+
+@pytest.mark.parametrize(
+    ("rest", "said"),
+    [
+        ("Go --date 01/02/2024", "could be 2024-02-01 or 2024-01-02"),
+        ("Go --date 2999-01-01", "is in the future"),
+        ("Go --date soonish", "is not a date"),
+        ("...", "The decision is missing"),
+        ("Go " + " ".join(f"--option way {n}" for n in range(11)), "the limit is 10"),
+    ],
+)
+async def test_bad_input_is_refused_and_takes_no_number(world, rest, said):
+    assert said in (await world.refused("ana", f"record add {rest}")).message
+    assert (await world.do("ana", "record add Go")).record.id == "DR-001"
+
+
+async def test_the_form_keeps_what_was_typed_until_it_is_right(world):
+    ana = world.chat.actor_in("ana", "general")
+    form = (await world.entry.typed(ana, "record add", event="1")).form
+    typed = {"decision": "Use Datadog", "reason": "Paging", "option": "Grafana\n\ngrafana\nNew Relic"}
+
+    refused = await world.entry.submit(ana, form.action, typed | {"date": "soonish"}, event="2")
+    assert refused.refusal.field == "date"
+    for _ in range(2):  # The platform may send one submission twice.
+        await world.entry.submit(ana, form.action, {"date": "yesterday"}, event="3")
+
+    assert len((await world.do("ana", "record list")).records) == 1
+    record = (await world.do("ana", "record show DR-001")).record
+    assert list(record.options.values()) == ["Use Datadog", "grafana", "New Relic"]
+    assert (world.clock.now() - record.decided_at).days == 1
