@@ -1,17 +1,17 @@
 """The outgoing side: Slack as a `Chat`."""
 
 import logging
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 
 from adapters.patience import patiently
-from adapters.slack import blocks, files
+from adapters.slack import blocks, conversation, files
 from adapters.slack.api import Api, Json, SlackError
 from adapters.slack.directory import Directory
 from adapters.slack.emoji import character, name_of
 from bot.cards.blocks import Card, File
-from bot.ports.chat import ChatError, ClosedDm, Place, Posted, Reaction, Thread
+from bot.ports.chat import ChatError, ClosedDm, Conversation, Place, Posted, Reaction, Thread
 from bot.rules.identity import Actor, Identity, Workspace
 
 log = logging.getLogger(__name__)
@@ -97,6 +97,12 @@ class SlackChat:
             **blocks.message(card),
         )
         return Posted(sent["channel"], sent["ts"])
+
+    async def conversation(self, channel: str, message: str) -> Conversation | None:
+        return await conversation.linked(self._api, self._directory, channel, message)
+
+    async def guests(self, channel: str) -> Collection[str]:
+        return await self._directory.guests(channel)
 
     async def _find(self, place: Place, key: str) -> Posted | None:
         channel, seen, has_files = await self._channel(place), 0, False

@@ -1,12 +1,15 @@
-"""A thread as a document, for "Debate this"."""
+"""A thread as a document, for "Debate this" and for a link to one of its messages."""
+
+from datetime import UTC, datetime
 
 from adapters.slack import markup
-from adapters.slack.api import Api, Json
+from adapters.slack.api import Api, Json, SlackError
 from adapters.slack.directory import Directory
-from bot.ports.chat import ChatError
+from bot.ports.chat import ChatError, Conversation
 from bot.rules.values import counted
 
 _MOST_MESSAGES = 200
+_UNSEEN = ("channel_not_found", "not_in_channel", "thread_not_found", "message_not_found")
 
 
 async def conversation(api: Api, directory: Directory, channel: str, chosen: Json) -> tuple[str, str]:
@@ -18,6 +21,31 @@ async def conversation(api: Api, directory: Directory, channel: str, chosen: Jso
             note = f"The thread's {'first ' * more}{counted(len(messages), 'message')} will be evidence."
         except ChatError as error:
             note = f"Only this message will be evidence, since its thread could not be read. {error}"
+    return await _as_text(directory, messages), note
+
+
+async def linked(api: Api, directory: Directory, channel: str, digits: str) -> Conversation | None:
+    """A permalink ends in its message's timestamp, without the point."""
+    ts = f"{digits[:-6]}.{digits[-6:]}"
+    try:
+        messages, more = await _thread(api, channel, ts)
+        # Asked for a reply's thread, Slack gives only that reply.
+        if messages and (root := messages[0].get("thread_ts", ts)) != messages[0]["ts"]:
+            messages, more = await _thread(api, channel, root)
+    except SlackError as error:
+        if error.code in _UNSEEN:
+            return None
+        raise
+    if not messages:
+        return None
+    text = await _as_text(
+        directory, [message for message in messages if message.get("user") != directory.bot]
+    )
+    began = datetime.fromtimestamp(float(messages[0]["ts"]), UTC).date()
+    return Conversation(text, began, len(messages) if more else None)
+
+
+async def _as_text(directory: Directory, messages: list[Json]) -> str:
     people = {message["user"] for message in messages if "user" in message}
     names = await directory.names(people.union(*(markup.people_in(m.get("text", "")) for m in messages)))
     lines = [
@@ -25,7 +53,7 @@ async def conversation(api: Api, directory: Directory, channel: str, chosen: Jso
         for message in messages
         if (words := markup.plain(message.get("text", ""), names, prose=True))
     ]
-    return "\n\n".join(lines), note
+    return "\n\n".join(lines)
 
 
 async def _thread(api: Api, channel: str, thread: str) -> tuple[list[Json], bool]:

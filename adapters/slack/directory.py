@@ -1,7 +1,7 @@
 """Who people are, and which channels they may see."""
 
 import asyncio
-from collections.abc import Callable, Coroutine, Iterable
+from collections.abc import AsyncIterator, Callable, Coroutine, Iterable
 from datetime import datetime, timedelta
 from typing import Any, Generic, TypeVar
 
@@ -17,6 +17,7 @@ T = TypeVar("T")
 FRESH_FOR = timedelta(seconds=30)
 """The longest that an answer is stale. Slack sends no event for some changes, such as going private."""
 
+_MOST_ASKED_SINGLY = 50
 _UNKNOWN = ("user_not_found", "user_not_visible", "channel_not_found")
 _SHARED = ("is_ext_shared", "is_pending_ext_shared")
 
@@ -115,6 +116,20 @@ class Directory:
             async for user in self._api.each("users.list", "members")
             if self._is_admin(user)
         ]
+
+    async def guests(self, channel: str) -> set[str]:
+        """A channel's people who are not full members. For many, the workspace's list costs fewer calls."""
+        listed: AsyncIterator[Any] = self._api.each("conversations.members", "members", channel=channel)
+        members = {member async for member in listed}
+        if len(members) <= _MOST_ASKED_SINGLY:
+            users = await asyncio.gather(*map(self._users.get, members))
+        else:
+            users = [user async for user in self._api.each("users.list", "members") if user["id"] in members]
+        return members - {
+            user["id"]
+            for user in users
+            if self._is_full_member(user) or user.get("is_bot") or user.get("deleted")
+        }
 
     def _is_full_member(self, user: Json) -> bool:
         teams = [user.get("team_id"), *user.get("enterprise_user", {}).get("teams", ())]

@@ -2,7 +2,8 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Protocol
+from datetime import date
+from typing import Protocol, runtime_checkable
 
 from bot.cards.blocks import Card
 from bot.rules.identity import Actor, Identity, Workspace
@@ -39,6 +40,15 @@ class Reaction:
     person: str
     emoji: str
     mark: str
+
+
+@dataclass(frozen=True)
+class Conversation:
+    """A thread as text. If it has more messages than were read, `cut_after` says how many were."""
+
+    text: str
+    began: date
+    cut_after: int | None = None
 
 
 class ChatError(Exception):
@@ -102,6 +112,17 @@ class Chat(Protocol):
         """A person as if they wrote in their DM now; None for a bot, or if they are not in the workspace."""
 
     async def admins(self, workspace: Workspace) -> Sequence[Identity]: ...
+
+
+@runtime_checkable
+class Threads(Protocol):
+    """What a `Chat` also offers if its platform lets Moot read a message by its link."""
+
+    async def conversation(self, channel: str, message: str) -> Conversation | None:
+        """The thread that a linked message is in, without Moot's own posts. None if Moot cannot see it."""
+
+    async def guests(self, channel: str) -> Collection[str]:
+        """The people in a channel who cannot read the workspace's public channels from outside."""
 
 
 Chats = Mapping[str, Chat]

@@ -7,11 +7,13 @@ from bot.commands.grammar import Command, Fetch, TopicCommand, Upload
 from bot.operations.arguing.evidence import before_reading
 from bot.operations.transaction import gate
 from bot.rules.arguing.evidence import Reading, check_count
+from bot.rules.arguing.thread_links import thread_link
 from bot.rules.identity import Actor, person_named
 from bot.rules.ids import names_a_record
 from bot.rules.refusal import Refusal
 from bot.rules.topic.personas import Manifest
 from bot.runtime.context import Context
+from bot.runtime.linked_threads import read_thread
 from bot.runtime.worker.recount import recount
 
 _MOST_NAMED = 20
@@ -36,11 +38,18 @@ async def _read_evidence(context: Context, actor: Actor, command: Command) -> Re
     if not sources:
         return Reading()
     records = [source for source in sources if isinstance(source, str) and names_a_record(source)]
-    hosts, documents = await context.transact(actor, lambda call: before_reading(call, command, records))
-    unread = []
+    hosts, documents, audience = await context.transact(
+        actor, lambda call: before_reading(call, command, records)
+    )
+    unread: list[str] = []
     for source in (source for source in sources if source not in records):
         try:
-            documents.append(await context.sources.read(source, allowed_hosts=hosts))
+            if link := thread_link(source):
+                thread = await read_thread(context, actor, link, audience)
+                documents += thread.documents
+                unread += thread.unread
+            else:
+                documents.append(await context.sources.read(source, allowed_hosts=hosts))
         except Refusal as refusal:
             unread.append(refusal.message)
     return Reading(tuple(documents), tuple(unread))

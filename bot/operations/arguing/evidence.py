@@ -1,7 +1,7 @@
 """Adding and withdrawing evidence."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from bot.commands.catalog.debating import AddEvidence, Start
 from bot.commands.grammar import Command, TopicCommand
@@ -14,7 +14,7 @@ from bot.operations.workspace import settings
 from bot.results.base import Result
 from bot.rules.arguing.evidence import Document, Reading, admit, as_offered, check_count, describe
 from bot.rules.course.post_subjects import About, Subject
-from bot.rules.identity import Identity
+from bot.rules.identity import Identity, person_named
 from bot.rules.refusal import Refusal
 from bot.rules.topic.policy import MAX_EVIDENCE_ITEMS
 from bot.rules.topic.transcript import Entry, Evidence, EvidenceAdded, SourceLapsed
@@ -41,19 +41,35 @@ def add_evidence(call: Call, command: AddEvidence, reading: Reading) -> Result:
     return done(scope, f"Added {listed(added)} to {scope.debate.id}.", entry)
 
 
-def before_reading(call: Call, command: Command, records: Sequence[str]) -> tuple[list[str], list[Document]]:
-    """The private hosts that a command's links may lead to, and the `records` that it names.
+@dataclass(frozen=True)
+class Audience:
+    """Who reads a debate: everybody in `channel`, or if it is sealed only its `members`."""
+
+    channel: str | None
+    sealed: bool
+    members: tuple[str, ...]
+
+
+def before_reading(
+    call: Call, command: Command, records: Sequence[str]
+) -> tuple[list[str], list[Document], Audience]:
+    """The private hosts that a command's links may lead to, the `records` that it names, and who reads them.
 
     It refuses somebody who takes no part in the topic, so that nothing is fetched for them.
     """
     if isinstance(command, TopicCommand):
         scope = gate.read_topic(call, command)
         permissions.participant(call, scope)
-        debate, sealed = scope.debate, scope.debate.sealed
+        debate, sealed, members = scope.debate, scope.debate.sealed, scope.people()
     else:
         debate, sealed = None, isinstance(command, Start) and command.sealed
+        seated = (person_named(typed, call.actor.workspace.platform) for typed in command.whos())
+        members = [person.key for person in seated if person]
     named = [precedents.named(call, key, debate, sealed=sealed) for key in records]
-    return settings.policy_here(call).private_hosts, named
+    audience = Audience(
+        debate.channel if debate else call.actor.channel, sealed, tuple(members) if sealed else ()
+    )
+    return settings.policy_here(call).private_hosts, named, audience
 
 
 def store(

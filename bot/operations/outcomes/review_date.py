@@ -10,6 +10,7 @@ from bot.operations.records.find import awaiting_review
 from bot.operations.transaction import inboxes
 from bot.operations.transaction.scope import Scope
 from bot.operations.workspace import settings
+from bot.rules.arguing.thread_links import thread_link
 from bot.rules.course.agenda import Job, agenda
 from bot.rules.course.post_subjects import About, Subject
 from bot.rules.identity import Identity
@@ -41,7 +42,7 @@ def watched(scope: Scope, defaults: Policy) -> tuple[list[Watched], list[str]]:
     links = [
         Watched(item, tuple(ground.quote for ground in grounds if ground.evidence == key))
         for key, item in debate.usable_evidence.items()
-        if item.is_link and awaited
+        if item.is_link and awaited and not thread_link(item.locator)
     ]
     return links, settings.policy_of(
         scope.session, scope.row.workspace_id, defaults, debate.channel

@@ -22,6 +22,7 @@ METHOD_SCOPES = {
     "chat.update": ("chat:write",),
     "conversations.history": _HISTORY,
     "conversations.info": ("channels:read", "groups:read"),
+    "conversations.members": ("channels:read", "groups:read"),
     "conversations.open": ("im:write",),
     "conversations.replies": _HISTORY,
     "files.completeUploadExternal": ("files:write",),
@@ -208,12 +209,16 @@ class Workspace:
         self._visible(a["channel"])
         return {"channel": self.channels[a["channel"]] | {"is_member": BOT in self.members[a["channel"]]}}
 
+    def conversations_members(self, a):
+        self._visible(a["channel"])
+        return self._page("members", sorted(self.members[a["channel"]]), a)
+
     def conversations_history(self, a):
         found = [m for m in self._history(a) if m.get("thread_ts", m["ts"]) == m["ts"]]
         return self._page("messages", found[::-1], a)
 
     def conversations_replies(self, a):
-        found = [m for m in self._history(a) if m.get("thread_ts", m["ts"]) == a["ts"]]
+        found = [m for m in self._history(a) if a["ts"] in (m.get("thread_ts"), m["ts"])]
         need(found, "thread_not_found")
         return self._page("messages", found, a)
 

@@ -2,9 +2,11 @@ import pytest
 
 from bot.ports.models import Answered, ModelError, Usage
 from bot.rules.arguing.evidence import Document
+from bot.rules.identity import Workspace
 from bot.rules.topic.drafts import TurnDraft, VerdictDraft
 from bot.rules.topic.transcript import Notice
 from storage.tables.workspaces import DocumentRow
+from storage.vocabulary import Platform
 from tests.installation import NOTES
 from tests.standins.debater import ScriptedModel, data_in, text_of
 
@@ -189,3 +191,14 @@ async def test_a_row_copied_from_a_csv_file_is_a_checked_quote(world):
     await world.do("ana", f"start Which? {PEOPLE}", files={"costs.csv": "Item;Cost\nCafé;4 800,50 €\n"})
     (move,) = (await world.do("ben", 'argue Dear --quote "café;4 800,50 €"')).moves
     assert (move.grounds[0].checked, move.grounds[0].quote) == (True, "café | 4 800,50 €")
+
+
+async def test_a_message_link_is_refused_where_the_platform_cannot_read_it(world):
+    elsewhere = Workspace(Platform.DISCORD, "1")
+    world.context.chats[Platform.DISCORD] = world.chat
+    await world.do("ana", "start A or B? --pause manual", workspace=elsewhere)
+    for link, words in (
+        ("https://discord.com/channels/1/2/3", "Discord does not show Moot a message by its link"),
+        ("https://acme.slack.com/archives/C1/p1700000000000001", "who asks in Slack"),
+    ):
+        assert words in (await world.refused("ana", f"evidence {link}", workspace=elsewhere)).message
