@@ -15,6 +15,7 @@ from adapters.models.choice import choose_models
 from adapters.settings import Settings, SettingsError
 from adapters.sources.reader import SourceReader
 from bot.operations.records.decision_log import reindex
+from bot.operations.transaction.documents import refold
 from bot.rules.course.agenda import Job
 from bot.rules.topic.policy import Policy
 from bot.runtime.context import Context
@@ -56,6 +57,7 @@ async def assembled(settings: Settings, policy: Policy) -> AsyncIterator[Context
         stack.callback(database.close)
         migrate(database.engine)
         await reindex(database)
+        await refold(database)
         for model in filter(None, [sides] if judge is sides else [sides, judge]):
             stack.push_async_callback(model.close)
         clock = DatabaseClock(database)

@@ -2,8 +2,9 @@
 
 Usage: scripts/python -m benchmarks.growth [POSTGRESQL_URL]
 
-Two databases hold the same 20 open debates, after 1,000 and after 10,000 finished ones, each with 10 messages
-and a record. One person conducted them all and has read their signals, which is the worst case for the inbox.
+Two databases hold the same 20 open debates, after 1,000 and after 10,000 finished ones, each with 10
+messages, a 200-word document and a record. One person conducted them all and has read their signals, which
+is the worst case for the inbox.
 Commands go through the dispatcher, to each database in turn, and the fastest of 40 runs counts.
 On PostgreSQL, two databases are made beside the one that the URL names, and dropped afterwards.
 """
@@ -24,13 +25,16 @@ from sqlalchemy import create_engine, insert, make_url, text
 from sqlmodel import Session, select
 
 from bot.operations.records import search
+from bot.rules.arguing.evidence import Document, describe
 from bot.rules.records.search_terms import terms
+from bot.rules.text.finding import FOLDED_VERSION
+from bot.rules.topic.transcript import EvidenceAdded
 from storage.database import Database
 from storage.migrate import migrate
-from storage.tables.content import MessageRow, RecordRow, TopicRow
+from storage.tables.content import CitationRow, MessageRow, RecordRow, TopicRow
 from storage.tables.topics import BindingRow, CursorRow, RoleRow, SignalRow
 from storage.tables.work import PostRow, TaskRow
-from storage.tables.workspaces import WorkspaceRow
+from storage.tables.workspaces import DocumentRow, WorkspaceRow
 from tests.world import World
 
 SIZES = (1_000, 10_000)
@@ -51,6 +55,7 @@ COMMANDS = {
     "search, the commonest word": (f"search {WORDS[0]}", SEARCH),
     "search, a rare word": (f"search {WORDS[-1]}", SEARCH),
     "search, three words": (f"search {WORDS[3]} {WORDS[40]} {WORDS[900]}", SEARCH),
+    "search, three letters": ("search xyz", SEARCH),
     "search, no match": ("search kubernetes", SEARCH),
 }
 
@@ -85,7 +90,8 @@ def copy_history(session: Session, size: int) -> None:
     parts = {table: first(table) for table in (RoleRow, BindingRow, SignalRow, CursorRow, TaskRow, PostRow)}
     workspace = session.exec(select(WorkspaceRow)).one()
     for _ in range(size // BATCH):
-        rows: dict[Any, list[dict[str, Any]]] = {table: [] for table in (MessageRow, RecordRow, *parts)}
+        tables = (MessageRow, RecordRow, DocumentRow, CitationRow, *parts)
+        rows: dict[Any, list[dict[str, Any]]] = {table: [] for table in tables}
         asked = [prose(6) for _ in range(BATCH)]
         topics = [
             topic | {"number": workspace.topics + n, "question": q, "folded": q, "thread": q}
@@ -100,6 +106,12 @@ def copy_history(session: Session, size: int) -> None:
                 said = prose(40)
                 post = {"seq": seq, "kind": "post", "body": {"kind": "post", "text": said}, "folded": said}
                 rows[MessageRow].append(message | own | post)
+            document = Document("notes.md", "notes.md", prose(200))
+            body = EvidenceAdded(items=(describe(document, None, None).model_copy(update={"id": "E1"}),))
+            rows[MessageRow][-1] |= {"kind": body.kind, "body": body.model_dump(mode="json"), "folded": ""}
+            rows[CitationRow].append(own | {"sha256": document.sha256})
+            texts = {"text": document.text, "folded": document.text, "folded_version": FOLDED_VERSION}
+            rows[DocumentRow].append({"workspace_id": workspace.id, "sha256": document.sha256, **texts})
             words = {"title": question, "folded": question, "number": workspace.records + n}
             words["subject"] = " ".join(terms(question))
             words["terms"] = " ".join(terms(f"{question} {prose(80)}"))

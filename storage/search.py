@@ -11,13 +11,15 @@ from sqlalchemy.dialects.postgresql import TSQUERY
 from sqlmodel import Session, col
 
 from storage.tables.content import MessageRow, RecordRow, TopicRow
+from storage.tables.workspaces import DocumentRow
 
 Q = TypeVar("Q", bound=Select[*tuple[Any, ...]])
 
 INDEX_PREFIX = "search_"
 """Begins the name of every text index. They are written by hand, so Alembic must pass over them."""
 
-_TRIGRAM = 3
+TRIGRAM = 3
+"""The shortest text that an index can find."""
 
 
 def is_declared(name: str | None, *_: object) -> bool:
@@ -25,12 +27,14 @@ def is_declared(name: str | None, *_: object) -> bool:
     return not (name or "").startswith(INDEX_PREFIX)
 
 
-def containing(session: Session, query: Q, rows: type[TopicRow | MessageRow | RecordRow], text: str) -> Q:
+def containing(
+    session: Session, query: Q, rows: type[TopicRow | MessageRow | RecordRow | DocumentRow], text: str
+) -> Q:
     """Narrow `query` to the `rows` whose folded text holds `text`, the newest first."""
     query = query.where(col(rows.folded).contains(text, autoescape=True))
-    if not _is_sqlite(session) or len(text) < _TRIGRAM:
+    if not _is_sqlite(session) or len(text) < TRIGRAM:
         return query.order_by(col(rows.id).desc())
-    trigrams = dict.fromkeys(text[at : at + _TRIGRAM] for at in range(len(text) - _TRIGRAM + 1))
+    trigrams = dict.fromkeys(text[at : at + TRIGRAM] for at in range(len(text) - TRIGRAM + 1))
     match = " AND ".join(_quoted(trigram, '"') for trigram in trigrams)
     return _through(query, f"{rows.__tablename__}_folded", col(rows.id), match)
 

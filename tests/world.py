@@ -53,7 +53,10 @@ class World(Installation):
     async def do(self, name, line, *, channel="general", files=None, event=None, settle=True, **where):
         """Type a command, and return its result."""
         actor = self.chat.actor_in(name, channel, **where)
-        uploads = tuple(Upload.of(title, content.encode()) for title, content in (files or {}).items())
+        uploads = tuple(
+            Upload.of(title, content.encode() if isinstance(content, str) else content)
+            for title, content in (files or {}).items()
+        )
         command = await self.dispatcher.parse(actor, from_text(line), uploads=uploads)
         result = await self.dispatcher.dispatch(actor, command, event)
         if settle:

@@ -233,6 +233,7 @@ def _found_card(found: Found, **_: bool) -> Card:
             Bold(f"{hit.id} #{hit.seq}" if hit.seq else hit.id),
             f" {asking(hit.title, phrases.TITLE_CHARS)}",
             f" ({hit.status})" if hit.status else "",
+            f"\n{hit.evidence} {hit.source}, {hit.location}" if hit.source else "",
             f"\n{hit.excerpt}".rstrip(),
         )
         for hit in found.hits

@@ -12,13 +12,19 @@ from storage.vocabulary import RecordStatus, Relation
 
 @dataclass(frozen=True)
 class Hit:
-    """A search match in the topic or record `id`. `seq` is the message, if the text was in one."""
+    """A search match in the topic or record `id`. `seq` is the message, if the text was in one.
+
+    If it was in evidence, `evidence` is that item's id, `source` its title and `location` the place.
+    """
 
     id: str
     title: str
     seq: int | None
     excerpt: str
     status: RecordStatus | None = None
+    evidence: str | None = None
+    source: str | None = None
+    location: str | None = None
 
 
 @dataclass(frozen=True)

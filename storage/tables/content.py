@@ -54,6 +54,15 @@ class MessageRow(TopicPart, table=True):
     at: datetime
 
 
+class CitationRow(TopicPart, table=True):
+    """Leads a search from a document to its topics. Their transcripts say whether it was withdrawn."""
+
+    __tablename__ = "citation"
+    __table_args__ = (Index(None, "topic_id"), Index(None, "sha256"))
+
+    sha256: str
+
+
 class RecordRow(Row, table=True):
     """`body` is never edited. Only `status` and `review_on` change."""
 

@@ -51,6 +51,8 @@ class DocumentRow(Row, table=True):
     workspace_id: int = Field(foreign_key="workspace.id")
     sha256: str
     text: str
+    folded: str = Field(default="", description="The text as seen, case-folded for literal search.")
+    folded_version: int = Field(default=0, index=True, description="Which version of the rules folded it.")
 
 
 class FormDraftRow(Row, table=True):

@@ -45,7 +45,7 @@ def test_an_unusable_address_is_named(url, tmp_path):
         migrated(url)
 
 
-@pytest.mark.parametrize(("granted", "trigram_indexes"), [("CREATE", 3), ("CONNECT", 0)])
+@pytest.mark.parametrize(("granted", "trigram_indexes"), [("CREATE", 4), ("CONNECT", 0)])
 def test_postgresql_needs_no_superuser_and_goes_without_an_extension_that_it_may_not_add(
     new_postgres, granted, trigram_indexes
 ):

@@ -9,6 +9,7 @@ from bot.operations.records import precedents
 from bot.operations.transaction import gate, permissions
 from bot.operations.transaction.advance import done
 from bot.operations.transaction.call import Call, operation
+from bot.operations.transaction.documents import keep
 from bot.operations.transaction.scope import Scope
 from bot.operations.workspace import settings
 from bot.results.base import Result
@@ -19,8 +20,6 @@ from bot.rules.refusal import Refusal
 from bot.rules.topic.policy import MAX_EVIDENCE_ITEMS
 from bot.rules.topic.transcript import Entry, Evidence, EvidenceAdded, SourceLapsed
 from bot.rules.values import listed, shorten, typed_id
-from storage.database import insert_new
-from storage.tables.workspaces import DocumentRow
 
 
 @operation(AddEvidence)
@@ -100,8 +99,7 @@ def store_research(scope: Scope, role: str, found: Reading) -> None:
 def keep_texts(scope: Scope, documents: Sequence[Document], by: Identity | None) -> list[Evidence]:
     """Store each text once for the workspace. It can be read only through a topic that cites its hash."""
     for document in documents:
-        row = DocumentRow(workspace_id=scope.row.workspace_id, sha256=document.sha256, text=document.text)
-        insert_new(scope.session, row)
+        keep(scope.session, scope.row.workspace_id, document.sha256, document.text)
     offered = (as_offered(document, by, scope.debate) if by else document for document in documents)
     return [describe(document, by, scope.now) for document in offered]
 

@@ -14,6 +14,7 @@ from sqlmodel import Session, col, select
 from bot.operations.records import decision_log
 from bot.operations.transaction import ungated
 from bot.operations.transaction.advance import apply, settle
+from bot.operations.transaction.documents import keep
 from bot.operations.transaction.scope import Scope, searchable
 from bot.rules.course.events import Happened
 from bot.rules.course.post_subjects import STATUS, About, Subject
@@ -26,7 +27,6 @@ from bot.rules.topic.moves import Ground
 from bot.rules.topic.transcript import BODY, Evidence, Snapshot, Turn
 from bot.rules.values import ERASED, Value
 from storage import erasure, tasks
-from storage.database import insert_new
 from storage.tables.base import Json
 from storage.tables.content import MessageRow, RecordRow, TopicRow
 from storage.tables.topics import EscalationRow, HeldTurnRow, SignalRow, ViewRow
@@ -171,7 +171,7 @@ def _redact(erasing: Erasing, topic: int, said: Redaction, derived: Redaction) -
     session.flush()
     for part in erasure.parts(TopicRow, topic, but=(RecordRow, TaskRow, PostRow)):
         erasure.rewrite(session, part, partial(_redacted, said))
-    insert_new(session, DocumentRow(workspace_id=erasing.workspace_id, sha256=ERASED, text=ERASED))
+    keep(session, erasing.workspace_id, ERASED, ERASED)
 
     scope = erasing.open(topic)
     for view in scope.rows(ViewRow):

@@ -16,6 +16,7 @@ from bot.operations.records import decision_log
 from bot.operations.transaction import ungated
 from bot.operations.transaction.advance import settle
 from bot.operations.transaction.call import Call, lock_workspace, workspace_id
+from bot.operations.transaction.documents import keep
 from bot.operations.transaction.scope import Scope
 from bot.results.exchange import Arrival, Reconciled
 from bot.rules.course.post_subjects import STATUS, About, Subject
@@ -26,7 +27,6 @@ from bot.rules.platforms import HOSTED
 from bot.rules.records.record import Record
 from bot.rules.refusal import Refusal
 from bot.rules.topic.policy import make_plan
-from storage.database import insert_new
 from storage.tables.content import MessageRow, RecordRow, TopicRow
 from storage.tables.records import EdgeRow
 from storage.tables.work import PostRow, TaskRow
@@ -155,7 +155,7 @@ def _move_topic(leftovers: Erasing, row: TopicRow, there: WorkspaceRow, channel:
         for text in session.exec(
             select(DocumentRow.text).filter_by(workspace_id=row.workspace_id, sha256=sha256)
         ).all():
-            insert_new(session, DocumentRow(workspace_id=there.id, sha256=sha256, text=text))
+            keep(session, there.id, sha256, text)
         leftovers.documents.add(sha256)
     for made_for_the_terminal in (TaskRow, PostRow):
         session.exec(delete(made_for_the_terminal).filter_by(topic_id=row.id))

@@ -14,6 +14,7 @@ from bot.operations.exchange.export_bundle import DERIVED, TOPIC_PARTS, cited
 from bot.operations.exchange.import_log import ImportLog
 from bot.operations.records import decision_log
 from bot.operations.transaction import ungated
+from bot.operations.transaction.documents import keep
 from bot.operations.transaction.scope import Scope
 from bot.results.debates import Standing
 from bot.results.exchange import Arrival
@@ -27,11 +28,9 @@ from bot.rules.refusal import Refusal
 from bot.rules.text.quotes import prepare
 from bot.rules.topic.roles import CONDUCTOR
 from bot.rules.values import shorten
-from storage.database import insert_new
 from storage.tables.base import Row
 from storage.tables.content import RecordRow, TopicRow
 from storage.tables.records import EdgeRow, RecordReviewRow
-from storage.tables.workspaces import DocumentRow
 from storage.vocabulary import Relation
 
 R = TypeVar("R", bound=Row)
@@ -96,10 +95,7 @@ class _Restoration:
         self.session.add(row)
         self.session.flush()
         for sha256 in cited(stored["message"]):
-            insert_new(
-                self.session,
-                DocumentRow(workspace_id=workspace.id, sha256=sha256, text=self.documents[sha256]),
-            )
+            keep(self.session, workspace.id, sha256, self.documents[sha256])
         self._check_quotes(old, stored["message"])
         own = {"topic_id": row.id, "workspace_id": workspace.id, "inbox_start": 0, "inbox_cursor": 0}
         for table in TOPIC_PARTS:
@@ -110,6 +106,7 @@ class _Restoration:
 
         scope = ungated.system_scope(self.session, row.id, self.call.now, lock=False)
         row.state = scope.course.state
+        scope.cite(scope.debate.usable_evidence.values())
         arrival.restart_clock(scope)
         if stored.get("platform") != scope.workspace.platform and scope.debate.is_open:
             arrival.hand_over(scope, self.call.actor.identity)

@@ -1,7 +1,7 @@
 """`search`, and finding the earlier records on a new debate's question."""
 
-from collections.abc import Iterable, Sequence
-from itertools import combinations
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import combinations, count, islice
 from typing import Literal, NamedTuple
 
 from sqlalchemy import ColumnElement
@@ -11,17 +11,21 @@ from bot.commands.catalog.debating import Search
 from bot.operations.records.find import today
 from bot.operations.transaction import gate
 from bot.operations.transaction.call import Call, operation
-from bot.operations.transaction.scope import searchable
+from bot.operations.transaction.scope import Scope, searchable
 from bot.results.base import Result
 from bot.results.records import Found, Hit
+from bot.rules.arguing.evidence import location
 from bot.rules.ids import record_id, topic_id
 from bot.rules.records.record import Record
 from bot.rules.records.search_terms import kinship, mostly_among, relevance, terms
+from bot.rules.text.finding import first_match, folded_query
 from bot.rules.text.sentences import opening
+from bot.rules.topic.moves import Ground
 from bot.rules.topic.transcript import BODY
 from bot.rules.values import shorten
-from storage.search import containing, with_terms
-from storage.tables.content import MessageRow, RecordRow, TopicRow
+from storage.search import TRIGRAM, containing, with_terms
+from storage.tables.content import CitationRow, MessageRow, RecordRow, TopicRow
+from storage.tables.workspaces import DocumentRow
 from storage.vocabulary import RecordStatus
 
 _MOST_WANTED = 24
@@ -94,18 +98,21 @@ def _rows(call: Call, keys: list[int]) -> list[RecordRow]:
 
 
 MAX_HITS = 20
+_KEPT_FOR_EVIDENCE = 5
+"""So many of the hits go to evidence, however many messages match."""
 
-
+_CANDIDATES = 25
 _EXCERPT_MARGIN = 60
 
 
 @operation(Search, writes=False)
 def search(call: Call, command: Search) -> Result:
-    """Find records by their words, the best first, and then topics and messages that hold the exact text."""
+    """Find records by their words, the best first, then the topics, messages and evidence with the text."""
     wanted, session, most = command.text.casefold(), call.session, MAX_HITS + 1
     within, recorded = gate.visible(call), gate.visible_records(call)
-    if command.topic:
-        key = gate.read_topic(call, command).row.id
+    scope = gate.read_topic(call, command) if command.topic else None
+    if scope:
+        key = scope.row.id
         within, recorded = col(TopicRow.id) == key, col(RecordRow.topic_id) == key
 
     literal = containing(session, select(RecordRow).where(recorded), RecordRow, wanted)
@@ -122,7 +129,54 @@ def search(call: Call, command: Search) -> Result:
     for message, topic in session.exec(messages.limit(most)):
         words = searchable(BODY.validate_python(message.body))
         hits.append(Hit(topic_id(topic.number), topic.question, message.seq, _excerpt(words, wanted)))
-    return Found(command.text, tuple(hits[:MAX_HITS]), len(hits) > MAX_HITS)
+    in_evidence = list(
+        islice(_evidence_hits(call, command.text, scope), max(most - len(hits), _KEPT_FOR_EVIDENCE))
+    )
+    shown = hits[: MAX_HITS - len(in_evidence[:_KEPT_FOR_EVIDENCE])] + in_evidence
+    return Found(command.text, tuple(shown[:MAX_HITS]), len(hits) + len(in_evidence) > MAX_HITS)
+
+
+def _evidence_hits(call: Call, typed: str, only: Scope | None) -> Iterator[Hit]:
+    """The first match in each item that may still be quoted, in one topic or in all that can be read."""
+    wanted = folded_query(typed)
+    if not wanted or (len(wanted) < TRIGRAM and not only):  # No index finds it, and evidence is long.
+        return
+    query = (
+        select(CitationRow.topic_id, CitationRow.sha256)
+        .join(TopicRow)
+        .join(DocumentRow, col(DocumentRow.sha256) == CitationRow.sha256)
+        .where(DocumentRow.workspace_id == call.workspace_id)
+    )
+    if only:
+        holds = col(DocumentRow.folded).contains(wanted, autoescape=True)
+        query = query.where(TopicRow.id == only.row.id, holds).order_by(col(DocumentRow.id).desc())
+    else:
+        query = containing(call.session, query.where(gate.visible(call)), DocumentRow, wanted)
+
+    met: set[tuple[int, str]] = set()
+    for offset in count(0, _CANDIDATES):
+        page = call.session.exec(query.offset(offset).limit(_CANDIDATES)).all()
+        for topic, sha256 in page:
+            if (topic, sha256) not in met:
+                met.add((topic, sha256))
+                for scope in [only] if only else gate.read_topics(call, TopicRow.id == topic, most=1):
+                    yield from _hits_in(scope, sha256, typed)
+        if len(page) < _CANDIDATES:
+            return
+
+
+def _hits_in(scope: Scope, sha256: str, typed: str) -> Iterator[Hit]:
+    debate = scope.debate
+    items = {key: item for key, item in debate.usable_evidence.items() if item.sha256 == sha256}
+    for key, text in scope.sources(items).items():
+        if span := first_match(text, typed, _EXCERPT_MARGIN):
+            item = items[key]
+            place = location(
+                Ground(evidence=key, quote=typed, checked=True, line=span.line, page=span.page), item
+            )
+            yield Hit(
+                debate.id, debate.question, None, span.shown, evidence=key, source=item.title, location=place
+            )
 
 
 def _gist(row: RecordRow) -> str:

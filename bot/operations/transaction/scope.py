@@ -17,6 +17,7 @@ from bot.rules.course.post_subjects import About, Subject
 from bot.rules.deciding import votes
 from bot.rules.identity import Identity, Workspace
 from bot.rules.ids import topic_id
+from bot.rules.records.record import precedent_number
 from bot.rules.topic.debate import FROZEN_PHASES, TURN_PHASES, Course, Debate, Escalation, Spend
 from bot.rules.topic.policy import Plan
 from bot.rules.topic.roles import Binding, Role
@@ -34,7 +35,7 @@ from bot.rules.topic.transcript import (
 )
 from storage import tasks
 from storage.tables.base import TopicPart
-from storage.tables.content import MessageRow, TopicRow
+from storage.tables.content import CitationRow, MessageRow, TopicRow
 from storage.tables.topics import (
     MICRODOLLARS,
     BindingRow,
@@ -240,9 +241,17 @@ class Scope:
         self.add(row)
         self.session.flush()
         self.entries.append(_entry(row, body))
+        if isinstance(body, EvidenceAdded):
+            self.cite(body.items)
         if not quiet:
             self.publish(Subject(About.MESSAGE, row.seq))
         return self.entries[-1]
+
+    def cite(self, items: Iterable[Evidence]) -> None:
+        """Let a search find admitted evidence. An earlier record is found as a record instead."""
+        for item in items:
+            if not precedent_number(item):
+                self.session.add(CitationRow(topic_id=self.row.id, sha256=item.sha256))
 
     def publish(self, subject: Subject) -> None:
         """Show something to the topic: in its thread, or for a sealed topic in every member's DM."""

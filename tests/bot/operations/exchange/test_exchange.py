@@ -7,7 +7,7 @@ import pytest
 
 from adapters.terminal.chat import local_actor, operator
 from bot.commands.catalog.admin import Forget
-from bot.commands.catalog.debating import Status
+from bot.commands.catalog.debating import Search, Status
 from bot.operations.exchange import export_bundle, import_bundle
 from bot.operations.exchange.reconcile import Destination, move_to_chat
 from bot.operations.outcomes import review_date
@@ -337,3 +337,15 @@ async def test_no_edge_crosses_workspaces_and_a_private_channel_keeps_what_it_ge
     assert (edge.target_id, edge.title) == (None, "another workspace's DR-001")
     assert (await world.refused("ben", "record show DR-001")).code == "not_found"
     assert (await world.do("ben", "record show DR-001", channel="random")).record.origin
+
+
+async def test_imported_evidence_is_searched_where_it_arrives_and_where_it_is_moved(world):
+    await world.do("ana", "start Tabs or spaces? --pause manual", files={"poll.md": "Most chose tabs."})
+    await take_in(world, Bundle(archives=(await archive(world),)))
+    here = await world.dispatcher.dispatch(OPERATOR, Search(text="most chose"))
+    assert [(hit.id, hit.evidence) for hit in here.hits] == [("D-1", "E1")]
+    await world.do("adm", "admin forget D-1 --confirm")
+    await reconcile(world)
+    assert [(hit.id, hit.evidence) for hit in (await world.do("ana", "search most chose")).hits] == [
+        ("D-2", "E1")
+    ]

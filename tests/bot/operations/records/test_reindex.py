@@ -18,6 +18,10 @@ AS_RELEASED = (
     "UPDATE record SET subject = 'retr polic migration agreed', terms = 'retr polic migration agreed librar'",
     "DROP INDEX ix_record_terms_version",
     "ALTER TABLE record DROP COLUMN terms_version",
+    "DROP TABLE citation",
+    "DROP INDEX ix_document_folded_version",
+    "ALTER TABLE document DROP COLUMN folded_version",
+    "ALTER TABLE document DROP COLUMN folded",
     "UPDATE alembic_version SET version_num = '0003'",
 )
 
@@ -27,7 +31,14 @@ async def released(any_world, monkeypatch):
     monkeypatch.setattr(decision_log, "_REINDEX_BATCH", 2)
     for number in range(3):
         await keep(any_world, TITLE, f"{number} library")
+    await any_world.do(
+        "ana", "start Tabs or spaces? --pause manual", files={"poll.md": "Most **chose** tabs."}
+    )
     with any_world.context.database.engine.begin() as connection:
+        if connection.dialect.name == "sqlite":
+            connection.exec_driver_sql("DROP TABLE search_document_folded")
+            for event in ("insert", "update", "delete"):
+                connection.exec_driver_sql(f"DROP TRIGGER search_document_folded_{event}")
         for statement in AS_RELEASED:
             connection.exec_driver_sql(statement)
     return any_world
@@ -42,6 +53,7 @@ async def test_starting_moot_remakes_the_released_terms_and_their_indexes(releas
     assert await found(released, "libraries") == everything
     assert await precedents(released, "Which policy for retrying a migration?") == everything
     assert await found(released, "police") == []
+    assert [hit.evidence for hit in (await released.do("ana", "search most chose")).hits] == ["E1"]
 
 
 async def test_several_processes_may_remake_terms_at_once_and_change_nothing_else(released):
