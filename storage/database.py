@@ -18,6 +18,8 @@ from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import ArgumentError, DBAPIError, OperationalError
 from sqlmodel import Session, SQLModel
 
+from storage.slow_work import OUTCOMES, Outcomes, Postponed
+
 T = TypeVar("T")
 
 _SQLITE_READERS = 2
@@ -75,10 +77,18 @@ class Database:
     async def write(self, work: Callable[[Session], T], *, urgent: bool = False) -> T:
         """Run `work` in one transaction, which commits unless it raises. If `urgent`, it passes a backlog."""
         places = None if urgent else self._write_places
-        result, wake = await self._patiently(self._writers, lambda: self._commit(work), places)
-        if wake:
-            self.wake()
-        return result
+        outcomes: Outcomes = []
+        while True:
+            try:
+                result, wake = await self._patiently(
+                    self._writers, lambda: self._commit(work, outcomes), places
+                )
+            except Postponed as slow:
+                outcomes.append((slow.inputs, await asyncio.to_thread(slow.outcome)))
+                continue
+            if wake:
+                self.wake()
+            return result
 
     async def read(self, work: Callable[[Session], T]) -> T:
         """Run `work` on one consistent snapshot, without waiting for writers."""
@@ -129,11 +139,14 @@ class Database:
         except tenacity.RetryError as error:
             raise Unreachable("The database cannot be reached.") from error.__cause__
 
-    def _commit(self, work: Callable[[Session], T], tries: int = _TRIES) -> tuple[T, bool]:
+    def _commit(
+        self, work: Callable[[Session], T], outcomes: Outcomes, tries: int = _TRIES
+    ) -> tuple[T, bool]:
         """Run and commit `work`, and say whether to wake workers. A conflict is tried again with no wait."""
         committing = False
         try:
             with Session(self.engine, expire_on_commit=False) as session, session.begin():
+                session.info[OUTCOMES] = outcomes
                 result, wake = work(session), _WAKE in session.info
                 erased = _ERASED in session.info and not self.is_server
                 session.flush()
@@ -142,7 +155,7 @@ class Database:
                 committing = True
         except DBAPIError as error:
             if tries > 1 and getattr(error.orig, "sqlstate", None) in _CONFLICTS:
-                return self._commit(work, tries - 1)
+                return self._commit(work, outcomes, tries - 1)
             if committing and self._is_outage(error):
                 raise Unreachable("The database went away during a commit.") from error
             raise

@@ -3,6 +3,7 @@
 from bot.commands.catalog.buttons import AnswerForTeam
 from bot.commands.catalog.debating import AnswerQuestion, Ask
 from bot.operations.arguing import evidence
+from bot.operations.arguing.checking import statement
 from bot.operations.arguing.turns import grounds
 from bot.operations.transaction import gate, inboxes, permissions
 from bot.operations.transaction.advance import done
@@ -12,7 +13,6 @@ from bot.results.base import Result
 from bot.rules.arguing import team_questions
 from bot.rules.arguing.evidence import Reading
 from bot.rules.arguing.options import EVERY_SIDE
-from bot.rules.arguing.turns import check_statement
 from bot.rules.identity import Identity
 from bot.rules.refusal import Refusal
 from bot.rules.topic.debate import Debate
@@ -123,7 +123,5 @@ def open_question(debate: Debate, typed: str) -> Question:
 
 
 def store_answer(scope: Scope, question: Question, role: str, author: Identity, draft: AnswerDraft) -> Entry:
-    move = check_statement(
-        MoveKind.ANSWER, draft, scope.sources(), scope.debate.subject, as_typed=author.is_person
-    )
+    move = statement(scope, MoveKind.ANSWER, draft, as_typed=author.is_person)
     return scope.append(Answer(question=question.id, text=move.text, grounds=move.grounds), role, author)

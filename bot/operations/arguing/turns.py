@@ -1,11 +1,13 @@
 """Handing in a turn, whoever wrote it."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 from bot.commands.catalog.debating import Argue
 from bot.commands.words import split_pair
 from bot.operations.arguing import evidence
+from bot.operations.arguing.checking import against_evidence, statement
 from bot.operations.transaction import gate, inboxes, permissions
 from bot.operations.transaction.advance import done
 from bot.operations.transaction.call import Call, operation
@@ -13,7 +15,7 @@ from bot.operations.transaction.scope import Scope
 from bot.results.base import Result
 from bot.rules.arguing import consensus
 from bot.rules.arguing.evidence import Reading, check_count
-from bot.rules.arguing.turns import Rejected, check_statement, check_turn, check_unplaced, duties
+from bot.rules.arguing.turns import Rejected, check_turn, check_unplaced, duties
 from bot.rules.course.briefs import Signal
 from bot.rules.course.events import not_now
 from bot.rules.identity import Identity
@@ -25,6 +27,7 @@ from bot.rules.topic.drafts import (
     ArgumentDraft,
     AttackDraft,
     GroundDraft,
+    SortedTurn,
     StanceDraft,
     TurnDraft,
 )
@@ -93,19 +96,27 @@ def hand_in(
     new = {f"N{n}": item.model_copy(update={"id": f"N{n}"}) for n, item in enumerate(brought, 1)}
     if new:
         check_count(len(debate.usable_evidence) + len(new))
-    sources = scope.sources(debate.usable_evidence | new)
+    quotable = debate.usable_evidence | new
     parts: dict[str, Any] = {
         "round": debate.course.round,
         "phase": debate.phase,
         "evidence": tuple(new.values()),
     }
     if isinstance(draft, StanceDraft):
-        turn = Turn(moves=consensus.check_stance(draft, debate, sources, as_typed=author.is_person), **parts)
-    else:
-        moves = check_turn(
-            draft, duties(debate, role, short=short, as_typed=author.is_person), sources, debate.subject
+        stance = partial(
+            consensus.check_stance,
+            draft,
+            debate.phase,
+            question=debate.subject,
+            as_typed=author.is_person,
+            preview=debate.plan.preview,
         )
-        parts["unplaced"] = check_unplaced(draft, sources)
+        turn = Turn(moves=against_evidence(scope, stance, quotable), **parts)
+    else:
+        owed = duties(debate, role, short=short, as_typed=author.is_person)
+        moves = against_evidence(scope, partial(check_turn, draft, owed, question=debate.subject), quotable)
+        if isinstance(draft, SortedTurn):
+            parts["unplaced"] = against_evidence(scope, partial(check_unplaced, draft), quotable)
         credited = _credits(inboxes.received(scope, author), draft, moves)
         turn = Turn(moves=moves, credits=credited, history=draft.history, scenarios=draft.scenarios, **parts)
     held = HeldTurnRow(
@@ -186,9 +197,7 @@ def dissent(scope: Scope, side: Role, who: Identity, draft: AnswerDraft, **parts
     debate = scope.debate
     if debate.has_dissented(side.name):
         raise Refusal("already_argued", f"Your side's dissent in {debate.id} is already in.")
-    move = check_statement(
-        MoveKind.LAST_CASE, draft, scope.sources(), debate.subject, as_typed=who.is_person, **parts
-    )
+    move = statement(scope, MoveKind.LAST_CASE, draft, as_typed=who.is_person, **parts)
     entry = scope.append(Dissent(sitting=debate.course.sitting, move=move), side.name, who)
     return done(
         scope, f"Your dissent is in {debate.id}'s transcript, and will be in its record.", entry, (move,)

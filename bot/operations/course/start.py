@@ -6,6 +6,7 @@ from bot.commands.catalog.buttons import EditOptions
 from bot.commands.catalog.debating import Start, Status
 from bot.commands.words import split_pair
 from bot.operations.arguing import evidence
+from bot.operations.arguing.checking import statement
 from bot.operations.records import precedents
 from bot.operations.seats import bindings
 from bot.operations.transaction import gate, new_topic, permissions, topic_keys
@@ -17,7 +18,6 @@ from bot.results.base import Result
 from bot.rules.arguing import team_questions
 from bot.rules.arguing.evidence import Reading
 from bot.rules.arguing.options import YES_OR_NO, check_options, check_slug, typed_options
-from bot.rules.arguing.turns import check_statement
 from bot.rules.course.events import Happened, first_course, not_now
 from bot.rules.course.post_subjects import STATUS
 from bot.rules.records.record import precedent_number
@@ -102,7 +102,7 @@ def frame(scope: Scope, draft: FrameDraft, *, preview: bool, searches: bool) -> 
         scope.append(Notice(text="This model cannot search the web, so the sides use the evidence given."))
     if draft.settled_answer and contest:
         said = AnswerDraft(point="", text=draft.settled_answer, grounds=draft.settled_grounds)
-        fact = check_statement(MoveKind.ANSWER, said, scope.sources(), scope.debate.subject, as_typed=False)
+        fact = statement(scope, MoveKind.ANSWER, said, as_typed=False)
         if fact.grounds or draft.settled_source:  # An answer that cites nothing settles nothing.
             scope.append(
                 SettledFact(text=fact.text, grounds=fact.grounds, source=shorten(draft.settled_source, 300))

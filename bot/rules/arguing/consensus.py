@@ -14,15 +14,17 @@ MAX_NON_NEGOTIABLES = 3
 _STRONG_MAJORITY = Fraction(3, 4)
 
 
-def check_stance(draft: StanceDraft, debate: Debate, sources: Sources, *, as_typed: bool) -> tuple[Move, ...]:
+def check_stance(
+    draft: StanceDraft, phase: Phase, sources: Sources, question: str, *, as_typed: bool, preview: bool
+) -> tuple[Move, ...]:
     def move(kind: MoveKind, said: AnswerDraft) -> Move:
-        return check_statement(kind, said, sources, debate.subject, as_typed=as_typed)
+        return check_statement(kind, said, sources, question, as_typed=as_typed)
 
     said = AnswerDraft(point="", text=draft.text, grounds=draft.grounds)
-    if debate.phase is Phase.CONCESSIONS:
+    if phase is Phase.CONCESSIONS:
         return (move(MoveKind.ENDORSEMENT if draft.endorses else MoveKind.OBJECTION, said),)
     firm = [AnswerDraft(point="", text=text) for text in draft.non_negotiables if text]
-    least = 0 if as_typed or debate.plan.preview else 1
+    least = 0 if as_typed or preview else 1
     if not least <= len(firm) <= MAX_NON_NEGOTIABLES:
         raise Rejected(
             [("wrong_count", f"Give {least} to {MAX_NON_NEGOTIABLES} non-negotiables, not {len(firm)}.")]
