@@ -19,7 +19,6 @@ from bot.rules.text.markup import UNREAD, shifted
 
 Element = etree._Element
 
-_CHARSET = re.compile(rb"""(?:charset|encoding)\s*=\s*["']?([-\w]+)""", re.IGNORECASE)
 _LINKED_DATA_DATE = re.compile(r'"datePublished"\s*:\s*"([^"]{8,40})"')
 _DATE_NAMES = re.compile(r"(?i)article:published_time|datepublished|(?:dc\.|citation_)?date|dcterms\.issued")
 _UNSHOWN = re.compile("head|title|script|style|template|noscript|nav|select|del|s|strike|rt|rp")
@@ -40,8 +39,7 @@ def read(name: str, content: bytes, charset: str = "") -> Document:
 
 def parsed(name: str, content: bytes, charset: str) -> tuple[Document, Element]:
     """The document, and the page without what it does not show."""
-    declared = _CHARSET.search(content[:4096])
-    markup = decode(name, content, charset or (declared[1].decode() if declared else ""), evidence=True)
+    markup = decode(name, content, charset, evidence=True)
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
     if (page := etree.fromstring(markup.encode(), parser)) is None:
         raise Refusal("empty", f"{name} is empty.")

@@ -1,10 +1,7 @@
 """Fetching a link without letting it reach into the network that Moot runs in."""
 
 import asyncio
-import gzip
-import io
 import socket
-import zlib
 from collections.abc import Awaitable, Callable, Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -20,7 +17,6 @@ from adapters.sources import sign_in
 from adapters.sources.addresses import Address, is_public, literal
 from bot.rules.arguing.evidence import check_size
 from bot.rules.refusal import Refusal
-from bot.rules.topic.policy import MAX_EVIDENCE_BYTES
 
 MAX_REDIRECTS = 5
 FETCH_SECONDS = 20
@@ -102,7 +98,7 @@ class Fetcher:
                 "bad_link", f"{name} does not lead to a valid address. Check its spelling."
             ) from error
         except (aiohttp.ClientError, OSError) as error:
-            raise _failed(name, "could not be reached, or the connection broke") from error
+            raise _failed(name, "could not be reached, or its answer was broken") from error
 
     async def _follow(self, name: str, link: URL, allowed_hosts: Collection[str]) -> Fetched:
         url, met_sign_in = link, False
@@ -175,7 +171,6 @@ class Fetcher:
                 connector=self.connector(resolver=_Pinned(await self._first_stop(name, route))),
                 cookie_jar=aiohttp.DummyCookieJar(),
                 trust_env=False,  # It would also send the passwords in ~/.netrc.
-                auto_decompress=False,
             ) as session,
             session.get(
                 target,
@@ -191,12 +186,10 @@ class Fetcher:
                 return response.status
             check_size(name, response.content_length or 0)
             body = bytearray()
-            async for chunk in response.content.iter_any():
+            async for chunk in response.content.iter_any():  # Unpacked, a small piece at a time.
                 body += chunk
                 check_size(name, len(body))
-        packing = response.headers.get("Content-Encoding", "").lower()
-        content = await asyncio.to_thread(_unpack, name, bytes(body), packing)
-        return Fetched(str(url), content, response.content_type, response.charset or "")
+        return Fetched(str(url), bytes(body), response.content_type, response.charset or "")
 
 
 def _proxy_for(name: str, url: URL) -> URL | None:
@@ -209,17 +202,6 @@ def _proxy_for(name: str, url: URL) -> URL | None:
         if proxy.scheme in ("http", "https") and proxy.raw_host:
             return proxy
     raise _proxy_failed(name, "is not set to an http or https address")
-
-
-def _unpack(name: str, body: bytes, packing: str) -> bytes:
-    if packing in ("", "identity"):
-        return body
-    try:
-        content = gzip.GzipFile(fileobj=io.BytesIO(body)).read(MAX_EVIDENCE_BYTES + 1)
-    except (OSError, EOFError, zlib.error) as error:
-        raise _failed(name, "is compressed in a way that Moot cannot read") from error
-    check_size(name, len(content))
-    return content
 
 
 def _failed(name: str, why: str) -> Refusal:

@@ -1,11 +1,11 @@
 """Telling a sign-in page from the page that a link was meant to show."""
 
 import re
-from contextlib import suppress
-from html.parser import HTMLParser
 
+from lxml import etree
 from yarl import URL
 
+from adapters.sources.decoding import raw_text
 from bot.rules.refusal import Refusal
 
 # By the end of the link's host. These services also send pages that are empty until their scripts run.
@@ -40,45 +40,24 @@ _SIGN_IN_WORDS = re.compile(
     re.IGNORECASE,
 )
 _REFRESH = re.compile(r"url\s*=\s*['\"]?([^'\"\s]+)", re.IGNORECASE)
-_UNSEEN = ("script", "style", "noscript", "template", "select", "nav", "footer")
+_UNSEEN = ("title", "script", "style", "noscript", "template", "select", "nav", "footer")
 _LARGEST_PAGE = 300_000
 _SHORT_CHARS, _BARE_CHARS = 1_500, 200
 
 
-class _Page(HTMLParser):
+class _Page:
     """The few things in a page that tell whether it asks to sign in."""
 
-    def __init__(self) -> None:
-        super().__init__()
-        self.headings = {"title": "", "h1": ""}
-        self.fields: set[str] = set()
-        self.refresh = ""
-        self.has_script = False
-        self.chars = self.chars_outside_forms = 0
-        self._inside: set[str] = set()
-
-    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        given = {name: value or "" for name, value in attrs}
-        if tag in (*_UNSEEN, "form") or self.headings.get(tag) == "":
-            self._inside.add(tag)
-        if tag == "script":
-            self.has_script = True
-        if tag == "input":
-            self.fields |= {given.get(name, "").lower() for name in ("type", "name", "autocomplete")}
-        if given.get("http-equiv", "").lower() == "refresh":
-            self.refresh = "".join(_REFRESH.findall(given.get("content", ""))[:1])
-
-    def handle_endtag(self, tag: str) -> None:
-        self._inside.discard(tag)
-
-    def handle_data(self, data: str) -> None:
-        for tag in self._inside.intersection(self.headings):
-            self.headings[tag] = (self.headings[tag] + data)[:_BARE_CHARS]
-        if self._inside.isdisjoint(("title", *_UNSEEN)):
-            chars = len(" ".join(data.split()))
-            self.chars += chars
-            if "form" not in self._inside:
-                self.chars_outside_forms += chars
+    def __init__(self, html: bytes) -> None:
+        root = etree.HTML(f"<html>{raw_text(html)}".encode(), etree.HTMLParser(encoding="utf-8"))
+        self.headings = [root.xpath(f"normalize-space(//{tag})")[:_BARE_CHARS] for tag in ("title", "h1")]
+        named = root.xpath("//input/@type | //input/@name | //input/@autocomplete")
+        self.fields = set(map(str.lower, named))
+        self.refresh = "".join(_REFRESH.findall(" ".join(root.xpath("//meta[@http-equiv]/@content")))[:1])
+        self.has_script = bool(root.xpath("//script"))
+        etree.strip_elements(root, *_UNSEEN, with_tail=False)
+        self.chars = len(root.xpath("normalize-space()"))
+        self.has_only_forms = not root.xpath("//text()[normalize-space()][not(ancestor::form)]")
 
 
 def is_sign_in_address(url: URL) -> bool:
@@ -92,9 +71,7 @@ def check_page(name: str, link: URL, end: URL, html: bytes) -> None:
         raise needs_sign_in(name, link)
     if len(html) > _LARGEST_PAGE:
         return
-    page = _Page()
-    with suppress(AssertionError):  # How the parser reports a malformed declaration.
-        page.feed(html.decode(errors="replace"))
+    page = _Page(html)
     if _asks_to_sign_in(page, end, sent_there=sent_there):
         raise needs_sign_in(name, link)
     if page.has_script and page.chars < _BARE_CHARS and _export(link) != _ANY_EXPORT:
@@ -108,7 +85,7 @@ def needs_sign_in(name: str, link: URL, why: str = "leads to a sign-in page") ->
 
 def _asks_to_sign_in(page: _Page, end: URL, *, sent_there: bool) -> bool:
     """No one sign is enough: an article may have a login box, or be about logging in."""
-    titled = any(_SIGN_IN_WORDS.search(" ".join(words.split())) for words in page.headings.values())
+    titled = any(map(_SIGN_IN_WORDS.search, page.headings))
     password = "password" in page.fields
     if page.chars > _SHORT_CHARS:
         return (sent_there and (titled or password)) or (titled and password and is_sign_in_address(end))
@@ -116,7 +93,7 @@ def _asks_to_sign_in(page: _Page, end: URL, *, sent_there: bool) -> bool:
         return True
     if titled:
         return page.chars < _BARE_CHARS or not page.fields.isdisjoint(("password", "username", "email"))
-    only_a_form = page.chars < _BARE_CHARS and not page.chars_outside_forms
+    only_a_form = page.chars < _BARE_CHARS and page.has_only_forms
     return password and (only_a_form or is_sign_in_address(end))
 
 

@@ -6,7 +6,7 @@ import pytest
 from adapters.sources import manifest
 from adapters.sources.decoding import decode
 from bot.rules.values import tidy
-from tests.adapters.sources.reading import read
+from tests.adapters.sources.reading import read, refusal
 
 SAYING = "Zoë’s café took 1,500 orders — “déjà vu” at €4."
 FILES = {
@@ -14,14 +14,12 @@ FILES = {
     "notes.md": f"# Notes\n\nDate: 2024-03-01\n\n- {SAYING}\n",
     "notes.rst": f"Notes\n=====\n\n{SAYING}\n",
     "notes.csv": f'who,said\nAnn,"{SAYING}"\n',
-    "notes.html": f'<html><meta charset="utf-8">\n<p>{SAYING}</p>\n</html>',
+    "notes.html": f'<html>\n<p>{SAYING}</p>\n</html>',
 }
 SAVED = {
     "BOM": lambda text: text.encode("utf-8-sig"),
     "UTF-16": lambda text: text.encode("utf-16"),
     "big-endian UTF-16": lambda text: codecs.BOM_UTF16_BE + text.encode("utf-16-be"),
-    "unmarked UTF-16": lambda text: text.encode("utf-16-le"),
-    "UTF-32": lambda text: text.encode("utf-32"),
     "Windows-1252": lambda text: text.encode("cp1252"),
     "CRLF": lambda text: text.replace("\n", "\r\n").encode(),
     "CR": lambda text: text.replace("\n", "\r").encode(),
@@ -74,9 +72,24 @@ def test_a_declared_encoding_is_used_when_the_bytes_are_not_utf8():
     assert decode("page", "Wysłano dużo zadań".encode("iso-8859-2"), "ISO-8859-2") == "Wysłano dużo zadań"
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_a_file_cut_inside_a_character_loses_only_that_one(encoding):
     assert decode("a.log", f"{SAYING} é".encode(encoding)[:-1]) == f"{SAYING} \ufffd"
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be", "utf-32"])
+def test_an_encoding_that_no_browser_reads_is_refused_with_the_way_out(encoding):
+    assert "save it as UTF-8" in refusal("a.txt", SAYING.encode(encoding)).message
+
+
+@pytest.mark.parametrize("declared", ["punycode", "unknown-8bit", "iso-8859-1"])
+def test_a_declaration_counts_as_it_does_in_a_browser(declared):
+    assert decode("page", SAYING.encode("cp1252"), declared) == SAYING
+
+
+def test_a_page_that_declares_another_encoding_than_it_has_is_marked():
+    document = read("a.html", '<meta charset="utf-8"><p>It moved by –3.'.encode("cp1252"))
+    assert (document.title, document.text) == ("a.html (1 place not read)", "It moved by \ufffd3.")
 
 
 def test_a_log_loses_its_colour_codes():

@@ -219,7 +219,7 @@ async def test_a_silent_server_meets_the_deadline(network):
         ({"status": 404}, "gave no page (HTTP 404)"),
         ({"status": 403}, "needs a login"),
         ({"status": 302, "headers": {"Location": "/"}}, f"redirects more than {MAX_REDIRECTS} times"),
-        ({"body": b"x", "headers": {"Content-Encoding": "br"}}, "compressed in a way"),
+        ({"body": b"x", "headers": {"Content-Encoding": "br"}}, "its answer was broken"),
     ],
 )
 async def test_a_failed_fetch_names_its_cause(network, page, words):

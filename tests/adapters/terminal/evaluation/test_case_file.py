@@ -15,7 +15,7 @@ def read(tmp_path, content):
     return read_cases(tmp_path / "cases")
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-32", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 @pytest.mark.parametrize("text", [f"[{LINE},\r\n{LINE}]", f"{LINE}\r\n\r\n{LINE}\n"], ids=["array", "lines"])
 def test_a_file_reads_the_same_however_it_was_saved(tmp_path, text, encoding):
     assert read(tmp_path, text.encode(encoding)) == [Pair(**PAIR).case()] * 2
