@@ -65,10 +65,11 @@ class Interactions:
                 raise Refusal("unknown_command", "That command has changed. Reload Discord, and try again.")
             if bare:
                 return await self._entry.typed(actor, "", event=event)
-            values = await self._named(given.values, actor, data)
+            values = await self._named(given.values | {"flags": given.flags}, actor, data)
+            flags = values.pop("flags")
             if given.files:
                 values["uploads"] = _uploads(interaction, data, given.files)
-            return await self._entry.filled(actor, given.words, values, event=event)
+            return await self._entry.filled(actor, given.words, values, event=event, flags=flags)
 
         await self._answer(interaction, request, form=bare)
 

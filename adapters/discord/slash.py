@@ -12,7 +12,7 @@ from discord import AppCommandOptionType as Kind
 from discord import AppCommandType
 
 from adapters.discord.suggestions import suggester
-from bot.commands.catalog.debating import Start
+from bot.commands.catalog.debating import Argue, Start
 from bot.commands.catalog.shared import GROUPS
 from bot.commands.grammar import COMMANDS, Command, Parameter, parameters, takes_uploads
 from bot.rules.values import shorten
@@ -23,6 +23,12 @@ MAX_DEFINITION_CHARS = 8000
 _MAX_OPTIONS = 25
 _LONGEST_DESCRIPTION, _SHORTEST_DESCRIPTION = 100, 12
 _COPIES = 3
+_MORE = "more"
+"""The field that takes typed flags: the rare ones, and any for which a command has no field left."""
+_RARE: Mapping[type[Command], tuple[str, ...]] = {
+    Start: ("name", "pause", "personas", "speculation", "web", "follows"),
+    Argue: ("credit", "role", "override"),
+}
 _FILES = ("file", "file-2", "file-3")
 _BRIEF = {"topic": "The debate.", "override": "Your reason."}
 """Most commands have these, so their full help would use up the room that the others need."""
@@ -38,12 +44,14 @@ class Invocation:
 
     Attributes:
         files: The ids of its attachments.
+        flags: What was typed into `more`.
         focused: While it is being typed, the parameter that the cursor is in, and its text so far.
     """
 
     words: str
     values: dict[str, Any]
     files: list[str]
+    flags: str = ""
     focused: tuple[Parameter, str] | None = None
 
 
@@ -74,17 +82,14 @@ def debate_command(commands: Iterable[type[Command]]) -> Definition:
 
 
 def fields(command: type[Command]) -> dict[str, Parameter]:
-    """The command's options by name. One that can be repeated comes as `answer`, `answer-2`, `answer-3`."""
-    declared = parameters(command)
-    # Where the help offers `a | b | c`, one field takes them all.
-    repeated = [parameter for parameter in declared if parameter.repeatable and "|" not in parameter.arg.help]
-    if len(declared) + len(repeated) * (_COPIES - 1) + len(_FILES) * takes_uploads(command) > _MAX_OPTIONS:
-        repeated = [parameter for parameter in repeated if "=" in parameter.arg.value]
-    return {
-        parameter.flag.removeprefix("--") + (f"-{copy}" if copy > 1 else ""): parameter
-        for parameter in declared
-        for copy in range(1, (_COPIES if parameter in repeated else 1) + 1)
-    }
+    """The command's fields by name. Pairs such as `P1=…` come as `answer`, `answer-2` and `answer-3`."""
+    named = [
+        (parameter.flag.removeprefix("--") + (f"-{copy}" if copy > 1 else ""), parameter)
+        for parameter in parameters(command)
+        if parameter.name not in _RARE.get(command, ())
+        for copy in range(1, (_COPIES if parameter.repeatable and "=" in parameter.arg.value else 1) + 1)
+    ]
+    return dict(named[: _MAX_OPTIONS - len(_FILES) * takes_uploads(command) - len([_MORE])])
 
 
 def read(data: Mapping[str, Any]) -> Invocation | None:
@@ -96,20 +101,30 @@ def read(data: Mapping[str, Any]) -> Invocation | None:
     command = COMMANDS.get(" ".join(path))
     if command is None:
         return None
-    known, options = fields(command), {option["name"]: option for option in given}
-    if options.keys() - known.keys() - set(_FILES):
-        return None
+    # Any flag is read, not only today's fields: a client can show an older definition until it reloads.
+    declared = {parameter.flag.removeprefix("--"): parameter for parameter in parameters(command)}
     values: dict[str, Any] = {}
-    focused = None
-    for name, parameter in known.items():
-        if option := options.get(name):
-            value = option["value"]
-            values[parameter.name] = (
-                [*values.get(parameter.name, ()), value] if parameter.repeatable else value
-            )
+    files, flags, focused = [], "", None
+    for option in sorted(given, key=lambda option: option["name"]):
+        name, value = option["name"], option["value"]
+        if parameter := declared.get(re.sub(r"-\d$", "", name)):
+            if parameter.repeatable:
+                values.setdefault(parameter.name, []).extend(_items(parameter, value))
+            else:
+                values[parameter.name] = value
             focused = (parameter, str(value)) if option.get("focused") else focused
-    files = [options[name]["value"] for name in _FILES if name in options and name not in known]
-    return Invocation(command.words, values, files, focused)
+        elif name in _FILES:
+            files.append(value)
+        elif name == _MORE:
+            flags = value
+        else:
+            return None
+    return Invocation(command.words, values, files, flags, focused)
+
+
+def _items(parameter: Parameter, value: str) -> list[str]:
+    """One field takes several people, as `@ana @ben`."""
+    return value.replace(",", " ").replace("><", "> <").split() if parameter.arg.person else [value]
 
 
 def _options(command: type[Command]) -> list[Definition]:
@@ -129,6 +144,12 @@ def _options(command: type[Command]) -> list[Definition]:
     if takes_uploads(command):
         helps = ("A file to argue from.", "Another.", "Another.")
         options += [_node(Kind.attachment.value, *file) for file in zip(_FILES, helps, strict=True)]
+    without_field = [parameter for parameter in parameters(command) if parameter.name not in seen]
+    repeated = [
+        p for p in parameters(command) if p.repeatable and not p.arg.person and "=" not in p.arg.value
+    ]
+    if typed := without_field or repeated:
+        options.append(_node(Kind.string.value, _MORE, f"Other flags, such as {typed[0].flag} …"))
     return sorted(options, key=lambda option: not option.get("required"))  # Discord demands this order.
 
 

@@ -2,7 +2,7 @@
 
 import re
 import shlex
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from difflib import get_close_matches
 from typing import Any
 
@@ -19,8 +19,8 @@ EXIT_PHRASES = ("*exit", "end debate", "quit")
 
 _FLAG = re.compile(r"(?P<dashes>--|[—–-])(?P<name>[a-z][\w-]*)=?", re.IGNORECASE)
 _LONG_VALUES = ("TEXT", "REASON", "SOURCE")
-_QUESTION_MARKS = ("?", "？", "؟")
-_END_MARKS = "".join(_QUESTION_MARKS) + "!."
+QUESTION_MARKS = ("?", "？", "؟")
+_END_MARKS = "".join(QUESTION_MARKS) + "!."
 _CLOSE = 0.75
 _MOST_SPELLINGS_CHECKED = 20  # Each takes a while, and a pasted manual has thousands of flags.
 _PREFIX = re.compile(r"\s*/debate(?!\S)", re.IGNORECASE)
@@ -109,6 +109,20 @@ def parse(
     )
 
 
+def with_flags(command: type[Command], values: Mapping[str, Any], typed: str) -> Command:
+    """A command from values that a platform has collected, and further flags that were typed beside them."""
+    more, loose = _take_flags(command, from_text(typed), argv=False)
+    if loose:
+        message = f"“{shorten(as_typed(loose), 40)}” is not a flag. Write each as --name VALUE."
+        raise Refusal("bad_usage", message, hint=f"help {command.words}")
+    for parameter in parameters(command):
+        if parameter.name in more and parameter.name in values:
+            if not parameter.repeatable:
+                raise _given_twice(command, parameter)
+            more[parameter.name] = [*values[parameter.name], *more[parameter.name]]
+    return build(command, {**values, **more})
+
+
 def spell(command: Command) -> str:
     """The words that would make `command`, quoted for a shell."""
     values = command.model_dump(mode="json", exclude_defaults=True)
@@ -129,7 +143,7 @@ def spell(command: Command) -> str:
 def asks(words: Sequence[Word]) -> bool:
     """Whether the words before the first flag end as a question does."""
     before = next((at for at, word in enumerate(words) if word.raw.startswith(("--", "—"))), len(words))
-    return before > 0 and words[before - 1].text.endswith(_QUESTION_MARKS)
+    return before > 0 and words[before - 1].text.endswith(QUESTION_MARKS)
 
 
 def _only_reading(name: str) -> Command:
@@ -150,17 +164,25 @@ def _refuse_if_mistyped(words: Sequence[Word]) -> None:
     if TOPIC_ID.fullmatch(first) and "-" in first and not asks(words):
         first, second, aimed = second or first, "", True
     typed = f"{first} {second}" if first in GROUPS else first
-    names = [name for name, command in COMMANDS.items() if command.typed]
-    close = get_close_matches(typed, [*names, *GROUPS], 1, _CLOSE)
+    close = closest_command(typed)
     if asks(words) and not (close and aimed):
         return
     if close or aimed or first in GROUPS or len(words) == 1:
-        family = [name.partition(" ")[2] for name in names if name.startswith(f"{first} ")]
+        family = [name.partition(" ")[2] for name in _typed_commands() if name.startswith(f"{first} ")]
         advice = (
-            f"Did you mean “{close[0]}”? " if close else f"Choose {listed(family, 'or')}. " if family else ""
+            f"Did you mean “{close}”? " if close else f"Choose {listed(family, 'or')}. " if family else ""
         )
         message = f"“{shorten(typed, 40)}” is not a command. {advice}To debate it, put “start” in front."
-        raise Refusal("unknown_command", message, hint=f"help {close[0]}" if close else "help")
+        raise Refusal("unknown_command", message, hint=f"help {close}".strip())
+
+
+def closest_command(typed: str) -> str:
+    """The command or group that `typed` is probably a slip for, or ""."""
+    return next(iter(get_close_matches(typed.casefold(), [*_typed_commands(), *GROUPS], 1, _CLOSE)), "")
+
+
+def _typed_commands() -> list[str]:
+    return [name for name, command in COMMANDS.items() if command.typed]
 
 
 def _fill(
@@ -215,8 +237,7 @@ def _take_flags(
             loose.append(words[at - 1])
             continue
         if parameter.name in values and not parameter.repeatable:
-            message = f"{parameter.flag} is given twice. Give it once, or put your text in quotes."
-            raise Refusal("bad_usage", message, hint=f"help {command.words}")
+            raise _given_twice(command, parameter)
         if parameter.switch:
             if words[at - 1].text.endswith("="):
                 message = f"{parameter.flag} takes no value. Write it alone, or leave it out."
@@ -237,12 +258,17 @@ def _take_flags(
     return values, loose
 
 
+def _given_twice(command: type[Command], parameter: Parameter) -> Refusal:
+    message = f"{parameter.flag} is given twice. Give it once, or put your text in quotes."
+    return Refusal("bad_usage", message, hint=f"help {command.words}")
+
+
 def _flags(command: type[Command], words: Sequence[Word], argv: bool) -> list[Parameter | None]:
     """The parameter that each word names. An unknown flag is text only inside a sentence."""
     known = {p.flag: p for p in parameters(command) if p.arg.place == "flag"}
     sentence_end = len(words) if command.prose else -1
     if command is Start:
-        sentence_end = max((at for at, w in enumerate(words) if w.text.endswith(_QUESTION_MARKS)), default=-1)
+        sentence_end = max((at for at, w in enumerate(words) if w.text.endswith(QUESTION_MARKS)), default=-1)
     flags: list[Parameter | None] = [None] * len(words)
     spellings: dict[str, list[str]] = {}
     for at, word in enumerate(words):

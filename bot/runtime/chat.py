@@ -5,20 +5,21 @@ import logging
 from collections.abc import Awaitable, Mapping, Sequence
 from datetime import datetime
 from enum import Enum, auto
+from functools import partial
 from typing import Any
 
-from bot.cards.blocks import Button
 from bot.cards.rendering import reply_card
 from bot.cards.replies import refusal_card
+from bot.commands import meanings
 from bot.commands.button_ids import decode
-from bot.commands.catalog.buttons import Home, OpenForm, SendForm
-from bot.commands.catalog.debating import Help, ListTopics, Start
+from bot.commands.catalog.buttons import Home, OpenForm, SendForm, TakeOffer
+from bot.commands.catalog.debating import Decide, End, Help, ListTopics, Start
 from bot.commands.catalog.records import AddRecord
 from bot.commands.grammar import COMMANDS, Command, Upload, build
-from bot.commands.parser import asks, from_chat, identify
+from bot.commands.parser import from_chat, identify, with_flags
 from bot.commands.words import Word
 from bot.operations.deciding import votes
-from bot.operations.transaction import topic_keys
+from bot.operations.transaction import gate, topic_keys
 from bot.ports.chat import ChatError, Posted, Reaction
 from bot.results.debates import WorkQueue
 from bot.rules.identity import Actor, Workspace
@@ -30,6 +31,7 @@ from bot.runtime.dispatcher import Dispatcher
 from bot.runtime.failures import moot_failed, platform_failed
 from bot.runtime.files import files_of
 from bot.runtime.forms import Forms
+from bot.runtime.offers import Offers
 from bot.runtime.reply import Reply
 from bot.runtime.worker.recount import catch_up
 from storage.vocabulary import Platform
@@ -55,6 +57,7 @@ class ChatEntry:
         self._context = context
         self._dispatcher = Dispatcher(context)
         self._forms = Forms(self._dispatcher, self._run, page)
+        self._offers = Offers(self._dispatcher)
         self._catching_up: asyncio.Task[None] | None = None
 
     async def typed(
@@ -63,11 +66,13 @@ class ChatEntry:
         """Text after `/debate`, in the DM, or after a mention. People in it are written `<@id|name>`."""
         return await _guarded(self._typed(actor, line, event, via, uploads))
 
-    async def filled(self, actor: Actor, words: str, values: Mapping[str, Any], *, event: str) -> Reply:
-        """A command whose parameters the platform has collected, by their names."""
+    async def filled(
+        self, actor: Actor, words: str, values: Mapping[str, Any], *, event: str, flags: str = ""
+    ) -> Reply:
+        """A command whose parameters the platform has collected, by their names. `flags` were typed."""
 
         async def run() -> Reply:
-            return await self._run(actor, build(COMMANDS[words], values), event)
+            return await self._run_if_sure(actor, with_flags(COMMANDS[words], values, clean(flags)), event)
 
         return await _guarded(run())
 
@@ -76,15 +81,9 @@ class ChatEntry:
             command = build(*decode(action))
             if isinstance(command, SendForm):
                 return await self._forms.submit(actor, command, {}, event, ())
-            try:
-                return await self._run(actor, command, event)
-            except Refusal as refusal:
-                if refusal.field != "defer" or "defer" not in type(command).model_fields:
-                    raise
-                defer = Button(
-                    "Defer them and go on", command.model_copy(update={"defer": True}), primary=True
-                )
-                return Reply(refusal_card(refusal, defer), refusal=refusal)
+            if isinstance(command, TakeOffer):
+                return await self._offers.take(actor, command, partial(self._run_if_sure, event=event))
+            return await self._run_or_offer_to_defer(actor, command, event)
 
         return await _guarded(run())
 
@@ -164,17 +163,43 @@ class ChatEntry:
             return await self._run(actor, OpenForm(name="start") if via is Via.SLASH else Help(), event)
         if named is AddRecord and len(words) == len(named.words.split()):
             return await self._run(actor, OpenForm(name="record"), event)
-        command = await self._dispatcher.parse(actor, words, uploads=tuple(uploads))
+        topic = await self._dispatcher.transact(actor, gate.in_this_thread) if actor.thread else ""
+        typed = meanings.Line(words, topic, in_dm=actor.channel is None)
+        try:
+            command = await self._dispatcher.parse(actor, words, uploads=tuple(uploads))
+        except Refusal as refusal:
+            if not (likely := meanings.of_mistake(typed, refusal)):
+                raise
+            return await self._offers.make(actor, refusal, likely, had_files=bool(uploads))
         if via is Via.MENTION and isinstance(command, Start) and command.sealed:
             raise Refusal(
                 "not_private", "Everybody can read a mention, so nothing was started. Delete it; use a DM."
             )
-        implied = via is not Via.SLASH and isinstance(command, Start) and named is not Start
-        if implied and (actor.thread or not asks(words)):  # "@Moot thanks!" must not start a debate.
-            raise Refusal(
-                "unknown_command", "That is not a command. To debate it, put “start” in front.", hint="help"
-            )
-        return await self._run(actor, command, event)
+        if doubt := meanings.doubt(typed, command, slashed=via is Via.SLASH):
+            return await self._offers.make(actor, *doubt, had_files=bool(uploads))
+        return await self._run_if_sure(actor, command, event)
+
+    async def _run_if_sure(self, actor: Actor, command: Command, event: str) -> Reply:
+        """Ask first if a command that cannot be undone would have to guess its topic."""
+        if not isinstance(command, Decide | End):
+            return await self._run(actor, command, event)
+        if not command.topic and not await self._dispatcher.transact(actor, gate.in_this_thread):
+            try:
+                guessed = await self._dispatcher.transact(actor, lambda c: gate.read_topic(c, command).debate)
+            except Refusal as refusal:
+                return await self._offers.make(actor, refusal, meanings.as_new_record(command))
+            if doubt := meanings.before_closing(command, guessed):
+                return await self._offers.make(actor, *doubt)
+        return await self._run_or_offer_to_defer(actor, command, event)
+
+    async def _run_or_offer_to_defer(self, actor: Actor, command: Command, event: str) -> Reply:
+        try:
+            return await self._run(actor, command, event)
+        except Refusal as refusal:
+            if refusal.field != "defer" or "defer" not in type(command).model_fields:
+                raise
+            deferring = command.model_copy(update={"defer": True})
+            return await self._offers.make(actor, refusal, {"Defer them and go on": deferring})
 
     async def _run(self, actor: Actor, command: Command, event: str | None) -> Reply:
         if isinstance(command, OpenForm):

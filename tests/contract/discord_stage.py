@@ -14,6 +14,7 @@ from adapters.discord import slash
 from adapters.discord.adapter import DiscordAdapter
 from adapters.discord.permissions import NEEDED
 from bot.commands import parser
+from bot.commands.grammar import parameters
 from bot.commands.words import from_text
 from tests.contract.stage import PEOPLE, Seen, Stage
 from tests.standins.discord import Discord
@@ -32,8 +33,13 @@ def as_options(line, files):
     for name, value in values.items():
         fields = [field for field, parameter in slash.fields(command).items() if parameter.name == name]
         items = value if isinstance(value, list) else [value]
-        items = [" | ".join(items)] if len(items) > len(fields) else items
+        parameter = next(parameter for parameter in parameters(command) if parameter.name == name)
+        if items and (parameter.arg.person or name == "option"):
+            items = [(" " if parameter.arg.person else " | ").join(items)]
         options |= dict(zip(fields, items, strict=False))
+        for item in items[len(fields) :]:
+            flag = parameter.flag if parameter.switch else f'{parameter.flag} "{item}"'
+            options["more"] = f"{options.get('more', '')} {flag}"
     return f"debate {command.words}", options
 
 

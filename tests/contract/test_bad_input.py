@@ -52,3 +52,20 @@ async def test_a_command_pasted_with_its_formatting_is_still_that_command(stage)
     await start(stage, "")
     assert "Postgres or Redis?" in (await stage.say("ana", "`/debate status D-1`", in_dm=True)).text
     assert "Everybody can read" in (await stage.say("ana", "*signal D-1 pro Psst*", in_dm=False)).text
+
+
+async def test_a_decision_that_names_no_debate_closes_none_until_it_is_confirmed(stage):
+    await start(stage, "--depth quick --pause 0 --web off --name queue")
+    asked = await stage.command("ana", 'decide "We chose Figma" --reason "The designers know it"')
+    assert "would close D-1" in asked.text
+    assert "Postgres or Redis?" in (await stage.command("ana", "list")).text
+    assert "DR-001" in (await stage.press("ana", asked, "Record it as a new decision")).text
+    confirm = await stage.command("ana", "decide accept")
+    assert "Decided D-1" in (await stage.press("ana", confirm, "Yes, decide D-1")).text
+
+
+async def test_plain_words_and_a_doubtful_question_get_buttons(stage):
+    assert (await stage.say("ana", "search Figma?", in_dm=True)).buttons[0] == "search Figma"
+    offered = await stage.say("ana", "maybe we should move to Figma", in_dm=True)
+    assert "Opened D-1" in (await stage.press("ana", offered, "Debate it here, sealed")).text
+    assert not stage.channel()

@@ -19,6 +19,13 @@ class SendForm(OpenForm, words="send", typed=False):
     """Send what has been typed into a form, without its remaining pages."""
 
 
+class TakeOffer(TopicCommand, words="offer", typed=False):
+    """Carry out one of the commands that were offered, and kept under `key` because their text is long."""
+
+    key: str
+    number: Count = 0
+
+
 class More(TopicCommand, words="more", typed=False):
     """Offer every action as a button."""
 

@@ -220,6 +220,14 @@ def now_debating(call: Call, question: str, *, sealed: bool) -> str | None:
     return topic_id(number) if number else None
 
 
+def in_this_thread(call: Call) -> str:
+    """The id of the newest topic that runs in the actor's thread, or ""."""
+    actor = call.actor
+    here = select(TopicRow.number).filter_by(channel=actor.channel, thread=actor.thread).where(visible(call))
+    number = call.session.exec(here.order_by(col(TopicRow.number).desc())).first() if actor.thread else None
+    return topic_id(number) if number else ""
+
+
 def aliases_among(call: Call, words: Iterable[str]) -> set[str]:
     named = col(TopicRow.alias).in_([word.casefold() for word in words])
     return set(

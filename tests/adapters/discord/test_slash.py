@@ -10,6 +10,8 @@ from adapters.discord import slash
 from bot.commands import grammar
 from bot.commands.catalog.debating import Start
 from bot.commands.grammar import COMMANDS, Arg, TopicCommand, parameters, takes_uploads
+from bot.commands.parser import with_flags
+from bot.rules.refusal import Refusal
 from tests.standins.discord_limits import command_faults, definition_size
 
 HELP = "A help line that is about as long as most. It has a second sentence too."
@@ -29,12 +31,13 @@ def declared(monkeypatch):
     return grammar.COMMANDS
 
 
-def test_every_typed_command_is_offered_with_every_parameter():
+def test_every_typed_command_is_offered_and_every_flag_has_a_field_or_goes_in_more():
     assert [command_faults(command) for command in slash.definitions()] == [[], []]
     offered = leaves(slash.definitions()[0])
     assert offered.keys() == {words for words, command in COMMANDS.items() if command.typed}
     for words, options in offered.items():
-        assert {parameter.flag[2:] for parameter in parameters(COMMANDS[words])} <= options.keys()
+        without_field = [p for p in parameters(COMMANDS[words]) if p.flag[2:] not in options]
+        assert all(parameter.arg.place == "flag" and "more" in options for parameter in without_field)
         assert sum(option["type"] == 11 for option in options.values()) == 3 * takes_uploads(COMMANDS[words])
     assert [choice["value"] for choice in offered["start"]["depth"]["choices"]] == [
         "quick",
@@ -67,13 +70,38 @@ def test_a_grammar_a_third_larger_still_fits_by_shortening_descriptions(declared
     assert leaves(grown)["status"]["topic"]["description"].startswith("The debate")
 
 
-def test_a_crowded_command_gives_up_spare_fields_but_keeps_three_sides():
-    flag = (Annotated[str, Arg(HELP)], "")
-    room = 25 - len(parameters(Start)) - len(("side-2", "side-3", "file", "file-2", "file-3"))
-    crowded = create_model("Crowded", __base__=Start, __doc__=HELP, **{f"x{n}": flag for n in range(room)})
+def test_a_command_with_any_number_of_flags_fits():
+    flags = {f"x{n}": (Annotated[str, Arg(HELP)], "") for n in range(40)}
+    crowded = create_model("Crowded", __base__=Start, __doc__=HELP, **flags)
     definition = slash.debate_command([crowded])
     assert command_faults(definition) == []
-    assert "side-3" in leaves(definition)["start"]
+    assert {"question", "side-3", "file-3", "more"} <= leaves(definition)["start"].keys()
+
+
+def entered(words, **fields):
+    given = [{"name": name.replace("_", "-"), "type": 3, "value": value} for name, value in fields.items()]
+    read = slash.read({"options": [{"name": words, "type": 1, "options": given}]})
+    return with_flags(COMMANDS[words], read.values, read.flags)
+
+
+def test_more_takes_typed_flags_and_adds_to_a_repeatable_field():
+    start = entered("start", question="Now?", evidence="A.", more="--web off —name now --evidence B and C.")
+    assert (start.web, start.name, start.evidence) == ("off", "now", ("A.", "B and C."))
+
+
+@pytest.mark.parametrize("more", ["--rounds 3", "quickly", "--wbe off"])
+def test_more_refuses_a_flag_given_twice_and_what_is_no_flag(more):
+    with pytest.raises(Refusal):
+        entered("start", question="Now?", rounds="2", more=more)
+
+
+def test_the_fields_of_the_released_definition_are_still_read():
+    start = entered("start", question="Now?", speculation="exploratory", evidence="A.", evidence_2="B.")
+    assert (start.speculation, start.evidence) == ("exploratory", ("A.", "B."))
+
+
+def test_one_field_takes_several_people():
+    assert entered("post", text="Hi", to="<@1><@2>, pro").to == ("<@1>", "<@2>", "pro")
 
 
 def test_numbered_fields_become_one_list_in_their_own_order():

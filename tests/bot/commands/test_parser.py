@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bot.commands.catalog import debating as c
-from bot.commands.catalog.buttons import EditOptions, SendForm
+from bot.commands.catalog.buttons import EditOptions, SendForm, TakeOffer
 from bot.commands.catalog.seats import JoinRole, RotateRole
 from bot.commands.grammar import COMMANDS, build
 from bot.commands.parser import from_chat, parse, spell
@@ -152,7 +152,7 @@ def test_any_line_is_a_command_or_a_refusal(pieces, argv):
 
 
 def test_every_command_has_an_operation():
-    assert set(COMMANDS.values()) - set(OPERATIONS) == {SendForm}
+    assert set(COMMANDS.values()) - set(OPERATIONS) == {SendForm, TakeOffer}
 
 
 def test_a_missing_flag_is_explained_and_shown_in_the_hint():
