@@ -158,7 +158,13 @@ def _debate_blocks(record: Record) -> list[Block]:
     if record.ruling:
         blocks += ruling_blocks(record.ruling, record.options, names, full=True)
         cited = {claim for reason in record.ruling.reasons for claim in reason.claims}
-    blocks += [block for claim in record.claims if claim.id in cited for block in move_in_full(claim, names)]
+    for claim in (claim for claim in record.claims if claim.id in cited):
+        blocks += move_in_full(claim, names)
+        blocks += [
+            small(f"Argued for {record.options.get(s.role, s.role)} · {s.fate}")
+            for s in record.standings
+            if s.claim == claim.id
+        ]
     return blocks + labelled(
         [(f"Dissent by {record.options.get(said.role, said.role)}", said.text) for said in record.dissents]
         + [

@@ -52,7 +52,11 @@ def fate(report: Report, node: Node) -> str:
 def account(report: Report, node: Node) -> str:
     """Why a move has its fate, and whether the judge verified it."""
     why = report.weighing.findings[node.id].why
-    return f"{why}; the judge verified it" if report.weighing.is_verified(node) else why
+    if not report.weighing.is_supported(node):
+        return why
+    if node.is_aged:
+        return f"{why}; the judge found it supported, by a source that is out of date"
+    return f"{why}; the judge verified it"
 
 
 def supposition(report: Report) -> str:
@@ -82,6 +86,12 @@ def result(ruled: Ruling | None, names: Mapping[str, str]) -> str:
 
 def ruling(report: Report) -> str:
     return result(report.debate.ruling, options(report))
+
+
+def reasons_title(report: Report) -> str:
+    """What a stalemate's reasons are reasons for. A ruling's need no title."""
+    ruled = report.debate.ruling
+    return "What keeps it open" if report.reasons and ruled and not ruled.winner else ""
 
 
 def reason(report: Report, given: Reason) -> str:

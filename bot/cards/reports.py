@@ -43,7 +43,8 @@ def report_card(report: Report) -> Card:
     blocks += [
         *_list("Cruxes", cruxes),
         *_list("Turning points", turns),
-        small(f"{counts}\n{report_phrases.CAVEAT}"),
+        small(counts),
+        small(report_phrases.CAVEAT),
         *actions(*_what_ifs(report), Button("As Markdown", MakeReport(topic=debate.id, format=Format.MD))),
     ]
     return Card(title, tuple(blocks))
@@ -52,6 +53,7 @@ def report_card(report: Report) -> Card:
 def _ruling(report: Report) -> list[Block]:
     ruling, prose = report.debate.ruling, Names.of_all(report.debate).spelled_out
     lines: list[list[Span]] = [[Bold(report_phrases.ruling(report))]]
+    lines += [[Bold(title)]] if (title := report_phrases.reasons_title(report)) else []
     lines += [["• ", prose(report_phrases.reason(report, reason))] for reason in report.reasons]
     if ruling and not ruling.winner:
         lines += [[Bold(f"{name}: "), prose(words)] for name, words in report_phrases.advice(ruling)]

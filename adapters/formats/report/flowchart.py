@@ -23,7 +23,8 @@ def source(report: Report) -> str:
     for number, side in enumerate(report.debate.sides, 1):
         lines.append(f'  subgraph s{number}["{_text(report_phrases.option(report, side.name))}"]')
         for node in (box for box in boxes if box.role == side.name):
-            label = f'"{_text(node.id)} {weighing.fate(node.id)}<br/>{_text(prose(node.label))}"'
+            tag = "concedes" if node.concedes else weighing.fate(node.id)
+            label = f'"{_text(node.id)} {tag}<br/>{_text(prose(node.label))}"'
             lines.append(f"    {names[node.id]}{f'[{label}]' if node.is_claim else f'({label})'}")
             lines.append(f"    style {names[node.id]} {_style(node, weighing.fate(node.id))}")
         lines.append("  end")

@@ -9,6 +9,7 @@ from bot.rules.arguing.source_age import out_of_date
 from bot.rules.records.record import Record
 from bot.rules.text.sentences import opening
 from bot.rules.topic.debate import Debate
+from bot.rules.topic.drafts import DefenceType
 from bot.rules.topic.moves import Move, MoveKind
 from bot.rules.topic.transcript import Entry, Evidence, Review, Turn
 
@@ -54,6 +55,8 @@ class Names:
         for standing in record.standings:
             for kind, keys in ((MoveKind.ATTACK, standing.attacks), (MoveKind.DEFENCE, standing.defences)):
                 moves |= {key: Move(id=key, kind=kind, text="", target=standing.claim) for key in keys}
+            for key in standing.conceded_by:
+                moves[key] = moves[key].model_copy(update={"how": DefenceType.CONCEDE_AND_PIVOT})
         evidence = {item.id: item for item in record.evidence}
         return cls(moves, evidence=evidence, subject="\n".join([record.question, *record.options.values()]))
 
@@ -83,6 +86,8 @@ class Names:
             return f"“{(move.title or opening(move.text)).rstrip('.')}”"
         target = self.moves.get(move.target)
         aim = self.of(target.id) if target and target.kind is MoveKind.ARGUMENT else move.target
+        if move.how == DefenceType.CONCEDE_AND_PIVOT:
+            return f"the concession of {aim}"
         return f"the attack on {aim}" if move.kind is MoveKind.ATTACK else f"the defence of {aim}"
 
     def with_id(self, key: str) -> str:

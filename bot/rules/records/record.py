@@ -46,6 +46,7 @@ class Standing(Value):
 
     Attributes:
         attacks, defences: The ids of the replies to it, which a ruling may mention.
+        conceded_by: Those of `defences` that give it up.
         objections: The attacks that brought it down or left it in doubt.
         concessions: Its own side giving it up, or another side granting it.
     """
@@ -55,6 +56,7 @@ class Standing(Value):
     fate: Fate
     attacks: tuple[str, ...] = ()
     defences: tuple[str, ...] = ()
+    conceded_by: tuple[str, ...] = ()
     objections: tuple[Statement, ...] = ()
     concessions: tuple[Statement, ...] = ()
 
@@ -259,6 +261,7 @@ def _standings(debate: Debate) -> Iterator[Standing]:
             fate=fate,
             attacks=[key for reply in replies if reply.is_attack for key in reply.ids],
             defences=[key for reply in replies if not reply.is_attack for key in reply.ids],
+            conceded_by=[key for reply in replies if reply.concedes for key in reply.ids],
             objections=objections,
             concessions=concessions,
         )

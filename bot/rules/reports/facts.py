@@ -39,7 +39,7 @@ def sort_facts(debate: Debate, weighing: Weighing) -> Facts:
     ]
     doubts = [
         *(Note("", fact) for fact in (debate.ruling.missing_facts if debate.ruling else ())),
-        *(Note(n.id, "Its source has changed or aged.") for n in live if n.status is ClaimStatus.STALE),
+        *(Note(n.id, _why_stale(n)) for n in live if n.status is ClaimStatus.STALE),
         *(Note(node.voice, doubt) for node in live for doubt in _doubts(node)),
     ]
     return Facts(
@@ -50,6 +50,10 @@ def sort_facts(debate: Debate, weighing: Weighing) -> Facts:
         ),
         to_verify=tuple(dict.fromkeys(doubts)),
     )
+
+
+def _why_stale(claim: Node) -> str:
+    return "Its source is out of date." if claim.is_aged else "Its source has changed or was withdrawn."
 
 
 def _titles(debate: Debate, evidence: Iterable[str]) -> str:

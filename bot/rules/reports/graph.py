@@ -7,7 +7,7 @@ from bot.rules.text.repeats import wording
 from bot.rules.topic.debate import Debate, Played
 from bot.rules.topic.drafts import DefenceType
 from bot.rules.topic.moves import ClaimStatus, Move, MoveKind
-from bot.rules.topic.transcript import SCORE_UNIT
+from bot.rules.topic.transcript import SCORE_UNIT, SourceLapsed
 
 _WORST_FIRST = (
     ClaimStatus.CONCEDED,
@@ -29,6 +29,7 @@ class Node:
         by: The claim that makes this attack or defence, if it is not a move of its own.
         sources: The evidence that its checked quotes come from.
         status: A claim's status in the ledger. Of repeats, the worst that any was given.
+        lapsed: A source that it cites was withdrawn or has changed.
         upheld: The ruling cites it in a reason that speaks for its side.
     """
 
@@ -41,6 +42,7 @@ class Node:
     by: str
     sources: frozenset[str]
     status: ClaimStatus
+    lapsed: bool
     upheld: bool
     repeats: tuple[Move, ...] = ()
 
@@ -55,6 +57,11 @@ class Node:
     @property
     def concedes(self) -> bool:
         return self.move.how == DefenceType.CONCEDE_AND_PIVOT
+
+    @property
+    def is_aged(self) -> bool:
+        """Whether the judge would have verified a claim, had its source not been out of date."""
+        return self.status is ClaimStatus.STALE and not self.lapsed
 
     @property
     def ids(self) -> tuple[str, ...]:
@@ -80,17 +87,18 @@ Graph = dict[str, Node]
 
 def argument_graph(debate: Debate) -> Graph:
     """Build the graph: claims first, then attacks and defences, each in the order they were made."""
-    claims = _merged([_node(debate, played) for played in debate.claims.values()])
+    lapsed = {key for _, body in debate.said(SourceLapsed) for key in body.evidence}
+    claims = _merged([_node(debate, played, lapsed) for played in debate.claims.values()])
     first = {key: claim.id for claim in claims for key in claim.ids}
     replies = [
-        replace(_node(debate, played), target=first[move.target], by=first.get(move.by, ""))
+        replace(_node(debate, played, lapsed), target=first[move.target], by=first.get(move.by, ""))
         for played in debate.played
         if (move := played.move).kind in (MoveKind.ATTACK, MoveKind.DEFENCE) and move.target in first
     ]
     return {node.id: node for node in (*claims, *_merged(replies))}
 
 
-def _node(debate: Debate, played: Played) -> Node:
+def _node(debate: Debate, played: Played, lapsed: set[str]) -> Node:
     move = played.move
     key = move.id or f"{move.by}/{move.how or move.kind}/{move.target}"
     sources = frozenset(ground.evidence for ground in move.grounds if ground.checked)
@@ -104,6 +112,7 @@ def _node(debate: Debate, played: Played) -> Node:
         by="",
         sources=sources,
         status=debate.status(key) if key in debate.claims else ClaimStatus.UNVERIFIED,
+        lapsed=any(ground.evidence in lapsed for ground in move.grounds),
         upheld=_is_upheld(debate, played),
     )
 
@@ -129,6 +138,7 @@ def _merged(nodes: list[Node]) -> list[Node]:
                 score=max((score for score in (twin.score, node.score) if score is not None), default=None),
                 sources=twin.sources | node.sources,
                 status=min(twin.status, node.status, key=_WORST_FIRST.index),
+                lapsed=twin.lapsed or node.lapsed,
                 upheld=twin.upheld or node.upheld,
                 repeats=(*twin.repeats, node.move),
             )

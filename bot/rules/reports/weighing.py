@@ -107,7 +107,12 @@ class Weighing:
 
     def is_verified(self, claim: Node) -> bool:
         """Whether the judge verified a claim, and nothing has undone that since."""
-        return claim.status is ClaimStatus.VERIFIED and self._is_whole(claim) and not self._is_doubted(claim)
+        return claim.status is ClaimStatus.VERIFIED and self.is_supported(claim)
+
+    def is_supported(self, claim: Node) -> bool:
+        """Whether the judge's finding that a claim's quotes bear it out still holds, however old they are."""
+        found = claim.status is ClaimStatus.VERIFIED or claim.is_aged
+        return found and self._is_whole(claim) and not self._is_doubted(claim)
 
     @cached_property
     def strengths(self) -> dict[str, float]:
@@ -185,7 +190,7 @@ class Weighing:
 
     def _is_judged(self, claim: Node) -> bool:
         """Whether the judge has spoken on a claim, so that scores cannot bring it down."""
-        return self._is_doubted(claim) or self.is_verified(claim) or self._is_upheld(claim)
+        return self._is_doubted(claim) or self.is_supported(claim) or self._is_upheld(claim)
 
     @cached_property
     def _weights(self) -> dict[str, float]:
@@ -283,8 +288,9 @@ class Weighing:
             return Finding(Fate.UNDECIDED, "the claim stayed contested")
         if node.is_attack and self._is_upheld(claim):
             return Finding(Fate.FAILED, "the ruling still rests on the claim")
-        if node.is_attack and self.is_verified(claim) and not self._is_open(node):
-            return Finding(Fate.FAILED, "the judge kept the claim verified")
+        if node.is_attack and self.is_supported(claim) and not self._is_open(node):
+            kept = "supported" if claim.is_aged else "verified"
+            return Finding(Fate.FAILED, f"the judge kept the claim {kept}")
         return self._by_scores(node)
 
     def _by_scores(self, node: Node) -> Finding:

@@ -7,6 +7,7 @@ from bot.cards.rendering import document, reply_card
 from bot.cards.thread.names import Names
 from bot.cards.thread.rulings import ruling_blocks
 from bot.rules.topic.drafts import TurnDraft
+from tests.argued import Argued, record_of
 from tests.standins.chat import words
 
 LONG_QUESTION = (
@@ -77,6 +78,19 @@ async def test_where_the_orders_disagree_each_option_keeps_its_best_reason(world
     released = ruling.model_copy(update={"reasons": (), "cheapest_step": ""})
     blocks = ruling_blocks(released, {"pro": "Postgres", "con": "Redis"}, Names(), full=False)
     assert "• For Redis: “Redis” had the better grounds" in words(Card("", tuple(blocks)))
+
+
+def test_a_concession_is_not_called_a_defence():
+    argued = Argued().claim("pro", title="Cheap").review().defend("pro", "C1")
+    debate = argued.defend("pro", "C1", how="concede_and_pivot").review().debate
+    for names in (Names.of_all(debate), Names.of_record(record_of(debate, "con"))):
+        assert (names.of("R1"), names.of("R2")) == ("the defence of “Cheap”", "the concession of “Cheap”")
+
+
+async def test_a_record_gives_the_fate_of_each_claim_that_the_ruling_cites(world):
+    await world.open("--depth quick --pause 0")
+    await world.do("ana", "decide accept")
+    assert "Argued for Postgres · untested" in words(reply_card(await world.do("ben", "record show DR-001")))
 
 
 def saying(*claims):

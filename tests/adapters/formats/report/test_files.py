@@ -113,6 +113,18 @@ def test_a_source_that_is_out_of_date_says_so_beside_its_quote():
         assert "E1.md, line 1; valid only until 2020-01-31" in written
 
 
+def test_a_stalemates_reasons_are_headed_as_what_keeps_it_open():
+    for winner in (None, "pro"):
+        report = analyse(Argued().claim("pro").review().rule(winner, ["C1"]).debate)
+        for written in (documents.markdown(report), documents.page(report)):
+            assert ("What keeps it open" in written) == (winner is None)
+
+
+def test_a_concession_is_called_one_in_the_flowchart():
+    argued = Argued().claim("pro").review().defend("pro", "C1", how="concede_and_pivot").review()
+    assert "R1 concedes<br/>" in mermaid(argued.debate)
+
+
 def test_an_attack_that_a_claim_makes_is_an_arrow_from_that_claim():
     argued = Argued().claim("pro").review(C1=0).claim("con").attack("con", "C1", by="C2").review(C2=50)
     layout = Layout(analyse(argued.debate))

@@ -131,7 +131,7 @@ def test_withdrawn_evidence_is_out_already_and_its_text_is_not_shown():
     report = analyse(argued.debate, sources=argued.documents)
     assert found(argued, "C1") == "fell: all its evidence is set aside"
     assert list(report.sources) == ["E2"]
-    assert report.facts.to_verify == (Note("C2", "Its source has changed or aged."),)
+    assert report.facts.to_verify == (Note("C2", "Its source has changed or was withdrawn."),)
 
 
 @pytest.mark.parametrize("sides", [2, 3, 4])
@@ -160,6 +160,17 @@ def test_scores_cannot_bring_down_a_claim_that_the_judge_verified_while_it_keeps
     assert found(argued, "A1") == "failed: the judge kept the claim verified"
     assert found(argued, "C2", "E2") == "fell: 1 attack brought it down [A1]"
     assert analyse(argued.debate, ["E2"]).facts.verified == ()
+
+
+def test_an_old_source_leaves_the_judges_finding_standing_but_a_changed_one_does_not():
+    argued = opened(C2=-20).attack("pro", "C2").review(statuses(C2="stale"), A1=50)
+    assert found(argued, "C2") == "stood: it withstood 1 attack [A1]"
+    assert found(argued, "A1") == "failed: the judge kept the claim supported"
+    facts = analyse(argued.debate).facts
+    assert (facts.verified, facts.to_verify) == ((), (Note("C2", "Its source is out of date."),))
+
+    argued.add(SourceLapsed(evidence=["E2"], withdrawn=False))
+    assert found(argued, "C2") == "fell: 1 attack brought it down [A1]"
 
 
 @pytest.mark.parametrize("attack", [-90, 90])
