@@ -97,6 +97,8 @@ def _simplify(page: Element) -> None:
             _write(tag, tag.get("alttext") or tag.findtext(".//annotation") or f" {UNREAD} ")
         elif kind == "input" and tag.get("type") in ("checkbox", "radio"):
             _write(tag, "☒ " if "checked" in tag.attrib else "☐ ")
+        elif kind == "li" and "data-inline-task-id" in tag.attrib:  # Confluence draws its boxes by style.
+            tag.text = ("☒ " if "checked" in tag.get("class", "").split() else "☐ ") + (tag.text or "")
         elif kind == "ol" and tag.get("start", "1") != "1":
             tag.tag = "ul"  # inscriptis would number it from 1.
         elif kind == "pre":

@@ -93,11 +93,13 @@ def _look(properties: Element | None) -> Look:
         elif tag == "rPr" and (baseline := setting.get("baseline", "0").strip("0%")):
             look["rise"] = -1 if baseline.startswith("-") else 1
         elif tag == "text-properties":
-            position = re.match(r"(super|[1-9])|sub|-", _get(setting, "text-position"))
-            look["rise"] = position and (1 if position[1] else -1)
+            if position := _get(setting, "text-position"):
+                look["rise"] = -1 if position.startswith(("sub", "-")) else int(not position.startswith("0"))
+            if line := _get(setting, "text-line-through-style"):
+                look["strike"] = line != "none"
+            if font := _get(setting, "font-name"):
+                look["font"] = font.rstrip("0123456789")
             look["vanish"] = _get(setting, "display") == "none"
-            look["strike"] = _get(setting, "text-line-through-style") not in ("", "none")
-            look["font"] = _get(setting, "font-name").rstrip("0123456789")
         elif tag == "table-properties":
             look["vanish"] = _get(setting, "display") == "false"
     return look
@@ -134,6 +136,11 @@ def _repair_text(root: Element, styles: dict[str, Look]) -> None:
             _become_text(ruby, "".join(t.text or "" for t in ruby.iter("{*}t")))
     for symbol in list(root.iterfind(".//{*}r/{*}sym")):
         _become_text(symbol, _shown(chr(int(_get(symbol, "char"), 16)), {"font": _get(symbol, "font")}))
+    for hyphen in root.findall(".//{*}r/{*}noBreakHyphen"):
+        _become_text(hyphen, "-")
+    for hidden in root.iterfind(".//{*}cNvPr[@hidden]"):  # A slide's shape, or a group of them.
+        if hidden.get("hidden") not in _OFF and (shape := hidden.find("../..")) is not None:
+            etree.strip_elements(shape, "{*}t")
     for box in list(root.iterfind(".//{*}ffData/{*}checkBox")):
         states = (
             _get(box.find("{*}default"), "val") or "0",
@@ -157,9 +164,11 @@ def _repair_open_document(root: Element, styles: dict[str, Look]) -> None:
     for mark in root.iter("{*}fieldmark"):
         if _get(mark, "type").endswith("CHECKBOX"):
             mark.tail = ("☒" if "true" in (_get(p, "value") for p in mark) else "☐") + (mark.tail or "")
-    for styled in list(root.iter("{*}p", "{*}h", "{*}span")):
-        if any((look := styles.get(_get(styled, "style-name"), {})).values()):
-            styled.text = _shown(styled.text or "", look)
+    looks: dict[Element | None, Look] = {}  # A span or a link looks like what it is in, unless it says so.
+    for styled in list(root.iter("{*}p", "{*}h", "{*}span", "{*}a")):
+        look = looks.get(styled.getparent(), {}) | styles.get(_get(styled, "style-name"), {})
+        if any(look.values()):
+            looks[styled], styled.text = look, _shown(styled.text or "", look)
             for child in styled:
                 child.tail = _shown(child.tail or "", look)
                 if look.get("vanish"):

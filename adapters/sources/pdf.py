@@ -86,7 +86,7 @@ class _Page:
 
     def _mend_figures(self, plain: str) -> None:
         """Raise or lower small figures as they are printed, and part those that stand in different cells."""
-        for figure in re.finditer(r"(?<=\S)(\s{0,2})([-−]?\d[\d,]*+)", plain):
+        for figure in re.finditer(r"(?<=\S)(\s{0,2})([-−]?\d[\d,]*+|(?<=\d)[A-Za-z]\b)", plain):
             base = figure.start() - 1
             for at in range(*figure.span(2)):
                 (_, low, edge, high), (left, bottom, _, top) = self._box(base), self._box(at)

@@ -34,6 +34,7 @@ PAGE = f"""<html><head><title>Trials</title></head><body>
         ("<style>.tab{display:none} .tab.open{display:block}</style><p class='tab open'>a", "a"),
         ("<table><tr><td><img alt=No><td><svg aria-label=Yes><title>x</title></svg></table>", "| No | Yes |"),
         ("<p><input type=checkbox> a <input type=radio checked> b", "☐ a ☒ b"),
+        ("<li data-inline-task-id=1 class=checked>a<li data-inline-task-id=2>b", "* ☒ a\n* ☐ b"),
         ("<p><ruby>機能<rp>(</rp><rt>きのう</rt><rp>)</rp></ruby>は", "機能は"),
         ("<p>a <math><mo>&lt;</mo></math>9 <math alttext='x^2'></math>", "a \ufffd 9 x^2"),
         ("<p>a<ol start=7><li>b<li>c</ol>", "a\n\n  * b\n  * c"),

@@ -131,3 +131,16 @@ def test_an_open_document_presentation_has_its_slides():
 def test_an_encrypted_open_document_is_refused_as_one():
     parts = {"META-INF/manifest.xml": "<manifest:encryption-data/>", "content.xml": b"\x8f\x02"}
     assert refusal("a.odt", zipped(parts)).code == "encrypted"
+
+
+def test_a_span_inside_a_raised_span_is_raised():
+    styles = style("up", 'style:text-position="super 58%"') + style("bold", 'style:font-name="Arial"')
+    inner = '<text:span text:style-name="bold">6</text:span>'
+    body = f'<text:p>10<text:span text:style-name="up">{inner}</text:span> rows</text:p>'
+    assert read("a.odt", open_document("text", body, styles)).text == "10⁶ rows"
+
+
+def test_a_hidden_shape_is_not_read():
+    slides = deck("Shown.", "Hidden.")
+    slides.slides[1].shapes[0].element.nvSpPr.cNvPr.set("hidden", "1")
+    assert read("a.pptx", saved(slides.save)).text == "Shown."

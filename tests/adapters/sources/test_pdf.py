@@ -123,3 +123,8 @@ def test_a_forms_values_and_boxes_stand_beside_their_labels():
         fields.append(added.indirect_reference)
     writer.root_object[NameObject("/AcroForm")] = DictionaryObject({NameObject("/Fields"): fields})
     assert read("a.pdf", saved(writer.write)).text == "Price: 18,400\n☐ Encrypted"
+
+
+def test_a_raised_letter_after_a_figure_is_a_power():
+    page = b"BT /F1 10 Tf 40 700 Td (It takes 2) Tj /F1 6 Tf 4 Ts (n) Tj ET"
+    assert read("a.pdf", pdf(page)).text == "It takes 2^n"

@@ -142,3 +142,10 @@ def test_an_archive_that_unpacks_huge_is_refused_unopened(monkeypatch):
         archive.writestr("word/document.xml", bytes(MAX_UNPACKED_BYTES + 1))
     monkeypatch.delattr(zipfile.ZipFile, "open")
     assert "unpacks to more than 100 MB" in refusal("a.docx", file.getvalue()).message
+
+
+def test_a_hyphen_that_does_not_break_is_kept():
+    document = word("It takes 10")
+    run = document.paragraphs[0].add_run("20 days.").element
+    run.insert(0, run.makeelement(run.tag.removesuffix("r") + "noBreakHyphen"))
+    assert read("a.docx", saved(document.save)).text == "It takes 10-20 days."
