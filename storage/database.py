@@ -24,6 +24,7 @@ T = TypeVar("T")
 
 _SQLITE_READERS = 2
 _POSTGRES_THREADS = 4
+_SLOW_WORK_THREADS = 4  # Its own, so that it cannot use up those that look up host names.
 _WRITE_PLACES = 8  # The most that an urgent write waits behind.
 _CONFLICTS = {"40001", "40P01"}  # Serialisation failure and deadlock: PostgreSQL asks for another try.
 _TRIES = 3
@@ -63,6 +64,7 @@ class Database:
         self.is_server = self.engine.dialect.name != "sqlite"
         self.on_new_work: list[Callable[[], None]] = []
         self._write_places = asyncio.Semaphore(_WRITE_PLACES)
+        self._slow_work = ThreadPoolExecutor(_SLOW_WORK_THREADS, "slow-work")
         self._last_wait_ends = math.inf
         self._log_holds_erased = not self.is_server  # The last process may have stopped before emptying it.
         if not self.is_server:
@@ -84,7 +86,9 @@ class Database:
                     self._writers, lambda: self._commit(work, outcomes), places
                 )
             except Postponed as slow:
-                outcomes.append((slow.inputs, await asyncio.to_thread(slow.outcome)))
+                outcomes.append(
+                    (slow.inputs, await asyncio.wrap_future(self._slow_work.submit(slow.outcome)))
+                )
                 continue
             if wake:
                 self.wake()
@@ -109,6 +113,7 @@ class Database:
     def close(self) -> None:
         self._writers.shutdown()
         self._readers.shutdown()
+        self._slow_work.shutdown(cancel_futures=True)
         self.engine.dispose()
 
     async def _patiently(
