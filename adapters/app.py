@@ -169,11 +169,10 @@ def _connections(settings: Settings, context: Context) -> list[tuple[str, Connec
     connections: list[tuple[str, Connection]] = []
     if settings.uses_slack:
         from adapters.slack.adapter import SlackAdapter
-        from adapters.slack.pace import Pace
 
         bot, app = settings.slack_bot_token.get_secret_value(), settings.slack_app_token.get_secret_value()
         slack = SlackAdapter(
-            context, bot_token=bot, app_token=app, api_url=settings.slack_api_url, pace=Pace()
+            context, bot_token=bot, app_token=app, api_url=settings.slack_api_url, paced=True
         )
         connections.append(("Slack", slack))
     if token := settings.discord_token.get_secret_value():

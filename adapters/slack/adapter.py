@@ -42,10 +42,10 @@ Work = Coroutine[Any, Any, None]
 
 class SlackAdapter:
     def __init__(
-        self, context: Context, *, bot_token: str, app_token: str, api_url: str, pace: Pace | None = None
+        self, context: Context, *, bot_token: str, app_token: str, api_url: str, paced: bool = False
     ) -> None:
         self._context = context
-        self._pace = pace
+        self._paced = paced
         self._socket: Socket | None = None
         self._bot_token, self._app_token, self._api_url = bot_token, app_token, api_url
         self._entry = ChatEntry(context, modals.PAGE)
@@ -84,12 +84,14 @@ class SlackAdapter:
 
     async def _connect(self) -> None:
         session = await self._opened.enter_async_context(new_session())
-        api = Api(self._bot_token, self._api_url, session, self._pace)
+        api = Api(self._bot_token, self._api_url, session)
         self._opened.push_async_callback(self._finish_work)
         try:
             auth = await patiently(lambda: api.call("auth.test"))
         except SlackError as error:
             raise doctor.as_error(doctor.bot_token_fault(error), permanent=error.permanent) from None
+        if self._paced:
+            api.pace = Pace(self._context.database, self._context.clock, auth["team_id"])
         directory = Directory(api, self._context.clock, auth)
         chat = self._context.chats[Platform.SLACK] = SlackChat(api, directory)
         replies = Replies(api, chat, directory, self._entry)

@@ -61,10 +61,8 @@ class SlackError(ChatError):
 class Api:
     """One token's calls. Nothing is retried: the SDK's own retry would post twice after a dropped reply."""
 
-    def __init__(
-        self, token: str, url: str, session: aiohttp.ClientSession, pace: Pace | None = None
-    ) -> None:
-        self._pace = pace
+    def __init__(self, token: str, url: str, session: aiohttp.ClientSession) -> None:
+        self.pace: Pace | None = None  # It is a workspace's, which only the first call names.
         self.session = session
         self.client = AsyncWebClient(token, url.rstrip("/") + "/", session=session, retry_handlers=[])
 
@@ -88,14 +86,14 @@ class Api:
             page = await next_page(partial(fetch, cursor=cursor))
 
     async def _send(self, method: str, channel: object, **content: Any) -> Json:
-        if self._pace:
-            await self._pace.wait(method, channel)
+        if self.pace:
+            await self.pace.wait(method, channel)
         try:
             with translated():
                 return _body(await self.client.api_call(method, **content))
         except SlackError as error:
-            if self._pace and error.retry_after:
-                self._pace.hold(method, channel, error.retry_after)
+            if self.pace and error.retry_after:
+                await self.pace.hold(method, channel, error.retry_after)
             raise
 
 

@@ -1,11 +1,11 @@
-"""Tasks, and the posts that they have made."""
+"""Tasks, the posts that they have made, and their turns at a platform's rate limits."""
 
 from datetime import datetime
 
 from sqlalchemy import Index, UniqueConstraint
 from sqlmodel import Field
 
-from storage.tables.base import Json, TopicPart, json_column, word_column
+from storage.tables.base import Json, Row, TopicPart, json_column, word_column
 from storage.vocabulary import (
     Lane,
     Platform,
@@ -28,7 +28,9 @@ class TaskRow(TopicPart, table=True):
     lane: Lane = word_column(Lane)
     kind: str
     key: str | None = None
-    stream: str | None = Field(default=None, description="Tasks of one stream run strictly in order.")
+    stream: str | None = Field(
+        default=None, description="Tasks of one stream run in order. See `tasks.trailing`."
+    )
     version: int = 1
     payload: Json = json_column()
     state: TaskState = word_column(TaskState, default=TaskState.PENDING)
@@ -52,3 +54,15 @@ class PostRow(TopicPart, table=True):
     channel: str
     message: str
     digest: str
+
+
+class PaceRow(Row, table=True):
+    """One rate limit, which every process shares. Its times are seconds since 1970."""
+
+    __tablename__ = "pace"
+    __table_args__ = (UniqueConstraint("key"),)
+
+    key: str
+    booked_at: float
+    booked_until: float
+    held_until: float

@@ -14,7 +14,7 @@ FILES = {
     "notes.md": f"# Notes\n\nDate: 2024-03-01\n\n- {SAYING}\n",
     "notes.rst": f"Notes\n=====\n\n{SAYING}\n",
     "notes.csv": f'who,said\nAnn,"{SAYING}"\n',
-    "notes.html": f'<html>\n<p>{SAYING}</p>\n</html>',
+    "notes.html": f"<html>\n<p>{SAYING}</p>\n</html>",
 }
 SAVED = {
     "BOM": lambda text: text.encode("utf-8-sig"),
