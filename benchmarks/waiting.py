@@ -6,6 +6,7 @@ A standard debate has 7 stages that must follow each other: framing, three round
 It is timed from the sending of its command until another process can read its ruling from the database.
 Alone, a call takes 1 s. In the crowd it takes 10 s, and 100 debates start at once in 20 channels; meanwhile
 `/debate status` is typed five times a second. A bare Bolt app in a third process is sent the same commands.
+A post's lag runs from when its message can be read from the database until Moot has noted Slack's answer.
 CPU time and memory are read from /proc, so this needs Linux.
 """
 
@@ -22,7 +23,7 @@ from itertools import count
 from pathlib import Path
 from statistics import median, quantiles
 
-from benchmarks.rig import CALLS, STAGES, App, connected, moot
+from benchmarks.rig import CALLS, CHANNELS, STAGES, App, connected, moot
 from bot.rules.course.post_subjects import About, Subject
 from tests.installation import NOTES
 from tests.standins.claude import ClaudeServer
@@ -31,17 +32,18 @@ ALONE_SECONDS, ALONE_RUNS, ALONE_LIMIT = 1, 3, 1.10
 CROWD_SECONDS, CROWD, CROWD_LIMIT, MEGABYTES = 10, 100, 1.20, 300
 ACK_LIMIT, ACK_SECONDS, PROBES_A_SECOND = 5, 3, 5
 PATIENCE_SECONDS, DELIVERY_PATIENCE_SECONDS = 70, 600
+LAG_SECONDS, CHANNEL_SHARED_LAG_SECONDS = 2, 15
 
 
 class Sightings:
-    """When each debate's ruling was first seen stored, and first seen posted, by the debate's number."""
+    """When each debate's ruling was first seen stored, by its number, and the lags of turns and rulings."""
 
     def __init__(self, stored: sqlite3.Connection) -> None:
         self.ruled: dict[int, float] = {}
-        self.posted: dict[int, float] = {}
+        self.lags: dict[str, list[float]] = {"turn": [], "ruling": []}
         self._stored = stored
         self._last_message = self._last_post = 0
-        self._unposted: dict[tuple[int, str], int] = {}
+        self._unposted: dict[tuple[int, str], tuple[str, float]] = {}
 
     def look(self) -> "Sightings":
         # Posts first, so that none is seen before its message.
@@ -55,16 +57,21 @@ class Sightings:
         ).fetchall()
         now = time.monotonic()
         for self._last_message, topic, seq, kind, question in messages:
+            if kind in self.lags:
+                self._unposted[topic, str(Subject(About.MESSAGE, seq))] = kind, now
             if kind == "ruling":
-                number = self._unposted[topic, str(Subject(About.MESSAGE, seq))] = int(question.split()[3])
-                self.ruled[number] = now
+                self.ruled[int(question.split()[3])] = now
         for self._last_post, topic, subject in posts:
             if (topic, subject) in self._unposted:
-                self.posted[self._unposted.pop((topic, subject))] = now
+                kind, stored_at = self._unposted.pop((topic, subject))
+                self.lags[kind].append(now - stored_at)
         return self
 
-    def lags(self) -> list[float]:
-        return [at - self.ruled[number] for number, at in self.posted.items()]
+    def has_sent_all(self) -> bool:
+        """Whether every post, edit and reaction has gone."""
+        waiting = "SELECT 1 FROM task WHERE state = 'pending' AND lane = 'outbox'"
+        done = not self._stored.execute(waiting).fetchone()
+        return not self.look()._unposted and done
 
 
 def start(number: int) -> str:
@@ -118,13 +125,13 @@ async def alone() -> bool:
                 await await_rulings(app, seen, number + 1, claude)
                 check_whole(seen, number + 1, claude)
                 ratios.append((seen.ruled[number] - began) / (STAGES * ALONE_SECONDS))
-                await app.until(lambda: len(seen.look().posted) == len(seen.ruled), DELIVERY_PATIENCE_SECONDS)
+                await app.until(seen.has_sent_all, DELIVERY_PATIENCE_SECONDS)
             return all(
                 [
                     show("the first after Moot starts, times its stages", ratios[0], ALONE_LIMIT),
                     show("the slowest after that, times its stages", max(ratios[1:]), ALONE_LIMIT),
                     show("CPU seconds a debate", (cpu_seconds(app) - cpu) / ALONE_RUNS),
-                    show_delivery(seen),
+                    show_delivery(seen, LAG_SECONDS),
                 ]
             )
 
@@ -147,7 +154,8 @@ async def crowd(debates: int) -> bool:
             check_whole(seen, debates, claude)
             ratios = [(at - began) / (STAGES * CROWD_SECONDS) for at in seen.ruled.values()]
             cpu = cpu_seconds(app) - cpu
-            await app.until(lambda: len(seen.look().posted) == debates, DELIVERY_PATIENCE_SECONDS)
+            await app.until(seen.has_sent_all, DELIVERY_PATIENCE_SECONDS)
+            tidied = time.monotonic() - max(seen.ruled.values())
             return all(
                 [
                     show("the median, times its stages", median(ratios)),
@@ -157,7 +165,9 @@ async def crowd(debates: int) -> bool:
                     show_acknowledgements("commands", starts + probes, bare_starts + bare_probes, ACK_LIMIT),
                     show_acknowledgements("status commands alone", probes, bare_probes),
                     show("the slowest acknowledgement, s", max(starts + probes), ACK_SECONDS),
-                    show_delivery(seen),
+                    show_delivery(seen, LAG_SECONDS if debates <= CHANNELS else CHANNEL_SHARED_LAG_SECONDS),
+                    show("from the last ruling to the last edit or reaction, s", tidied),
+                    show("calls over Slack's limits", app.slack.limited.total()),
                 ]
             )
 
@@ -186,15 +196,16 @@ def show_acknowledgements(
     return show("  p99, times bare Bolt's", p99(moots) / p99(bares), limit)
 
 
-def show_delivery(seen: Sightings) -> bool:
-    show(
-        f"rulings posted within {DELIVERY_PATIENCE_SECONDS} s of the last, of {len(seen.ruled)}",
-        len(seen.posted),
-    )
-    if seen.posted:
-        show("the median delivery lag among them, s", median(seen.lags()))
-        show("the longest, s", max(seen.lags()))
-    return len(seen.posted) == len(seen.ruled)
+def show_delivery(seen: Sightings, limit: float) -> bool:
+    if not seen.has_sent_all():
+        sys.exit(f"Moot had not sent everything {DELIVERY_PATIENCE_SECONDS} s after the last ruling.")
+    within = []
+    for kind, lags in seen.lags.items():
+        within.append(
+            show(f"from stored to posted, the median of {len(lags)} {kind}s, s", median(lags), limit)
+        )
+        show("  the longest, s", max(lags))
+    return all(within)
 
 
 async def measure(only: str | None, debates: int) -> bool:

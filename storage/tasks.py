@@ -10,6 +10,7 @@ from sqlalchemy import (
     ColumnElement,
     Executable,
     Integer,
+    String,
     and_,
     bindparam,
     case,
@@ -33,14 +34,16 @@ from storage.vocabulary import Lane, Platform, TaskState
 LEASE = timedelta(seconds=30)
 
 _PENDING = col(TaskRow.state) == TaskState.PENDING
+_TRAILS = "+"  # Ends the name of a trailing stream.
 
 # These run many times for each turn, and building a statement takes longer than running it.
 _HELD = update(TaskRow).where(
     _PENDING, col(TaskRow.id) == bindparam("task"), col(TaskRow.attempt) == bindparam("held")
 )
+_STREAM = bindparam("same_stream", type_=String)
 _TWIN = update(TaskRow).where(
     _PENDING,
-    col(TaskRow.stream) == bindparam("same_stream"),
+    col(TaskRow.stream).in_([_STREAM, func.rtrim(_STREAM, _TRAILS)]),
     col(TaskRow.kind) == bindparam("same_kind"),
     col(TaskRow.owner).is_(None),
 )
@@ -61,6 +64,7 @@ class Lease:
     key: str | None
     payload: Json
     taken_over: bool = False
+    trails: bool = False
 
 
 @dataclass(frozen=True)
@@ -69,6 +73,7 @@ class Beat:
 
     Attributes:
         only_kinds: If there are any, no other kind.
+        trailing: Only the tasks of trailing streams, only the others, or if None both.
         workspaces: Their keys, or None for all.
     """
 
@@ -77,6 +82,7 @@ class Beat:
     topic_id: int | None = None
     except_kinds: tuple[str, ...] = ()
     only_kinds: tuple[str, ...] = ()
+    trailing: bool | None = None
     workspaces: frozenset[str] | None = None
 
     def conditions(self) -> list[ColumnElement[bool]]:
@@ -84,6 +90,9 @@ class Beat:
         mine += [col(TaskRow.kind).not_in(self.except_kinds)] if self.except_kinds else []
         if self.only_kinds:
             mine.append(col(TaskRow.kind).in_(self.only_kinds))
+        if self.trailing is not None:
+            trails = func.coalesce(TaskRow.stream, "").endswith(_TRAILS)
+            mine.append(trails if self.trailing else ~trails)
         if self.workspaces is not None:
             topic = aliased(TopicRow)
             served = select(WorkspaceRow.id).where(col(WorkspaceRow.key).in_(self.workspaces))
@@ -93,13 +102,18 @@ class Beat:
         return mine if self.topic_id is None else [*mine, col(TaskRow.topic_id) == self.topic_id]
 
 
+def trailing(stream: str) -> str:
+    """Name a second stream, whose tasks wait for the earlier ones of both, and hold up none of `stream`."""
+    return stream + _TRAILS
+
+
 def enqueue(session: Session, task: TaskRow) -> None:
     session.add(task)
     wake_after_commit(session)
 
 
 def enqueue_once(session: Session, task: TaskRow) -> None:
-    """Enqueue `task` unless its stream holds one of the same kind that nobody has begun."""
+    """Enqueue `task` unless it would wait for one of the same kind that nobody has begun."""
     # An UPDATE rather than a SELECT: its lock keeps workers off the twin until this transaction commits.
     if not _run(session, _TWIN, same_stream=task.stream, same_kind=task.kind, version=task.version):
         session.add(task)
@@ -133,7 +147,8 @@ def claim(session: Session, beat: Beat, lane: Lane, owner: str, now: datetime, m
             r.kind,
             r.key,
             r.payload,
-            bool(r.taken_from),
+            taken_over=bool(r.taken_from),
+            trails=(r.stream or "").endswith(_TRAILS),
         )
         for r in rows
     ]
@@ -212,7 +227,7 @@ def _claiming(beat: Beat) -> Executable:
     """Every commit leads to a claim, and building this statement takes longer than running it."""
     earlier = aliased(TaskRow)
     blocked = exists().where(
-        col(earlier.stream) == TaskRow.stream,
+        col(earlier.stream).in_([col(TaskRow.stream), func.rtrim(TaskRow.stream, _TRAILS)]),
         col(earlier.state) == TaskState.PENDING,
         col(earlier.id) < TaskRow.id,
     )

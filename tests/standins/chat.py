@@ -114,6 +114,7 @@ class MemoryChat:
         return Thread(place.thread or root.message)
 
     async def react(self, place, posted, emoji):
+        self._trouble("react")
         self._message(posted).seeded = tuple(emoji)
 
     async def reactions(self, place, posted):

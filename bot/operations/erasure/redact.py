@@ -12,12 +12,13 @@ from sqlalchemy import delete, or_, true
 from sqlmodel import Session, col, select
 
 from bot.operations.records import decision_log
+from bot.operations.tasks.seeds import SEED
 from bot.operations.transaction import ungated
 from bot.operations.transaction.advance import apply, settle
 from bot.operations.transaction.documents import keep
 from bot.operations.transaction.scope import Scope, searchable
 from bot.rules.course.events import Happened
-from bot.rules.course.post_subjects import STATUS, About, Subject
+from bot.rules.course.post_subjects import ADMINS, STATUS, About, Subject
 from bot.rules.erasure import Passage, Redaction, all_of, sourced, within, without_lines, words_in
 from bot.rules.identity import Identity
 from bot.rules.ids import record_id
@@ -32,6 +33,7 @@ from storage.tables.content import MessageRow, RecordRow, TopicRow
 from storage.tables.topics import EscalationRow, HeldTurnRow, SignalRow, ViewRow
 from storage.tables.work import PostRow, TaskRow
 from storage.tables.workspaces import DocumentRow
+from storage.vocabulary import Lane
 
 BLANK = "blank"
 """The kind of outbox task that turns posts into tombstones."""
@@ -226,4 +228,9 @@ def _show_again(scope: Scope) -> None:
         tasks.enqueue_each(
             scope.session, scope.outbox_task("", recipient, scope.now), dict.fromkeys(subjects)
         )
+    # A post that is being sent just now was drawn from the old words, and has no row yet.
+    sending = TaskRow.lane == Lane.OUTBOX, col(TaskRow.owner).is_not(None)
+    for task in scope.rows(TaskRow, *sending, col(TaskRow.kind).not_in((BLANK, SEED))):
+        if task.payload["to"] != ADMINS:
+            scope.tell([task.payload["to"]], Subject.parse(task.kind))
     blank(scope, lost)

@@ -6,7 +6,7 @@ from functools import cache, cached_property
 from itertools import starmap
 from typing import Any, TypeVar
 
-from sqlalchemy import Executable, Row, Select, bindparam, event, func, inspect
+from sqlalchemy import Executable, Row, Select, bindparam, event, func, inspect, union
 from sqlalchemy.orm import class_mapper, object_session
 from sqlmodel import Session, col, select
 from sqlmodel.sql.expression import SelectOfScalar
@@ -70,6 +70,12 @@ _TEXTS = select(DocumentRow.sha256, DocumentRow.text).where(
 _CASTS = Select[Any](
     *(inspect(ReactionRow).columns[name] for name in ("person", "choice", "at", "change", "ordered"))
 ).filter_by(topic_id=bindparam("topic"), ballot=bindparam("ballot"), present=True)
+_REACHED = union(
+    select(PostRow.recipient).filter_by(topic_id=bindparam("topic"), subject=bindparam("subject")),
+    select(inspect(TaskRow).columns.payload["to"].as_string()).filter_by(
+        topic_id=bindparam("topic"), kind=bindparam("subject"), state=TaskState.PENDING
+    ),
+)
 _CALL = inspect(ModelCallRow).columns
 _SPEND = (
     Select[Any](
@@ -259,26 +265,36 @@ class Scope:
 
     def tell(self, people: Iterable[str], subject: Subject) -> None:
         """Show something in DMs. Each has a stream of its own, so a closed one delays nobody else."""
+        reached = self._reached(subject)
         for person in people:
-            tasks.enqueue_once(self.session, self.outbox_task(str(subject), person, self.now))
+            task = self.outbox_task(str(subject), person, self.now, edits=person in reached)
+            tasks.enqueue_once(self.session, task)
 
-    def outbox_task(self, kind: str, recipient: str, due_at: datetime, **payload: Any) -> TaskRow:
-        """A task that, once enqueued, runs after whatever is on its way to `recipient`."""
+    def outbox_task(
+        self, kind: str, recipient: str, due_at: datetime, *, edits: bool = True, **payload: Any
+    ) -> TaskRow:
+        """A task for `recipient`. People wait to read a new post, so it waits only for earlier new posts.
+
+        One that `edits` waits for all that is on its way, so no older text can land on top of its own.
+        """
+        stream = f"{self.row.id}/{recipient}"
         return TaskRow(
             topic_id=self.row.id,
             platform=self.workspace.platform,
             lane=Lane.OUTBOX,
             kind=kind,
-            stream=f"{self.row.id}/{recipient}",
+            stream=tasks.trailing(stream) if edits else stream,
             payload={"to": recipient, **payload},
             due_at=due_at,
         )
 
     def redraw(self, subject: Subject) -> None:
         """Bring the posts of `subject` up to date, wherever it has been shown."""
-        posted = {post.recipient for post in self.rows(PostRow, PostRow.subject == str(subject))}
-        on_its_way = self.rows(TaskRow, TaskRow.kind == str(subject), TaskRow.state == TaskState.PENDING)
-        self.tell(sorted(posted.union(task.payload["to"] for task in on_its_way)), subject)
+        self.tell(sorted(self._reached(subject)), subject)
+
+    def _reached(self, subject: Subject) -> set[str]:
+        """The recipients who have been shown `subject`, or to whom it is on its way."""
+        return {recipient for (recipient,) in self._values(_REACHED, subject=str(subject))}
 
     def place(self, recipient: str) -> Place:
         """Where posts for `recipient` go: their DM, or if it is empty the topic's thread."""

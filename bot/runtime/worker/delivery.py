@@ -2,6 +2,7 @@
 
 import hashlib
 import logging
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
 from functools import partial
@@ -12,7 +13,7 @@ from bot.cards.blocks import Card, small
 from bot.cards.split import split
 from bot.operations.course import escalations
 from bot.operations.outcomes import review_date
-from bot.operations.tasks import outbox
+from bot.operations.tasks import outbox, seeds
 from bot.operations.tasks.outbox import Parcel
 from bot.operations.transaction.call import Call
 from bot.operations.transaction.scope import Scope
@@ -158,9 +159,7 @@ class _Delivery:
             if parcel.thread_title and number == 0:
                 thread = await self._open_thread(place, posted, parcel.thread_title)
                 place = replace(place, thread=thread.id)
-            await self._note(number, posted, digest, thread)
-            if part.reactions and (self.in_doubt or not shown):
-                await self._seed(place, posted, part)
+            await self._note(number, posted, digest, thread, () if shown else part.reactions)
 
     async def _post(self, place: Place, part: Card, key: str) -> Posted:
         """Post one part or, if an earlier attempt already did, update that post."""
@@ -183,18 +182,15 @@ class _Delivery:
             await self._note(0, root, "", None)  # Record the post, so a later status edits it.
             raise
 
-    async def _seed(self, place: Place, posted: Posted, part: Card) -> None:
-        """Add the reactions that people click to vote. A failure is only logged: they can add their own."""
-        try:
-            await self.chat.react(place, posted, part.reactions)
-        except ChatError as error:
-            log.warning("The ballot of topic %s has no reactions to click: %s", self.lease.topic_id, error)
-
-    async def _note(self, number: int, posted: Posted, digest: str, thread: Thread | None) -> None:
+    async def _note(
+        self, number: int, posted: Posted, digest: str, thread: Thread | None, emoji: Sequence[str] = ()
+    ) -> None:
         def note(scope: Scope) -> None:
             outbox.note_post(scope, self.subject, self.recipient, number, posted, digest)
             if thread:
                 outbox.note_thread(scope, thread)
+            if emoji:
+                seeds.enqueue(scope, self.recipient, posted, emoji)
 
         await self.context.write(self.lease.topic_id, note)
 

@@ -13,7 +13,7 @@ from sqlmodel import Session
 
 from bot.operations.course import escalations
 from bot.operations.erasure import redact
-from bot.operations.tasks import deadlines, jobs, workers
+from bot.operations.tasks import deadlines, jobs, seeds, workers
 from bot.operations.transaction.advance import settle
 from bot.operations.transaction.scope import Scope
 from bot.rules.course.agenda import Job
@@ -22,6 +22,7 @@ from bot.runtime.worker.delivery import deliver
 from bot.runtime.worker.erasure import blank_posts
 from bot.runtime.worker.jobs import run_job
 from bot.runtime.worker.recount import count_and_close
+from bot.runtime.worker.seeds import seed_ballot
 from storage import tasks
 from storage.database import Unreachable
 from storage.tasks import Beat, Lease
@@ -32,7 +33,16 @@ log = logging.getLogger(__name__)
 # A post that waits for its channel's rate limit keeps its slot, so there are many.
 SLOTS: Mapping[Lane, int] = {Lane.JOB: 32, Lane.DEADLINE: 4, Lane.OUTBOX: 256}
 
-_COUNT_SLOTS = 16  # Apart from the other jobs' slots, so that a hanging model keeps no vote open.
+# These kinds have slots of their own. So a hanging model keeps no vote open, and work that waits for
+# one of the platform's rate limits holds up none that has another.
+_SLOTS_APART: Mapping[Lane, Mapping[str, int]] = {
+    Lane.JOB: {Job.COUNT: 16},
+    Lane.DEADLINE: {},
+    Lane.OUTBOX: {redact.BLANK: 4, seeds.SEED: 4},
+}
+# Few, so that edits wait in the database. There, those of one card become one, which is drawn at its turn.
+_EDIT_SLOTS = 8
+
 _CRASH_TRIES = 3
 _CRASH_WAIT = timedelta(seconds=2)
 _GRACE_SECONDS = 5
@@ -123,17 +133,18 @@ class Worker:
 
     def _free_slots(self) -> Iterator[tuple[Beat, Lane, int]]:
         """What this worker may take, and how many. Deadlines need no token, so it takes any workspace's."""
-        running = self._running.values()
-        counting = sum(lease.kind == Job.COUNT for lease in running)
-        busy = Counter(lease.lane for lease in running if lease.kind != Job.COUNT)
         own = replace(self._beat, workspaces=self._context.workspaces())
         for lane in own.lanes:
-            free = self._slots[lane] - busy[lane]
-            if lane is Lane.JOB:
-                yield replace(own, except_kinds=(*own.except_kinds, Job.COUNT)), lane, free
-                yield replace(own, only_kinds=(Job.COUNT,)), lane, _COUNT_SLOTS - counting
-            else:
-                yield self._beat if lane is Lane.DEADLINE else own, lane, free
+            beat, apart = self._beat if lane is Lane.DEADLINE else own, _SLOTS_APART[lane]
+            running = [lease for lease in self._running.values() if lease.lane is lane]
+            for kind, slots in apart.items():
+                busy = sum(lease.kind == kind for lease in running)
+                yield replace(beat, only_kinds=(kind,)), lane, slots - busy
+            rest = replace(beat, except_kinds=(*beat.except_kinds, *apart))
+            trailing = Counter(lease.trails for lease in running if lease.kind not in apart)
+            yield replace(rest, trailing=False), lane, self._slots[lane] - trailing[False]
+            if lane is Lane.OUTBOX:
+                yield replace(rest, trailing=True), lane, _EDIT_SLOTS - trailing[True]
 
     async def _claim(self) -> None:
         ids = [lease.id for lease in self._running.values()]
@@ -193,6 +204,8 @@ class Worker:
             await count_and_close(self._context, lease)
         elif lease.kind == redact.BLANK:
             await blank_posts(self._context, lease)
+        elif lease.kind == seeds.SEED:
+            await seed_ballot(self._context, lease)
         else:
             await (run_job if lease.lane is Lane.JOB else deliver)(self._context, lease)
 
