@@ -35,7 +35,7 @@ _STARTS = {
     Format.PDF: r"\s*%PDF-",
     Format.OFFICE: "PK\x03\x04|PK\x05\x06",
     Format.HTML: r"(?is)\s*+(?:(?><\?xml.*?>|<!--.*?-->)\s*+)*+<(?:!doctype\s+html|html|head|body)[\s>]",
-    Format.MAIL: r"(?i)(?:(?:[\w-]++:|[ \t]).*+\n)*?MIME-Version: ",
+    Format.MAIL: r"(?i)(?:(?:[\w-]++:|[ \t])[^\r\n]*+(?>\r\n?|\n))*?MIME-Version: ",
 }
 _REFUSED = {
     rb"\xd0\xcf\x11\xe0": "is encrypted or in an old Office format. Save it as docx, xlsx, pptx or eml, "

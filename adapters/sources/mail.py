@@ -10,7 +10,9 @@ from bot.rules.values import counted
 
 
 def read(name: str, content: bytes, charset: str = "") -> Document:
-    message = email.message_from_bytes(content.removeprefix(b"\xef\xbb\xbf"), policy=email.policy.default)
+    # Spaces after the "=" that wraps a line would cut a word or a figure in two.
+    lines = (line.rstrip() for line in content.removeprefix(b"\xef\xbb\xbf").splitlines())
+    message = email.message_from_bytes(b"\n".join(lines), policy=email.policy.default)
     # Only the HTML part shows what is struck out.
     if (body := message.get_body(("html", "plain"))) is None:
         raise Refusal("empty", f"{name} has no text, or is encrypted. Add its attachments as files.")

@@ -48,3 +48,16 @@ def test_an_encrypted_mail_is_refused():
     message = mail(From="z@example.org")
     message.set_content(b"\x30\x80", "application", "pkcs7-mime")
     assert "encrypted" in refusal("a.eml", bytes(message)).message
+
+
+@pytest.mark.parametrize("line_end", ["\r", "\r\n", "  \n"])
+def test_a_wrapped_figure_stays_whole_however_the_lines_end(line_end):
+    lines = (
+        "Subject: Price",
+        "MIME-Version: 1.0",
+        "Content-Transfer-Encoding: quoted-printable",
+        "",
+        "It is 18=",
+        "400.",
+    )
+    assert read("export.doc", line_end.join(lines)).text == "It is 18400."
