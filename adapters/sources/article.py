@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 import trafilatura
-from lxml import etree
 
 from adapters.sources import html
 from bot.rules.arguing.evidence import Document
@@ -19,8 +18,7 @@ def read(name: str, content: bytes, charset: str = "") -> Document:
     document, page = html.parsed(name, content, charset)
     if not _SHORT_PAGE < len(document.text) < _LONG_PAGE:
         return document
-    markup = etree.tostring(page, method="html", encoding="unicode")
-    extracted = trafilatura.extract(markup, fast=True, include_comments=False) or ""
+    extracted = trafilatura.extract(page.html, fast=True, include_comments=False) or ""
     lines = {" ".join(line.split()).lstrip("-# ") for line in extracted.splitlines()}
     paragraphs = document.text.split("\n\n")
     known = [part.partition("\n")[0].lstrip("#* ") in lines or part.startswith("| ") for part in paragraphs]

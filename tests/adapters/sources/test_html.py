@@ -34,10 +34,10 @@ PAGE = f"""<html><head><title>Trials</title></head><body>
         ("<style>.tab{display:none} .tab.open{display:block}</style><p class='tab open'>a", "a"),
         ("<table><tr><td><img alt=No><td><svg aria-label=Yes><title>x</title></svg></table>", "| No | Yes |"),
         ("<p><input type=checkbox> a <input type=radio checked> b", "☐ a ☒ b"),
-        ("<li data-inline-task-id=1 class=checked>a<li data-inline-task-id=2>b", "* ☒ a\n* ☐ b"),
+        ("<ul><li data-inline-task-id=1 class=checked>a<li data-inline-task-id=2>b", "* ☒ a\n* ☐ b"),
         ("<p><ruby>機能<rp>(</rp><rt>きのう</rt><rp>)</rp></ruby>は", "機能は"),
         ("<p>a <math><mo>&lt;</mo></math>9 <math alttext='x^2'></math>", "a \ufffd 9 x^2"),
-        ("<p>a<ol start=7><li>b<li>c</ol>", "a\n\n  * b\n  * c"),
+        ("<p>a<ol start=7><li>b<li>c</ol>", "a\n\n7. b\n8. c"),
         ("<table><tr><td>1<td rowspan=2>a<tr><td>2</table>", "| 1 | a |\n\n| 2 | a |"),
         ("<div>" * 300 + "deep", "deep"),
         (
@@ -77,5 +77,5 @@ def test_a_linked_page_loses_what_is_around_its_article_and_nothing_inside_it():
         "But trial 13 lost 40 jobs.",
         "| peak | 1,500 |",
         "That is all that we measured over the two weeks.",
-        "  * It held.",
+        "* It held.",
     ]
