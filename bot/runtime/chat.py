@@ -38,6 +38,8 @@ from storage.vocabulary import Platform
 
 log = logging.getLogger(__name__)
 
+_LONG_LINE_CHARS = 4_000  # Cutting more into words would hold up the loop that answers everybody else.
+
 
 class Via(Enum):
     SLASH = auto()
@@ -152,7 +154,10 @@ class ChatEntry:
         )
 
     async def _typed(self, actor: Actor, line: str, event: str, via: Via, uploads: Sequence[Upload]) -> Reply:
-        words = from_chat(clean(line))
+        if len(line) > _LONG_LINE_CHARS:
+            words = await asyncio.to_thread(from_chat, clean(line))
+        else:
+            words = from_chat(clean(line))
         named = identify(words)
         if via is Via.MENTION and named and named.secret:
             warning = "Everybody can read a mention, so that was not sent. Delete it; use the button or a DM."
