@@ -1,9 +1,9 @@
 """Can any text stall a parser that Moot wrote: the command line, the quote check or the ADR reader?
 
-Usage: scripts/python -m benchmarks.parsers [--seed N] [--mixtures N]
+Usage: scripts/python -m benchmarks.parsers [--seed N] [--most N] [--only PARSER]
 
 A pattern turns quadratic on a long run of something that almost matches it. So each input repeats a few of
-the parser's own marks and words, to the length of the longest Slack message: first each piece alone, and then
+the parser's own marks and words, to the length of the longest Slack message: each piece alone, and
 random mixtures. It fails if one raises anything but a refusal, reaches the time cap, or takes time that grows
 faster than its length.
 """
@@ -15,7 +15,7 @@ import random
 import signal
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import suppress
 from itertools import product
 from typing import NamedTuple
@@ -33,6 +33,7 @@ from bot.rules.topic.policy import MAX_TEXT_CHARS
 from bot.rules.values import clean
 
 CHARS = 40_000
+MIXTURES = 200
 CAP_SECONDS = 1
 MOST_GROWTH = 8
 """For four times the text. Linear work shows as 4, and quadratic work as 16."""
@@ -152,12 +153,15 @@ PARSERS = {
 }
 
 
-def cases(parser: Parser, seed: int, mixtures: int) -> Iterator[tuple[str, str]]:
-    """Each frame, and the unit that is repeated in it."""
+def cases(parser: Parser, seed: int, most: int | None) -> list[tuple[str, str]]:
+    """Each frame, and the unit that is repeated in it. With `most`, a random sample of them."""
     dice, pieces = random.Random(seed), [*_MARKS, *parser.words]
-    yield from product(parser.frames, pieces)
-    for _ in range(mixtures):
-        yield dice.choice(parser.frames), "".join(dice.choices(pieces, k=dice.randint(2, 4)))
+    made = list(product(parser.frames, pieces))
+    for _ in range(MIXTURES):
+        frame = dice.choice(parser.frames)
+        made.append((frame, "".join(dice.choices(pieces, k=dice.randint(2, 4)))))
+    dice.shuffle(made)
+    return made[:most]
 
 
 def filled(frame: str, unit: str, chars: int) -> str:
@@ -183,13 +187,13 @@ def _seconds(parser: Parser, text: str, cap: float = CAP_SECONDS) -> float:
     return time.process_time() - began
 
 
-def fuzz(name: str, seed: int, mixtures: int) -> bool:
+def fuzz(name: str, seed: int, most: int | None) -> bool:
     """Print each fault and then a row, and return whether there was no fault."""
     parser, faults, timed = PARSERS[name], 0, []
     prose = min(
         _seconds(parser, parser.frames[0].replace("{}", " ".join(paragraphs(CHARS)))) for _ in range(3)
     )
-    for frame, unit in cases(parser, seed, mixtures):
+    for frame, unit in cases(parser, seed, most):
         seconds = _seconds(parser, filled(frame, unit, CHARS))
         timed.append((seconds, unit))
         if seconds >= CAP_SECONDS or (seconds > _NOTICEABLE_SECONDS and _grows(parser, frame, unit)):
@@ -215,13 +219,13 @@ def _grows(parser: Parser, frame: str, unit: str) -> bool:
 def main() -> bool:
     arguments = argparse.ArgumentParser(description=__doc__)
     arguments.add_argument("--seed", type=int, default=0)
-    arguments.add_argument("--mixtures", type=int, default=200, help="for each parser")
+    arguments.add_argument("--most", type=int, help="inputs for each parser, for a shorter run")
     arguments.add_argument("--only", choices=PARSERS)
     asked = arguments.parse_args()
     gc.freeze()  # As `moot run` does.
     signal.signal(signal.SIGPROF, _stop)
     print("| Parser | Inputs | Prose, ms | Slowest, ms | Faults |\n|---|---|---|---|---|")
-    passed = [fuzz(name, asked.seed, asked.mixtures) for name in ([asked.only] if asked.only else PARSERS)]
+    passed = [fuzz(name, asked.seed, asked.most) for name in ([asked.only] if asked.only else PARSERS)]
     return all(passed)
 
 
