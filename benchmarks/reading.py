@@ -1,10 +1,13 @@
 """Does ten times the document cost about ten times the time and memory? Linux only.
 
-Run `scripts/python -m benchmarks.reading`. It fails if a ratio is above `MOST_RATIO`.
+Run `scripts/python -m benchmarks.reading`. It fails if a ratio is above `MOST_RATIO`. With `--refusals` it
+times how long files just past a limit take to be refused.
 """
 
 import argparse
+import asyncio
 import multiprocessing
+import os
 import random
 import re
 import string
@@ -19,6 +22,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from adapters.sources.formats import Format, parse
+from adapters.sources.reader import SourceReader
+from bot.commands.grammar import Upload
+from bot.rules.arguing.evidence import MAX_DOCUMENT_CHARS
+from bot.rules.refusal import Refusal
 from bot.rules.text.excerpts import choose
 from bot.rules.text.figures import figures_in, unsourced_figures
 from bot.rules.text.nearest import nearest
@@ -175,11 +182,51 @@ def _resident(work: Work) -> int:
     return int(kilobytes) * 1024
 
 
+PAST_A_LIMIT: dict[str, Callable[[list[str]], bytes]] = {
+    "long.txt": _text,
+    "long.csv": _csv,
+    "small-cells.csv": lambda _: b"1,2,3,4,5,6\n" * 400_000,  # Too long only once its cells are spaced out.
+    "long.html": _page,
+    "long.eml": _mail,
+    "long.pdf": _pdf,
+    "long.docx": lambda parts: saved(
+        word(*("\n".join(parts[at : at + 20]) for at in range(0, len(parts), 20))).save
+    ),
+    "long.xlsx": lambda parts: saved(workbook(*([part] for part in parts)).save),
+    "long.pptx": lambda parts: saved(
+        deck(*("\n".join(parts[at : at + 50]) for at in range(0, len(parts), 50))).save
+    ),
+    "long.odt": _open_text,
+    "long.ods": _open_sheet,
+}
+
+
+def _refusals() -> None:
+    """Through the reader that the bot uses, so the start of the parser's process counts."""
+    parts = paragraphs(MAX_DOCUMENT_CHARS * 11 // 10)
+    print("| File | MB | CPU until refused, s |\n|---|---|---|")
+    for name, write in PAST_A_LIMIT.items():
+        content = write(parts)
+        start = sum(os.times()[:4])
+        try:
+            asyncio.run(SourceReader().read(Upload.of(name, content)))
+        except Refusal as refusal:
+            if refusal.code != "too_large":
+                raise
+            print(f"| {name} | {len(content) / 1e6:.1f} | {sum(os.times()[:4]) - start:.1f} |", flush=True)
+        else:
+            sys.exit(f"{name} was not refused.")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--chars", type=int, default=USUAL_CHARS, help="the length of the smaller document")
-    chars = parser.parse_args().chars
-    documents = paragraphs(chars), paragraphs(10 * chars)
+    parser.add_argument("--refusals", action="store_true", help="time the refusal of files past a limit")
+    given = parser.parse_args()
+    if given.refusals:
+        _refusals()
+        return
+    documents = paragraphs(given.chars), paragraphs(10 * given.chars)
     print("| Work | CPU, ms | Ratio | Python heap, MB | Ratio | Process, MB |\n|---|---|---|---|---|---|")
     worst = 0.0
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), max_tasks_per_child=1) as fresh:
