@@ -5,7 +5,6 @@ from bisect import bisect_right
 
 from bot.rules.text.markup import seen
 from bot.rules.text.quotes import Span
-from bot.rules.values import shorten
 
 FOLDED_VERSION = 1
 """Raise it when `folded` would give another text, so that stored documents are folded again."""
@@ -31,8 +30,9 @@ def first_match(text: str, typed: str, margin: int) -> Span | None:
         bisect_right(range(found.start() + 1), found.start(), key=lambda n: len(view.text[:n].casefold())) - 1
     )
     begin, length = max(0, at - margin), found.end() - found.start()
-    words = view.text[begin : at + length + 4 * margin]
-    shown = ("…" if begin else "") + shorten(words, len(typed) + 2 * margin)
+    end = at + length + margin
+    words = " ".join(view.text[begin:end].split())
+    shown = ("…" if begin else "") + words + ("…" if end < len(view.text) else "")
     start = view.written_at(at)
     line, page = (text.count(mark, 0, start) + 1 for mark in "\n\f")
     return Span(start, start + length, line, page, shown)
