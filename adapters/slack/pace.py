@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
+from weakref import WeakValueDictionary
 
 from bot.ports.clock import Clock
 from storage import pace
@@ -12,7 +13,7 @@ _TIER_3 = ("chat.update", "reactions.add", "reactions.get")
 
 
 class Pace:
-    """Turns at one workspace's limits, in the order in which they were asked for by any process."""
+    """Turns at one workspace's limits. A process's calls wait in line, and the first asks the database."""
 
     def __init__(
         self,
@@ -25,23 +26,21 @@ class Pace:
         self._clock = clock
         self._team = team
         self._sleep = sleep
+        self._lines = WeakValueDictionary[Limit, asyncio.Lock]()
 
     async def wait(self, method: str, channel: object) -> None:
         if not (limit := self._limit(method, channel)):
             return
-        while True:
-            turn = await self._database.write(lambda s: pace.book(s, limit, self._now()), urgent=True)
-            if turn <= self._now():
-                return
-            await self._sleep(turn - self._now())
-            if not await self._database.read(lambda session: pace.is_held(session, limit, self._now())):
-                return
+        async with self._lines.setdefault(limit, asyncio.Lock()):
+            while early := await self._database.write(
+                lambda s: pace.take(s, limit, self._now()), urgent=True
+            ):
+                await self._sleep(early)
 
     async def hold(self, method: str, channel: object, seconds: float) -> None:
         """Slack has refused one call, so all that share its limit wait, and then go one at a time."""
         if limit := self._limit(method, channel):
-            until = self._now() + seconds
-            await self._database.write(lambda session: pace.hold(session, limit, until), urgent=True)
+            await self._database.write(lambda s: pace.hold(s, limit, self._now(), seconds), urgent=True)
 
     def _limit(self, method: str, channel: object) -> Limit | None:
         if method == "chat.postMessage":

@@ -63,6 +63,5 @@ class PaceRow(Row, table=True):
     __table_args__ = (UniqueConstraint("key"),)
 
     key: str
-    booked_at: float
-    booked_until: float
-    held_until: float
+    spent_at: float
+    spent_until: float

@@ -29,6 +29,7 @@ from storage.vocabulary import TaskState
 log = logging.getLogger(__name__)
 
 _KEY_CHARS = 20
+_UNKNOWN = "?"  # In place of a digest, for a post that is there and may show something older.
 _TRIES_WITH_FILES = 3
 MAX_FAILURES = 300  # About a day's. After that, a post that always fails makes way for those behind it.
 _LONGEST_WAIT_SECONDS = 300
@@ -55,7 +56,15 @@ async def adopt_ballots(context: Context, topic: int) -> None:
             await context.write(topic, note)
 
 
-def wait_after(error: ChatError, failures: int) -> timedelta | None:
+async def put_off(context: Context, lease: Lease, error: ChatError) -> bool:
+    """Postpone a task that is safe to repeat. False means that another try would not help."""
+    if wait := _wait_after(error, lease.failures):
+        until, failed = context.clock.now() + wait, error.retry_after is None
+        await context.database.write(partial(tasks.postpone, lease=lease, until=until, failed=failed))
+    return wait is not None
+
+
+def _wait_after(error: ChatError, failures: int) -> timedelta | None:
     """How long to wait before retrying, or None to give up. Rate limits and lock-outs are waited out."""
     passes = error.retry_after is not None or error.locked_out
     if not passes and (error.permanent or failures >= MAX_FAILURES):
@@ -72,6 +81,7 @@ class _Delivery:
         self.recipient: str = lease.payload["to"]
         self.in_doubt = outbox.in_doubt(lease)
         self.has_files = False
+        self.needs_edit = False
 
     async def run(self) -> None:
         if self.recipient == ADMINS:
@@ -80,13 +90,15 @@ class _Delivery:
             await self._send(parcel)
         elif self.subject.about is About.SIGNAL:
             return await self.context.write(self.lease.topic_id, self._pass_on)
+        if self.needs_edit:
+            return await self.context.write(self.lease.topic_id, self._leave_to_an_edit)
         await self.context.database.write(lambda session: tasks.finish(session, self.lease))
         return None
 
     async def failed(self, error: ChatError) -> None:
         lease, limited = self.lease, error.retry_after is not None
         log.warning("%s of topic %s was not delivered: %s", lease.kind, lease.topic_id, error)
-        if wait := wait_after(error, lease.failures):
+        if wait := _wait_after(error, lease.failures):
             until = self.context.clock.now() + wait
             await self.context.database.write(lambda session: self._postpone(session, until, limited=limited))
             return
@@ -109,6 +121,11 @@ class _Delivery:
         """Finish a signal whose recipient has left. If it asked for a review, ask the topic's readers."""
         if tasks.finish(scope.session, self.lease):
             review_date.ask_the_rest(scope, self.subject.number)
+
+    def _leave_to_an_edit(self, scope: Scope) -> None:
+        """Edits have a rate limit of their own, which the posts behind this one must not wait for."""
+        if tasks.finish(scope.session, self.lease):
+            scope.tell([self.recipient], self.subject)
 
     async def _hand_over(self) -> None:
         """Ask the platform who its admins are, and queue the escalation for each."""
@@ -152,8 +169,10 @@ class _Delivery:
             posted, shown = parcel.sent.get(number, (None, ""))
             if shown == digest and not self.in_doubt:
                 continue
-            if posted:
+            if posted and self.lease.trails:
                 await self.chat.edit(place, posted, part)
+            elif posted := posted or await self._find(place, _key(parcel, number)):
+                digest, self.needs_edit = _UNKNOWN, True
             else:
                 posted = await self._post(place, part, _key(parcel, number))
             if parcel.thread_title and number == 0:
@@ -161,11 +180,12 @@ class _Delivery:
                 place = replace(place, thread=thread.id)
             await self._note(number, posted, digest, thread, () if shown else part.reactions)
 
+    async def _find(self, place: Place, key: str) -> Posted | None:
+        """The post that an earlier attempt made and did not note, if there is one."""
+        return await self.chat.find(place, key) if self.in_doubt else None
+
     async def _post(self, place: Place, part: Card, key: str) -> Posted:
-        """Post one part or, if an earlier attempt already did, update that post."""
-        if self.in_doubt and (found := await self.chat.find(place, key)):
-            await self.chat.edit(place, found, part)  # The topic may have moved on since it was posted.
-            return found
+        """Post one part, without its files if they cannot be sent."""
         try:
             return await self.chat.send(place, part, key)
         except ChatError as error:

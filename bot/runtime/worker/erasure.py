@@ -13,7 +13,7 @@ from bot.operations.workspace.audit import audit_own
 from bot.ports.chat import ChatError, Place, Posted
 from bot.rules.values import ERASED, counted
 from bot.runtime.context import Context
-from bot.runtime.worker.delivery import wait_after
+from bot.runtime.worker.delivery import put_off
 from storage import erasure, tasks
 from storage.tables.work import PostRow
 from storage.tasks import Lease
@@ -32,9 +32,7 @@ async def blank_posts(context: Context, lease: Lease) -> None:
         try:
             await context.chats[lease.platform].edit(place, posted, _TOMBSTONE)
         except ChatError as error:
-            if wait := wait_after(error, lease.failures):
-                until, failed = context.clock.now() + wait, error.retry_after is None
-                await context.database.write(partial(tasks.postpone, lease=lease, until=until, failed=failed))
+            if await put_off(context, lease, error):
                 return
             log.warning("A post of topic %s could not be blanked: %s", lease.topic_id, error)
             refused += 1

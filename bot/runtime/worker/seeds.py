@@ -6,7 +6,7 @@ from functools import partial
 from bot.operations.tasks import seeds
 from bot.ports.chat import ChatError
 from bot.runtime.context import Context
-from bot.runtime.worker.delivery import wait_after
+from bot.runtime.worker.delivery import put_off
 from storage import tasks
 from storage.tasks import Lease
 
@@ -20,8 +20,6 @@ async def seed_ballot(context: Context, lease: Lease) -> None:
             await context.chats[lease.platform].react(wanted.place, wanted.ballot, wanted.emoji)
         except ChatError as error:
             log.warning("The ballot of topic %s has no reactions to click: %s", lease.topic_id, error)
-            if wait := wait_after(error, lease.failures):
-                until, failed = context.clock.now() + wait, error.retry_after is None
-                await context.database.write(partial(tasks.postpone, lease=lease, until=until, failed=failed))
+            if await put_off(context, lease, error):
                 return
     await context.database.write(partial(tasks.finish, lease=lease))

@@ -12,9 +12,8 @@ def upgrade() -> None:
         "pace",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("key", sa.String(), nullable=False),
-        sa.Column("booked_at", sa.Float(), nullable=False),
-        sa.Column("booked_until", sa.Float(), nullable=False),
-        sa.Column("held_until", sa.Float(), nullable=False),
+        sa.Column("spent_at", sa.Float(), nullable=False),
+        sa.Column("spent_until", sa.Float(), nullable=False),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_pace")),
         sa.UniqueConstraint("key", name=op.f("uq_pace_key")),
     )

@@ -1,3 +1,4 @@
+import asyncio
 from contextlib import closing
 from datetime import timedelta
 
@@ -71,3 +72,14 @@ async def test_nothing_waits_out_a_step_of_the_clock(slack, paces, slept):
     slack.clock.time -= timedelta(hours=1)
     await paces[0].wait("chat.update", "C1")
     assert not slept
+
+
+async def test_calls_that_were_given_up_while_they_waited_delay_no_other(slack, database_url, paces, slept):
+    async def killed(_):
+        raise asyncio.CancelledError
+
+    with closing(Database(database_url)) as database:
+        calls = (Pace(database, slack.clock, "T1", killed).wait("chat.postMessage", "C1") for _ in range(30))
+        await asyncio.gather(*calls, return_exceptions=True)
+    await paces[0].wait("chat.postMessage", "C1")
+    assert slept == [1]

@@ -1,6 +1,7 @@
 """New posts go first. Edits, seeds and tombstones wait for their own limits, and keep their order."""
 
 import asyncio
+from datetime import timedelta
 
 import pytest
 
@@ -115,3 +116,16 @@ async def test_seeds_wait_out_an_outage_unless_the_vote_closes_first(world, clos
         await world.do("ana", "decide accept")
     await world.advance(seconds=5)
     assert any(message.seeded for message in world.thread()) != closes
+
+
+async def test_a_post_that_is_found_after_a_lost_answer_holds_up_no_other_for_its_edit(world):
+    world.chat.troubles["sent"].append(ChatError("Timed out."))
+    await world.do("ana", "start Tabs?")
+    await world.do("ana", "end D-1 --abandon --reason note1")
+    edits = Held(world, "edit")
+    world.clock.time += timedelta(seconds=5)
+    await world.worker.tick()
+    await until(lambda: shown(world, "note1"))
+    edits.release()
+    await world.settle()
+    assert ["note1" in message.text for message in world.channel()] == [True]
