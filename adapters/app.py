@@ -30,8 +30,10 @@ from storage.vocabulary import Lane, Platform
 
 log = logging.getLogger(__name__)
 
-# Counting a vote reads its reactions, so like posting it is left to a process with the platform's token.
-OFFSTAGE = Beat((Platform.SLACK, Platform.DISCORD), (Lane.JOB, Lane.DEADLINE), except_kinds=(Job.COUNT,))
+# Counting a vote and catching up read from the platform, so like posting they need a process with its token.
+OFFSTAGE = Beat(
+    (Platform.SLACK, Platform.DISCORD), (Lane.JOB, Lane.DEADLINE), except_kinds=(Job.COUNT, Job.CATCH_UP)
+)
 
 
 class Connection(Protocol):

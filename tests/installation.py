@@ -3,6 +3,8 @@
 import asyncio
 from datetime import UTC, datetime, timedelta
 
+from sqlmodel import SQLModel
+
 from adapters.formats.exporter import FileExporter, precedent_in
 from adapters.sources.reader import SourceReader
 from bot.rules.topic.policy import Policy
@@ -95,6 +97,15 @@ class Installation:
             lambda session: tasks.any_due(session, beat, self.clock.now())
         ):
             await asyncio.sleep(0.005)
+
+    async def dump(self):
+        """Every row of every table, as text."""
+
+        def read(session):
+            tables = SQLModel.metadata.sorted_tables
+            return repr([session.connection().execute(table.select()).all() for table in tables])
+
+        return await self.context.database.read(read)
 
     async def advance(self, **span):
         self.clock.time += timedelta(**span)

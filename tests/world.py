@@ -6,12 +6,13 @@ import tempfile
 from contextlib import closing
 from copy import deepcopy
 from dataclasses import dataclass
+from datetime import timedelta
 
 from sqlmodel import select
 
 from bot.commands.grammar import Upload
 from bot.commands.words import from_text
-from bot.ports.chat import Reaction
+from bot.ports.chat import Place, Reaction, ThreadMessage
 from bot.rules.refusal import Refusal
 from bot.runtime.chat import ChatEntry
 from bot.runtime.dispatcher import Dispatcher
@@ -133,6 +134,38 @@ class World(Installation):
         (message.reactions.append if added else message.reactions.remove)(reaction)
         if self.worker:
             await self.entry.react(message.place.workspace, message.posted, reaction, added=added)
+
+    async def reply(self, name, text, *, key=None, files=None, topic=None, **more):
+        """Write in a debate's thread, or with `key` edit a reply. Return its key and the private answer."""
+        place = await self._thread_of(topic)
+        hear = self.entry.listener.edited if key else self.entry.listener.posted
+        self.clock.time += timedelta(seconds=1)
+        message = ThreadMessage(
+            key or f"r{self.clock.now().timestamp():.0f}",
+            self.chat.actor_in(name).identity,
+            text,
+            uploads=tuple(Upload.of(title, content.encode()) for title, content in (files or {}).items()),
+            edited_at=self.clock.now() if key else None,
+            **more,
+        )
+        self.chat.written[place.thread][message.id] = message
+
+        async def read():
+            return message
+
+        reply = await hear(place, read)
+        await self.settle()
+        return message.id, reply and reply.card
+
+    async def delete(self, key, topic=None):
+        place = await self._thread_of(topic)
+        del self.chat.written[place.thread][key]
+        await self.entry.listener.deleted(place, [key])
+        await self.settle()
+
+    async def _thread_of(self, debate):
+        debate = debate or await self.debate()
+        return Place(debate.workspace, debate.channel, debate.thread)
 
     async def rows(self, table):
         return await self.context.database.read(lambda session: list(session.exec(select(table))))

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import re
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from urllib.request import getproxies, proxy_bypass
 from weakref import WeakValueDictionary
@@ -15,12 +16,19 @@ from adapters.discord.failures import explained
 from adapters.discord.interactions import Interactions
 from adapters.discord.people import People, workspace_of
 from adapters.discord.reception import Reception, uploads
+from adapters.discord.thread_messages import (
+    has_message_content,
+    is_by_person,
+    mention_of_moot,
+    thread_message,
+)
 from bot.cards.blocks import Card
-from bot.ports.chat import ChatError, Posted
+from bot.ports.chat import ChatError, Place, Posted, ThreadMessage
 from bot.rules.identity import Actor
 from bot.rules.refusal import Refusal
 from bot.runtime.chat import ChatEntry, Via
 from bot.runtime.context import Context
+from bot.runtime.listening import Read
 from bot.runtime.reply import Reply
 from storage.vocabulary import Platform
 
@@ -39,11 +47,11 @@ _DMS_CLOSED = (
 )
 
 
-def new_client() -> discord.Client:
-    """A client with no privileged intent, that pings nobody unless it is told to."""
+def new_client(intents: discord.Intents | None = None) -> discord.Client:
+    """A client that pings nobody unless it is told to. It reads `intents` only when it connects."""
     discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
     return discord.Client(
-        intents=discord.Intents(guilds=True, messages=True, reactions=True),
+        intents=intents or discord.Intents(guilds=True),
         allowed_mentions=discord.AllowedMentions.none(),
         max_messages=None,
         proxy=None if proxy_bypass("discord.com") else getproxies().get("https"),
@@ -68,7 +76,8 @@ class DiscordAdapter:
     """
 
     def __init__(self, context: Context, *, token: str) -> None:
-        self.client = new_client()
+        self._intents = discord.Intents(guilds=True, messages=True, reactions=True)
+        self.client = new_client(self._intents)
         self.invite_link = ""
         self._context = context
         self._token = token
@@ -86,6 +95,9 @@ class DiscordAdapter:
             self.on_disconnect,
             self.on_interaction,
             self.on_message,
+            self.on_raw_message_edit,
+            self.on_raw_message_delete,
+            self.on_raw_bulk_message_delete,
             self.on_raw_reaction_add,
             self.on_raw_reaction_remove,
         ):
@@ -95,6 +107,7 @@ class DiscordAdapter:
         """Log in, register the commands, and return once connected. Raises `ChatError`."""
         self._context.chats[Platform.DISCORD] = DiscordChat(self.client, self._people)
         application = await log_in(self.client, self._token)
+        self._intents.message_content = has_message_content(self.client.application)
         self.invite_link = permissions.invite_link(application)
         with explained():
             await self.client.http.bulk_upsert_global_commands(application, slash.definitions())
@@ -142,13 +155,15 @@ class DiscordAdapter:
         await self._interactions.handle(interaction)
 
     async def on_message(self, message: discord.Message) -> None:
-        """A DM, or what follows a mention. A reply that merely notifies Moot is not addressed to it."""
+        """A DM, a remark, or what follows a mention. A reply that only notifies Moot is no mention."""
         me = self.client.user
-        if me is None or message.author.bot or message.is_system():
+        if me is None or not is_by_person(message):
             return
-        # Discord gives every bot a role of the same name, and its picker offers both.
+        kept = await self._in_thread(self._entry.listener.posted, message)
+        if kept and not has_message_content(self.client.application):
+            return  # The mention was only there so that Moot could read the remark.
         role = message.guild.self_role if message.guild else None
-        mention = re.search(rf"<@!?{me.id}>" + (f"|{role.mention}" if role else ""), message.content)
+        mention = mention_of_moot(message, me.id)
         unreadable = not message.content and role in message.role_mentions
         in_dm = isinstance(message.channel, discord.DMChannel)
         if not in_dm and not ((mention or unreadable) and isinstance(message.author, discord.Member)):
@@ -172,6 +187,38 @@ class DiscordAdapter:
         if reply.card and not await _answer(message, reply.card, server) and not in_dm:
             with suppress(ChatError), explained():
                 await message.reply(_DMS_CLOSED, mention_author=False, nonce=f"{message.id}/dm")
+
+    async def on_raw_message_edit(self, event: discord.RawMessageUpdateEvent) -> None:
+        if is_by_person(event.message) and event.message.edited_at:  # A link's preview is no edit.
+            await self._in_thread(self._entry.listener.edited, event.message)
+
+    async def on_raw_message_delete(self, event: discord.RawMessageDeleteEvent) -> None:
+        if event.guild_id:
+            await self._entry.listener.deleted(
+                _thread(event.guild_id, event.channel_id), [str(event.message_id)]
+            )
+
+    async def on_raw_bulk_message_delete(self, event: discord.RawBulkMessageDeleteEvent) -> None:
+        if event.guild_id:
+            gone = list(map(str, event.message_ids))
+            await self._entry.listener.deleted(_thread(event.guild_id, event.channel_id), gone)
+
+    async def _in_thread(
+        self, hear: Callable[[Place, Read], Awaitable[Reply | None]], message: discord.Message
+    ) -> bool:
+        """Pass on a message that may be in a debate's thread, and return whether it is a remark."""
+        if not (message.guild and (me := self.client.user)):
+            return False
+
+        async def read() -> ThreadMessage:
+            return thread_message(message, me.id)
+
+        reply = await hear(_thread(message.guild.id, message.channel.id), read)
+        if reply and reply.card:
+            # An edit may earn a new answer, which must not have the nonce of the last.
+            edit = f"{int(message.edited_at.timestamp()) % 4096:x}" if message.edited_at else ""
+            await _answer(message, reply.card, str(message.guild.id), about=f"r{edit}")
+        return reply is not None
 
     async def on_raw_reaction_add(self, event: discord.RawReactionActionEvent) -> None:
         await self._reacted(event, added=True)
@@ -204,7 +251,11 @@ class DiscordAdapter:
                 raise ChatError(_NO_GATEWAY) from error
 
 
-async def _answer(message: discord.Message, card: Card, server: str) -> bool:
+def _thread(server: int, channel: int) -> Place:
+    return Place(workspace_of(server), thread=str(channel))
+
+
+async def _answer(message: discord.Message, card: Card, server: str, about: str = "/") -> bool:
     """Every running Moot hears the message. They all use one nonce, so Discord keeps one answer."""
 
     async def send(number: int, drawn: messages.Rendered) -> None:
@@ -212,7 +263,7 @@ async def _answer(message: discord.Message, card: Card, server: str) -> bool:
             view=drawn.view,
             files=drawn.files,
             allowed_mentions=drawn.mentions,
-            nonce=f"{message.id}/{number}",
+            nonce=f"{message.id}{about}{number}",
         )
 
     try:

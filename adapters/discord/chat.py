@@ -10,9 +10,10 @@ from adapters.discord import failures, messages
 from adapters.discord.failures import explained
 from adapters.discord.markdown import label
 from adapters.discord.people import People
+from adapters.discord.thread_messages import has_message_content, is_by_person, thread_message
 from adapters.patience import next_page
 from bot.cards.blocks import Card
-from bot.ports.chat import ChatError, Place, Posted, Reaction, Thread
+from bot.ports.chat import ChatError, Place, Posted, Reaction, Thread, ThreadMessage
 from bot.rules.identity import Actor, Identity, Workspace
 
 T = TypeVar("T", bound=discord.abc.Snowflake)
@@ -112,6 +113,15 @@ class DiscordChat:
                         if not user.bot
                     ]
         return found
+
+    def hears_replies(self) -> bool:
+        return has_message_content(self._client.application)
+
+    async def replies(self, place: Place, after: str) -> Sequence[ThreadMessage]:
+        thread, me = await self._channel(place), self._client.user.id if self._client.user else 0
+        first = discord.Object(int(after))
+        found = _each(lambda newest: thread.history(limit=_PAGE, after=newest or first), max)
+        return [thread_message(message, me) async for message in found if is_by_person(message)]
 
     async def actor(self, workspace: Workspace, person: str) -> Actor | None:
         with explained():

@@ -4,6 +4,7 @@ import discord
 
 from adapters.discord import failures, permissions
 from adapters.discord.adapter import log_in, new_client
+from adapters.discord.thread_messages import has_message_content
 from adapters.findings import Finding
 from bot.ports.chat import ChatError
 from bot.rules.values import counted, listed
@@ -32,7 +33,13 @@ async def check(token: str) -> list[Finding]:
 
 
 def _application(application: discord.AppInfo | None) -> list[Finding]:
-    findings = []
+    heard = "Message Content is on, so Moot keeps every reply in a debate's thread."
+    if not has_message_content(application):
+        heard = (
+            "Message Content is off, so Moot keeps only the replies that mention it. To keep them all, "
+            "turn on Bot → Message Content Intent in the Developer Portal, and restart Moot."
+        )
+    findings = [Finding(heard)]
     if application and application.interactions_endpoint_url:
         remedy = "In the Developer Portal, empty General Information → Interactions Endpoint URL."
         findings.append(Finding("Discord sends commands to a web address instead of to Moot.", remedy))

@@ -10,8 +10,9 @@ from adapters.slack import blocks, conversation, files
 from adapters.slack.api import Api, Json, SlackError
 from adapters.slack.directory import Directory
 from adapters.slack.emoji import character, name_of
+from adapters.slack.thread_messages import thread_message, written_after
 from bot.cards.blocks import Card, File
-from bot.ports.chat import ChatError, ClosedDm, Conversation, Place, Posted, Reaction, Thread
+from bot.ports.chat import ChatError, ClosedDm, Conversation, Place, Posted, Reaction, Thread, ThreadMessage
 from bot.rules.identity import Actor, Identity, Workspace
 
 log = logging.getLogger(__name__)
@@ -73,6 +74,14 @@ class SlackChat:
     async def reactions(self, place: Place, posted: Posted) -> Sequence[Reaction]:
         """No task stands behind the recount on connecting, or the one before a decision."""
         return await patiently(partial(self._reactions, posted))
+
+    def hears_replies(self) -> bool:
+        return True
+
+    async def replies(self, place: Place, after: str) -> Sequence[ThreadMessage]:
+        api, directory = self._api, self._directory
+        found = await patiently(partial(written_after, api, directory, place, after))
+        return [await patiently(partial(thread_message, api, directory, message)) for message in found]
 
     async def actor(self, workspace: Workspace, person: str) -> Actor | None:
         if workspace != self._directory.workspace or not await self._directory.is_present(person):

@@ -6,13 +6,13 @@ from bot.ports.chat import ChatError
 
 SCOPES = {
     "app_mentions:read": "take commands in threads",
-    "channels:history": "read a public thread, or check for a post before sending it again",
+    "channels:history": "keep replies in a public thread, or check for a post before sending it again",
     "channels:read": "tell who may see a public channel's debates",
     "chat:write": "post",
     "commands": "offer /debate and “Debate this”",
     "files:read": "read evidence",
     "files:write": "send files",
-    "groups:history": "read a private thread, or check for a post before sending it again",
+    "groups:history": "keep replies in a private thread, or check for a post before sending it again",
     "groups:read": "tell who may see a private channel's debates",
     "im:history": "take commands in its DM",
     "im:write": "send DMs",

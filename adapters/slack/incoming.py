@@ -16,18 +16,18 @@ from adapters.slack.conversation import conversation
 from adapters.slack.directory import Directory
 from adapters.slack.emoji import character
 from adapters.slack.replies import Origin, Replies
+from adapters.slack.thread_messages import is_by_person, thread_message
 from bot.cards.replies import refusal_card
 from bot.commands.parser import EXIT_PHRASES
-from bot.ports.chat import ChatError, Posted, Reaction
+from bot.ports.chat import ChatError, Place, Posted, Reaction
 from bot.rules.identity import Actor
 from bot.runtime.chat import ChatEntry, Via
 from bot.runtime.failures import platform_failed
+from bot.runtime.listening import Read
 from bot.runtime.reply import Reply
 
 FORM_PATIENCE_SECONDS = 2.0
 """How long a form stays open for its answer. Slack wants an acknowledgement within three."""
-
-_WRITTEN = (None, "file_share", "thread_broadcast")
 
 
 class Incoming:
@@ -97,19 +97,25 @@ class Incoming:
             await self._typed(origin, event, words, Via.MENTION)
 
     async def message(self, event: Json) -> None:
-        """Everything in the DM is for Moot. In a channel, only an exit phrase in a debate's thread is."""
+        """Everything in the DM is for Moot. In a channel, only what is written in a debate's thread is."""
         words, thread = event.get("text", ""), event.get("thread_ts")
         if event.get("channel_type") == "im":
             if self._is_by_person(event):
                 bot = self._directory.bot
                 words = markup.after_mention(words, bot) if words.startswith(f"<@{bot}") else words
                 await self._typed(Origin(event["user"]), event, words, Via.DM)
+        elif event.get("subtype") == "message_deleted":
+            if thread := event.get("previous_message", {}).get("thread_ts"):
+                await self._entry.listener.deleted(self._place(event, thread), [event["deleted_ts"]])
+        elif event.get("subtype") == "message_changed":
+            # Slack also sends this when it previews a link, and for a thread's root at each new reply.
+            if event["message"].get("text") != event.get("previous_message", {}).get("text"):
+                await self._in_thread(self._entry.listener.edited, event, event["message"])
         elif thread and words.strip().casefold() in EXIT_PHRASES and self._is_by_person(event):
-            origin = Origin(event["user"], event["channel"], thread)
-            actor = await patiently(partial(self._directory.actor, origin.person, origin.channel))
-            topics = await self._entry.topics(actor)
-            if any((topic.channel, topic.thread) == (origin.channel, thread) for topic in topics):
-                await self._typed(origin, event, words, Via.MENTION)
+            if await self._entry.listener.holds_a_debate(self._place(event, thread)):
+                await self._typed(Origin(event["user"], event["channel"], thread), event, words, Via.MENTION)
+        else:
+            await self._in_thread(self._entry.listener.posted, event, event)
 
     async def reaction(self, event: Json) -> None:
         """Slack will not send it again, so it is stored first, and taken back if a bot made it."""
@@ -154,6 +160,17 @@ class Incoming:
             "user_change": self.changed,
         }
 
+    async def _in_thread(
+        self, hear: Callable[[Place, Read], Awaitable[Reply | None]], event: Json, message: Json
+    ) -> None:
+        if (thread := message.get("thread_ts")) and self._is_by_person(message):
+            read = partial(patiently, partial(thread_message, self._api, self._directory, message))
+            if reply := await hear(self._place(event, thread), read):
+                await self._replies.show(Origin(message["user"], event["channel"], thread), reply)
+
+    def _place(self, event: Json, thread: str) -> Place:
+        return Place(self._directory.workspace, event["channel"], thread)
+
     async def _typed(self, origin: Origin, event: Json, words: str, via: Via) -> None:
         async def ask(actor: Actor) -> Reply:
             # The message's own id: an edited mention comes again under a new event id.
@@ -176,8 +193,7 @@ class Incoming:
         return markup.plain(text, await self._directory.names(markup.people_in(text)))
 
     def _is_by_person(self, event: Json) -> bool:
-        by_bot = "bot_id" in event or event.get("user") in (None, self._directory.bot, "USLACKBOT")
-        return event.get("subtype") in _WRITTEN and not by_bot
+        return is_by_person(event, self._directory.bot)
 
 
 def _channel(conversation_id: str | None) -> str | None:

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from adapters.terminal.screen import Screen
 from bot.cards.blocks import Card
-from bot.ports.chat import Place, Posted, Reaction, Thread
+from bot.ports.chat import Place, Posted, Reaction, Thread, ThreadMessage
 from bot.rules.identity import Actor, Identity, Workspace
 from bot.rules.values import clean
 from storage.vocabulary import Platform
@@ -66,6 +66,12 @@ class TerminalChat:
         """Votes are typed here."""
 
     async def reactions(self, place: Place, posted: Posted) -> Sequence[Reaction]:
+        return ()
+
+    def hears_replies(self) -> bool:
+        return False
+
+    async def replies(self, place: Place, after: str) -> Sequence[ThreadMessage]:
         return ()
 
     async def actor(self, workspace: Workspace, person: str) -> Actor | None:

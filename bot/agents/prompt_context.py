@@ -6,6 +6,7 @@ Inside a JSON string, no text can start a line of its own or set a field such as
 import json
 from collections.abc import Iterator, Mapping, Sequence
 
+from bot.rules.arguing.hearing import by_colleagues, heard
 from bot.rules.arguing.source_age import out_of_date
 from bot.rules.arguing.turns import Sources
 from bot.rules.text.excerpts import choose
@@ -72,9 +73,16 @@ def shares_shown(debate: Debate, sources: Sources, budget: int) -> dict[str, flo
 def transcript(debate: Debate) -> Iterator[str]:
     """What was said, without names. A line changes only with a new snapshot, so earlier ones stay cached."""
     start = max((entry.seq for entry, _ in debate.said(Snapshot)), default=0)
-    for entry in debate.entries:
+    apart = {said.entry.seq for said in by_colleagues(debate)}  # These have a line of their own.
+    for entry in (entry for entry in debate.entries if entry.seq not in apart):
         if line := _line(entry) if entry.seq >= start else _line_despite_snapshot(entry, debate):
             yield line
+
+
+def colleagues(debate: Debate, *, for_turn: bool) -> list[str]:
+    """The line of remarks, if there are any."""
+    said = [{"id": key, "a_colleague_says": text} for key, text in heard(debate, for_turn=for_turn).items()]
+    return [exhibit("remarks", said)] if said else []
 
 
 def _line_despite_snapshot(entry: Entry, debate: Debate) -> str | None:
@@ -117,7 +125,7 @@ def _line(entry: Entry) -> str | None:
             return exhibit("answer", {"role": entry.role, **said})
         case Challenge() | ChallengeDecided() | SourceLapsed() as event:
             return exhibit(event.kind, event.model_dump(exclude={"kind"}))
-        case Post() | Redirect() | Snapshot() as note:
+        case Post() | Redirect() | Snapshot() as note if note.text:
             return exhibit(note.kind, {"role": entry.role, "text": note.text})
     return None
 

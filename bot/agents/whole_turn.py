@@ -74,13 +74,13 @@ class WholeTurn:
         steps = ["turn", owed.phase, *(["only_round"] if course.rounds == 1 else [])]
         task = _task(steps, assignment)
         return await self._ask(
-            await self._table_prompt(brief.debate, brief.sources, task), TurnDraft, problems
+            await self._table_prompt(brief.debate, brief.sources, task, for_turn=True), TurnDraft, problems
         )
 
     async def take_stance(self, brief: SideBrief, problems: Problems) -> StanceDraft:
         task = _task([brief.debate.phase], {**_seat(brief), "most_grounds": MAX_GROUNDS})
         return await self._ask(
-            await self._table_prompt(brief.debate, brief.sources, task), StanceDraft, problems
+            await self._table_prompt(brief.debate, brief.sources, task, for_turn=True), StanceDraft, problems
         )
 
     async def propose(self, brief: FacilitatorBrief, problems: Problems) -> ProposalDraft:
@@ -121,7 +121,9 @@ class WholeTurn:
         task = _task(["ruling"], {"language": brief.language})
         return await self._ask(_judge_prompt(brief.view, task), VerdictDraft, problems)
 
-    async def _table_prompt(self, debate: Debate, sources: Sources, task: str) -> Prompt:
+    async def _table_prompt(
+        self, debate: Debate, sources: Sources, task: str, *, for_turn: bool = False
+    ) -> Prompt:
         """For anybody who sees the evidence and the whole transcript."""
         question = debate.neutral_question
         options = {side.name: side.option for side in debate.sides}
@@ -139,6 +141,8 @@ class WholeTurn:
             *prompt_context.transcript(debate),
         )
         part = "side" if debate.mode is Mode.DEBATE else "voice"
+        # Remarks can be edited and outranked, so among the cached lines they would empty the cache.
+        task = "\n\n".join((*prompt_context.colleagues(debate, for_turn=for_turn), task))
         return Prompt("\n\n".join(map(instructions, (part, "table"))), context, task)
 
     async def _ask(self, prompt: Prompt, schema: type[Schema], problems: Problems) -> Schema:

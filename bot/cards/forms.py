@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from bot.cards.add_record import record_form
 from bot.cards.blocks import Blank, Entering
-from bot.cards.questionnaire import Questionnaire, choice, in_parts
+from bot.cards.questionnaire import Questionnaire, as_typed, choice, in_parts
 from bot.commands.catalog import buttons, debating
 from bot.results.debates import FormWanted
 from bot.rules.arguing.options import EVERY_SIDE
@@ -108,9 +108,17 @@ def _stance(debate: Debate) -> Questionnaire:
     )
 
 
+def _turn(debate: Debate, wanted: FormWanted) -> Questionnaire:
+    asked = _stance(debate) if debate.mode is Mode.CONSENSUS else _argue(debate, wanted)
+    asked = replace(asked, fixed={"remark": wanted.remark})
+    if not wanted.hidden:
+        return asked
+    typed = as_typed(wanted.hidden)
+    blanks = [replace(blank, value=typed.get(blank.name, blank.value)) for blank in asked.blanks]
+    return replace(asked, blanks=blanks, intro=f"This replaces your hidden turn. {asked.intro}")
+
+
 def _argue(debate: Debate, wanted: FormWanted) -> Questionnaire:
-    if debate.mode is Mode.CONSENSUS:
-        return _stance(debate)
     side, dissent = debate.role(wanted.about), debate.phase is Phase.STALEMATE
     points = () if dissent else debate.points_owed(side.name)
     targets = [
@@ -252,6 +260,15 @@ def _post(debate: Debate, _: FormWanted) -> Questionnaire:
     return Questionnaire(debating.PostMessage, "Post", "Post", blanks)
 
 
+def _back(debate: Debate, wanted: FormWanted) -> Questionnaire:
+    side = debate.role(wanted.about)
+    intro = f"You back “{side.option}”. Your words are posted in the debate, and kept in its record."
+    blanks = [Blank("text", "Why?", _LONG, True)]
+    return Questionnaire(
+        debating.PostMessage, "Say why", "Post", blanks, intro, {"for_": debate.handle(side.name)}
+    )
+
+
 def _signal(debate: Debate, _: FormWanted) -> Questionnaire:
     priorities = [
         (Priority.H, "High: read before the next turn"),
@@ -340,7 +357,8 @@ def _abandon(debate: Debate, _: FormWanted) -> Questionnaire:
 
 
 _FORMS: dict[str, Callable[[Debate, FormWanted], Questionnaire]] = {
-    "argue": _argue,
+    "argue": _turn,
+    "back": _back,
     "ask": _ask,
     "answer": _answer,
     "evidence": _evidence,

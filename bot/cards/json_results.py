@@ -30,6 +30,7 @@ from bot.rules.judging.rulings import confidence_word
 from bot.rules.refusal import Refusal
 from bot.rules.reports.weighing import weigh
 from bot.rules.topic.debate import Debate
+from bot.rules.topic.remarks import positions
 from bot.rules.topic.roles import CONDUCTOR, Role
 from bot.rules.topic.transcript import SCORE_UNIT, Entry, Ruling
 
@@ -148,6 +149,7 @@ def _topic(debate: Debate) -> Document:
         "synthesis": debate.synthesis and debate.synthesis.model_dump(exclude={"kind"}),
         "totals": {role: total / SCORE_UNIT for role, total in debate.totals.items()},
         "claims": claims,
+        "positions": positions(debate),
         "points": [point for side in debate.sides for point in debate.points_owed(side.name)],
         "open_questions": [question.model_dump(exclude={"kind"}) for question in debate.open_questions],
         "escalations": [

@@ -11,6 +11,8 @@ from typing import Any
 from bot.cards.blocks import Blank, Entering
 from bot.commands.grammar import Command
 from bot.rules.refusal import Refusal
+from bot.rules.topic.moves import MoveKind
+from bot.rules.topic.transcript import Turn
 from bot.rules.values import shorten
 
 _MOST_CHOICES = 25  # What one list holds on Discord.
@@ -48,6 +50,21 @@ def choice(
 ) -> Blank:
     short = tuple((key, shorten(words, 72)) for key, words in choices)
     return Blank(name, label, Entering.CHOICE, required, value=value, choices=short)
+
+
+def as_typed(turn: Turn) -> dict[str, str]:
+    """A person's turn as the values of the blanks that it was typed into."""
+    values: dict[str, str] = {}
+    for move in turn.moves:
+        if move.kind is MoveKind.ANSWER:
+            values[f"answer.{move.target}"] = move.text
+        elif move.kind is MoveKind.NON_NEGOTIABLE:
+            values.setdefault("firm", move.text)
+        else:
+            values |= {"text": move.text, "why": move.warrant, "wrong_if": move.falsifier}
+            values |= {"against": move.target, "quote": move.grounds[0].quote if move.grounds else ""}
+            values["endorse"] = "yes" if move.kind is MoveKind.ENDORSEMENT else "no"
+    return values
 
 
 def in_parts(blank: Blank) -> list[Blank]:

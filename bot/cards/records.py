@@ -27,6 +27,7 @@ from bot.cards.json_results import ruling_document
 from bot.cards.rendering import Document, content, reply_card
 from bot.cards.thread.moves import move_in_full
 from bot.cards.thread.names import Names
+from bot.cards.thread.positions import position_blocks
 from bot.cards.thread.rulings import labelled, ruling_blocks
 from bot.commands.catalog.records import ListRecords, ReviewRecord, ShowRecord
 from bot.results.records import Found, Node, RecordList, RecordShown, ReviewAsked
@@ -131,6 +132,7 @@ def _record_blocks(shown: RecordShown, *, roomy: bool) -> list[Block]:
     told = [("Context", fit(record.context)), ("Decision", decision.text), ("Reason", decision.reason)]
     blocks += labelled([*told, ("Consequences", fit(record.consequences))])
     blocks.append(Fields(tuple(_facts(record, shown.status, shown.review_on))))
+    blocks += position_blocks(record.positions, {o: o for o in record.options.values()}, full=roomy)
     blocks += _debate_blocks(record)
     blocks += _watch_blocks(record, [watch for watch in watchlist(record) if watch.claim], most)
     blocks += _review_blocks(shown.reviews, most)

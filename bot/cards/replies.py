@@ -28,6 +28,7 @@ from bot.cards.thread.moves import move_in_full
 from bot.cards.thread.names import Names
 from bot.cards.thread.status import status_card
 from bot.commands.catalog.debating import Inbox, Read
+from bot.commands.catalog.remarks import Back
 from bot.results.debates import (
     DebateResult,
     Done,
@@ -78,7 +79,9 @@ def _reply(result: DebateResult, *, roomy: bool = False) -> Card | None:
             )
             names = Names.for_dm(result.debate) if result.debate else Names()
             blocks = [block for move in doubtful for block in move_in_full(move, names)]
-            return Card(opening(result.message, 150), (text(result.message), *blocks))
+            return Card(
+                opening(result.message, 150), (text(result.message), *blocks, *actions(*_next_steps(result)))
+            )
         case Standing():
             card = status_card(result.debate)
             link = [small(Link("Open the thread", result.debate.link))] if result.debate.link else []
@@ -115,6 +118,19 @@ def _reply(result: DebateResult, *, roomy: bool = False) -> Card | None:
             return _home(result)
         case _:
             assert_never(result)
+
+
+def _next_steps(result: Done) -> list[Button]:
+    debate = result.debate
+    if debate and result.replaceable:
+        return [buttons.form("Replace my turn", "argue", debate, str(debate.course.round))]
+    if debate and result.backed:
+        side = next(side for side in debate.sides if side.option == result.backed)
+        return [
+            buttons.form("Say why", "back", debate, side.name),
+            Button("Take it back", Back(topic=debate.id)),
+        ]
+    return []
 
 
 def _card(summary: str, *blocks: Block) -> Card:

@@ -60,7 +60,7 @@ class Parameter:
 
     @property
     def flag(self) -> str:
-        return "--" + self.name.replace("_", "-")
+        return "--" + self.name.removesuffix("_").replace("_", "-")  # A keyword, such as for, ends in _.
 
     @property
     def shown(self) -> str:

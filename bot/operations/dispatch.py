@@ -13,6 +13,7 @@ from bot.operations.erasure import forget
 from bot.operations.outcomes import review
 from bot.operations.outside_agents import moves, oversight, triggers
 from bot.operations.records import add, find, links, search, stats
+from bot.operations.remarks import backing
 from bot.operations.seats import roster
 from bot.operations.tasks import workers
 from bot.operations.transaction.call import OPERATIONS, Call, workspace_id
@@ -26,6 +27,7 @@ MODULES = (
     add,
     admin,
     audit,
+    backing,
     challenges,
     decisions,
     escalations,

@@ -23,6 +23,7 @@ from bot.results.debates import FormWanted, HomeShown, Menu, Standing
 from bot.rules.course.events import not_now
 from bot.rules.refusal import Refusal
 from bot.rules.topic.roles import CONDUCTOR
+from bot.rules.topic.transcript import Turn
 from storage.database import insert_new
 from storage.tables.workspaces import FormDraftRow
 from storage.vocabulary import Phase
@@ -55,16 +56,21 @@ def open_form(call: Call, command: OpenForm) -> Result:
         return FormWanted(command.name, debate, command.about)
     if not debate.is_open:
         raise not_now(debate, "It is too late for that")
+    # What follows a ~ only gives the form a draft of its own, such as one made from a remark.
+    about, _, draft = command.about.partition("~")
+    command = command.model_copy(update={"about": about})
     if command.name == "argue":
         side = turns.own_side(debate, who)
-        if debate.phase is not Phase.STALEMATE:
+        held = turns.own_hidden_turn(scope, side.name, who)
+        if not held and (draft or debate.phase is not Phase.STALEMATE):
             turns.check_turn_is_due(debate, side.name)
         if command.about not in ("", str(debate.course.round)):
             message = (
                 f"That was for round {command.about}, and {debate.id} has moved on, so nothing was sent."
             )
             raise Refusal("stale", message, hint=f"status {debate.id}")
-        return FormWanted(command.name, debate, side.name, inboxes.received(scope, who))
+        hidden, signals = Turn.model_validate(held.body) if held else None, inboxes.received(scope, who)
+        return FormWanted(command.name, debate, side.name, signals, hidden=hidden, remark=draft)
     role = _check(replace(call, opening_form=True), scope, command)
     overriding = role == CONDUCTOR and not who.same(debate.conductor) and not debate.handed_over
     return FormWanted(command.name, debate, command.about, overriding=overriding)

@@ -2,10 +2,11 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, datetime
 from typing import Protocol, runtime_checkable
 
 from bot.cards.blocks import Card
+from bot.commands.grammar import Upload
 from bot.rules.identity import Actor, Identity, Workspace
 
 
@@ -49,6 +50,24 @@ class Conversation:
     text: str
     began: date
     cut_after: int | None = None
+
+
+@dataclass(frozen=True)
+class ThreadMessage:
+    """A person's message in a thread.
+
+    Attributes:
+        text: As it reads, with people as @name, and without a mention of Moot that it begins with.
+        addressed: If it mentions Moot, what follows the mention.
+        edited_at: By the platform's clock.
+    """
+
+    id: str
+    author: Identity
+    text: str
+    addressed: str | None = None
+    uploads: tuple[Upload, ...] = ()
+    edited_at: datetime | None = None
 
 
 class ChatError(Exception):
@@ -107,6 +126,12 @@ class Chat(Protocol):
 
     async def reactions(self, place: Place, posted: Posted) -> Sequence[Reaction]:
         """Every reaction that is on a message now, leaving out those of bots. It never returns only some."""
+
+    def hears_replies(self) -> bool:
+        """Whether Moot can read a reply in which it is not mentioned."""
+
+    async def replies(self, place: Place, after: str) -> Sequence[ThreadMessage]:
+        """All of people's messages in a thread since message `after`, the oldest first."""
 
     async def actor(self, workspace: Workspace, person: str) -> Actor | None:
         """A person as if they wrote in their DM now; None for a bot, or if they are not in the workspace."""

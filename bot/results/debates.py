@@ -11,17 +11,24 @@ from bot.rules.identity import Identity
 from bot.rules.topic.debate import Debate
 from bot.rules.topic.moves import Move
 from bot.rules.topic.personas import Persona
-from bot.rules.topic.transcript import Entry
+from bot.rules.topic.transcript import Entry, Turn
 
 
 @dataclass(frozen=True)
 class Done(Result):
-    """A change was committed. `entry` is the message that it added, and `moves` a turn as it was checked."""
+    """A change was committed. `entry` is the message that it added, and `moves` a turn as it was checked.
+
+    Attributes:
+        replaceable: That turn is still hidden, so its author can replace it.
+        backed: The option that the actor has just backed with a click.
+    """
 
     message: str
     debate: Debate | None = None
     entry: Entry | None = None
     moves: tuple[Move, ...] = ()
+    replaceable: bool = False
+    backed: str = ""
 
 
 @dataclass(frozen=True)
@@ -130,7 +137,12 @@ class HelpShown(Result):
 
 @dataclass(frozen=True)
 class FormWanted(Result):
-    """What is needed to draw a form. `about` is a role or a question."""
+    """What is needed to draw a form. `about` is a role or a question.
+
+    Attributes:
+        hidden: The actor's own hidden turn, which the form would replace.
+        remark: The id of the remark that the turn is made from.
+    """
 
     name: str
     debate: Debate | None
@@ -138,6 +150,8 @@ class FormWanted(Result):
     signals: tuple[Signal, ...] = ()
     overriding: bool = False
     has_model: bool = True
+    hidden: Turn | None = None
+    remark: str = ""
 
 
 @dataclass(frozen=True)

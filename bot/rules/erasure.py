@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -21,7 +21,7 @@ _REFERENCES = frozenset(
     {
         *("id", "key", "kind", "target", "how", "by", "to", "role", "to_role", "to_roles", "to_person"),
         *("as_role", "action", "hint", "evidence", "claim", "claims", "challenge", "record"),
-        *("winner", "order", "outcome", "endorsers", "goes_against", "model", "view"),
+        *("winner", "order", "outcome", "endorsers", "goes_against", "model", "view", "posted_as"),
     }
 )
 """Fields that point at something. Every other string that is not an id counts as somebody's words."""
@@ -60,6 +60,11 @@ def sourced(items: Iterable[Evidence], bodies: Any) -> set[Passage]:
     keys = {item.id for item in items}
     quotes = [ground for ground in all_of(Ground, bodies) if ground.evidence in keys] if keys else []
     return words_in([items, quotes])
+
+
+def quoted_from(remarks: Collection[str], bodies: Any) -> set[Passage]:
+    """The passages of every quote in `bodies` from the remarks with these ids."""
+    return words_in([ground for ground in all_of(Ground, bodies) if ground.evidence in remarks])
 
 
 @dataclass(frozen=True)

@@ -31,6 +31,7 @@ from bot.runtime.dispatcher import Dispatcher
 from bot.runtime.failures import moot_failed, platform_failed
 from bot.runtime.files import files_of
 from bot.runtime.forms import Forms
+from bot.runtime.listening import Listener
 from bot.runtime.offers import Offers
 from bot.runtime.reply import Reply
 from bot.runtime.worker.recount import catch_up
@@ -57,6 +58,7 @@ class ChatEntry:
 
     def __init__(self, context: Context, page: int = 100) -> None:
         self._context = context
+        self.listener = Listener(context)
         self._dispatcher = Dispatcher(context)
         self._forms = Forms(self._dispatcher, self._run, page)
         self._offers = Offers(self._dispatcher)
@@ -175,13 +177,15 @@ class ChatEntry:
         except Refusal as refusal:
             if not (likely := meanings.of_mistake(typed, refusal)):
                 raise
-            return await self._offers.make(actor, refusal, likely, had_files=bool(uploads))
+            offered = await self._offers.make(actor, refusal, likely, had_files=bool(uploads))
+            return await self.listener.in_dm(actor, line, offered) if via is Via.DM else offered
         if via is Via.MENTION and isinstance(command, Start) and command.sealed:
             raise Refusal(
                 "not_private", "Everybody can read a mention, so nothing was started. Delete it; use a DM."
             )
         if doubt := meanings.doubt(typed, command, slashed=via is Via.SLASH):
-            return await self._offers.make(actor, *doubt, had_files=bool(uploads))
+            offered = await self._offers.make(actor, *doubt, had_files=bool(uploads))
+            return await self.listener.in_dm(actor, line, offered) if via is Via.DM else offered
         return await self._run_if_sure(actor, command, event)
 
     async def _run_if_sure(self, actor: Actor, command: Command, event: str) -> Reply:

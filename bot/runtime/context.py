@@ -46,7 +46,8 @@ class Context:
 
     @property
     def house(self) -> House:
-        return House(self.policy, self.side_model is not None, self.judge_model is not None)
+        limited = frozenset(platform for platform, chat in self.chats.items() if not chat.hears_replies())
+        return House(self.policy, self.side_model is not None, self.judge_model is not None, limited)
 
     def workspaces(self) -> frozenset[str] | None:
         """The keys of the workspaces that this process has tokens for, or None if it is tied to none."""

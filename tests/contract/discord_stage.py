@@ -113,7 +113,6 @@ class DiscordStage(Stage):
 
     async def say(self, name, text, *, in_dm, files=None, where=None):
         before, attached = len(self.dms(name)), list((files or {}).items())
-        # The answer is the DM without an outbox marker: notices may arrive at the same time.
         if in_dm:
             dm = self.users[name].dm_channel.id
             await self.users[name].send_dm(text, attachments=self.backend.store_attachments(dm, attached))
@@ -123,6 +122,42 @@ class DiscordStage(Stage):
                 channel, f"<@{self.backend.bot_user.id}> {text}", attachments=attached
             )
         await self.settle()
+        return self._answers(name, before)
+
+    def add_person(self, name):
+        self.users[name] = self.env.create_user(name)
+        self.members[name] = self.server.add_member(self.users[name])
+
+    async def reply(self, name, text, *, files=None):
+        before, thread = len(self.dms(name)), self.general.threads[-1]
+        attached = self.backend.store_attachments(thread.id, list((files or {}).items()))
+        message = self.backend.create_message(thread.id, self.users[name].id, text, attachments=attached)
+        await self._heard()
+        return message, self._answers(name, before)
+
+    async def edit(self, name, message, text):
+        self.backend.edit_message(message.channel_id, message.id, {"content": text})
+        await self._heard()
+
+    async def delete(self, name, message):
+        self.backend.delete_message(message.channel_id, message.id)
+        await self._heard()
+
+    async def chatter_elsewhere(self, name, texts):
+        self.backend.create_thread(self.general.id, "Lunch?", self.users[name].id)
+        for text in texts:
+            message, _ = await self.reply(name, text)
+            await self.edit(name, message, f"{text}!")
+            await self.delete(name, message)
+
+    def platform_calls(self):
+        return self.discord.calls
+
+    async def _heard(self):
+        await (self.settle() if self.worker else self.quiet())
+
+    def _answers(self, name, before):
+        """The DMs without an outbox marker: notices may arrive at the same time."""
         return self._joined(
             [seen for seen in self.dms(name)[before:] if seen.handle[0].components[0]["id"] < 2**30]
         )

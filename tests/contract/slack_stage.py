@@ -68,6 +68,38 @@ class SlackStage(Stage):
         text = f"{self.mention('moot')} {_escaped(text)}"
         return await self.write(name, text, GENERAL, self.channel()[-1].handle["ts"], files=files)
 
+    def add_person(self, name):
+        self.slack.add_user(name)
+        self.slack.members[GENERAL].add(user_id(name))
+
+    async def reply(self, name, text, *, files=None):
+        number = len(self.slack.messages)
+        answer = await self.write(name, _escaped(text), GENERAL, self.channel()[-1].handle["ts"], files=files)
+        return self.slack.messages[number], answer
+
+    async def edit(self, name, message, text):
+        before = deepcopy(message)
+        message.update(text=_escaped(text), edited={"user": user_id(name), "ts": self.slack.ts()})
+        await self._changed("message_changed", before, message=message)
+
+    async def delete(self, name, message):
+        self.slack.messages.remove(message)
+        await self._changed("message_deleted", message, deleted_ts=message["ts"])
+
+    async def chatter_elsewhere(self, name, texts):
+        root = self.slack.write(user_id(name), GENERAL, text="Lunch?")
+        for text in texts:
+            await self.write(name, text, GENERAL, root["ts"])
+            await self.edit(name, self.slack.messages[-1], f"{text}!")
+            await self.delete(name, self.slack.messages[-1])
+
+    def platform_calls(self):
+        return len(self.slack.calls)
+
+    async def _changed(self, subtype, before, **more):
+        where = {"channel": before["channel"], "channel_type": "channel", "ts": self.slack.ts()}
+        await self.event("message", subtype=subtype, hidden=True, previous_message=before, **where, **more)
+
     async def write(self, name, markup, channel, thread=None, *, files=None):
         """Post a message as it goes over the wire. `files` may also be a list of Slack's file objects."""
         attached = {"files": self._attached(files), "subtype": "file_share"} if files else {}
@@ -165,7 +197,8 @@ class SlackStage(Stage):
         """Deliver it, and return what the person was shown in answer, as one `Seen`."""
         before, self._latest = len(self.slack.private), (kind, payload)
         ack = await self.slack.deliver(kind, payload)
-        await self.settle()
+        if self.worker:
+            await self.settle()
         if ack:
             assert ack["response_action"] == "errors"
             assert set(ack["errors"]) <= set(form.blanks)

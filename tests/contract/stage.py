@@ -51,6 +51,30 @@ class Stage(Installation, ABC):
         """Write in Moot's DM, or mention Moot in the latest thread. Return its private answer."""
 
     @abstractmethod
+    def add_person(self, name):
+        """Put somebody else into the channel."""
+
+    @abstractmethod
+    async def reply(self, name, text, *, files=None):
+        """Write in the latest thread, also while Moot is stopped. Return it, and Moot's private answer."""
+
+    @abstractmethod
+    async def edit(self, name, message, text):
+        """Edit what `reply` returned, also while Moot is stopped."""
+
+    @abstractmethod
+    async def delete(self, name, message):
+        """Delete what `reply` returned, also while Moot is stopped."""
+
+    @abstractmethod
+    async def chatter_elsewhere(self, name, texts):
+        """Write, edit and delete each text in a new thread that is no debate's."""
+
+    @abstractmethod
+    def platform_calls(self):
+        """How many calls Moot has made."""
+
+    @abstractmethod
     async def press(self, name, seen, label):
         """Press a button. Return the private reply, or the form that opened."""
 

@@ -63,6 +63,8 @@ class MemoryChat:
 
     def __init__(self):
         self.messages = []
+        self.written = defaultdict(dict)
+        """People's messages, by thread and id."""
         self.channels = {"general", "random"}
         self.private = set()
         self.external = set()
@@ -120,6 +122,13 @@ class MemoryChat:
     async def reactions(self, place, posted):
         self._trouble("reactions")
         return list(self._message(posted).reactions)
+
+    def hears_replies(self):
+        return True
+
+    async def replies(self, place, after):
+        self._trouble("replies")
+        return list(self.written[place.thread].values())
 
     async def actor(self, workspace, person):
         return self.actor_in(person, workspace=workspace)

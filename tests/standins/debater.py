@@ -8,7 +8,7 @@ import json
 import re
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
-from itertools import count, cycle
+from itertools import chain, count, cycle
 
 from bot.ports.models import Answered, Prompt, Usage
 from bot.rules.topic.drafts import (
@@ -131,6 +131,7 @@ class Script:
     def _turn(self, data, assignment):
         duties, option, grounds = assignment["duties"], assignment["option"], _grounds(data)
         made = len(duties["own_claims"])
+        grounds = chain(_colleagues(data, option), grounds)
         return {
             "answers": [
                 {
@@ -219,6 +220,12 @@ class Script:
                 for claim in claims
                 if any(ground["checked"] for ground in claim.get("grounds", ()))
             ],
+            "positions": [
+                {"remark": remark["id"], "side": side["letter"], "quote": wish[0]}
+                for remark in data.get("remarks", ())
+                for side in data["sides"]
+                if (wish := re.search(f"I want {re.escape(side['option'])}", remark["a_colleague_says"]))
+            ],
             "points": [
                 {"side": side["letter"], "text": f"What does {side['option']} mean for {subject}?"}
                 for side in data["sides"]
@@ -241,8 +248,15 @@ class Script:
             f"Side {side['letter']} had the better grounds, since its main claim ({cited[0]}) rests on "
             "what was observed and the other cases on what is expected."
         )
+        told = [
+            {
+                "text": f"A colleague reports first-hand experience of {side['option']}.",
+                "claims": [said["evidence"]],
+            }
+            for [said] in _colleagues(data, side["option"])
+        ]
         return {
-            "reasons": [{"text": why, "claims": cited}],
+            "reasons": [{"text": why, "claims": cited}, *told],
             "outcome": "winner",
             "winner": side["letter"],
             "dissent": "The other case was never disproved.",
@@ -316,6 +330,15 @@ def _grounds(data):
         return cycle([[]])
     sides, made = len(data["topic"]["sides"]), len(data["assignment"]["claims"])
     return ([quotes[n % len(quotes)]] for n in count(made + _seat(data), sides))
+
+
+def _colleagues(data, option):
+    """At most one list of grounds, which quotes the first remark that speaks of `option`."""
+    return [
+        [{"evidence": remark["id"], "quote": remark["a_colleague_says"].split(". ")[0]}]
+        for remark in data.get("remarks", ())
+        if option in remark["a_colleague_says"]
+    ][:1]
 
 
 def _ends_cleanly(sentence):

@@ -8,6 +8,7 @@ from urllib.parse import unquote
 
 import discord
 import simcord
+from simcord import gateway
 from simcord.backend import serializers
 from simcord.backend.errors import BackendError
 from simcord.components import walk_components
@@ -31,12 +32,15 @@ class Discord:
         self.backend = self.env.backend
         self.faults, self.pinged, self.events = [], set(), []
         self.closed_dms, self.nonces, self.bursts = set(), {}, {}
-        self.takes_files = True
+        self.takes_files, self.calls = True, 0
         self._dispatch = router.dispatch
         self._patches = ExitStack()
 
     async def open(self):
         self._patches.enter_context(patch.object(router, "dispatch", self._request))
+        # A real client names its intents when it connects, which is after it has logged in.
+        latest = property(lambda link: link._state.intents)
+        self._patches.enter_context(patch.object(gateway.FakeGateway, "intents", latest))
         self.backend.subscribers.append(lambda name, payload: self.events.append((name, payload)))
         await self.env.start()
 
@@ -54,9 +58,15 @@ class Discord:
             await self.env.restart_bot(client)
 
         async def connect():
+            if client.intents.message_content and not self.env.approved_intents.message_content:
+                raise discord.PrivilegedIntentsRequired(None)
             await asyncio.Event().wait()
 
         client.login, client.connect = login, connect
+
+    def switch_message_content(self, *, on):
+        """As in the Developer Portal. It takes effect at the next login."""
+        self.env.approved_intents.message_content = on
 
     async def dismiss(self):
         await self.env.restart_bot(self._nobody())
@@ -70,6 +80,7 @@ class Discord:
         return discord.Client(intents=discord.Intents(guilds=True))
 
     def _request(self, backend, method, path, *, json=None, params=None, files=None, **more):
+        self.calls += 1
         self._refuse_malformed(method, path, json, files or [])
         if files and not self.takes_files:
             raise BackendError(403, 400001, "Access to file uploads has been limited for this guild")
@@ -91,6 +102,8 @@ class Discord:
 
         answer = self._dispatch(backend, method, path, json=json, params=params, files=files, **more)
 
+        if path == "/oauth2/applications/@me" and self.env.approved_intents.message_content:
+            return answer | {"flags": discord.ApplicationFlags(gateway_message_content_limited=True).value}
         if nonce:
             self.nonces[nonce] = answer
         if method != "GET" and isinstance(json, dict):

@@ -114,6 +114,11 @@ def _circumstances(record: Record, prose: Prose) -> Iterator[str]:
     if record.vote and (any(record.vote.counts.values()) or caveat(record.vote)):
         counts = (f"{name(choice)} {n}" for choice, n in record.vote.counts.items())
         yield f"Vote: {', '.join(counts)}{caveat(record.vote)}."
+    for position in record.positions:
+        how = " (as a model read it, unconfirmed)" if position.read else ""
+        words = f": “{position.words}”" if position.words else "."
+        yield f"{position.who.called} backed {position.option}{how}{words}"
+    yield from (f"{remark.who.called} said: “{remark.text}”" for remark in record.remarks)
     for dissent in record.dissents:
         side = f" for {name(dissent.role)}" if dissent.role in record.options else ""
         yield f"Dissent{side}: {prose(dissent.text)}"

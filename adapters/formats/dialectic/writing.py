@@ -186,5 +186,7 @@ class _Writing:
         relevance, _, source = ground.relevance.partition(SOURCE)
         if item := self.debate.evidence.get(ground.evidence):
             source = item.title if item.locator in item.title else f"{item.title} ({item.locator})"
+        elif ground.from_remark:
+            source = "A colleague's remark"
         quote = "\n".join(f"> {each}".rstrip() for each in escape(ground.quote).split("\n"))
         return f"### {number}. {line(source or 'No source')}\n\n{quote}\n\n**Relevance:** {escape(relevance)}"

@@ -59,6 +59,8 @@ def _shared(report: Report) -> dict[str, Any]:
 
 
 def _source(report: Report, ground: Ground) -> str:
+    if ground.from_remark:
+        return "A colleague says so; no source confirms it"
     item = report.debate.evidence.get(ground.evidence)
     if not (ground.checked and item):
         return "Unchecked: not found in any source"

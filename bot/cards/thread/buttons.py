@@ -6,6 +6,7 @@ from bot.cards.blocks import Button
 from bot.commands.catalog.buttons import Details, More, OpenForm
 from bot.commands.catalog.debating import Decide, End, Escalate, Judge, Next, Pause, Read
 from bot.commands.catalog.records import ShowRecord
+from bot.commands.catalog.remarks import Back, option_key
 from bot.commands.catalog.reports import MakeReport
 from bot.commands.catalog.seats import JoinRole, LeaveRole, RotateRole
 from bot.rules.course import spending
@@ -13,7 +14,7 @@ from bot.rules.course.agenda import STOPPED, awaited_people
 from bot.rules.deciding.decisions import favoured
 from bot.rules.deciding.votes import ACCEPT, passed
 from bot.rules.topic.debate import PAUSE_PHASES, TURN_PHASES, VOTE_PHASES, Debate, Escalation
-from bot.rules.topic.policy import MAX_GRANT, MAX_ROUNDS, Mode
+from bot.rules.topic.policy import MAX_GRANT, MAX_ROUNDS, Listening, Mode
 from bot.rules.topic.roles import CONDUCTOR, Role
 from bot.rules.topic.transcript import Entry
 from storage.vocabulary import Cause, Phase
@@ -118,7 +119,20 @@ def for_status(debate: Debate) -> list[Button]:
         buttons += [Button(f"Read {key}", ShowRecord(record=key)) for key in kept[:3]]
     if debate.phase in TURN_PHASES:
         buttons += [form("Ask", "ask", debate), form("Add evidence", "evidence", debate)]
+    if not debate.ballot:  # Beside a ballot, backing an option would be taken for voting.
+        buttons += backing(debate)
+    if debate.listens and debate.plan.listening is Listening.MENTIONS:
+        buttons.append(form("Add a remark", "post", debate))
     return [*buttons, Button("More…", More(topic=debate.id))]
+
+
+def backing(debate: Debate) -> list[Button]:
+    sides = () if debate.settled_fact else debate.sides
+    return [
+        Button(f"I back {short_option(side)}", Back(topic=debate.id, option=option_key(side.option)))
+        for side in sides
+        if side.option
+    ]
 
 
 def for_more(debate: Debate) -> list[Button]:
@@ -132,6 +146,7 @@ def for_more(debate: Debate) -> list[Button]:
         *([form("Withdraw evidence", "withdraw", debate)] if debate.usable_evidence else []),
         *(form(f"Decide {c.id}", "uphold", debate, c.id) for c in debate.open_challenges[:3]),
         form("Post", "post", debate),
+        *(backing(debate) if debate.ballot else []),
         form("Send a signal", "signal", debate),
         form("Escalate", "escalate", debate),
         *(form(f"Answer {q.id}", "answer", debate, q.id) for q in debate.open_questions[:3]),

@@ -44,6 +44,7 @@ from bot.rules.topic.transcript import (
     Post,
     Question,
     Redirect,
+    Remark,
     Resolved,
     Review,
     ReviewDue,
@@ -56,6 +57,7 @@ from bot.rules.topic.transcript import (
     VoteClosed,
     VoteOpened,
 )
+from bot.rules.values import ERASED
 from storage.vocabulary import Phase
 
 _BEGINNINGS = {
@@ -153,7 +155,7 @@ def entry_blocks(debate: Debate, entry: Entry, *, full: bool) -> list[Block]:
 def _spoken(
     debate: Debate,
     entry: Entry,
-    body: Dissent | Question | Answer | Post | Redirect | Override | Snapshot,
+    body: Dissent | Question | Answer | Post | Remark | Redirect | Override | Snapshot,
     *,
     full: bool,
 ) -> list[Block]:
@@ -178,6 +180,12 @@ def _spoken(
                 says(Bold(f"answers {body.question}, “{asked}”"), "\n", names.spelled_out(body.text)),
                 *quotes,
             ]
+        case Remark():
+            edited = " (edited)" if body.edited_at and body.text != ERASED else ""
+            return [says(Bold(f"says{edited}: "), body.text or "(a file)")]
+        case Post() if body.backs is not None:
+            backing = Bold(f"backs {body.backs}" if body.backs else "backs no option")
+            return [says(backing, *([": ", body.text] if body.text else []))]
         case Post():
             to = joined(
                 [

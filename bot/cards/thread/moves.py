@@ -87,6 +87,8 @@ def move_in_full(move: Move, names: Names, debate: Debate | None = None) -> list
 
 def ground_block(ground: Ground, names: Names) -> Text:
     """A quote with its mark, and with its source's title if that is short."""
+    if ground.from_remark:
+        return quote(Bold("💬 A colleague says"), f" “{' '.join(ground.quote.split())}”")
     mark = f"✓ {ground.evidence}" if ground.checked else "✗ unchecked"
     source = names.of(ground.evidence)
     named = source != ground.evidence and len(source) <= _SOURCE_CHARS and not source.startswith("“")
@@ -111,7 +113,7 @@ def _in_place(ground: Ground, names: Names) -> Block:
         before = "".join(list(sentences(f"{before}X"))[1:])[:-1]
     if after.endswith("…"):
         after = "".join(list(sentences(f"X{ground.quote[-1:]}{after}"))[:-1])[2:].rstrip()
-    if not (before or after):
+    if ground.from_remark or not (before or after):
         return ground_block(ground, Names(ages=names.ages))
     return quote(
         Bold(f"✓ {ground.evidence}"),

@@ -11,7 +11,8 @@ from bot.rules.text.sentences import opening
 from bot.rules.topic.debate import Debate
 from bot.rules.topic.drafts import DefenceType
 from bot.rules.topic.moves import Move, MoveKind
-from bot.rules.topic.transcript import Entry, Evidence, Review, Turn
+from bot.rules.topic.remarks import Cited, cited
+from bot.rules.topic.transcript import Entry, Evidence, Review, Ruling, Turn
 
 # Q1 is left alone: in prose it is a quarter far more often than a question.
 _ID = re.compile(r"(?<![A-Za-z0-9_#])(?<![a-z][/.=-])[CAREP][0-9]{1,4}(?![A-Za-z0-9_]|[./-][a-z0-9])")
@@ -24,6 +25,7 @@ class Names:
     Attributes:
         subject: The question and options. An id in them or in a quote is a word, like Cloudflare's R2.
         ages: For each source, why it is out of date, or nothing.
+        remarks: Those that a ruling may cite.
     """
 
     moves: Mapping[str, Move] = field(default_factory=dict)
@@ -31,6 +33,7 @@ class Names:
     evidence: Mapping[str, Evidence] = field(default_factory=dict)
     subject: str = ""
     ages: Mapping[str, str] = field(default_factory=dict)
+    remarks: Mapping[str, Cited] = field(default_factory=dict)
 
     @classmethod
     def of_all(cls, debate: Debate) -> "Names":
@@ -58,7 +61,10 @@ class Names:
             for key in standing.conceded_by:
                 moves[key] = moves[key].model_copy(update={"how": DefenceType.CONCEDE_AND_PIVOT})
         evidence = {item.id: item for item in record.evidence}
-        return cls(moves, evidence=evidence, subject="\n".join([record.question, *record.options.values()]))
+        subject = "\n".join([record.question, *record.options.values()])
+        return cls(
+            moves, evidence=evidence, subject=subject, remarks={said.id: said for said in record.remarks}
+        )
 
     @classmethod
     def before(cls, debate: Debate, entry: Entry) -> "Names":
@@ -71,7 +77,8 @@ class Names:
             p.id: p.text for at, review in debate.said(Review) if at.seq < entry.seq for p in review.points
         }
         subject = "\n".join([debate.subject, *_quotes(own.moves if own else ())])
-        return cls(moves, points, debate.evidence, subject, _ages(debate))
+        remarks = cited(debate) if isinstance(entry.body, Ruling) else {}
+        return cls(moves, points, debate.evidence, subject, _ages(debate), remarks)
 
     def of(self, key: str) -> str:
         """A claim's title or first sentence, a point's question, a source's title; or else the id itself."""

@@ -20,6 +20,7 @@ from bot.rules.topic.transcript import (
     Post,
     Question,
     Redirect,
+    Remark,
     Resolved,
     Review,
     ReviewDue,
@@ -110,7 +111,7 @@ def _about_evidence(
 def _spoken(
     debate: Debate,
     who: str,
-    body: Dissent | Question | Answer | Post | Redirect | Override | Notice | Snapshot,
+    body: Dissent | Question | Answer | Post | Remark | Redirect | Override | Notice | Snapshot,
 ) -> tuple[str, str]:
     match body:
         case Dissent():
@@ -119,7 +120,9 @@ def _spoken(
             return f"{who} asks {'all' if body.to_all else phrases.seat(debate, body.to)}", body.text
         case Answer():
             return f"{who} answers", body.text
-        case Post():
+        case Post() if body.backs:
+            return f"{who} backs {body.backs}", body.text
+        case Post() | Remark():
             return f"{who} posts", body.text
         case Redirect():
             return f"{who} redirects the debate", body.text

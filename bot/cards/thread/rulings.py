@@ -15,6 +15,7 @@ from bot.cards.blocks import (
     text,
 )
 from bot.cards.thread.names import Names
+from bot.cards.thread.positions import cited_blocks
 from bot.rules.course.agenda import phase_due
 from bot.rules.deciding import votes
 from bot.rules.identity import AGENT_PREFIX
@@ -27,6 +28,7 @@ from bot.rules.topic.transcript import Entry, Review, Ruling, Synthesis, Verdict
 from bot.rules.values import listed
 
 _GLANCE_CHARS = 220
+_MOST_REMARKS = 2
 _PREVIEW = "Preview: a small local model made this ruling. Weigh the quotes yourself."
 
 
@@ -92,6 +94,9 @@ def ruling_blocks(ruling: Ruling, labels: Mapping[str, str], names: Names, *, fu
     # Released stalemates kept their reasons only in each order's verdict.
     reasons = [told(reason) for reason in reasons_of(ruling)]
     blocks += bulleted("" if ruling.winner else "What keeps it open", reasons)
+    rests_on = dict.fromkeys(key for reason in reasons_of(ruling) for key in reason.claims)
+    remarks = [names.remarks[key] for key in rests_on if key in names.remarks]
+    blocks += cited_blocks(remarks if full else remarks[:_MOST_REMARKS], full=full)
     notes = [("Against", ruling.dissent), *(("Only if", c) for c in ruling.conditions[: None if full else 1])]
     notes += [("Reverse if", ruling.reversal), ("⚠️ Goes against", listed(list(ruling.goes_against)))]
     blocks += labelled((label, fit(words)) for label, words in notes)

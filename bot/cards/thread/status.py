@@ -17,12 +17,14 @@ from bot.cards.blocks import (
 from bot.cards.thread import buttons
 from bot.cards.thread.evidence import precedent_blocks, settled_blocks
 from bot.cards.thread.names import Names
+from bot.cards.thread.positions import listening_notice, position_blocks
 from bot.cards.thread.team_questions import team_question_blocks
 from bot.commands.catalog.records import ShowRecord
 from bot.rules.course.agenda import STUCK
 from bot.rules.text.sentences import opening
 from bot.rules.topic.debate import Debate
 from bot.rules.topic.policy import Mode
+from bot.rules.topic.remarks import positions
 from bot.rules.topic.transcript import Resolved
 from bot.rules.values import counted, listed
 from storage.vocabulary import Phase, RoleKind
@@ -41,6 +43,7 @@ def status_card(debate: Debate) -> Card:
         blocks += settled_blocks(debate, debate.settled_fact)
     elif debate.sides[0].option or debate.mode is not Mode.DEBATE:
         blocks.append(lineup(debate))
+    blocks += _who_stands_where(debate)
     blocks += team_question_blocks(debate)
     if agreed := debate.synthesis:
         blocks.append(text(Bold(f"Synthesis ({agreed.grade}): "), opening(agreed.text, _GLANCE_CHARS)))
@@ -55,7 +58,7 @@ def status_card(debate: Debate) -> Card:
         blocks.append(text(Bold("Vote: "), phrases.tally_line(debate.tally, phrases.option_labels(debate))))
     blocks.append(text(*phrases.waiting(debate)))
     blocks += [text("⚠️ ", e.detail) for e in debate.escalations if e.cause in STUCK][:1]
-    blocks += [small(*_particulars(debate)), *actions(*buttons.for_status(debate))]
+    blocks += [small(*_particulars(debate)), *listening_notice(debate), *actions(*buttons.for_status(debate))]
     return Card(phrases.news(debate, phrases.asked(debate)), tuple(blocks))
 
 
@@ -100,6 +103,16 @@ def outcome(debate: Debate, resolved: Resolved) -> list[Block]:
         small(*joined(facts, " · ")),
         *actions(Button("Record", ShowRecord(record=resolved.record)), *buttons.report(debate)),
     ]
+
+
+def _who_stands_where(debate: Debate) -> list[Block]:
+    standing = positions(debate)
+    labels = {side.option: phrases.side_label(side) for side in debate.sides}
+    note = "Backing an option is not a vote."
+    if any(position.read for position in standing):
+        where = " under More" if debate.ballot else ""
+        note += f" To confirm or correct how Moot reads you, press “I back”{where}."
+    return [*position_blocks(standing, labels), small(note)] if standing else []
 
 
 def _particulars(debate: Debate) -> tuple[Span, ...]:

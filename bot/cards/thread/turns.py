@@ -26,6 +26,10 @@ def turn_blocks(debate: Debate, entry: Entry, turn: Turn, *, full: bool) -> list
         blocks += [ground_block(ground, names) for ground in turn.unplaced]
     if turn.evidence:
         blocks.append(small("📎 ", " · ".join(f"{item.id} {item.title}" for item in turn.evidence)))
+    if turn.remark:
+        blocks.append(
+            small("Not blind: this was first written in the thread, where every side could read it.")
+        )
     if turn.credits:
         blocks.append(small("Suggested by ", *joined(([named(who)] for who in turn.credits), ", ")))
     return blocks

@@ -122,6 +122,7 @@ class Argue(TopicCommand, words="argue", secret=True):
     uploads: tuple[Upload, ...] = ()
     role: Annotated[str, Arg("The side to argue for, with --override.", value="ROLE", most=200)] = ""
     override: OverrideReason = ""
+    remark: str = ""
 
     fetches = (Fetch.EVIDENCE,)
 
@@ -185,9 +186,12 @@ class RaiseChallenge(TopicCommand, words="challenge", prose=True):
 
 
 class PostMessage(TopicCommand, words="post", prose=True):
-    """Say something in the transcript."""
+    """Say something in the transcript, or back an option."""
 
-    text: Said = ""
+    text: Annotated[str, Arg("What you want to say.", "rest")] = ""
+    for_: Annotated[
+        str, Arg("The option that you back, or “none”. It is not a vote.", value="OPTION", most=200)
+    ] = ""
     to: Annotated[
         tuple[str, ...], Arg("Also put it in this role's or person's inbox.", value="WHO", person=True)
     ] = ()

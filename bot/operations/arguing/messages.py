@@ -15,9 +15,11 @@ from bot.rules.course.events import agent_judges
 from bot.rules.course.work_queue import waits_for
 from bot.rules.identity import Identity
 from bot.rules.refusal import Refusal
+from bot.rules.topic.debate import Debate
 from bot.rules.topic.powers import Power
 from bot.rules.topic.roles import JUDGE, OBSERVER
 from bot.rules.topic.transcript import Post
+from bot.rules.values import listed, shorten
 from storage.vocabulary import Priority, RoleKind, SignalKind
 
 _MOST_TOPICS = 50
@@ -32,15 +34,37 @@ def post(call: Call, command: PostMessage) -> Result:
         permissions.participant(call, scope)
     else:
         permissions.act_as(call, scope, scope.debate.role(speaker), Power.POST, command.override)
+    backs = _backed(scope.debate, who, command.for_) if command.for_ else None
+    if not command.text and (backs is None or command.to):
+        raise Refusal("missing_value", "The text is missing.", hint="post [D-12] TEXT", field="text")
     recipients = list(dict.fromkeys(_recipient(call, scope, typed) for typed in command.to))
     for recipient in recipients:
         inboxes.deliver(scope, recipient, who, command.text, SignalKind.POST, Priority.M)
     body = Post(
         text=command.text,
+        backs=backs,
         to_roles=tuple(to for to in recipients if isinstance(to, str)),
         to_people=tuple(to for to in recipients if isinstance(to, Identity)),
     )
-    return done(scope, f"Posted in {scope.debate.id}.", scope.append(body, speaker, who))
+    news = (
+        f"You back {backs} in {scope.debate.id}. It is not a vote."
+        if backs
+        else f"Posted in {scope.debate.id}."
+    )
+    return done(scope, news, scope.append(body, speaker, who))
+
+
+def _backed(debate: Debate, who: Identity, typed: str) -> str:
+    """The text of the option that somebody backs, or "" for none."""
+    if not who.is_person:
+        raise Refusal("people_decide", "Only a person can back an option.", field="for_")
+    if side := debate.chosen_side(typed):
+        return side.option
+    if typed.casefold() == "none":
+        return ""
+    choices = [f"{number} for “{side.option}”" for number, side in enumerate(debate.sides, 1) if side.option]
+    advice = f"Say {listed([*choices, 'none'], 'or')}." if choices else "It has no options now."
+    raise Refusal("bad_value", f"{debate.id} has no option “{shorten(typed, 40)}”. {advice}", field="for_")
 
 
 @operation(SendSignal)

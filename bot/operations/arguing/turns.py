@@ -1,6 +1,7 @@
 """Handing in a turn, whoever wrote it."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -34,6 +35,7 @@ from bot.rules.topic.drafts import (
 from bot.rules.topic.moves import Move, MoveKind
 from bot.rules.topic.policy import Mode
 from bot.rules.topic.powers import Power
+from bot.rules.topic.remarks import remarks
 from bot.rules.topic.roles import Role
 from bot.rules.topic.transcript import Dissent, Evidence, Turn
 from bot.rules.values import listed
@@ -55,11 +57,33 @@ def argue(call: Call, command: Argue, reading: Reading) -> Result:
         return dissent(scope, side, who, said, warrant=command.why, falsifier=command.wrong_if)
     draft = _draft(command, debate, side) if debate.mode is Mode.DEBATE else _stance(command, debate)
     brought = evidence.keep_texts(scope, reading.documents, who)
-    moves = hand_in(scope, side.name, who, draft, short=True, brought=brought)
-    waiting = (
-        "It stays hidden until every side is in." if scope.debate.awaited_sides else "The round is complete."
+    remark = (
+        command.remark if any(r.id == command.remark and who.same(r.who) for r in remarks(debate)) else ""
     )
-    return done(scope, f"Your turn in {debate.id} is in. {waiting}", moves=moves)
+    if earlier := _take_back(scope, side.name, who):
+        brought = list({item.sha256: item for item in (*earlier.evidence, *brought)}.values())
+        if any(move.text == command.text for move in earlier.moves):
+            remark = remark or earlier.remark
+    moves = hand_in(scope, side.name, who, draft, short=True, brought=brought, remark=remark)
+    hidden = bool(scope.debate.awaited_sides)
+    news = f"Your turn in {debate.id} is {'replaced' if earlier else 'in'}."
+    waiting = "It stays hidden until every side is in." if hidden else "The round is complete."
+    return replace(done(scope, f"{news} {waiting}", moves=moves), replaceable=hidden and who.is_person)
+
+
+def own_hidden_turn(scope: Scope, role: str, who: Identity) -> HeldTurnRow | None:
+    """The turn that a person has handed in for this round. Only they may see it or replace it."""
+    held = (row for row in scope.held_turns if row.role == role and who.is_person)
+    return next((row for row in held if who.same(Identity.model_validate(row.author))), None)
+
+
+def _take_back(scope: Scope, role: str, who: Identity) -> Turn | None:
+    """Make room for a person's new turn. If that is refused, the rollback brings this one back."""
+    if not (row := own_hidden_turn(scope, role, who)):
+        return None
+    scope.remove(row)
+    scope.session.flush()
+    return Turn.model_validate(row.body)
 
 
 def own_side(debate: Debate, who: Identity, named: str = "") -> Role:
@@ -88,6 +112,7 @@ def hand_in(
     *,
     short: bool,
     brought: Sequence[Evidence] = (),
+    remark: str = "",
 ) -> tuple[Move, ...]:
     """Validate a turn whole, and hold it with the evidence that it `brought` until the round is revealed."""
     debate = scope.debate
@@ -101,6 +126,7 @@ def hand_in(
         "round": debate.course.round,
         "phase": debate.phase,
         "evidence": tuple(new.values()),
+        "remark": remark,
     }
     if isinstance(draft, StanceDraft):
         stance = partial(

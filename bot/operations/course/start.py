@@ -31,6 +31,7 @@ from bot.rules.topic.policy import (
     MIN_SIDES,
     ROUNDS,
     Depth,
+    Listening,
     Mode,
     Policy,
     make_plan,
@@ -148,6 +149,9 @@ def _open_topic(call: Call, command: Start) -> Scope:
     live = not actor.workspace.traits.hosted
     plan = make_plan(policy, command.pause, live=live, models=call.house.persona_sides)
     plan = plan.model_copy(update={"mode": command.mode, "web": _researches(call, command, policy)})
+    if policy.listen == "on" and not (live or command.sealed):
+        limited = actor.workspace.platform in call.house.mentions_only
+        plan = plan.model_copy(update={"listening": Listening.MENTIONS if limited else Listening.REPLIES})
     course = first_course(_rounds(command, policy), call.now, autostart=plan.autostart)
 
     workspace = lock_workspace(call.session, call.workspace_id)

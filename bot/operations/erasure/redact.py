@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import partial
@@ -19,12 +19,22 @@ from bot.operations.transaction.documents import keep
 from bot.operations.transaction.scope import Scope, searchable
 from bot.rules.course.events import Happened
 from bot.rules.course.post_subjects import ADMINS, STATUS, About, Subject
-from bot.rules.erasure import Passage, Redaction, all_of, sourced, within, without_lines, words_in
+from bot.rules.erasure import (
+    Passage,
+    Redaction,
+    all_of,
+    quoted_from,
+    sourced,
+    within,
+    without_lines,
+    words_in,
+)
 from bot.rules.identity import Identity
 from bot.rules.ids import record_id
 from bot.rules.judging import blind_views
-from bot.rules.records.record import Record, precedent_number
+from bot.rules.records.record import Record, precedent_number, without_remarks
 from bot.rules.topic.moves import Ground
+from bot.rules.topic.remarks import remarks
 from bot.rules.topic.transcript import BODY, Evidence, Snapshot, Turn
 from bot.rules.values import ERASED, Value
 from storage import erasure, tasks
@@ -98,7 +108,7 @@ def blank_for(scope: Scope, recipient: str, posts: list[int] | None, when: datet
 def erase_words(erasing: Erasing, topic: int, who: Identity) -> None:
     """Erase what a person wrote or added in a topic."""
     scope = erasing.open(topic)
-    debate, written = scope.debate, _written(scope)
+    debate, written = scope.debate, all_written(scope)
     own = [body for author, body in written if who.same(author)]
     items, brought = all_of(Evidence, [body for _, body in written]), all_of(Evidence, own)
     evidence = [item for item in items if (who.same(item.added_by) if item.added_by else item in brought)]
@@ -109,7 +119,8 @@ def erase_words(erasing: Erasing, topic: int, who: Identity) -> None:
     quoted = {text for _, text in words_in(all_of(Ground, own))}  # Quotes are not the person's words.
     signals = [row for row in scope.rows(SignalRow) if who.same(Identity.model_validate(row.sender))]
     phrases = ({text for _, text in passages} - quoted) | {signal.text for signal in signals}
-    everywhere = frozenset(sourced(evidence, [body for _, body in written]))
+    bodies, said = [body for _, body in written], {r.id for r in remarks(debate) if who.same(r.who)}
+    everywhere = frozenset(sourced(evidence, bodies) | quoted_from(said, bodies))
     phrases |= {text for name, text in everywhere if name == "quote"}  # A claim or a reason may repeat one.
     phrases -= {text for text in phrases if text in debate.subject}
     for entry, snapshot in debate.said(Snapshot):
@@ -130,7 +141,14 @@ def erase_words(erasing: Erasing, topic: int, who: Identity) -> None:
         erasure.rewrite(
             erasing.session, (table, (table.c.topic_id == topic) & rows), partial(_redacted, theirs)
         )
-    if record := _redact(erasing, topic, Redaction(everywhere, frozenset(phrases)), theirs):
+    erase_everywhere(erasing, topic, Redaction(everywhere, frozenset(phrases)), theirs, said)
+
+
+def erase_everywhere(
+    erasing: Erasing, topic: int, said: Redaction, derived: Redaction, remark_ids: Collection[str]
+) -> None:
+    """Redact a topic, its record and that record's copies. The record also loses the remarks named."""
+    if record := _redact(erasing, topic, said, derived, remark_ids):
         erase_copies(erasing, record)
 
 
@@ -145,7 +163,7 @@ def erase_copies(erasing: Erasing, record: RecordRow) -> None:
     )
     others = others.where(or_(*map(col(TopicRow.id).in_, naming))).order_by(col(TopicRow.id))
     for topic in erasing.session.exec(others).all():
-        bodies = [body for _, body in _written(erasing.open(topic))]
+        bodies = [body for _, body in all_written(erasing.open(topic))]
         copies = [value for value in all_of(Value, bodies) if _stands_for(value, key)]
         passages: set[Passage] = words_in(copies) | sourced(all_of(Evidence, copies), bodies)
         erasing.release(copies)
@@ -158,7 +176,7 @@ def _stands_for(value: Value, record: str) -> bool:
     return any(getattr(value, name, None) == record for name in ("id", "locator", "record"))
 
 
-def _written(scope: Scope) -> list[tuple[Identity | None, Value]]:
+def all_written(scope: Scope) -> list[tuple[Identity | None, Value]]:
     """Return the author and body of every entry and hidden turn in the topic."""
     held = (
         (Identity.model_validate(row.author), Turn.model_validate(row.body))
@@ -167,7 +185,9 @@ def _written(scope: Scope) -> list[tuple[Identity | None, Value]]:
     return [*((entry.author, entry.body) for entry in scope.entries), *held]
 
 
-def _redact(erasing: Erasing, topic: int, said: Redaction, derived: Redaction) -> RecordRow | None:
+def _redact(
+    erasing: Erasing, topic: int, said: Redaction, derived: Redaction, remark_ids: Collection[str] = ()
+) -> RecordRow | None:
     """Apply `said` to the topic's rows and `derived` to its record. Return the record if it changed."""
     session = erasing.session
     session.flush()
@@ -186,9 +206,10 @@ def _redact(erasing: Erasing, topic: int, said: Redaction, derived: Redaction) -
     for part in erasure.parts(RecordRow, row.id):
         erasure.rewrite(session, part, said.apply)
     body: Json = derived.apply(row.body) | {"question": row.body["question"]}
-    if body == row.body:
+    left = without_remarks(Record.model_validate(body), remark_ids)
+    if left == Record.model_validate(row.body):
         return None
-    decision_log.fill(row, Record.model_validate(body))
+    decision_log.fill(row, left)
     return row
 
 

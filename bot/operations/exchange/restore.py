@@ -26,6 +26,8 @@ from bot.rules.ids import record_id, topic_id
 from bot.rules.records.record import Record
 from bot.rules.refusal import Refusal
 from bot.rules.text.quotes import prepare
+from bot.rules.topic.moves import remark_id
+from bot.rules.topic.remarks import Cited
 from bot.rules.topic.roles import CONDUCTOR
 from bot.rules.values import shorten
 from storage.tables.base import Row
@@ -160,6 +162,11 @@ class _Restoration:
             for each in objects_in(stored)
             if "sha256" in each
         }
+        for each in objects_in(stored):  # Remarks, as a transcript has them and as a record does.
+            if each.get("kind") in ("remark", "post") and "seq" in each:
+                sources[remark_id(each["seq"])] = each["body"]["text"]
+            elif each.keys() == Cited.model_fields.keys():
+                sources[each["id"]] = each["text"]
         for ground in [each for each in objects_in(stored) if "quote" in each and each.get("checked")]:
             if not prepare(sources.get(ground["evidence"]) or "").find(ground["quote"]):
                 ground["checked"] = False

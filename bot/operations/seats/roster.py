@@ -29,6 +29,10 @@ def join(call: Call, command: JoinRole) -> Result:
     scope = gate.change_topic(call, command)
     permissions.participant(call, scope)
     role, who = scope.debate.role(command.role), call.actor.identity
+    if role.option and role.holder and not who.same(role.holder):
+        message = f"{role.holder.called} argues for {role.option}. You can back it too, and say why."
+        hint = f"post {scope.debate.id} --for {scope.debate.handle(role.name)} TEXT"
+        raise Refusal("seat_taken", message, hint=hint)
     bindings.seat(scope, role, who)
     return announce(scope, f"{who.called} took {role.called}.")
 

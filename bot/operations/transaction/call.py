@@ -14,6 +14,7 @@ from bot.rules.identity import Actor, Workspace
 from bot.rules.topic.policy import Policy
 from storage.database import insert_new
 from storage.tables.workspaces import AuditRow, WorkspaceRow
+from storage.vocabulary import Platform
 
 C = TypeVar("C", bound=Command)
 F = TypeVar("F", bound=Callable[..., Result])
@@ -21,11 +22,15 @@ F = TypeVar("F", bound=Callable[..., Result])
 
 @dataclass(frozen=True)
 class House:
-    """How this installation is set up: its default settings, and which seats a model can take."""
+    """How this installation is set up: its default settings, and which seats a model can take.
+
+    On the platforms in `mentions_only`, Moot can read a reply only if it is mentioned there.
+    """
 
     policy: Policy
     persona_sides: bool
     persona_judge: bool
+    mentions_only: frozenset[Platform] = frozenset()
 
 
 @dataclass(frozen=True)

@@ -5,20 +5,17 @@ from bot.operations.transaction.scope import Scope
 from bot.rules.refusal import Refusal
 from bot.rules.topic.debate import FROZEN_PHASES
 from bot.rules.topic.powers import DEPUTY_POWERS, Power
-from bot.rules.topic.roles import CONDUCTOR, OBSERVER, Role
+from bot.rules.topic.roles import CONDUCTOR, Role
 from bot.rules.topic.transcript import Override
 from storage.vocabulary import RoleKind
 
 
 def participant(call: Call, scope: Scope) -> str:
     """The role in which the actor takes part: a seat if they have one, else as the channel's observer."""
-    held = scope.debate.roles_of(call.actor.identity)
-    if held:
-        return max(held, key=lambda role: (bool(role.marker), role.name != OBSERVER)).name
-    if not call.actor.is_in(scope.row.channel):
+    if not (scope.debate.roles_of(call.actor.identity) or call.actor.is_in(scope.row.channel)):
         message = f"{scope.debate.id} belongs to another channel. Join that channel to take part."
         raise Refusal("not_in_channel", message)
-    return OBSERVER
+    return scope.debate.speaking_role(call.actor.identity)
 
 
 def act_as(

@@ -18,7 +18,7 @@ from bot.rules.deciding import votes
 from bot.rules.identity import Identity, Workspace
 from bot.rules.ids import topic_id
 from bot.rules.records.record import precedent_number
-from bot.rules.topic.debate import FROZEN_PHASES, TURN_PHASES, Course, Debate, Escalation, Spend
+from bot.rules.topic.debate import FROZEN_PHASES, TURN_PHASES, Course, Debate, Escalation, Spend, listens
 from bot.rules.topic.policy import Plan
 from bot.rules.topic.roles import Binding, Role
 from bot.rules.topic.transcript import (
@@ -27,10 +27,10 @@ from bot.rules.topic.transcript import (
     Body,
     Challenge,
     ChallengeDecided,
+    Comment,
     Entry,
     Evidence,
     EvidenceAdded,
-    Post,
     Question,
 )
 from storage import tasks
@@ -64,6 +64,8 @@ def searchable(body: Body) -> str:
 
 # These run in nearly every transaction, and building a statement takes longer than running it.
 _MESSAGES = Select[Any](*inspect(MessageRow).columns).filter_by(topic_id=bindparam("topic")).order_by("id")
+_ALL_BUT_REMARKS = _MESSAGES.where(col(MessageRow.kind) != "remark")
+_LAST_SEQ = select(func.max(MessageRow.seq)).filter_by(topic_id=bindparam("topic"))
 _TEXTS = select(DocumentRow.sha256, DocumentRow.text).where(
     DocumentRow.workspace_id == bindparam("workspace"), col(DocumentRow.sha256).in_(bindparam("hashes"))
 )
@@ -175,8 +177,17 @@ class Scope:
         """The topic as a frozen value. It is built again whenever one of its rows has changed."""
         edits = self.session.info.get(_EDITS, 0)
         if self._debate is None or edits != self._edits:
-            self._debate, self._edits = self._freeze(), edits
+            self._debate, self._edits = self._freeze(self.entries), edits
         return self._debate
+
+    def without_remarks(self) -> Debate:
+        """The topic at a cost that no busy thread raises. Its entries cannot be looked up by number."""
+        rows = self._values(_ALL_BUT_REMARKS)
+        return self._freeze([_entry(row, BODY.validate_python(row.body)) for row in rows])
+
+    @property
+    def listens(self) -> bool:
+        return listens(self.plan, self.course, self.workspace)
 
     def sources(self, evidence: Mapping[str, Evidence] | None = None) -> Sources:
         """The text of `evidence`; by default of all that may be quoted."""
@@ -229,13 +240,14 @@ class Scope:
         quiet: bool = False,
     ) -> Entry:
         """Add to the transcript, and post it unless it is `quiet`."""
-        late = (
-            isinstance(body, Post | Question | Answer | EvidenceAdded | Challenge | ChallengeDecided)
-            and self.course.phase in FROZEN_PHASES
-        )
+        late = False
+        if self.course.phase in FROZEN_PHASES:
+            late = isinstance(body, Question | Answer | Challenge | ChallengeDecided)
+            if isinstance(body, Comment | EvidenceAdded):  # These count until the judge's views are frozen.
+                late = self.course.phase is not Phase.RULING or bool(self.views())
         row = MessageRow(
             topic_id=self.row.id,
-            seq=len(self.entries) + 1,
+            seq=(self._values(_LAST_SEQ)[0][0] or 0) + 1,
             role=role,
             author=author.model_dump(mode="json") if author else None,
             kind=body.kind,
@@ -246,12 +258,22 @@ class Scope:
         )
         self.add(row)
         self.session.flush()
-        self.entries.append(_entry(row, body))
+        entry = _entry(row, body)
+        if "entries" in vars(self):  # They have been read.
+            self.entries.append(entry)
         if isinstance(body, EvidenceAdded):
             self.cite(body.items)
         if not quiet:
             self.publish(Subject(About.MESSAGE, row.seq))
-        return self.entries[-1]
+        return entry
+
+    def amend(self, entry: Entry, body: Body) -> Entry:
+        """Rewrite what a person said outside a turn. The rest of the transcript is append-only."""
+        row = self.session.get_one(MessageRow, entry.id)
+        row.body, row.folded = body.model_dump(mode="json"), searchable(body).casefold()
+        self.entries[entry.seq - 1] = _entry(row, body)
+        _note_edit(row)
+        return self.entries[entry.seq - 1]
 
     def cite(self, items: Iterable[Evidence]) -> None:
         """Let a search find admitted evidence. An earlier record is found as a record instead."""
@@ -309,7 +331,7 @@ class Scope:
         )
         return list(dict.fromkeys(binding.holder_key for binding in held))
 
-    def _freeze(self) -> Debate:
+    def _freeze(self, entries: Sequence[Entry]) -> Debate:
         row, course = self.row, self.course
         views = self.views() if course.phase is Phase.RULING else []
         held = [Binding(b.id, b.role, holder(b), b.bound_at) for b in self.active_bindings]
@@ -328,7 +350,7 @@ class Scope:
             "lane": row.lane,
             "active_at": row.active_at,
             "roles": tuple(_role(role, held) for role in self.roles),
-            "entries": tuple(self.entries),
+            "entries": tuple(entries),
             "handed_in": frozenset(turn.role for turn in self.held_turns),
             "unjudged_views": tuple(v.rotation for v in views if v.verdict is None) if views else None,
             "escalations": tuple(

@@ -3,17 +3,18 @@
 Nothing that anybody wrote may be returned from here: that goes through `gate.py`.
 """
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from datetime import datetime
 
-from sqlalchemy import bindparam, func
+from sqlalchemy import ColumnElement, bindparam, func
 from sqlmodel import Session, col, select
 
 from bot.operations.transaction.gate import IS_OPEN, has_binding
-from bot.ports.chat import Posted
+from bot.ports.chat import Place, Posted
 from bot.rules.identity import Identity, Workspace
 from bot.rules.ids import topic_id
 from bot.rules.topic.debate import VOTE_PHASES
+from bot.rules.topic.policy import Listening
 from bot.rules.topic.roles import CONDUCTOR
 from storage.tables.content import TopicRow
 from storage.tables.topics import BindingRow, SignalRow
@@ -57,15 +58,36 @@ def of_post(session: Session, workspace: Workspace | None, posted: Posted) -> in
     return session.exec(query).first()
 
 
+def in_thread(session: Session, place: Place, *, only_open: bool = False) -> list[int]:
+    """The topics that were held in a thread, the oldest first."""
+    query = select(TopicRow.id).join(WorkspaceRow).where(TopicRow.thread == place.thread)
+    query = query.where(
+        WorkspaceRow.platform == place.workspace.platform, WorkspaceRow.key == place.workspace.key
+    )
+    if place.channel:
+        query = query.where(TopicRow.channel == place.channel)
+    return sorted(session.exec(query.where(IS_OPEN) if only_open else query))
+
+
+def listening(session: Session, platform: Platform, workspaces: Collection[str] | None) -> list[int]:
+    """The open topics that keep replies, the most recently active first."""
+    rows = _open_on(session, platform, workspaces, col(TopicRow.plan)["listening"].as_string())
+    return [key for key, kept in rows if kept not in (None, Listening.OFF)]
+
+
 def with_open_votes(session: Session, platform: Platform, workspaces: Collection[str] | None) -> list[int]:
     """The most recently active first. `workspaces` are keys, or None for all."""
-    query = select(TopicRow.id, TopicRow.course).join(WorkspaceRow).where(IS_OPEN)
+    rows = _open_on(session, platform, workspaces, col(TopicRow.course)["phase"].as_string())
+    return [key for key, phase in rows if Phase(phase) in VOTE_PHASES]
+
+
+def _open_on(
+    session: Session, platform: Platform, workspaces: Collection[str] | None, detail: ColumnElement[str]
+) -> Iterable[tuple[int, str]]:
+    query = select(TopicRow.id, detail).join(WorkspaceRow).where(IS_OPEN, WorkspaceRow.platform == platform)
     if workspaces is not None:
         query = query.where(col(WorkspaceRow.key).in_(workspaces))
-    rows = session.exec(
-        query.where(WorkspaceRow.platform == platform).order_by(col(TopicRow.active_at).desc())
-    )
-    return [key for key, course in rows if Phase(course["phase"]) in VOTE_PHASES]
+    return session.exec(query.order_by(col(TopicRow.active_at).desc()))
 
 
 def with_agents(session: Session, platforms: Collection[Platform]) -> set[int]:

@@ -13,12 +13,12 @@ from bot.rules.arguing.analogies import (
     scenarios_allowed,
 )
 from bot.rules.refusal import Refusal
-from bot.rules.text.figures import FigureCheck
+from bot.rules.text.figures import FigureCheck, unsourced_figures
 from bot.rules.text.nearest import nearest
 from bot.rules.text.quotes import Span, prepare
 from bot.rules.topic.debate import Debate
 from bot.rules.topic.drafts import AnswerDraft, ArgumentDraft, ClaimType, GroundDraft, SortedTurn, TurnDraft
-from bot.rules.topic.moves import ID_LETTERS, Ground, Move, MoveKind
+from bot.rules.topic.moves import ID_LETTERS, Ground, Move, MoveKind, is_remark
 from bot.rules.topic.policy import MAX_TEXT_CHARS, Depth, Speculation
 from bot.rules.topic.transcript import Point, Turn
 from bot.rules.values import counted, listed, shorten
@@ -30,7 +30,7 @@ MAX_DEFENCES = 2
 CONTEXT_CHARS = 200
 
 Sources = Mapping[str, str]
-"""The text of each piece of evidence, by id."""
+"""The text of each piece of evidence, by id. Where quotes are checked, the remarks follow."""
 
 _NEW_ARGUMENTS = {Phase.OPENING: (2, 3), Phase.REBUTTAL: (0, 1), Phase.CLOSING: (0, 0)}
 _DEEP_ARGUMENTS = (2, 4)
@@ -223,11 +223,12 @@ class _Check:
         self.question = question
         self.as_typed = as_typed
         self.problems: list[tuple[str, str]] = []
-        self._figures = FigureCheck([question, *sources.values()])
+        self._evidence = {key: text for key, text in sources.items() if not is_remark(key)}
+        self._figures = FigureCheck([question, *self._evidence.values()])
 
     def unsourced_figures(self, words: str) -> tuple[str, ...]:
         """None without sources: every figure is then an estimate, and the ruling says so."""
-        return self._figures.unsourced(words[: 2 * MAX_TEXT_CHARS + 1]) if self.sources else ()
+        return self._figures.unsourced(words[: 2 * MAX_TEXT_CHARS + 1]) if self._evidence else ()
 
     def finish(self) -> None:
         if self.problems:
@@ -245,6 +246,9 @@ class _Check:
             drafts = ()
         grounds = tuple(self.ground(draft) for draft in drafts[:MAX_GROUNDS])
         figures = self.unsourced_figures(f"{text}\n{parts.get('warrant', '')}")
+        # A figure that the move quotes from a colleague is shown with its origin, so it needs no warning.
+        said = [ground.quote for ground in grounds if ground.from_remark]
+        figures = tuple(f for f in figures if unsourced_figures(f, said)) if said else figures
         return Move.model_validate(
             {"kind": kind, "text": text, "grounds": grounds, "unsourced_figures": figures, **parts}
         )
@@ -280,11 +284,13 @@ class _Check:
         for key, text in searched.items():
             if span := prepare(text).find(draft.quote):
                 return Ground(evidence=key, relevance=draft.relevance, checked=True, **_place(text, span))
-        close = nearest(draft.quote, searched)
+        close = nearest(draft.quote, self._evidence if self.as_typed else searched)
         closest = f"{close[0]}: “{shorten(close[1], 300)}”" if close else ""
         if not self.as_typed and not searched:
             have = (
-                f"The evidence is {listed(list(self.sources))}." if self.sources else "There is no evidence."
+                f"The evidence is {listed(list(self._evidence))}."
+                if self._evidence
+                else "There is no evidence."
             )
             fault = f"“{shorten(cited, 40)}” cannot be quoted" if cited else "A quote must name its evidence"
             self.problems.append(("unknown_evidence", f"{fault}. {have}"))

@@ -31,6 +31,7 @@ class Job(StrEnum):
     ANSWER = auto()
     REVIEW = auto()
     VERDICT = auto()
+    CATCH_UP = auto()
     COUNT = auto()
     RECHECK = auto()
 
@@ -133,7 +134,9 @@ def _jobs(debate: Debate) -> Iterator[Work]:
     yield from (job(Job.TURN if contest else Job.STANCE, side.name) for side in speakers if side.by_persona)
     for challenge in debate.challenges_for_judge:
         yield Work(Job.CHALLENGE, f"challenge:{challenge.id}", course.since, about=challenge.id)
-    if debate.phase in (Phase.REVIEW, Phase.RULING) and debate.judge.by_persona:
+    if contest and debate.awaits_replies:
+        yield Work(Job.CATCH_UP, f"catch_up:{course.sitting}", course.since)
+    elif debate.phase in (Phase.REVIEW, Phase.RULING) and debate.judge.by_persona:
         if not debate.reviewed:
             yield job(Job.REVIEW if contest else Job.PROPOSAL)
         if debate.phase is Phase.RULING:

@@ -19,6 +19,7 @@ class Happened(Enum):
     CONTINUE = auto()
     HOLD = auto()
     JUMP = auto()
+    CAUGHT_UP = auto()
     VOTES_COUNTED = auto()
     RESOLVE = auto()
     ARCHIVE = auto()
@@ -88,6 +89,8 @@ def steer(debate: Debate, event: Event, now: datetime) -> Step:
             return _release(debate)
         case Happened.HOLD:
             return _hold(debate)
+        case Happened.CAUGHT_UP:
+            return Step(altered(course, caught_up=course.sitting))
         case Happened.VOTES_COUNTED:
             return Step(enter(course, Phase.DECISION, now))
         case Happened.RESOLVE:

@@ -7,11 +7,19 @@ from datetime import date
 from string import ascii_uppercase
 
 from bot.rules.arguing.evidence import CONVERSATION
+from bot.rules.arguing.hearing import heard, quotable
 from bot.rules.arguing.source_age import out_of_date
+from bot.rules.identity import Identity
+from bot.rules.text.quotes import prepare
 from bot.rules.topic.debate import Debate
-from bot.rules.topic.moves import Ground, Move, MoveKind
+from bot.rules.topic.moves import Ground, Move, MoveKind, is_remark
 from bot.rules.values import Value
 
+HIDDEN_NAME = "[name]"
+
+_ALSO_WORDS = frozenset(
+    {"and", "art", "bill", "can", "dan", "das", "dev", "grant", "hope", "mark", "max", "may", "the", "will"}
+)
 _MENTION = r"<@!?[\w|.-]+>|(?<![\w.])(?:@|agent:)\w[\w.-]*"
 _SPEAKER = re.compile(r"(?<![^\s…])(?:[^\W\d_a-z][\w.'-]* ){0,2}[^\s…]+(?=: )")
 
@@ -25,6 +33,12 @@ class SeenQuote(Value):
     discredited: bool = False
     before: str = ""
     after: str = ""
+    a_colleague_says: bool = False
+
+
+class SeenRemark(Value):
+    id: str
+    a_colleague_says: str
 
 
 class SeenMove(Value):
@@ -79,6 +93,7 @@ class View(Value):
     sides: tuple[SeenSide, ...]
     sources: tuple[SeenSource, ...] = ()
     precedents: tuple[SeenPrecedent, ...] = ()
+    remarks: tuple[SeenRemark, ...] = ()
 
     def serialised(self) -> str:
         return self.model_dump_json(exclude_defaults=True)
@@ -115,7 +130,7 @@ def build_view(debate: Debate, rotation: int) -> View:
                 move = Move(kind=MoveKind.ANSWER, text=answer.text, target=key, grounds=answer.grounds)
                 moves.append(_seen(move, debate.last_round, question.text, hide, debate))
         sides.append(SeenSide(letter=letter, option=debate.role(role).option, moves=tuple(moves)))
-    hide_in_title = name_hider(debate, any_case=True)
+    hide_in_title, hide_in_chat = name_hider(debate, any_case=True), _chat_name_hider(debate)
     return View(
         today=debate.today,
         question=hide(debate.neutral_question),
@@ -135,6 +150,9 @@ def build_view(debate: Debate, rotation: int) -> View:
                 id=p.record, question=hide(p.question), decision=hide(p.decision), in_full=hide(p.in_full)
             )
             for p in debate.precedents
+        ),
+        remarks=tuple(
+            SeenRemark(id=key, a_colleague_says=hide_in_chat(text)) for key, text in heard(debate).items()
         ),
     )
 
@@ -174,10 +192,12 @@ def _seen(move: Move, round_number: int, asked: str, hide: Callable[[str], str],
 
 
 def _seen_quote(ground: Ground, hide: Callable[[str], str], debate: Debate) -> SeenQuote:
+    if is_remark(ground.evidence):
+        return _seen_remark(ground, debate)
     source = debate.usable_evidence.get(ground.evidence)
     around = [hide(ground.before), hide(ground.after)] if source else ["", ""]
     if source and source.title.startswith(CONVERSATION):  # Its speakers need not take part in the debate.
-        around = [_SPEAKER.sub("[name]", words) for words in around]
+        around = [_SPEAKER.sub(HIDDEN_NAME, words) for words in around]
     return SeenQuote(
         evidence=ground.evidence,
         quote=ground.quote if ground.checked else hide(ground.quote),
@@ -188,20 +208,50 @@ def _seen_quote(ground: Ground, hide: Callable[[str], str], debate: Debate) -> S
     )
 
 
+def _seen_remark(ground: Ground, debate: Debate) -> SeenQuote:
+    """A quote from a remark. It stops counting once its author has edited it away or deleted it."""
+    hide, now = _chat_name_hider(debate), quotable(debate).get(ground.evidence, "")
+    return SeenQuote(
+        evidence=ground.evidence,
+        quote=hide(ground.quote),
+        checked=ground.checked,
+        discredited=not prepare(now).find(ground.quote),
+        before=hide(ground.before).lstrip(),
+        after=hide(ground.after).rstrip(),
+        a_colleague_says=True,
+    )
+
+
+def _participants(debate: Debate) -> set[Identity]:
+    holders = [binding.holder for role in debate.roles for binding in role.bindings]
+    return {*holders, *(entry.author for entry in debate.entries if entry.author)}
+
+
+def _chat_name_hider(debate: Debate) -> Callable[[str], str]:
+    """As `name_hider`, for chat, where people write a first name alone and without its capital."""
+    options = {word for side in debate.sides for word in re.findall(r"\w+", side.option.casefold())}
+    people = (who.name for who in _participants(debate) if who.is_person)
+    parts = {part for name in people for part in re.findall(r"[^\W\d_]{2,}", name.casefold())}
+    forms = [
+        part.capitalize() if part in _ALSO_WORDS or len(part) == 2 else f"(?i:{part})"
+        for part in sorted(parts - options)
+    ]
+    word = rf"(?<!\w)(?:{'|'.join(forms) or '(?!)'})(?!\w)"
+    pattern, hide = re.compile(rf"(?:{_MENTION}|{word})(?: {word})*"), name_hider(debate)
+    return lambda text: hide(pattern.sub(HIDDEN_NAME, text))
+
+
 def name_hider(debate: Debate, *, any_case: bool = False) -> Callable[[str], str]:
     """Return a function that hides mentions and participants' names, except names used in an option.
 
     `any_case` is for titles, where a name is often part of a file's: ana_notes.md.
     """
-    holders = [binding.holder for role in debate.roles for binding in role.bindings]
-    holders += [entry.author for entry in debate.entries if entry.author]
     options = " ".join(side.option for side in debate.sides).casefold()
-    names = {
-        holder.name for holder in holders if len(holder.name) > 2 and holder.name.casefold() not in options
-    }
+    everybody = {who.name for who in _participants(debate)}
+    names = {name for name in everybody if len(name) > 2 and name.casefold() not in options}
     # A lower-case account name such as "root" or "will" is also a word, so hide it only if capitalised.
     forms = sorted((name[0].upper() + name[1:] for name in names), key=len, reverse=True)
     letter = r"[^\W_]" if any_case else r"\w"
     alone = (f"(?<!{letter}){re.escape(form)}(?!{letter})" for form in forms)
     pattern = re.compile("|".join([_MENTION, *alone]), re.IGNORECASE if any_case else re.NOFLAG)
-    return lambda text: pattern.sub("[name]", text)
+    return lambda text: pattern.sub(HIDDEN_NAME, text)

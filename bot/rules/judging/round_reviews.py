@@ -6,11 +6,13 @@ from bot.rules.arguing.evidence import can_verify
 from bot.rules.arguing.source_age import out_of_date
 from bot.rules.arguing.turns import Rejected
 from bot.rules.judging import moderation
-from bot.rules.judging.blind_views import name_sides, order, role_of
+from bot.rules.judging.blind_views import HIDDEN_NAME, name_sides, order, role_of
 from bot.rules.judging.scores import zero_sum
 from bot.rules.topic.debate import Debate
 from bot.rules.topic.drafts import Finding, ReviewDraft
 from bot.rules.topic.moves import ClaimStatus
+from bot.rules.topic.positions import Position, read_position
+from bot.rules.topic.remarks import remarks
 from bot.rules.topic.transcript import Point, Review, Score, StatusChange
 from bot.rules.values import listed
 from storage.vocabulary import Phase
@@ -98,6 +100,19 @@ def check_review(draft: ReviewDraft, debate: Debate) -> Review:
     )
 
 
+def read_positions(draft: ReviewDraft, debate: Debate) -> Iterator[Position]:
+    """The positions that the judge read in remarks, where those are borne out by their authors' words."""
+    roles = order(debate, review_rotation(debate))
+    said = {remark.id: remark for remark in remarks(debate)}
+    for reading in draft.positions:
+        remark, role = said.get(reading.remark.upper()), role_of(reading.side, roles)
+        if not (remark and role):
+            continue
+        quote = max(reading.quote.split(HIDDEN_NAME), key=len)  # The judge saw it without names.
+        if position := read_position(remark.who, debate.role(role).option, quote, remark.text, remark.id):
+            yield position
+
+
 def _known(evidence: Sequence[str], debate: Debate) -> set[str]:
     return {key.upper() for key in evidence} & debate.evidence.keys()
 
@@ -107,7 +122,7 @@ def _status_changes(draft: ReviewDraft, debate: Debate) -> Iterator[StatusChange
     conflicts = [_known(conflict.evidence, debate) for conflict in draft.conflicts]
     disputed = {key for conflict in conflicts if len(conflict) > 1 for key in conflict}
     for key, claim in debate.claims.items():
-        cited = {ground.evidence for ground in claim.move.grounds if ground.checked}
+        cited = {g.evidence for g in claim.move.grounds if g.checked and not g.from_remark}
         if key in debate.discredited or cited & debate.discredited:
             continue  # A review cannot undo a withdrawal or an upheld challenge.
         items = [debate.evidence[item] for item in cited]

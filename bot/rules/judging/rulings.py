@@ -25,8 +25,9 @@ def check_verdict(draft: VerdictDraft, debate: Debate, view: View, rotation: int
     def named(text: str) -> str:
         return name_sides(text, debate, roles)
 
+    citable = {*debate.scorable, *(remark.id for remark in view.remarks)}
     reasons = [
-        Reason(text=named(r.text), claims=tuple(c.upper() for c in r.claims if c.upper() in debate.scorable))
+        Reason(text=named(r.text), claims=tuple(c.upper() for c in r.claims if c.upper() in citable))
         for r in draft.reasons
         if r.text
     ]
@@ -146,8 +147,9 @@ def _margin(debate: Debate, winner: str) -> float:
 
 
 def _checked_share(debate: Debate, winner: str) -> float:
-    """The share of the winner's grounds that were checked. An assumption is an unchecked ground."""
+    """The share of the winner's grounds that were checked. An assumption or a remark counts as unchecked."""
     moves = [played.move for played in debate.played if played.role == winner]
-    checked = sum(g.checked and g.evidence not in debate.discredited for move in moves for g in move.grounds)
+    grounds = [ground for move in moves for ground in move.grounds if not ground.from_remark]
+    checked = sum(ground.checked and ground.evidence not in debate.discredited for ground in grounds)
     offered = sum(max(len(m.grounds) + len(m.assumptions), int(m.id in debate.claims)) for m in moves)
     return checked / offered if offered else 0.0

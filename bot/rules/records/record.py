@@ -1,7 +1,7 @@
 """The record that keeps a decision. `Record` is a storage format: a new field needs a default."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from datetime import date, datetime, timedelta
 
 from pydantic import Field
@@ -17,6 +17,8 @@ from bot.rules.text.sentences import asking
 from bot.rules.topic.debate import Debate, Spend
 from bot.rules.topic.moves import Move, MoveKind
 from bot.rules.topic.policy import MAX_TEXT_CHARS, Mode
+from bot.rules.topic.positions import Position
+from bot.rules.topic.remarks import Cited, cited, positions
 from bot.rules.topic.transcript import Dissent, Evidence, Precedent, Review, Ruling, Synthesis, Tally
 from bot.rules.values import Value, shorten
 from storage.vocabulary import RecordStatus, RoleKind
@@ -106,6 +108,8 @@ class Record(Value):
     contention: tuple[str, ...] = ()
     convergence: tuple[str, ...] = ()
     standings: tuple[Standing, ...] = ()
+    positions: tuple[Position, ...] = ()
+    remarks: tuple[Cited, ...] = ()
     logged_at: datetime | None = None
 
     @property
@@ -204,6 +208,8 @@ def make_record(
         spend=spend,
         link=debate.link,
         clashes=clashes(debate),
+        positions=positions(debate),
+        remarks=tuple(cited(debate).values()),
     )
     return with_arguments(record, debate)
 
@@ -220,6 +226,17 @@ def with_arguments(record: Record, debate: Debate | None) -> Record:
         "standings": tuple(_standings(debate)),
     }
     return record.model_copy(update=update)
+
+
+def without_remarks(record: Record, keys: Collection[str]) -> Record:
+    """Take out erased remarks and what was read from them. An option that somebody chose stays, wordless."""
+    standing = tuple(
+        position.model_copy(update={"words": ""}) if position.remark in keys else position
+        for position in record.positions
+        if not (position.read and position.remark in keys)
+    )
+    kept = tuple(remark for remark in record.remarks if remark.id not in keys)
+    return record.model_copy(update={"positions": standing, "remarks": kept})
 
 
 def expected_gains(record: Record) -> list[str]:

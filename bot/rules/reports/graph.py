@@ -101,7 +101,7 @@ def argument_graph(debate: Debate) -> Graph:
 def _node(debate: Debate, played: Played, lapsed: set[str]) -> Node:
     move = played.move
     key = move.id or f"{move.by}/{move.how or move.kind}/{move.target}"
-    sources = frozenset(ground.evidence for ground in move.grounds if ground.checked)
+    sources = frozenset(g.evidence for g in move.grounds if g.checked and not g.from_remark)
     return Node(
         id=key,
         move=move,

@@ -14,8 +14,8 @@ from bot.rules.identity import Identity, Workspace
 from bot.rules.refusal import Refusal
 from bot.rules.topic.ledger import Ledger, discredited, read_ledger
 from bot.rules.topic.moves import ClaimStatus, Move, MoveKind
-from bot.rules.topic.policy import Mode, Plan
-from bot.rules.topic.roles import CONDUCTOR, JUDGE, Role
+from bot.rules.topic.policy import Listening, Mode, Plan
+from bot.rules.topic.roles import CONDUCTOR, JUDGE, OBSERVER, Role
 from bot.rules.topic.transcript import (
     Answer,
     Ballot,
@@ -64,6 +64,7 @@ class Course(Value):
         held: The conductor has stopped the clock on this pause, or on the next.
         excused: Sides that this round goes on without.
         extended: A later deadline that the conductor set for this phase.
+        caught_up: The latest sitting for which the thread's replies were fetched again.
     """
 
     state: State = State.INIT
@@ -80,6 +81,12 @@ class Course(Value):
     held: bool = False
     excused: tuple[str, ...] = ()
     extended: datetime | None = None
+    caught_up: int = 0
+
+
+def listens(plan: Plan, course: Course, workspace: Workspace) -> bool:
+    """Whether replies in a topic's thread are kept."""
+    return plan.listening is not Listening.OFF and workspace.traits.hosted and course.state in OPEN_STATES
 
 
 @dataclass(frozen=True)
@@ -157,6 +164,16 @@ class Debate:
         return self.course.state in OPEN_STATES
 
     @property
+    def listens(self) -> bool:
+        return listens(self.plan, self.course, self.workspace)
+
+    @property
+    def awaits_replies(self) -> bool:
+        """Whether the ruling waits for the thread to be read once more, in case a reply was missed."""
+        unfrozen = self.phase is Phase.RULING and self.unjudged_views is None
+        return unfrozen and self.listens and bool(self.thread) and self.course.caught_up < self.course.sitting
+
+    @property
     def today(self) -> date:
         """The day of the latest activity, in UTC. A model's work always follows some."""
         return max(self.active_at, self.course.since, *(entry.at for entry in self.entries[-1:])).date()
@@ -228,6 +245,13 @@ class Debate:
 
     def roles_of(self, who: Identity) -> tuple[Role, ...]:
         return tuple(role for role in self.roles if any(who.same(b.holder) for b in role.bindings))
+
+    def speaking_role(self, who: Identity) -> str:
+        """The role in which somebody takes part: a seat if they have one, else as an observer."""
+        held = self.roles_of(who)
+        return (
+            max(held, key=lambda role: (bool(role.marker), role.name != OBSERVER)).name if held else OBSERVER
+        )
 
     def said(self, kind: type[B]) -> Iterator[tuple[Entry, B]]:
         """Yield each entry whose body is a `kind`, with that body."""

@@ -66,7 +66,7 @@ class Outcome(Word):
 
 
 class GroundDraft(Input):
-    evidence: str = Field("", description="The id of the evidence quoted, such as E1.")
+    evidence: str = Field("", description="The id of the evidence or remark quoted, such as E1 or M4.")
     quote: str = Field(description="One unbroken passage, copied exactly, untranslated.")
     relevance: str = Field("", description="What the passage shows, in one sentence.")
 
@@ -193,6 +193,12 @@ class ConflictDraft(Input):
     comment: str = Field(description="What each says, and its date if it gives one.")
 
 
+class PositionDraft(Input):
+    remark: str = Field(description="A remark's id, such as M4.")
+    quote: str = Field(description="Its words that state the preference, copied exactly.")
+    side: str = Field(description="The letter of the side whose option its author wants.")
+
+
 class ReviewDraft(Input):
     summary: str = Field(description="The round in two sentences.")
     contention: tuple[str, ...] = Field((), description="Where the sides disagree.")
@@ -206,11 +212,12 @@ class ReviewDraft(Input):
     points: tuple[PointDraft, ...] = ()
     hints: tuple[PointDraft, ...] = Field((), description="For the weakest side: what would help its case.")
     nothing_new: bool = Field(False, description="The round only repeated what had been said.")
+    positions: tuple[PositionDraft, ...] = Field((), description="Remarks that plainly back an option.")
 
 
 class Reason(Input):
     text: str = Field(description="One short sentence.")
-    claims: tuple[str, ...] = Field((), description="The ids of the claims that it rests on.")
+    claims: tuple[str, ...] = Field((), description="The ids of the claims and remarks that it rests on.")
 
 
 class VerdictDraft(Input):

@@ -22,6 +22,8 @@ class MoveKind(StrEnum):
 ID_LETTERS = {MoveKind.ARGUMENT: "C", MoveKind.ATTACK: "A", MoveKind.DEFENCE: "R"}
 """The moves that get an id and a score."""
 
+_REMARK_LETTER = "M"
+
 
 class ClaimStatus(StrEnum):
     UNVERIFIED = auto()
@@ -29,6 +31,15 @@ class ClaimStatus(StrEnum):
     CONTESTED = auto()
     CONCEDED = auto()
     STALE = auto()
+
+
+def remark_id(seq: int) -> str:
+    """The id of the remark that is message number `seq`. It is quoted as evidence is."""
+    return f"{_REMARK_LETTER}{seq}"
+
+
+def is_remark(key: str) -> bool:
+    return key.startswith(_REMARK_LETTER)
 
 
 class Ground(Value):
@@ -45,6 +56,11 @@ class Ground(Value):
     before: str = ""
     after: str = ""
     nearest: str = ""
+
+    @property
+    def from_remark(self) -> bool:
+        """It proves only that a colleague said so, and verifies nothing."""
+        return self.checked and is_remark(self.evidence)
 
 
 class Move(Value):

@@ -38,6 +38,14 @@ class Speculation(StrEnum):
     EXPLORATORY = auto()
 
 
+class Listening(StrEnum):
+    """Which replies in a topic's thread are kept."""
+
+    OFF = auto()
+    MENTIONS = auto()
+    REPLIES = auto()
+
+
 class Depth(StrEnum):
     QUICK = auto()
     STANDARD = auto()
@@ -71,6 +79,7 @@ class Policy(Value):
     )
     stale_years: int = Field(5, ge=1, le=1000, description="A source older than this cannot verify a claim.")
     personas: Literal["on", "off"] = Field("on", description="Off gives every side one neutral voice.")
+    listen: Literal["on", "off"] = Field("on", description="Keep people's replies in a debate's thread.")
     pause_seconds: int = Field(20, ge=0, le=MAX_PAUSE_SECONDS, description="The pause after a review.")
     cross_seconds: int = Field(
         180, ge=0, le=MAX_PAUSE_SECONDS, description="Cross-examination when no person holds a side."
@@ -103,6 +112,8 @@ class Plan(Value):
         cast: The profile of every persona that has had a seat, as it was then.
         granted_dollars: What the conductor has allowed beyond the debate's cap.
         team_questions: What the framer asks the team. Nothing waits for the answers.
+        listening: What its first post says is kept. A topic from before Moot listened has it off.
+        unheard: The ids of replies that were written while it kept only mentions.
     """
 
     policy: Policy
@@ -120,6 +131,8 @@ class Plan(Value):
     cast: dict[str, Persona] = Field(default_factory=dict)
     granted_dollars: float = 0
     team_questions: tuple[TeamQuestion, ...] = ()
+    listening: Listening = Listening.OFF
+    unheard: tuple[str, ...] = ()
 
 
 def make_plan(policy: Policy, pause: int | Literal["manual"] | None, *, live: bool, models: bool) -> Plan:

@@ -139,6 +139,8 @@ class Turn(Spoken):
     scenarios: tuple[Scenario, ...] = ()
     unplaced: tuple[Ground, ...] = ()
     """Weighty quotes that a small model could give to no side. People see them; the judge does not."""
+    remark: str = ""
+    """The id of the remark that it was made from. The other sides could read that, so it was not blind."""
 
     def words(self) -> Iterator[str]:
         for move in self.moves:
@@ -300,11 +302,40 @@ class Answer(Spoken):
         return self.text.upper().startswith(DEFERRED)
 
 
-class Post(Spoken):
-    kind: Literal["post"] = "post"
+class Comment(Spoken):
+    """Something said outside a turn.
+
+    Attributes:
+        backs: The option that its author chose with it. Empty if they took their backing away.
+        read_as: The option that a model took it to back, from the words `read_from`.
+    """
+
     text: str
+    backs: str | None = None
+    read_as: str = ""
+    read_from: str = ""
+
+
+class Post(Comment):
+    """Said through a command or a button."""
+
+    kind: Literal["post"] = "post"
     to_roles: tuple[str, ...] = ()
     to_people: tuple[Identity, ...] = ()
+
+
+class Remark(Comment):
+    """A person's reply in the thread. It follows that message's edits, and is erased with it.
+
+    Attributes:
+        posted_as: The thread's and the message's ids on the platform.
+        evidence: The ids that its files got.
+    """
+
+    kind: Literal["remark"] = "remark"
+    posted_as: str
+    evidence: tuple[str, ...] = ()
+    edited_at: datetime | None = None
 
 
 class Redirect(Spoken):
@@ -365,6 +396,7 @@ Body = Annotated[
     | Question
     | Answer
     | Post
+    | Remark
     | Redirect
     | Override
     | Notice

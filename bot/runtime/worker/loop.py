@@ -18,6 +18,7 @@ from bot.operations.transaction.advance import settle
 from bot.operations.transaction.scope import Scope
 from bot.rules.course.agenda import Job
 from bot.runtime.context import Context
+from bot.runtime.worker.catching_up import catch_up_for_ruling
 from bot.runtime.worker.delivery import deliver
 from bot.runtime.worker.erasure import blank_posts
 from bot.runtime.worker.jobs import run_job
@@ -202,6 +203,8 @@ class Worker:
             await self._context.database.write(lambda session: deadlines.fire(session, lease, self._now()))
         elif lease.kind == Job.COUNT:
             await count_and_close(self._context, lease)
+        elif lease.kind == Job.CATCH_UP:
+            await catch_up_for_ruling(self._context, lease)
         elif lease.kind == redact.BLANK:
             await blank_posts(self._context, lease)
         elif lease.kind == seeds.SEED:

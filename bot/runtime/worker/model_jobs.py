@@ -11,6 +11,7 @@ from bot.agents.whole_turn import WholeTurn
 from bot.operations.arguing import challenges, evidence, questions, turns
 from bot.operations.course import start
 from bot.operations.deciding import rulings
+from bot.operations.remarks import backing
 from bot.operations.tasks import jobs
 from bot.operations.tasks.jobs import Assignment
 from bot.operations.transaction import inboxes
@@ -84,7 +85,13 @@ class Drafting:
 
     async def _review(self, problems: Problems) -> Store:
         draft = await self._strategy.review(await self._read(lambda a: jobs.review_brief(a.scope)), problems)
-        return lambda scope: rulings.store_review(scope, draft)
+
+        def store(scope: Scope) -> None:
+            if not self._small:  # A small model would misread people.
+                backing.store_readings(scope, draft)
+            rulings.store_review(scope, draft)
+
+        return store
 
     async def _proposal(self, problems: Problems) -> Store:
         brief = await self._read(lambda a: FacilitatorBrief(a.scope.debate, a.scope.sources()))

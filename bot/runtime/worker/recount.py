@@ -12,6 +12,7 @@ from bot.operations.transaction.advance import settle
 from bot.operations.transaction.scope import Scope
 from bot.ports.chat import ChatError
 from bot.runtime.context import Context
+from bot.runtime.worker.catching_up import catch_up_threads
 from bot.runtime.worker.delivery import adopt_ballots
 from storage import tasks
 from storage.tasks import Beat, Lease
@@ -64,7 +65,7 @@ async def count_and_close(context: Context, lease: Lease) -> None:
 
 
 async def catch_up(context: Context, platform: Platform) -> None:
-    """Resume the posts that wait after a failure, and count the reactions that Moot was not there to hear.
+    """Resume the posts that wait after a failure, and fetch the reactions and replies that Moot missed.
 
     Votes are recounted one at a time, which leaves the platform's rate limit free for one that is closing.
     """
@@ -75,6 +76,7 @@ async def catch_up(context: Context, platform: Platform) -> None:
         error = await recount(context, topic)
         if error and error.locked_out:
             return
+    await catch_up_threads(context, platform)
 
 
 def _seconds_to_wait(error: ChatError, failures: int) -> float | None:

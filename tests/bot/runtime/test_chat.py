@@ -59,8 +59,8 @@ async def test_a_form_sent_twice_counts_once_and_does_not_fill_the_next_rounds(w
     first, repeated, second = [
         await world.entry.submit(ben, form.action, {"text": "Simpler."}, event=e) for e in "112"
     ]
-    assert (first.refusal, repeated.card, second.refusal.code) == (None, None, "already_argued")
-    assert "Simpler." in words(second.card)
+    assert (first.refusal, repeated.card) == (None, None)
+    assert "is replaced" in words(second.card)
     await world.do("cy", "argue Faster.")
     assert values(await turn_form(world, world.entry, ben)) == {}
 

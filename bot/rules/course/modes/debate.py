@@ -85,7 +85,7 @@ def _end_ruling(debate: Debate, now: datetime) -> Step:
     if debate.judge.holder is None:
         return Step(course, (Effect.OPEN_VOTE,))
     if _judged_blind(debate) and debate.unjudged_views is None and not debate.challenges_for_judge:
-        return Step(course, (Effect.FREEZE_VIEWS,))
+        return Step(course, () if debate.awaits_replies else (Effect.FREEZE_VIEWS,))
     # An agent's last review is optional.
     if debate.unjudged_views == () and (
         agent_judges(debate) or (debate.judge.by_persona and debate.reviewed)

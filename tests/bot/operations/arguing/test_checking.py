@@ -68,8 +68,8 @@ async def test_evidence_that_arrives_during_the_search_is_searched_too(world, se
 async def test_a_turn_that_is_no_longer_due_after_the_search_is_refused(world, search):
     await with_long_evidence(world)
     with pytest.raises(Refusal) as refused:
-        await search.during(world, f'argue D-1 Leave --quote "{MISS}"', ("ben", "argue D-1 Go now"))
-    assert refused.value.code == "already_argued"
+        await search.during(world, f'argue D-1 Leave --quote "{MISS}"', ("ben", "role leave D-1"))
+    assert refused.value.code == "not_bound"
 
 
 async def test_a_refusal_found_away_from_the_lock_reaches_its_author(world):

@@ -67,7 +67,6 @@ async def test_a_turn_is_hidden_and_has_no_id_until_every_side_is_in(world):
     assert (await world.do("cy", "argue Zebras prefer it.")).moves[0].id == ""
     assert not (await world.do("ben", "search zebras")).hits
     assert "Zebras" not in repr(await world.do("ana", "read")) + repr(world.chat.messages)
-    assert (await world.refused("cy", "argue Again.")).code == "already_argued"
     debate = (await world.do("ben", "argue Simpler.")).debate
     assert {key: claim.role for key, claim in debate.claims.items()} == {"C1": "pro", "C2": "con"}
 

@@ -1,0 +1,72 @@
+"""Who stands where, and the remarks that a ruling rests on."""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+from bot.cards.blocks import Block, Bold, Span, joined, named, quote, small, text
+from bot.rules.text.sentences import opening
+from bot.rules.topic.debate import Debate
+from bot.rules.topic.policy import Listening
+from bot.rules.topic.positions import Position
+from bot.rules.topic.remarks import Cited
+from bot.rules.values import shorten
+
+_MOST_QUOTED, _MOST_NAMED = 4, 20
+_WORDS_CHARS, _LONGEST_SENTENCE = 160, 400
+_NOTICES = {
+    Listening.REPLIES: "Replies in this thread count: Moot keeps them in the transcript under your name. "
+    "Delete one and Moot erases it.",
+    Listening.MENTIONS: "Moot cannot read plain replies here. To have yours kept in the transcript under "
+    "your name, mention Moot in it or use Add a remark.",
+}
+
+
+def position_blocks(
+    positions: Sequence[Position], labels: Mapping[str, str], *, full: bool = False
+) -> list[Block]:
+    """Each option's people with their words. `labels` has how to show each option, by its text.
+
+    Unless it is `full`, a long list is cut. A model's reading is never shown without its words.
+    """
+    blocks: list[Block] = []
+    for option, label in labels.items():
+        people = [position for position in positions if position.option == option]
+        worded = sorted((position for position in people if position.words), key=lambda p: p.read)
+        quoted = worded if full else worded[:_MOST_QUOTED]
+        only_named = [p for p in people if not p.read and p not in quoted][: None if full else _MOST_NAMED]
+        names: list[list[Span]] = [[named(position.who)] for position in only_named]
+        if rest := len(people) - len(quoted) - len(only_named):
+            names.append([f"{rest:,} more"])
+        if people:
+            head = [Bold(f"For {label}:"), *([" ", *joined(names, ", ")] if names else [])]
+            blocks.append(text(*joined([head, *(_line(p, full=full) for p in quoted)], "\n")))
+    return blocks
+
+
+def listening_notice(debate: Debate) -> list[Block]:
+    return [small(_NOTICES[debate.plan.listening])] if debate.listens else []
+
+
+def cited_blocks(cited: Iterable[Cited], *, full: bool) -> list[Block]:
+    return [
+        quote(
+            "💬 ",
+            named(remark.who),
+            f" says “{_glance(remark.text, full=full)}”",
+            " (edited)" if remark.edited else "",
+        )
+        for remark in cited
+    ]
+
+
+def _line(position: Position, *, full: bool) -> list[Span]:
+    # All of a reading's words are shown, since the sentence that was cut could be the one that matters.
+    words = _glance(position.words, full=full or (position.read and len(position.words) <= _LONGEST_SENTENCE))
+    return ["• ", named(position.who), " (as Moot reads it)" if position.read else "", f": “{words}”"]
+
+
+def _glance(words: str, *, full: bool) -> str:
+    line = " ".join(words.split())
+    if full:
+        return line
+    shown = shorten(opening(line, _WORDS_CHARS), _LONGEST_SENTENCE)
+    return shown if shown == line or shown.endswith("…") else f"{shown} …"

@@ -1,0 +1,1 @@
+"""The team's own words: replies in a thread, and backing an option."""
