@@ -14,6 +14,7 @@ from bot.rules.reports.weighing import CLAIM_FATES
 from bot.rules.text.quotes import Span, prepare
 from bot.rules.text.sentences import sentences
 from bot.rules.topic.moves import Ground
+from bot.rules.topic.remarks import cited, positions
 
 _AROUND = 300
 
@@ -50,6 +51,8 @@ def _shared(report: Report) -> dict[str, Any]:
             "To verify": facts.to_verify,
         },
         "prose": Names.of_all(report.debate).spelled_out,
+        "remarks": cited(report.debate),
+        "positions": positions(report.debate),
         "source": partial(_source, report),
         "claim_of": {key: node.target or node.id for node in weighing.graph.values() for key in node.ids},
         "no_crux": "Nothing that the ruling cites decides the lead alone."

@@ -38,7 +38,7 @@ class Mismatch:
 
 
 def says_something(text: str) -> bool:
-    """Whether it is more than "+1" or "Redis for me", which would only tell a model how many agree."""
+    """Whether it is more than "+1" or "Redis for me", which would only tell the judge how many agree."""
     return len(terms(text)) >= _LEAST_TERMS
 
 
@@ -47,7 +47,7 @@ def quotable(debate: Debate) -> dict[str, str]:
     return {said.id: said.text for said in by_colleagues(debate)}
 
 
-def heard(debate: Debate, *, for_turn: bool = False) -> dict[str, str]:
+def heard(debate: Debate, *, for_turn: bool = False, for_judge: bool = False) -> dict[str, str]:
     """The remarks to show a model, by id, in the order in which they were made.
 
     A turn gets only those from before its round began, so that every side writes from the same ones.
@@ -55,7 +55,7 @@ def heard(debate: Debate, *, for_turn: bool = False) -> dict[str, str]:
     distinct: dict[tuple[str, ...], Said] = {}
     for said in by_colleagues(debate):
         too_new = for_turn and (said.edited_at or said.entry.at) > debate.course.since
-        if said.entry.judged and not too_new and says_something(said.text):
+        if not too_new and (not for_judge or (said.entry.judged and says_something(said.text))):
             distinct.setdefault(tuple(terms(said.text)), said)
     candidates = list(distinct.values())
     texts = {said.id: opening(said.text, _REMARK_CHARS)[: 2 * _REMARK_CHARS] for said in candidates}

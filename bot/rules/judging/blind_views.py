@@ -152,7 +152,8 @@ def build_view(debate: Debate, rotation: int) -> View:
             for p in debate.precedents
         ),
         remarks=tuple(
-            SeenRemark(id=key, a_colleague_says=hide_in_chat(text)) for key, text in heard(debate).items()
+            SeenRemark(id=key, a_colleague_says=hide_in_chat(text))
+            for key, text in heard(debate, for_judge=True).items()
         ),
     )
 

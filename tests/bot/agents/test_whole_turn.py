@@ -207,9 +207,10 @@ async def test_a_side_is_told_its_duties_and_what_the_team_said():
     }
     assert (data["assignment"]["language"], data["assignment"]["today"]) == ("German", "2026-03-02")
     assert data["assignment"]["persona"]["principles"] == ADVOCATES[0].principles
-    assert [data[kind]["text"] for kind in ("redirect", "post", "question", "answer")] == [
-        "Think of the night shift.", "We hire in May.", "Who restores it?", "The platform team.",
+    assert [data[kind]["text"] for kind in ("redirect", "question", "answer")] == [
+        "Think of the night shift.", "Who restores it?", "The platform team.",
     ]  # fmt: skip
+    assert [remark["a_colleague_says"] for remark in data["remarks"]] == ["We hire in May."]
     assert not re.search("Ingrid|The Pragmatist|The Architect", table.last.text)
 
 

@@ -4,6 +4,7 @@ import asyncio
 
 import pytest
 
+from adapters.formats.report import documents
 from bot.ports.chat import ChatError, ThreadMessage
 from bot.rules.identity import Identity
 from bot.rules.topic.drafts import PositionDraft, ReviewDraft, TurnDraft, VerdictDraft
@@ -42,6 +43,9 @@ async def test_a_quoted_remark_verifies_nothing_and_is_never_shown_as_checked(wo
     assert "✓ M" not in shown(world)
     report = await world.do("ana", "report")
     assert any("Only a colleague says" in note.text for note in report.report.facts.to_verify)
+    for text in (documents.page(report.report), documents.markdown(report.report)):
+        assert text.count("I want Postgres all the same") == 2  # Cited by the ruling, and as a position.
+        assert "A colleague says so; no source confirms it" in text
 
 
 @pytest.mark.parametrize("decided", [False, True])
