@@ -31,7 +31,7 @@ UNCAPPED = {
 _ROOT = Path(__file__).parents[1]
 _OWN_SETTINGS = ("MOOT_", "ANTHROPIC_", "OPENAI_", "SLACK_", "DISCORD_")
 _POLL_SECONDS = 0.01
-_START_SECONDS = 60
+_START_SECONDS = 180
 
 
 class WallClock:
