@@ -67,9 +67,9 @@ class Directory:
         self._channels.forget(person)
 
     async def actor(self, person: str, channel: str | None = None, thread: str | None = None) -> Actor:
-        user, theirs, moots = await asyncio.gather(
-            self._users.get(person), self._channels.get(person), self._channels.get(self.bot)
-        )
+        # Everybody needs Moot's own list, so at the rate limit it must not compete with theirs.
+        user, moots = await asyncio.gather(self._users.get(person), self._channels.get(self.bot))
+        theirs = await self._channels.get(person)
         confined, obstacle = not self._is_full_member(user), ""
         # Listing only Moot's channels stays cheap in a large workspace, and debates are in no others.
         known = dict(moots)

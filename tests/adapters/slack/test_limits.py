@@ -170,3 +170,12 @@ async def test_posts_do_not_wait_for_the_recount_after_a_restart(stage, limit, m
         await stage.start()
         await stage.worker.idle()
     assert "Still here." in all_text(stage.thread())
+
+
+async def test_while_moots_own_channels_are_refused_no_call_is_spent_on_anybody_elses(slack, directory):
+    for number in range(10):
+        slack.add_user(f"p{number}")
+    slack.faults["users.conversations"] = [RATE_LIMITED]
+    asked = (directory.actor(user_id(f"p{number}")) for number in range(10))
+    assert all(isinstance(each, SlackError) for each in await asyncio.gather(*asked, return_exceptions=True))
+    assert slack.calls.count("users.conversations") == 1
