@@ -12,6 +12,7 @@ from typing import Any, Protocol
 from adapters.findings import Finding
 from adapters.formats.exporter import FileExporter, precedent_in
 from adapters.models.choice import choose_models
+from adapters.models.embedding import choose_embedder
 from adapters.settings import Settings, SettingsError
 from adapters.sources.reader import SourceReader
 from bot.operations.records.decision_log import reindex
@@ -19,6 +20,7 @@ from bot.operations.transaction.documents import refold
 from bot.rules.course.agenda import Job
 from bot.rules.topic.policy import Policy
 from bot.runtime.context import Context
+from bot.runtime.meanings import INDEX_SECONDS, Meanings
 from bot.runtime.worker.erasure import apply_retention
 from bot.runtime.worker.loop import SLOTS, Worker
 from bot.runtime.worker.scheduler import SWEEP_SECONDS, Chore, scheduled
@@ -64,7 +66,11 @@ async def assembled(settings: Settings, policy: Policy) -> AsyncIterator[Context
             stack.push_async_callback(model.close)
         clock = DatabaseClock(database)
         await clock.synchronise()
-        yield Context(database, clock, sources, FileExporter(), sides, judge, policy)
+        meanings = None
+        if embedder := choose_embedder(settings.moot_embedding_model):
+            meanings = Meanings(database, embedder)
+            stack.push_async_callback(meanings.close)
+        yield Context(database, clock, sources, FileExporter(), sides, judge, policy, meanings=meanings)
 
 
 async def serve(settings: Settings, policy: Policy, *, platforms: bool) -> None:
@@ -128,6 +134,8 @@ def _chores(context: Context, settings: Settings) -> dict[Chore, float]:
     chores: dict[Chore, float] = {}
     if isinstance(context.clock, DatabaseClock):
         chores[context.clock.synchronise] = SYNC_SECONDS
+    if context.meanings and context.chats:  # A worker answers no questions, so it loads no such model.
+        chores[context.meanings.index_all] = INDEX_SECONDS
     if days := settings.moot_retention_days:
         chores[partial(apply_retention, context, timedelta(days=days))] = SWEEP_SECONDS
     return chores
@@ -154,6 +162,8 @@ async def examine(settings: Settings) -> AsyncIterator[tuple[str, Finding]]:
             yield "Model", await model.examine()
         if not any(models):
             yield "Model", Finding("None: people argue and judge.")
+    embedder = choose_embedder(settings.moot_embedding_model)
+    yield "Search", await embedder.examine() if embedder else Finding("Records are searched by words only.")
     if settings.uses_slack:
         from adapters.slack.doctor import check as check_slack
 

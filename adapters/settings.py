@@ -48,6 +48,10 @@ class Settings(BaseSettings):
         le=2_000_000,
         description="Characters of evidence in one prompt. For a server with a 16K context, set 24000.",
     )
+    moot_embedding_model: str = Field(
+        "Xenova/all-MiniLM-L6-v2",
+        description="Finds records by meaning: a Hugging Face repository or a folder in ONNX form, or none.",
+    )
     moot_model_dir: str = Field(
         "", description="Where converted local models are kept. Default: the user's cache folder."
     )

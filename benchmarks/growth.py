@@ -24,7 +24,7 @@ from typing import Any
 from sqlalchemy import create_engine, insert, make_url, text
 from sqlmodel import Session, select
 
-from bot.operations.records import search
+from bot.operations.records import ask
 from bot.rules.arguing.evidence import Document, describe
 from bot.rules.records.search_terms import terms
 from bot.rules.text.finding import FOLDED_VERSION
@@ -152,7 +152,7 @@ async def tick(world: World) -> None:
 async def precedents(world: World) -> None:
     question = " ".join(WORDS[rank] for rank in (3, 40, 200, 900, 5000))
     actor = world.chat.actor_in("ana", "general")
-    await world.dispatcher.transact(actor, lambda call: search.precedents(call, question, sealed=False))
+    await world.dispatcher.transact(actor, lambda call: ask.precedents(call, question, sealed=False))
 
 
 async def typed(line: str, world: World) -> None:

@@ -62,6 +62,7 @@ def no_outside_world(request, monkeypatch, tmp_path):
         if name.startswith(OUTSIDE) or (name.upper().endswith("_PROXY") and not downloads):
             monkeypatch.delenv(name)
     monkeypatch.setenv("MOOT_DATABASE_URL", f"sqlite:///{tmp_path}/default.db")
+    monkeypatch.setenv("MOOT_EMBEDDING_MODEL", "none")
     monkeypatch.setenv("PYTHONPATH", str(request.config.rootpath))
     monkeypatch.chdir(tmp_path)
 

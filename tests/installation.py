@@ -9,6 +9,7 @@ from adapters.formats.exporter import FileExporter, precedent_in
 from adapters.sources.reader import SourceReader
 from bot.rules.topic.policy import Policy
 from bot.runtime.context import Context
+from bot.runtime.meanings import Meanings
 from bot.runtime.worker.loop import Worker
 from storage import tasks
 from storage.database import Database
@@ -33,13 +34,14 @@ class Clock:
 
 
 class Installation:
-    """Set `model` (None for people alone) and `policy`, then `restart`, to change them."""
+    """Set `model` (None for people alone), `embedder` and `policy`, then `restart`, to change them."""
 
     def __init__(self, url, **policy):
         self.url = url
         self.clock = Clock()
         self.model = ScriptedModel()
         self.policy = Policy(**policy)
+        self.embedder = None
         self.context = self.worker = None
 
     async def attach(self):
@@ -56,14 +58,16 @@ class Installation:
             return self.model
 
         model = load if self.model else None
+        database = Database(self.url)
         self.context = Context(
-            Database(self.url),
+            database,
             self.clock,
             SourceReader(precedent_in=precedent_in),
             FileExporter(),
             model,
             model,
             self.policy,
+            meanings=self.embedder and Meanings(database, self.embedder, patience=None),
         )
         await self.attach()
         self.worker = Worker(self.context, Beat(list(self.context.chats)))
@@ -73,6 +77,8 @@ class Installation:
         if self.worker:
             await self.worker.stop()
             await self.detach()
+            if self.context.meanings:
+                await self.context.meanings.close()
             self.context.database.close()
             self.worker = None
 

@@ -3,6 +3,7 @@
 from bot.cards import (
     add_record,
     admin,
+    answers,
     exchange,
     json_results,
     outside_agents,
@@ -15,6 +16,7 @@ from bot.cards import (
 
 MODULES = (
     add_record,
+    answers,
     outside_agents,
     personas,
     json_results,

@@ -10,7 +10,7 @@ _FIRST_THINGS = (
     ("status", "See where it stands"),
     ("inbox", "See what waits for you"),
     ("decide accept", "Accept the ruling"),
-    ("record list", "Find past decisions"),
+    ("record ask QUESTION", "Ask why something was decided"),
 )
 
 

@@ -117,6 +117,10 @@ class Command(Input):
         """The files, links, texts and record ids that the command brings."""
         return ()
 
+    def looks_up(self) -> str:
+        """The question that the command looks up in the decision log, if any."""
+        return ""
+
     def whos(self) -> Iterator[str]:
         """Every value that may name a person, so that they can be looked up."""
         for parameter in parameters(type(self)):

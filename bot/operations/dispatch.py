@@ -12,7 +12,7 @@ from bot.operations.deciding import decisions, rulings, votes
 from bot.operations.erasure import forget
 from bot.operations.outcomes import review
 from bot.operations.outside_agents import moves, oversight, triggers
-from bot.operations.records import add, find, links, search, stats
+from bot.operations.records import add, ask, find, links, search, stats
 from bot.operations.remarks import backing
 from bot.operations.seats import roster
 from bot.operations.tasks import workers
@@ -26,6 +26,7 @@ from storage.tables.workspaces import EventRow
 MODULES = (
     add,
     admin,
+    ask,
     audit,
     backing,
     challenges,

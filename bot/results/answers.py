@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from bot.results.base import Result
+from bot.rules.records.outcomes import Hindsight
 from bot.rules.records.record import Record
 
 
@@ -12,3 +13,30 @@ class RecordAdded(Result):
 
     record: Record
     public: bool
+
+
+@dataclass(frozen=True)
+class Answer:
+    """A record with its present status, the records that now stand in its place, and its latest review."""
+
+    record: Record
+    successors: tuple[Record, ...]
+    review: Hindsight | None
+
+
+@dataclass(frozen=True)
+class Answered(Result):
+    """What the log says to a question.
+
+    Attributes:
+        records: The best first. Empty if nothing fits.
+        nearest: If nothing fits, the records that came close.
+        unindexed: How many records could be searched only by words, because their vectors are not made yet.
+    """
+
+    question: str
+    records: tuple[Answer, ...]
+    nearest: tuple[Answer, ...]
+    by_meaning: bool
+    unindexed: int
+    log_is_empty: bool

@@ -13,7 +13,7 @@ from bot.operations.transaction.call import Call
 from bot.results.base import Result
 from bot.rules.identity import Actor
 from bot.runtime.context import Context
-from bot.runtime.fetching import FETCHERS, look_up_people
+from bot.runtime.fetching import FETCHERS, find_meaning, look_up_people
 
 T = TypeVar("T")
 
@@ -28,9 +28,10 @@ class Dispatcher:
         """Carry out a command, or raise a `Refusal`. An `event` id that has been seen before does nothing."""
         fetched = [await FETCHERS[need](self._context, actor, command) for need in command.fetches]
         people = await look_up_people(self._context, actor, command)
+        meaning = await find_meaning(self._context, actor, command)
 
         def run(call: Call) -> Result:
-            return dispatch.run(replace(call, people=people), command, event, fetched)
+            return dispatch.run(replace(call, people=people, meaning=meaning), command, event, fetched)
 
         return await self._context.transact(actor, run, write=dispatch.writes(command))
 

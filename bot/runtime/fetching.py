@@ -5,7 +5,9 @@ from collections.abc import Awaitable, Callable, Mapping
 
 from bot.commands.grammar import Command, Fetch, TopicCommand, Upload
 from bot.operations.arguing.evidence import before_reading
+from bot.operations.records import vectors
 from bot.operations.transaction import gate
+from bot.operations.transaction.call import Meaning
 from bot.rules.arguing.evidence import Reading, check_count
 from bot.rules.arguing.thread_links import thread_link
 from bot.rules.identity import Actor, person_named
@@ -30,6 +32,14 @@ async def look_up_people(context: Context, actor: Actor, command: Command) -> di
         message = "People cannot be looked up from here. Name a role, or leave a seat open for them to take."
         raise Refusal("unknown_person", message)
     return {key: await context.chats[platform].actor(actor.workspace, key) for key in named}
+
+
+async def find_meaning(context: Context, actor: Actor, command: Command) -> Meaning | None:
+    """Have the embedding model read the question that the command looks up, if there is anything to find."""
+    if not (context.meanings and (question := command.looks_up())):
+        return None
+    workspace = await context.transact(actor, lambda call: vectors.has_records(call) and call.workspace_id)
+    return await context.meanings.of(workspace, question) if workspace else None
 
 
 async def _read_evidence(context: Context, actor: Actor, command: Command) -> Reading:

@@ -1,4 +1,4 @@
-"""The context graph between records, and their reviews."""
+"""The context graph between records, their reviews, and their vectors."""
 
 from datetime import datetime
 
@@ -35,3 +35,19 @@ class RecordReviewRow(Row, table=True):
     note: str
     author: Json | None = Field(default=None, sa_type=JSON)
     at: datetime
+
+
+class VectorRow(Row, table=True):
+    """What one embedding model makes of a record's passages. It can be deleted, and is then made again."""
+
+    __tablename__ = "record_vector"
+    __table_args__ = (
+        UniqueConstraint("record_id", "model"),
+        Index(None, "workspace_id", "model", "id"),
+        {"sqlite_autoincrement": True},  # Processes remember vectors by id, so a new one needs a new id.
+    )
+
+    record_id: int = Field(foreign_key="record.id")
+    workspace_id: int = Field(foreign_key="workspace.id")
+    model: str
+    vectors: bytes

@@ -68,6 +68,9 @@ class Start(Command, words="start", prose=True):
     def sources(self) -> tuple[Upload | str, ...]:
         return (*self.uploads, *self.evidence)
 
+    def looks_up(self) -> str:
+        return self.question
+
     def whos(self) -> Iterator[str]:
         yield from super().whos()
         yield from (split_pair(pair)[1] for pair in self.side)

@@ -7,6 +7,7 @@ from pydantic import Field
 from bot.commands.catalog.shared import NAME_SHAPE
 from bot.commands.grammar import Arg, Command
 from bot.rules.records.outcomes import Aftermath
+from bot.rules.topic.policy import MAX_QUESTION_CHARS
 
 RecordName = Annotated[
     str, Arg("Such as DR-007, or its debate's id.", "word", "DR-007", True, shape=NAME_SHAPE, most=80)
@@ -21,6 +22,15 @@ class AddRecord(Command, words="record add", prose=True):
     option: Annotated[tuple[str, ...], Arg("An option that was rejected.", value="TEXT", most=2000)] = ()
     date: Annotated[str, Arg("The day, as YYYY-MM-DD. Default: today.", value="DATE", most=60)] = ""
     question: Annotated[str, Arg("What was to be decided, as its title.", value="TEXT", most=1000)] = ""
+
+
+class AskRecords(Command, words="record ask", prose=True):
+    """Ask what was decided, and why."""
+
+    question: Annotated[str, Arg("In your own words.", "rest", required=True, most=MAX_QUESTION_CHARS)] = ""
+
+    def looks_up(self) -> str:
+        return self.question
 
 
 class ShowRecord(Command, words="record show"):

@@ -174,6 +174,7 @@ def _move_record(row: RecordRow, there: WorkspaceRow, channel: str) -> Arrival:
     was = record_id(row.number)
     there.records += 1
     row.sqlmodel_update({"workspace_id": there.id, "number": there.records, "channel": channel})
+    decision_log.drop_vectors(row)
     return Arrival(record_id(row.number), was, row.title)
 
 

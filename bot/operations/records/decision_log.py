@@ -5,6 +5,8 @@ from collections.abc import Callable
 from datetime import date
 from typing import Any
 
+from sqlalchemy import delete
+from sqlalchemy.orm import object_session
 from sqlmodel import Session, col, select
 
 from bot.operations.transaction.call import lock_workspace
@@ -18,7 +20,7 @@ from bot.rules.records.search_terms import TERMS_VERSION, all_terms, subject_ter
 from bot.rules.refusal import Refusal
 from storage.database import Database, insert_new
 from storage.tables.content import RecordRow
-from storage.tables.records import EdgeRow
+from storage.tables.records import EdgeRow, VectorRow
 from storage.vocabulary import RecordStatus, Relation
 
 _REINDEX_BATCH = 200
@@ -73,6 +75,14 @@ def keep(
 def fill(row: RecordRow, record: Record) -> None:
     """Replace a record's words, which only erasure may do."""
     row.sqlmodel_update(_columns(record))
+    drop_vectors(row)
+
+
+def drop_vectors(row: RecordRow) -> None:
+    """Delete the vectors of a record that has changed or moved. They are made again in the background."""
+    if session := object_session(row):
+        session.flush()  # This locks the record first, so that vectors being stored just now go too.
+        session.execute(delete(VectorRow).filter_by(record_id=row.id))
 
 
 async def reindex(database: Database) -> None:

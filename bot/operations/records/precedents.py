@@ -4,8 +4,8 @@ from collections.abc import Iterable, Sequence
 
 from sqlmodel import col, select
 
+from bot.operations.records.ask import precedents
 from bot.operations.records.find import find_record, today
-from bot.operations.records.search import precedents
 from bot.operations.transaction import gate
 from bot.operations.transaction.call import Call
 from bot.rules.arguing.evidence import Document

@@ -1,4 +1,4 @@
-"""`search`, and finding the earlier records on a new debate's question."""
+"""`search`, and finding records by their words."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations, count, islice
@@ -8,7 +8,6 @@ from sqlalchemy import ColumnElement
 from sqlmodel import col, select
 
 from bot.commands.catalog.debating import Search
-from bot.operations.records.find import today
 from bot.operations.transaction import gate
 from bot.operations.transaction.call import Call, operation
 from bot.operations.transaction.scope import Scope, searchable
@@ -16,8 +15,7 @@ from bot.results.base import Result
 from bot.results.records import Found, Hit
 from bot.rules.arguing.evidence import location
 from bot.rules.ids import record_id, topic_id
-from bot.rules.records.record import Record
-from bot.rules.records.search_terms import kinship, mostly_among, relevance, terms
+from bot.rules.records.search_terms import mostly_among, relevance, terms
 from bot.rules.text.finding import first_match, folded_query
 from bot.rules.text.sentences import opening
 from bot.rules.topic.moves import Ground
@@ -58,19 +56,15 @@ def ranked(call: Call, text: str, among: ColumnElement[bool], most: int) -> list
         title, subject, superseded = found[key]
         return key in whole, relevance(wanted, title, subject), not superseded, key
 
-    return _rows(call, sorted(found, key=rank, reverse=True)[:most])
+    return rows_of(call, sorted(found, key=rank, reverse=True)[:most])
 
 
-def precedents(call: Call, question: str, *, sealed: bool, most: int = 3) -> tuple[Record, ...]:
-    """Records that settled much the same question, and that everybody in a new debate here may read."""
-    asked, among = terms(question), gate.shareable_records(call, sealed=sealed) & ~_REPLACED
-    if not asked:
-        return ()
-    wanted = asked[:_MOST_WANTED]
-    found = _candidates(call, among, "subject", [wanted]) | _sharing(call, among, wanted)
-    scored = sorted(((kinship(asked, r.title, r.subject), key) for key, r in found.items()), reverse=True)
-    best = [key for score, key in scored[:most] if score]
-    return tuple(map(today, _rows(call, best)))
+def by_words(call: Call, wanted: Sequence[str], among: ColumnElement[bool]) -> set[int]:
+    """The keys of the records worth rating: those with all its terms, or some in their subject."""
+    if not wanted:
+        return set()
+    found = _candidates(call, among, "subject", [wanted]) | _candidates(call, among, "terms", [wanted])
+    return set(found | _sharing(call, among, wanted))
 
 
 def _sharing(call: Call, among: ColumnElement[bool], wanted: Sequence[str]) -> dict[int, _Candidate]:
@@ -92,7 +86,7 @@ def _candidates(
     return {key: _Candidate(title, subject.split(), superseded) for key, title, subject, superseded in rows}
 
 
-def _rows(call: Call, keys: list[int]) -> list[RecordRow]:
+def rows_of(call: Call, keys: list[int]) -> list[RecordRow]:
     rows = call.session.exec(select(RecordRow).where(col(RecordRow.id).in_(keys)))
     return sorted(rows, key=lambda row: keys.index(row.id))
 

@@ -1,10 +1,10 @@
 """What every operation is given, and how it is registered."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from sqlmodel import Session, select
 
@@ -15,6 +15,9 @@ from bot.rules.topic.policy import Policy
 from storage.database import insert_new
 from storage.tables.workspaces import AuditRow, WorkspaceRow
 from storage.vocabulary import Platform
+
+if TYPE_CHECKING:
+    from storage.vectors import VectorIndex
 
 C = TypeVar("C", bound=Command)
 F = TypeVar("F", bound=Callable[..., Result])
@@ -34,12 +37,21 @@ class House:
 
 
 @dataclass(frozen=True)
+class Meaning:
+    """A question's vector, and the index of the records' vectors from the same model."""
+
+    vector: Sequence[float]
+    index: "VectorIndex"
+
+
+@dataclass(frozen=True)
 class Call:
     """One command's transaction: who is acting, when, and on which installation.
 
     Attributes:
         people: Everybody that the command names, by id, as their platform sees them; None if it does not.
         opening_form: The command is not given yet. Permissions are checked, and nothing is audited.
+        meaning: That of the question which the command looks up. Without it, records are found by words.
     """
 
     session: Session
@@ -48,6 +60,7 @@ class Call:
     house: House
     people: Mapping[str, Actor | None] = field(default_factory=dict)
     opening_form: bool = False
+    meaning: Meaning | None = None
 
     @cached_property
     def workspace_id(self) -> int:

@@ -1,4 +1,4 @@
-"""The terms by which a record is found, and how closely it matches a search or a new question.
+"""The terms by which a record is found, and how closely it matches a search.
 
 Terms are made here and not by the database, so that SQLite and PostgreSQL find exactly the same.
 """
@@ -19,7 +19,6 @@ MOST_TERMS = 20_000
 """Of one record. PostgreSQL's text vectors hold a megabyte."""
 
 _DECISION_CHARS = 240
-_LEAST_KINSHIP = 1 / 3
 
 # Thai and Lao, kana, Han and Hangul, which are indexed in overlapping pairs of characters.
 _UNSPACED = "\u0e00-\u0eff\u3041-\u30fa\u30fc\u3400-\u9fff\uac00-\ud7af\U00020000-\U0002ffff"
@@ -79,22 +78,13 @@ def relevance(wanted: Collection[str], title: str, subject: Iterable[str]) -> fl
     return (in_title + in_subject) / _weight(wanted) + in_title / (_weight(titled) or 1) / 2
 
 
-def kinship(asked: Collection[str], title: str, subject: Iterable[str]) -> float:
-    """From 0 to 1, how nearly a record settles the same question. It is 0 unless they are truly related.
-
-    They must share more than one word, and those must be a good part of both the question and the title.
-    """
-    titled, shared = set(terms(title)), set(asked).intersection(subject)
-    if titled and titled == set(asked):
-        return 1
-    if _weight(shared) <= 1 or not shared & titled:
-        return 0
-    share = _weight(shared) / _weight(asked) * min(1, _weight(shared) / _weight(titled))
-    return share if share >= _LEAST_KINSHIP else 0
+def share(wanted: Collection[str], found: Iterable[str]) -> float:
+    """From 0 to 1, how much of `wanted` is among `found`."""
+    return _weight(set(wanted).intersection(found)) / (_weight(wanted) or 1)
 
 
 def mostly_among(wanted: Collection[str], found: Iterable[str]) -> bool:
-    return 2 * _weight(set(wanted).intersection(found)) > _weight(wanted)
+    return share(wanted, found) > 1 / 2
 
 
 def _weight(among: Iterable[str]) -> float:

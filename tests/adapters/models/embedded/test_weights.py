@@ -1,66 +1,26 @@
 """The real hub client, against a hub on loopback."""
 
-import hashlib
 import io
-import json
-import threading
 from concurrent.futures import ThreadPoolExecutor
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from urllib.parse import urlsplit
 
 import pytest
-from huggingface_hub import constants
 from rich.console import Console
 
 from adapters.models.embedded.weights import DEFAULTS, find_weights
 from bot.ports.models import ModelError
 from tests.standins.checkpoint import checkpoint_files, smollm3_files
+from tests.standins.hub import serving_hub
 
 BETTER, FALLBACK, SMALLEST = DEFAULTS
 
 
-class Handler(BaseHTTPRequestHandler):
-    def do_GET(self):
-        path = urlsplit(self.path).path
-        self.server.requests.append((self.command, path))
-        owner, name, *rest = [*path.removeprefix("/api/models").strip("/").split("/"), ""]
-        files = self.server.repositories.get(f"{owner}/{name}")
-        listing = {"id": name, "siblings": [{"rfilename": file} for file in files or ()]}
-        body = files[rest[2]] if files and rest[0] == "resolve" else json.dumps(listing).encode()
-        self.send_response(200 if files else 403)
-        self.send_header("Content-Length", str(len(body)))
-        self.send_header("ETag", hashlib.sha256(body).hexdigest())
-        self.send_header("X-Repo-Commit", "c" * 40)
-        self.end_headers()
-        if self.command == "GET":
-            self.wfile.write(body)
-
-    def do_HEAD(self):
-        self.do_GET()
-
-    def log_message(self, *arguments):
-        pass
-
-
 @pytest.fixture
 def hub(tmp_path, monkeypatch):
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.repositories, server.requests, server.said = {}, [], io.StringIO()
-        address = f"http://127.0.0.1:{server.server_port}"
-        for name, value in {
-            "ENDPOINT": address,
-            "HUGGINGFACE_CO_URL_TEMPLATE": address + "/{repo_id}/resolve/{revision}/{filename}",
-            "HF_HUB_CACHE": str(tmp_path / "cache"),
-            "HF_HUB_OFFLINE": False,
-            "HF_HUB_DISABLE_IMPLICIT_TOKEN": True,
-            "HF_HUB_DISABLE_TELEMETRY": True,
-        }.items():
-            monkeypatch.setattr(constants, name, value)
+    with serving_hub(tmp_path, monkeypatch) as server:
+        server.said = io.StringIO()
         console = Console(file=server.said, soft_wrap=True)
         server.find = lambda spec="": find_weights(spec, tmp_path / "models", console)
-        threading.Thread(target=server.serve_forever, args=(0.01,)).start()
         yield server
-        server.shutdown()
 
 
 def downloads(hub, suffix):

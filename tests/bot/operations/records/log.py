@@ -3,7 +3,7 @@
 from hashlib import sha256
 
 from bot.cards.rendering import document, reply_card
-from bot.operations.records import decision_log, search
+from bot.operations.records import ask, decision_log
 from bot.operations.transaction.call import workspace_id
 from bot.rules.arguing.evidence import describe
 from bot.rules.deciding.decisions import Decision
@@ -43,7 +43,7 @@ async def found(world, text, name="ana", **where):
 async def precedents(world, question, name="ana", channel="general", *, sealed=False):
     actor = world.chat.actor_in(name, channel)
     records = await world.dispatcher.transact(
-        actor, lambda call: search.precedents(call, question, sealed=sealed)
+        actor, lambda call: ask.precedents(call, question, sealed=sealed)
     )
     return [record.id for record in records]
 

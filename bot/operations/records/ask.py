@@ -1,0 +1,120 @@
+"""`record ask`, and the search behind it, which also finds precedents."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from sqlalchemy import ColumnElement
+from sqlmodel import col, select
+
+from bot.commands.catalog.records import AskRecords
+from bot.operations.records import search, vectors
+from bot.operations.records.find import hindsight, today
+from bot.operations.transaction import gate
+from bot.operations.transaction.call import Call, operation
+from bot.results.answers import Answer, Answered
+from bot.rules.records.matching import ANSWERS, NEARLY, SAME_QUESTION, Wording, fit
+from bot.rules.records.record import Record
+from bot.rules.values import ERASED
+from storage.tables.content import RecordRow
+from storage.tables.records import EdgeRow
+from storage.vocabulary import RecordStatus, Relation
+
+MOST_ANSWERS = 3
+
+_RATED = 60
+"""So many of the nearest records are rated exactly, besides those that their words bring in."""
+_LARGEST_LOOK = 4_000
+_CLOSE_BEHIND = 0.2
+_SUPERSEDED_BEHIND = 0.05
+
+
+class Match(NamedTuple):
+    key: int
+    fit: float
+
+
+@operation(AskRecords, writes=False)
+def ask(call: Call, command: AskRecords) -> Answered:
+    among, meaning = gate.visible_records(call), call.meaning
+    found = [match for match in matches(call, command.question, among) if match.fit >= NEARLY]
+    best = max((match.fit for match in found), default=0)
+    keys = [match.key for match in found if match.fit >= best - _CLOSE_BEHIND][:MOST_ANSWERS]
+    answers = tuple(answer(call, row, among) for row in search.rows_of(call, keys))
+    waiting = vectors.lacking(call.session, call.workspace_id, meaning.index.model, among) if meaning else ()
+    return Answered(
+        command.question,
+        records=answers if best >= ANSWERS else (),
+        nearest=() if best >= ANSWERS else answers,
+        by_meaning=meaning is not None,
+        unindexed=len(waiting),
+        log_is_empty=not (found or vectors.has_records(call)),
+    )
+
+
+def answer(call: Call, row: RecordRow, among: ColumnElement[bool]) -> Answer:
+    reviews = hindsight(call, row)
+    successors = _successors(call, row, among) if row.status is RecordStatus.SUPERSEDED else []
+    return Answer(today(row), tuple(map(today, successors)), reviews[-1] if reviews else None)
+
+
+def precedents(call: Call, question: str, *, sealed: bool) -> tuple[Record, ...]:
+    """Records that settled much the same question, and that everybody in a new debate here may read.
+
+    One that is superseded gives way to what replaced it.
+    """
+    among = gate.shareable_records(call, sealed=sealed)
+    keys = [match.key for match in matches(call, question, among) if match.fit >= SAME_QUESTION]
+    standing: dict[int, RecordRow] = {}
+    for row in search.rows_of(call, keys[: 3 * MOST_ANSWERS]):
+        for current in _successors(call, row, among) if row.status is RecordStatus.SUPERSEDED else [row]:
+            if current.status is not RecordStatus.SUPERSEDED:
+                standing[current.id] = current
+    return tuple(map(today, list(standing.values())[:MOST_ANSWERS]))
+
+
+def matches(call: Call, question: str, among: ColumnElement[bool]) -> list[Match]:
+    """Rate the likeliest of the records that meet `among`, the best first. No other record plays a part."""
+    asked, meaning = Wording.of(question), call.meaning
+    keys, closeness = search.by_words(call, asked.terms, among), {}
+    if meaning:
+        nearest = meaning.index.nearest(call.session, call.workspace_id, meaning.vector)
+        keys |= set(_first_among(call, nearest, among))
+        closeness = meaning.index.closeness(call.session, keys, meaning.vector)
+    rated = select(RecordRow.id, RecordRow.subject, RecordRow.terms, RecordRow.status).where(
+        col(RecordRow.id).in_(keys), RecordRow.title != ERASED
+    )
+    found = []
+    for key, subject, text, status in call.session.exec(rated):
+        rating = fit(asked, subject.split(), text.split(), closeness.get(key))
+        rank = rating - _SUPERSEDED_BEHIND * (status is RecordStatus.SUPERSEDED)
+        found.append((rank, Match(key, rating)))
+    return [match for _, match in sorted(found, reverse=True)]
+
+
+def _first_among(call: Call, keys: Sequence[int], among: ColumnElement[bool]) -> list[int]:
+    """The first of `keys` that meet `among`. It reads on until it has enough: hidden ones take no place."""
+    kept: list[int] = []
+    at, size = 0, 2 * _RATED
+    while at < len(keys) and len(kept) < _RATED:
+        some = keys[at : at + size]
+        allowed = set(call.session.exec(select(RecordRow.id).where(col(RecordRow.id).in_(some), among)))
+        kept += [key for key in some if key in allowed]
+        at, size = at + size, min(4 * size, _LARGEST_LOOK)
+    return kept[:_RATED]
+
+
+def _successors(call: Call, row: RecordRow, among: ColumnElement[bool]) -> list[RecordRow]:
+    """The ends of the chains that replaced a record. A chain stops before a record that is not `among`."""
+    newer = (
+        select(RecordRow).join(EdgeRow, col(EdgeRow.record_id) == RecordRow.id).order_by(col(RecordRow.id))
+    )
+    newer = newer.where(EdgeRow.relation == Relation.SUPERSEDES, among)
+    ends, waiting, seen = [], [row], {row.id}
+    while waiting:
+        step = waiting.pop(0)
+        later = call.session.exec(newer.where(EdgeRow.target_id == step.id)).all()
+        if not later and step is not row:
+            ends.append(step)
+        waiting += [each for each in later if each.id not in seen]
+        seen.update(each.id for each in later)
+    return ends[:MOST_ANSWERS]
