@@ -20,7 +20,8 @@ from bot.operations.transaction.documents import refold
 from bot.rules.course.agenda import Job
 from bot.rules.topic.policy import Policy
 from bot.runtime.context import Context
-from bot.runtime.meanings import INDEX_SECONDS, Meanings
+from bot.runtime.meaning_search import INDEX_SECONDS, MeaningSearch
+from bot.runtime.outside_agents import PUBLIC_SECONDS, AgentEntry, note_public_channels, tending_local_topics
 from bot.runtime.worker.erasure import apply_retention
 from bot.runtime.worker.loop import SLOTS, Worker
 from bot.runtime.worker.scheduler import SWEEP_SECONDS, Chore, scheduled
@@ -66,11 +67,13 @@ async def assembled(settings: Settings, policy: Policy) -> AsyncIterator[Context
             stack.push_async_callback(model.close)
         clock = DatabaseClock(database)
         await clock.synchronise()
-        meanings = None
+        meaning_search = None
         if embedder := choose_embedder(settings.moot_embedding_model):
-            meanings = Meanings(database, embedder)
-            stack.push_async_callback(meanings.close)
-        yield Context(database, clock, sources, FileExporter(), sides, judge, policy, meanings=meanings)
+            meaning_search = MeaningSearch(database, embedder)
+            stack.push_async_callback(meaning_search.close)
+        yield Context(
+            database, clock, sources, FileExporter(), sides, judge, policy, meaning_search=meaning_search
+        )
 
 
 async def serve(settings: Settings, policy: Policy, *, platforms: bool) -> None:
@@ -111,8 +114,6 @@ async def serve_agent(
     context: Context, token: str, reconciler: Callable[[dict[str, Any]], Awaitable[dict[str, Any]]] | None
 ) -> None:
     """Serve MCP on stdio, or refuse a bad token at once."""
-    from bot.runtime.outside_agents import AgentEntry, tending_local_topics
-
     entry = AgentEntry(context)
     local = (await entry.admit(token)).workspace.platform is Platform.LOCAL
     from adapters.mcp.transports import serve_stdio
@@ -124,7 +125,6 @@ async def serve_agent(
 async def serve_agents(context: Context, listener: socket.socket) -> None:
     """Serve MCP over HTTP, until cancelled."""
     from adapters.mcp.transports import serve_http
-    from bot.runtime.outside_agents import AgentEntry, tending_local_topics
 
     async with tending_local_topics(context):
         await serve_http(AgentEntry(context), listener)
@@ -134,8 +134,10 @@ def _chores(context: Context, settings: Settings) -> dict[Chore, float]:
     chores: dict[Chore, float] = {}
     if isinstance(context.clock, DatabaseClock):
         chores[context.clock.synchronise] = SYNC_SECONDS
-    if context.meanings and context.chats:  # A worker answers no questions, so it loads no such model.
-        chores[context.meanings.index_all] = INDEX_SECONDS
+    if context.meaning_search and context.chats:  # A worker answers no questions, so it loads no such model.
+        chores[context.meaning_search.index_all] = INDEX_SECONDS
+    if context.chats:
+        chores[partial(note_public_channels, context)] = PUBLIC_SECONDS
     if days := settings.moot_retention_days:
         chores[partial(apply_retention, context, timedelta(days=days))] = SWEEP_SECONDS
     return chores

@@ -9,7 +9,7 @@ from adapters.formats.exporter import FileExporter, precedent_in
 from adapters.sources.reader import SourceReader
 from bot.rules.topic.policy import Policy
 from bot.runtime.context import Context
-from bot.runtime.meanings import Meanings
+from bot.runtime.meaning_search import MeaningSearch
 from bot.runtime.worker.loop import Worker
 from storage import tasks
 from storage.database import Database
@@ -67,7 +67,7 @@ class Installation:
             model,
             model,
             self.policy,
-            meanings=self.embedder and Meanings(database, self.embedder, patience=None),
+            meaning_search=self.embedder and MeaningSearch(database, self.embedder, patience=None),
         )
         await self.attach()
         self.worker = Worker(self.context, Beat(list(self.context.chats)))
@@ -77,8 +77,8 @@ class Installation:
         if self.worker:
             await self.worker.stop()
             await self.detach()
-            if self.context.meanings:
-                await self.context.meanings.close()
+            if self.context.meaning_search:
+                await self.context.meaning_search.close()
             self.context.database.close()
             self.worker = None
 

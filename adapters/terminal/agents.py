@@ -23,6 +23,8 @@ from storage.vocabulary import Platform
 
 log = logging.getLogger(__name__)
 
+_PATIENCE_SECONDS = 20  # For the search model. An agent can wait longer than a person, but not for ever.
+
 
 def serve(http: str, *, as_operator: bool) -> int:
     try:
@@ -66,6 +68,8 @@ async def _serve(
     async with app.assembled(chosen, policy) as context:
         terminal = TerminalChat(Screen(stderr=True), operator())
         context.chats[Platform.LOCAL] = terminal
+        if context.meaning_search:
+            context.meaning_search.patience = _PATIENCE_SECONDS
         if listener:
             serving = asyncio.create_task(app.serve_agents(context, listener))
             with suppress(NotImplementedError):  # Windows has no such handlers.

@@ -56,9 +56,11 @@ class Session:
         self._context = replace(
             context, chats={Platform.LOCAL: TerminalChat(screen, actor.identity)}, model_retries=()
         )
-        if context.meanings:  # No process indexes records after this one ends, so a question waits for it.
-            context.meanings.patience = None
-            context.meanings.announce = screen.console.print
+        if (
+            context.meaning_search
+        ):  # No process indexes records after this one ends, so a question waits for it.
+            context.meaning_search.patience = None
+            context.meaning_search.announce = screen.console.print
         self._dispatcher = Dispatcher(self._context)
         self._actor = actor
         self._screen = screen

@@ -35,6 +35,10 @@ _NOT_IN_FORCE = {
     RecordStatus.SUPERSEDED: "Superseded",
 }
 _REJECTED_CHARS = 300
+_CHANNELS_UNKNOWN = (
+    "Only imported records were searched. To know which channels are public, Moot's bot must be running, "
+    "and whoever made this token must still be in the workspace."
+)
 
 
 def answer_blocks(answer: Answer) -> list[Block]:
@@ -172,7 +176,9 @@ def _line_document(record: Record) -> Document:
 
 @content.register
 def _document(result: Answered) -> Document:
+    warning = {"warning": _CHANNELS_UNKNOWN} if result.channels_unknown else {}
     return {
+        **warning,
         "records": [_answer_document(answer) for answer in result.records],
         "nearest": [_line_document(answer.record) for answer in result.nearest],
         "by_meaning": result.by_meaning,

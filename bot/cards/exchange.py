@@ -23,7 +23,10 @@ def remarks(title: str, sentences: tuple[str, ...]) -> list[Block]:
 def _imported_card(result: Imported, *, roomy: bool = False) -> Card:
     summary = f"Imported {amount(len(result.topics), len(result.records))}."
     lines = [text(Bold(a.id), " ", shorten(a.title, _TITLE_CHARS)) for a in (*result.topics, *result.records)]
-    hints = [f"status {topic.id}" for topic in result.topics[:1]] + ["record list"] * bool(result.records)
+    hints = [f"status {topic.id}" for topic in result.topics[:1]] + [
+        "record list",
+        "record ask QUESTION",
+    ] * bool(result.records)
     blocks = [
         *lines,
         *remarks("Skipped", result.skipped),

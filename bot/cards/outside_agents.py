@@ -39,6 +39,7 @@ def _issued_card(issued: TokenIssued, **_: bool) -> Card:
             quote(issued.token),
             text("Give it to the agent as MOOT_AGENT_TOKEN for “moot mcp”, or as its bearer token."),
             text(f"It reads only debates where it has a seat. It can start {where}, which you then conduct."),
+            *([text("It can also read the records of public channels.")] if issued.agent.records else []),
             small("To seat it: ", Typed(f"start QUESTION --pro agent:{name}")),
         ),
     )
@@ -47,7 +48,14 @@ def _issued_card(issued: TokenIssued, **_: bool) -> Card:
 @reply_card.register
 def _agents_card(shown: AgentsShown, **_: bool) -> Card:
     lines = [
-        text(Bold(agent.name), " · made by ", named(agent.sponsor), " · ", Moment(agent.created_at))
+        text(
+            Bold(agent.name),
+            " · made by ",
+            named(agent.sponsor),
+            " · ",
+            Moment(agent.created_at),
+            *([" · reads records"] if agent.records else []),
+        )
         for agent in shown.agents
     ]
     nobody = text("No agent has a token. To make one: ", Typed("admin token create NAME"))

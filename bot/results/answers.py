@@ -32,6 +32,7 @@ class Answered(Result):
         records: The best first. Empty if nothing fits.
         nearest: If nothing fits, the records that came close.
         unindexed: How many records could be searched only by words, because their vectors are not made yet.
+        channels_unknown: An agent asked, and which channels are public is not known just now.
     """
 
     question: str
@@ -40,3 +41,4 @@ class Answered(Result):
     by_meaning: bool
     unindexed: int
     log_is_empty: bool
+    channels_unknown: bool = False

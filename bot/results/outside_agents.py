@@ -17,12 +17,16 @@ from bot.rules.topic.transcript import Evidence
 
 @dataclass(frozen=True)
 class Agent:
-    """An outside agent. It may start debates in `channel`, and its `sponsor` conducts them."""
+    """An outside agent. It may start debates in `channel`, and its `sponsor` conducts them.
+
+    With `records` it may read the records of public channels.
+    """
 
     name: str
     channel: str
     sponsor: Identity
     created_at: datetime
+    records: bool
 
 
 @dataclass(frozen=True)

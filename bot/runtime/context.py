@@ -15,7 +15,7 @@ from bot.ports.models import Model, SmallModel
 from bot.ports.sources import Sources
 from bot.rules.identity import Actor
 from bot.rules.topic.policy import Policy
-from bot.runtime.meanings import Meanings
+from bot.runtime.meaning_search import MeaningSearch
 from storage.database import Database
 from storage.vocabulary import Platform
 
@@ -33,7 +33,7 @@ class Context:
         side_model: Frames, argues and reviews.
         judge_model: Rules.
         model_retries: The waits before each new try at a model that is down. After the last, it is escalated.
-        meanings: Without it, records are found only by their words.
+        meaning_search: Without it, records are found only by their words.
     """
 
     database: Database
@@ -45,7 +45,7 @@ class Context:
     policy: Policy = field(default_factory=Policy)
     chats: dict[Platform, Chat] = field(default_factory=dict)
     model_retries: tuple[timedelta, ...] = (timedelta(seconds=10), timedelta(seconds=60))
-    meanings: Meanings | None = None
+    meaning_search: MeaningSearch | None = None
 
     @property
     def house(self) -> House:

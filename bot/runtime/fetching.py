@@ -36,10 +36,10 @@ async def look_up_people(context: Context, actor: Actor, command: Command) -> di
 
 async def find_meaning(context: Context, actor: Actor, command: Command) -> Meaning | None:
     """Have the embedding model read the question that the command looks up, if there is anything to find."""
-    if not (context.meanings and (question := command.looks_up())):
+    if not (context.meaning_search and (question := command.looks_up())):
         return None
     workspace = await context.transact(actor, lambda call: vectors.has_records(call) and call.workspace_id)
-    return await context.meanings.of(workspace, question) if workspace else None
+    return await context.meaning_search.of(workspace, question) if workspace else None
 
 
 async def _read_evidence(context: Context, actor: Actor, command: Command) -> Reading:

@@ -4,12 +4,17 @@ import asyncio
 import logging
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
+from dataclasses import replace
+from functools import partial
 
 from bot.commands.catalog.outside_agents import ClaimTrigger
+from bot.commands.catalog.records import AskRecords, ShowRecord
 from bot.commands.grammar import Command
 from bot.operations.outside_agents import triggers
 from bot.operations.transaction import topic_keys
 from bot.operations.workspace import agent_tokens
+from bot.ports.chat import ChatError
+from bot.results.answers import Answered
 from bot.results.base import Result
 from bot.results.debates import Done, Repeated
 from bot.results.outside_agents import Claimed, Receipt
@@ -25,6 +30,8 @@ from storage.tasks import Beat
 from storage.vocabulary import Lane, Phase
 
 log = logging.getLogger(__name__)
+
+PUBLIC_SECONDS = 60
 
 _LOOK_SECONDS = 0.5  # SQLite cannot tell of another process's commit.
 _PEOPLES_PHASES = {*VOTE_PHASES, Phase.DECISION, Phase.CLOSED}
@@ -46,12 +53,19 @@ class AgentEntry:
         check_tag(tag)
         if isinstance(command, ClaimTrigger):
             return await self._claim(token, command, wait)
+        if isinstance(command, AskRecords | ShowRecord):
+            return await self._read_log(actor, command)
         result = await self._dispatcher.dispatch(
             actor, command, request and f"{actor.identity.key}/{request}"
         )
         if isinstance(result, Repeated):
             result = Done("That request has taken effect already, so nothing more was done.")
         return Receipt(result, self._context.clock.now()) if isinstance(result, Done) else result
+
+    async def _read_log(self, agent: Actor, command: Command) -> Result:
+        reader, whole = await self._dispatcher.transact(agent, agent_tokens.as_reader)
+        result = await self._dispatcher.dispatch(reader, command)
+        return replace(result, channels_unknown=not whole) if isinstance(result, Answered) else result
 
     async def _claim(self, token: str, command: ClaimTrigger, wait: float) -> Result:
         """Claim a trigger, waiting up to `wait` seconds. It polls by reading, so it takes no write lock."""
@@ -74,6 +88,23 @@ class AgentEntry:
                     await asyncio.wait_for(woken.wait(), min(_LOOK_SECONDS, end - clock()))
         finally:
             listeners.remove(woken.set)
+
+
+async def note_public_channels(context: Context) -> None:
+    """Ask the platforms which channels are public, for the tokens that may read their records."""
+    for token, workspace, sponsor in await context.database.read(agent_tokens.readers):
+        chat = context.chats.get(workspace.platform)
+        served = chat.workspaces() if chat else ()
+        if chat is None or (served is not None and workspace.key not in served):
+            continue
+        try:
+            actor = await chat.actor(workspace, sponsor)
+        except ChatError as error:
+            log.warning("The public channels of %s could not be listed: %s", workspace.key, error)
+            continue
+        if actor:
+            note = partial(agent_tokens.note_public, token=token, channels=actor.public or ())
+            await context.database.write(partial(note, now=context.clock.now()))
 
 
 @asynccontextmanager

@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from sqlalchemy import Index, UniqueConstraint
+from sqlalchemy import JSON, Index, UniqueConstraint
 from sqlmodel import Field
 
 from storage.tables.base import Json, Row, TopicPart, json_column, only_where
@@ -24,6 +24,11 @@ class TokenRow(Row, table=True):
     sponsor: Json = json_column()
     created_at: datetime
     revoked_at: datetime | None = None
+    records: bool = Field(default=False, description="It may read the records of public channels.")
+    public: list[str] | None = Field(
+        default=None, sa_type=JSON, description="Those channels, at `public_at`."
+    )
+    public_at: datetime | None = None
 
 
 class ClaimRow(TopicPart, table=True):

@@ -1,4 +1,4 @@
 """Every tool, in the order in which they are listed."""
 
 # isort: off
-from adapters.mcp.tools import topics, transcript, judging, inbox, workers  # noqa: F401
+from adapters.mcp.tools import topics, transcript, judging, inbox, workers, decisions  # noqa: F401

@@ -15,6 +15,7 @@ class Tokens(Command, words="admin token", secret=True):
 
     action: Annotated[str, Arg("Default: list.", "word", choices=("create", "list", "revoke"))] = "list"
     name: Annotated[str, Arg("The agent.", "word", most=80)] = ""
+    records: Annotated[bool, Arg("With create: it may read public channels' records.")] = False
 
 
 class Convene(Start):

@@ -32,7 +32,7 @@ def manage_tokens(call: Call, command: Tokens) -> Result:
         raise Refusal("missing_value", "The agent's name is missing.", hint=hint, field="name")
     if command.action == "revoke":
         return _revoke(call, name)
-    row, token = agent_tokens.issue(call, name)
+    row, token = agent_tokens.issue(call, name, records=command.records)
     call.audit("create token", name)
     return TokenIssued(agent_tokens.described(row), token)
 

@@ -3,6 +3,8 @@
 import hashlib
 import re
 import secrets
+from collections.abc import Collection
+from datetime import datetime, timedelta
 
 from sqlmodel import Session, col, select
 
@@ -15,12 +17,15 @@ from storage.database import insert_new
 from storage.tables.agents import TokenRow
 from storage.tables.workspaces import WorkspaceRow
 
+PUBLIC_FOR = timedelta(minutes=10)
+"""How long a channel counts as public after the bot last found it so."""
+
 _NAME = re.compile(r"[a-z][a-z0-9_-]{0,31}")
 _TOKEN = re.compile(r"moot-[0-9a-f]{48}")
 _LIVE = col(TokenRow.revoked_at).is_(None)
 
 
-def issue(call: Call, name: str) -> tuple[TokenRow, str]:
+def issue(call: Call, name: str, *, records: bool) -> tuple[TokenRow, str]:
     if not _NAME.fullmatch(name):
         advice = "Use up to 32 letters, digits and hyphens, beginning with a letter."
         raise Refusal("bad_name", f"“{shorten(name, 40)}” cannot name an agent. {advice}", field="name")
@@ -32,7 +37,10 @@ def issue(call: Call, name: str) -> tuple[TokenRow, str]:
         channel="" if actor.obstacle or actor.confined else actor.channel or "",
         sponsor=actor.identity.model_dump(mode="json"),
         created_at=call.now,
+        records=records,
     )
+    if records:
+        row.public, row.public_at = sorted(actor.public or ()), call.now
     if not insert_new(call.session, row):
         message = f"{name} has a token already. Choose another name, or revoke that one first."
         raise Refusal("bad_name", message, hint=f"admin token revoke {name}", field="name")
@@ -48,6 +56,33 @@ def authenticate(session: Session, token: str) -> Actor:
         raise _unauthorised()
     row, workspace = found
     return Actor(Workspace(workspace.platform, workspace.key), identity(row))
+
+
+def as_reader(call: Call) -> tuple[Actor, bool]:
+    """The acting agent as a member of the workspace who is in no channel, and so reads only public records.
+
+    An MCP process cannot ask the platform, so it goes by the channels that the bot has noted. The flag says
+    whether that note is recent. If it is not, no channel counts as public.
+    """
+    workspace, row = call.actor.workspace, named(call, own(call).name)
+    if row is None or not row.records:
+        advice = "An admin makes one that may with: admin token create NAME --records"
+        raise Refusal("no_access", f"This token may not read the decision log. {advice}")
+    nobody = Identity(key=call.actor.identity.key)
+    if not workspace.traits.hosted:  # Every channel of the terminal is public.
+        return Actor(workspace, nobody, public=None), True
+    recent = row.public_at is not None and call.now - row.public_at <= PUBLIC_FOR
+    return Actor(workspace, nobody, public=frozenset(row.public or () if recent else ())), recent
+
+
+def readers(session: Session) -> list[tuple[int, Workspace, str]]:
+    """The key, workspace and sponsor of every token that may read records."""
+    query = select(TokenRow, WorkspaceRow).join(WorkspaceRow).where(_LIVE, col(TokenRow.records))
+    return [(row.id, Workspace(at.platform, at.key), row.sponsor["key"]) for row, at in session.exec(query)]
+
+
+def note_public(session: Session, token: int, channels: Collection[str], now: datetime) -> None:
+    session.get_one(TokenRow, token).sqlmodel_update({"public": sorted(channels), "public_at": now})
 
 
 def own(call: Call) -> Agent:
@@ -73,7 +108,7 @@ def identity(row: TokenRow) -> Identity:
 
 
 def described(row: TokenRow) -> Agent:
-    return Agent(row.name, row.channel, Identity.model_validate(row.sponsor), row.created_at)
+    return Agent(row.name, row.channel, Identity.model_validate(row.sponsor), row.created_at, row.records)
 
 
 def _hashed(token: str) -> str:

@@ -1,4 +1,4 @@
-"""Keep the vectors of records. Moot makes them in the background."""
+"""Keep the vectors of records, which Moot makes in the background, and let tokens read records."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -26,3 +26,8 @@ def upgrade() -> None:
     op.create_index(
         op.f("ix_record_vector_workspace_id_model_id"), "record_vector", ["workspace_id", "model", "id"]
     )
+    op.add_column(
+        "agent_token", sa.Column("records", sa.Boolean(), nullable=False, server_default=sa.false())
+    )
+    op.add_column("agent_token", sa.Column("public", sa.JSON(), nullable=True))
+    op.add_column("agent_token", sa.Column("public_at", sa.DateTime(timezone=True), nullable=True))

@@ -40,7 +40,8 @@ async def at_the_ruling(world, agents):
 async def test_every_tool_is_listed_with_a_valid_schema(world):
     async with connected(world.context, "") as agent:
         tools = (await agent.client.list_tools()).tools
-    assert {tool.name for tool in tools} == {f"debate_{name}" for name in NAMES.split()}
+    debating = {f"debate_{name}" for name in NAMES.split()}
+    assert {tool.name for tool in tools} == debating | {"decision_ask", "decision_show"}
     for tool in tools:
         Draft202012Validator.check_schema(tool.input_schema)
         assert tool.description

@@ -75,13 +75,13 @@ async def test_without_the_model_it_goes_by_words_and_says_so(world, fault):
 async def test_a_question_does_not_wait_for_a_slow_download(world):
     await with_model(world)
     await world.do("ana", DATADOG)
-    world.context.meanings.patience = 0
+    world.context.meaning_search.patience = 0
     world.embedder.gate.clear()
 
     early = await ask(world, "Why Datadog?")
     assert (early["by_meaning"], len(early["records"])) == (False, 1)
     world.embedder.gate.set()
-    await world.context.meanings.index_all()
+    await world.context.meaning_search.index_all()
     assert await answers(world, IN_OTHER_WORDS) == ["DR-001"]
 
 
@@ -94,14 +94,14 @@ async def test_a_language_that_the_model_cannot_read_goes_by_words(log):
 async def test_the_model_is_not_loaded_while_there_is_nothing_to_find(world):
     await with_model(world)
     await world.open()
-    await world.context.meanings.index_all()
+    await world.context.meaning_search.index_all()
 
     assert "No decisions are recorded here yet" in await shown(world, "record ask Why Datadog?")
     assert world.embedder.read == []
 
 
 async def test_vectors_are_made_once_and_again_for_another_model(log):
-    await log.context.meanings.index_all()
+    await log.context.meaning_search.index_all()
     await with_model(log)
     assert await answers(log, IN_OTHER_WORDS) == ["DR-001"]
     assert log.embedder.read == ["", IN_OTHER_WORDS]
@@ -149,7 +149,7 @@ async def test_hidden_records_change_no_answer_however_many_fit_better(log, monk
         pass
 
     await keep(log, "Merger", channel="vault")
-    monkeypatch.setattr(log.context.meanings, "_catch_up", nothing)
+    monkeypatch.setattr(log.context.meaning_search, "_catch_up", nothing)
     assert await seen() == before, "A hidden record that waits for its vectors is not counted."
     assert (await ask(log, "Merger", channel="vault"))["unindexed"] == 1
 
@@ -167,10 +167,10 @@ async def test_a_record_that_is_erased_while_it_is_indexed_leaves_no_vector(any_
     world = await with_model(any_world)
     await ask(world, "Anything?")
     await world.do("ana", "record add Lunch at noon")
-    await world.context.meanings.index_all()
+    await world.context.meaning_search.index_all()
     await world.do("ana", DATADOG)
     world.embedder.gate.clear()
-    indexing = asyncio.create_task(world.context.meanings.index_all())
+    indexing = asyncio.create_task(world.context.meaning_search.index_all())
     while "Use Datadog for monitoring" not in world.embedder.read:
         await asyncio.sleep(0.005)
 

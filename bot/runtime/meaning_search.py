@@ -24,7 +24,7 @@ _BATCH, _MANY = 8, 30
 _RETRY_SECONDS = 300
 
 
-class Meanings:
+class MeaningSearch:
     """One process's embedding model, which is loaded only once there is a record to search.
 
     Attributes:
