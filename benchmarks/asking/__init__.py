@@ -1,0 +1,1 @@
+"""Benchmarks of `record ask`: how often it is right, and how it grows."""
