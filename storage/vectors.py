@@ -62,8 +62,10 @@ class VectorIndex:
         keys: list[int] = signs.records[order].tolist()
         return keys
 
-    def closeness(self, session: Session, keys: Collection[int], vector: Sequence[float]) -> dict[int, float]:
-        """The cosine between `vector` and the closest passage, for those of the records that have vectors."""
+    def closeness(
+        self, session: Session, keys: Collection[int], vector: Sequence[float]
+    ) -> dict[int, tuple[float, int]]:
+        """For each of the records that has vectors: the cosine of its closest one, and how many it has."""
         query = select(VectorRow.record_id, VectorRow.vectors).where(
             col(VectorRow.record_id).in_(keys), VectorRow.model == self.model
         )
@@ -71,7 +73,7 @@ class VectorIndex:
         for key, packed in session.exec(query):
             if packed:
                 passages = _unpack(packed, len(vector)).astype(np.float32)
-                found[key] = float((passages @ asked / np.linalg.norm(passages, axis=1)).max())
+                found[key] = float((passages @ asked / np.linalg.norm(passages, axis=1)).max()), len(passages)
         return found
 
     def _current(self, session: Session, workspace: int, width: int) -> _Signs:

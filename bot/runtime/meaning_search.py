@@ -3,14 +3,14 @@
 import asyncio
 import logging
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 from bot.operations.records import vectors
 from bot.operations.transaction.call import Meaning
 from bot.ports.embedder import Embedder, EmbedderError
-from bot.rules.records.matching import PASSAGES_VERSION
+from bot.rules.records.matching import ANY_QUESTION, PASSAGES_VERSION, subject_of
 from storage.database import Database
 
 if TYPE_CHECKING:
@@ -39,7 +39,7 @@ class MeaningSearch:
         self._database = database
         self._embedder = embedder
         self._model = f"{embedder.name}#{PASSAGES_VERSION}"
-        self._loaded = False
+        self._any_question: Sequence[float] = ()  # Empty until the model is loaded.
         self._retry_at = -math.inf
         self._indexing: dict[int, tuple[asyncio.Task[None], float]] = {}
 
@@ -48,10 +48,10 @@ class MeaningSearch:
         task, began = self._start(workspace)
         left = None if self.patience is None else max(0, began + self.patience - _now())
         await asyncio.wait([task], timeout=left)
-        if not (self._loaded and self._embedder.knows_language(question)):
+        if not (self._any_question and self._embedder.knows_language(question)):
             return None
         [vector] = await self._embedder.embed([question])
-        return Meaning(vector, self._index)
+        return Meaning(subject_of(vector, self._any_question), self._index)
 
     async def index_all(self) -> None:
         """Make the vectors that any record lacks. Several processes may do so at once."""
@@ -88,9 +88,8 @@ class MeaningSearch:
             log.exception("Records could not be indexed; the next round tries again")
 
     async def _catch_up(self, workspace: int) -> None:
-        if not self._loaded:
-            await self._embedder.embed([""])
-            self._loaded = True
+        if not self._any_question:
+            [self._any_question] = await self._embedder.embed([ANY_QUESTION])
         from storage.vectors import pack  # Only now, since the model has imported numpy off the event loop.
 
         keys = await self._database.read(lambda session: vectors.lacking(session, workspace, self._model))

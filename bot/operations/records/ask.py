@@ -12,7 +12,7 @@ from bot.operations.records.find import hindsight, today
 from bot.operations.transaction import gate
 from bot.operations.transaction.call import Call, operation
 from bot.results.answers import Answer, Answered
-from bot.rules.records.matching import ANSWERS, NEARLY, SAME_QUESTION, Wording, fit
+from bot.rules.records.matching import ANSWERS, NEARLY, SAME_QUESTION, Closeness, Wording, fit
 from bot.rules.records.record import Record
 from bot.rules.values import ERASED
 from storage.tables.content import RecordRow
@@ -24,7 +24,7 @@ MOST_ANSWERS = 3
 _RATED = 60
 """So many of the nearest records are rated exactly, besides those that their words bring in."""
 _LARGEST_LOOK = 4_000
-_CLOSE_BEHIND = 0.2
+_CLOSE_BEHIND = 0.15
 _SUPERSEDED_BEHIND = 0.05
 
 
@@ -36,9 +36,9 @@ class Match(NamedTuple):
 @operation(AskRecords, writes=False)
 def ask(call: Call, command: AskRecords) -> Answered:
     among, meaning = gate.visible_records(call), call.meaning
-    found = [match for match in matches(call, command.question, among) if match.fit >= NEARLY]
+    found = matches(call, command.question, among, NEARLY)
     best = max((match.fit for match in found), default=0)
-    keys = [match.key for match in found if match.fit >= best - _CLOSE_BEHIND][:MOST_ANSWERS]
+    keys = [match.key for match in found[:MOST_ANSWERS]]
     answers = tuple(answer(call, row, among) for row in search.rows_of(call, keys))
     waiting = vectors.lacking(call.session, call.workspace_id, meaning.index.model, among) if meaning else ()
     return Answered(
@@ -63,7 +63,7 @@ def precedents(call: Call, question: str, *, sealed: bool) -> tuple[Record, ...]
     One that is superseded gives way to what replaced it.
     """
     among = gate.shareable_records(call, sealed=sealed)
-    keys = [match.key for match in matches(call, question, among) if match.fit >= SAME_QUESTION]
+    keys = [match.key for match in matches(call, question, among, SAME_QUESTION)]
     standing: dict[int, RecordRow] = {}
     for row in search.rows_of(call, keys[: 3 * MOST_ANSWERS]):
         for current in _successors(call, row, among) if row.status is RecordStatus.SUPERSEDED else [row]:
@@ -72,10 +72,10 @@ def precedents(call: Call, question: str, *, sealed: bool) -> tuple[Record, ...]
     return tuple(map(today, list(standing.values())[:MOST_ANSWERS]))
 
 
-def matches(call: Call, question: str, among: ColumnElement[bool]) -> list[Match]:
-    """Rate the likeliest of the records that meet `among`, the best first. No other record plays a part."""
+def matches(call: Call, question: str, among: ColumnElement[bool], least: float) -> list[Match]:
+    """The records that fit at `least`, and nearly as well as the best. Only those `among` play any part."""
     asked, meaning = Wording.of(question), call.meaning
-    keys, closeness = search.by_words(call, asked.terms, among), {}
+    keys, closeness = search.by_words(call, asked.terms, among, any_term=not meaning), {}
     if meaning:
         nearest = meaning.index.nearest(call.session, call.workspace_id, meaning.vector)
         keys |= set(_first_among(call, nearest, among))
@@ -85,10 +85,13 @@ def matches(call: Call, question: str, among: ColumnElement[bool]) -> list[Match
     )
     found = []
     for key, subject, text, status in call.session.exec(rated):
-        rating = fit(asked, subject.split(), text.split(), closeness.get(key))
+        rating = fit(
+            asked, subject.split(), text.split(), Closeness(*closeness[key]) if key in closeness else None
+        )
         rank = rating - _SUPERSEDED_BEHIND * (status is RecordStatus.SUPERSEDED)
         found.append((rank, Match(key, rating)))
-    return [match for _, match in sorted(found, reverse=True)]
+    least = max([least, *(match.fit - _CLOSE_BEHIND for _, match in found)])
+    return [match for _, match in sorted(found, reverse=True) if match.fit >= least]
 
 
 def _first_among(call: Call, keys: Sequence[int], among: ColumnElement[bool]) -> list[int]:

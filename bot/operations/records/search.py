@@ -59,12 +59,19 @@ def ranked(call: Call, text: str, among: ColumnElement[bool], most: int) -> list
     return rows_of(call, sorted(found, key=rank, reverse=True)[:most])
 
 
-def by_words(call: Call, wanted: Sequence[str], among: ColumnElement[bool]) -> set[int]:
-    """The keys of the records worth rating: those with all its terms, or some in their subject."""
+def by_words(call: Call, wanted: Sequence[str], among: ColumnElement[bool], *, any_term: bool) -> set[int]:
+    """The keys of the records worth rating: those with all its terms, or some in their subject.
+
+    With `any_term`, a few terms in common are enough if there are not many better.
+    """
     if not wanted:
         return set()
     found = _candidates(call, among, "subject", [wanted]) | _candidates(call, among, "terms", [wanted])
-    return set(found | _sharing(call, among, wanted))
+    found |= _sharing(call, among, wanted)
+    if len(found) < _MOST_RANKED and any_term:
+        found |= _candidates(call, among, "terms", combinations(wanted, min(2, len(wanted))))
+        found |= _candidates(call, among, "subject", combinations(wanted, 1))
+    return set(found)
 
 
 def _sharing(call: Call, among: ColumnElement[bool], wanted: Sequence[str]) -> dict[int, _Candidate]:

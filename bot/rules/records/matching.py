@@ -4,10 +4,12 @@ A fit depends on the question and that one record. Nothing is counted across rec
 private record cannot move another's rank. docs/eval.md says how the numbers were chosen.
 """
 
+import math
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
+from typing import NamedTuple
 
 from bot.rules.records.gist import gist
 from bot.rules.records.record import Record
@@ -19,14 +21,16 @@ from bot.rules.values import ERASED
 PASSAGES_VERSION = 1
 """Raise this with any change to `passages_of`, so that stored vectors are remade."""
 
-ANSWERS = 0.38
+ANY_QUESTION = "What did we decide, and why did we choose it?"
+
+ANSWERS = 0.32
 """The least fit at which a record is given as the answer."""
-NEARLY = 0.25
+NEARLY = 0.2
 """The least fit at which a record is named beside an answer, or as the nearest when there is none."""
-SAME_QUESTION = 0.6
+SAME_QUESTION = 0.52
 """The least fit of a precedent. It is higher, since nobody asked for one, and it becomes evidence."""
 
-_WORDS_WEIGHT, _MISSING_NAME = 0.2, 0.1
+_WORDS_RANGE, _MISSING_NAME, _PER_PASSAGE = 0.2, 0.1, 0.02
 _PASSAGE_CHARS, _PART_CHARS, _MOST_PASSAGES, _MOST_TERMS = 300, 1_500, 16, 24
 _NAME = re.compile(r"(?<=[\w,] )[A-Z]\w*[a-z]\w*")
 # Words that ask about any decision, beyond those that no search looks for.
@@ -50,22 +54,38 @@ class Wording:
         return cls(tuple(terms(question)[:_MOST_TERMS]), frozenset(terms(" ".join(_NAME.findall(question)))))
 
 
-def fit(asked: Wording, subject: Collection[str], text: Collection[str], closeness: float | None) -> float:
-    """Rate a record by its terms, and by the cosine of its closest passage if that is known.
+class Closeness(NamedTuple):
+    """The cosine between a question and the closest of a record's `passages`."""
 
-    Words alone make it a precedent if its subject has most of them, and an answer if its text has them all.
-    """
+    cosine: float
+    passages: int
+
+
+def subject_of(question: Sequence[float], any_question: Sequence[float]) -> list[float]:
+    """A question's vector without what it shares with `ANY_QUESTION`, which would match any record's talk."""
+    shared = sum(a * b for a, b in zip(question, any_question, strict=True))
+    rest = [a - shared * b for a, b in zip(question, any_question, strict=True)]
+    length = math.hypot(*rest) or 1
+    return [number / length for number in rest]
+
+
+def fit(asked: Wording, subject: Collection[str], text: Collection[str], near: Closeness | None) -> float:
+    """Rate a record by its meaning, if that is known, or by its terms, whichever is higher."""
     shared, on_subject = share(asked.terms, text), share(asked.terms, subject)
-    by_words = 0.0
     if mostly_among(asked.terms, subject):
-        by_words = SAME_QUESTION + _WORDS_WEIGHT * (on_subject - 0.5)
-    elif shared == 1 or (closeness is None and on_subject and mostly_among(asked.terms, text)):
-        by_words = ANSWERS + _WORDS_WEIGHT * shared * on_subject
-    if closeness is None:
+        by_words = SAME_QUESTION + _WORDS_RANGE * (on_subject - 0.5)
+    elif shared == 1 and (near is None or asked.names):
+        by_words = ANSWERS + _WORDS_RANGE * on_subject
+    elif near is None and shared + on_subject > 0.5:
+        by_words = NEARLY + (ANSWERS - NEARLY) * (shared + on_subject) / 2
+    else:
+        by_words = 0
+    if near is None:
         return by_words
     # To a small model one product is much like another, so a record should have the name that was asked for.
     lacks_a_name = any(name not in text for name in asked.names)
-    return max(by_words, closeness + _WORDS_WEIGHT * shared - _MISSING_NAME * lacks_a_name)
+    luck = _PER_PASSAGE * math.log(near.passages)  # A long record has more chances to come close.
+    return max(by_words, near.cosine - luck - _MISSING_NAME * lacks_a_name)
 
 
 def passages_of(record: Record) -> list[str]:

@@ -4,6 +4,7 @@ import pytest
 
 from bot.cards.rendering import document, reply_card
 from bot.rules.identity import Workspace
+from bot.rules.records.matching import ANY_QUESTION
 from storage.tables.records import VectorRow
 from tests.bot.operations.records.log import decide, keep, shown
 from tests.standins.chat import HOME
@@ -104,7 +105,7 @@ async def test_vectors_are_made_once_and_again_for_another_model(log):
     await log.context.meaning_search.index_all()
     await with_model(log)
     assert await answers(log, IN_OTHER_WORDS) == ["DR-001"]
-    assert log.embedder.read == ["", IN_OTHER_WORDS]
+    assert log.embedder.read == [ANY_QUESTION, IN_OTHER_WORDS]
 
     await with_model(log, WordEmbedder("another"))
     assert await answers(log, IN_OTHER_WORDS) == ["DR-001"]
