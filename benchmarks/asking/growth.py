@@ -1,4 +1,4 @@
-"""How `record ask` grows from 1,000 records to 10,000, and whether indexing holds up Slack's acknowledgements.
+"""How `record ask` grows from 1,000 records to 10,000, and whether indexing holds up acknowledgements.
 
 Usage: scripts/python -m benchmarks.asking.growth [POSTGRESQL_URL]
 
@@ -58,7 +58,9 @@ def fill(session: Session, size: int) -> None:
     seeded, numbers = random.Random(1), np.random.default_rng(1)
     workspace = workspace_id(session, ACTOR.workspace, create=True)
     decision = Decision(text=REAL, option=None, status="decided")
-    first = decision_log.keep(session, workspace, lambda key: Record(id=key, question=REAL, decision=decision))
+    first = decision_log.keep(
+        session, workspace, lambda key: Record(id=key, question=REAL, decision=decision)
+    )
     original = first.model_dump(exclude={"id"})
     for start in range(2, size + 2, BATCH):
         rows = []

@@ -12,7 +12,7 @@ from bot.operations.records.find import hindsight, today
 from bot.operations.transaction import gate
 from bot.operations.transaction.call import Call, operation
 from bot.results.answers import Answer, Answered
-from bot.rules.records.matching import ANSWERS, NEARLY, SAME_QUESTION, Closeness, Wording, fit
+from bot.rules.records.matching import ANSWERS, NEARLY, SAME_QUESTION, Candidate, Wording, fits
 from bot.rules.records.record import Record
 from bot.rules.values import ERASED
 from storage.tables.content import RecordRow
@@ -24,7 +24,7 @@ MOST_ANSWERS = 3
 _RATED = 60
 """So many of the nearest records are rated exactly, besides those that their words bring in."""
 _LARGEST_LOOK = 4_000
-_CLOSE_BEHIND = 0.15
+_CLOSE_BEHIND = 0.2
 _SUPERSEDED_BEHIND = 0.05
 
 
@@ -83,15 +83,19 @@ def matches(call: Call, question: str, among: ColumnElement[bool], least: float)
     rated = select(RecordRow.id, RecordRow.subject, RecordRow.terms, RecordRow.status).where(
         col(RecordRow.id).in_(keys), RecordRow.title != ERASED
     )
-    found = []
-    for key, subject, text, status in call.session.exec(rated):
-        rating = fit(
-            asked, subject.split(), text.split(), Closeness(*closeness[key]) if key in closeness else None
-        )
-        rank = rating - _SUPERSEDED_BEHIND * (status is RecordStatus.SUPERSEDED)
-        found.append((rank, Match(key, rating)))
-    least = max([least, *(match.fit - _CLOSE_BEHIND for _, match in found)])
-    return [match for _, match in sorted(found, reverse=True) if match.fit >= least]
+    rows = call.session.exec(rated).all()
+    candidates = [
+        Candidate(frozenset(subject.split()), frozenset(text.split()), *closeness.get(key, (0, 0)))
+        for key, subject, text, _ in rows
+    ]
+    ratings = fits(asked, candidates)
+    least = max(least, max(ratings, default=0) - _CLOSE_BEHIND)
+    found = [
+        (rating - _SUPERSEDED_BEHIND * (status is RecordStatus.SUPERSEDED), Match(key, rating))
+        for (key, _, _, status), rating in zip(rows, ratings, strict=True)
+        if rating >= least
+    ]
+    return [match for _, match in sorted(found, reverse=True)]
 
 
 def _first_among(call: Call, keys: Sequence[int], among: ColumnElement[bool]) -> list[int]:

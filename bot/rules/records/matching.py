@@ -1,12 +1,13 @@
 """How well a record fits a question, by meaning and by words.
 
-A fit depends on the question and that one record. Nothing is counted across records, as BM25 would, so a
+Records are rated against each other only after the access gate, and no count is kept over the whole log, so a
 private record cannot move another's rank. docs/eval.md says how the numbers were chosen.
 """
 
 import math
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from typing import NamedTuple
@@ -16,22 +17,22 @@ from bot.rules.records.record import Record
 from bot.rules.records.search_terms import mostly_among, share, terms
 from bot.rules.text.markup import seen
 from bot.rules.text.passages import passages
-from bot.rules.values import ERASED
+from bot.rules.values import ERASED, shorten
 
 PASSAGES_VERSION = 1
 """Raise this with any change to `passages_of`, so that stored vectors are remade."""
 
 ANY_QUESTION = "What did we decide, and why did we choose it?"
 
-ANSWERS = 0.32
+ANSWERS = 0.30
 """The least fit at which a record is given as the answer."""
 NEARLY = 0.2
 """The least fit at which a record is named beside an answer, or as the nearest when there is none."""
-SAME_QUESTION = 0.52
+SAME_QUESTION = 0.6
 """The least fit of a precedent. It is higher, since nobody asked for one, and it becomes evidence."""
 
-_WORDS_RANGE, _MISSING_NAME, _PER_PASSAGE = 0.2, 0.1, 0.02
-_PASSAGE_CHARS, _PART_CHARS, _MOST_PASSAGES, _MOST_TERMS = 300, 1_500, 16, 24
+_RARE_WORDS, _WORDS_RANGE, _MISSING_NAME, _PER_PASSAGE = 0.3, 0.2, 0.1, 0.02
+_PASSAGE_CHARS, _PART_CHARS, _MOST_PASSAGES, _MOST_OPTIONS, _MOST_TERMS = 300, 1_500, 16, 6, 24
 _NAME = re.compile(r"(?<=[\w,] )[A-Z]\w*[a-z]\w*")
 # Words that ask about any decision, beyond those that no search looks for.
 _ASKING = re.compile(
@@ -54,11 +55,13 @@ class Wording:
         return cls(tuple(terms(question)[:_MOST_TERMS]), frozenset(terms(" ".join(_NAME.findall(question)))))
 
 
-class Closeness(NamedTuple):
-    """The cosine between a question and the closest of a record's `passages`."""
+class Candidate(NamedTuple):
+    """A record's terms, and the cosine of the closest of its `passages`. It has none until it is indexed."""
 
-    cosine: float
-    passages: int
+    subject: frozenset[str]
+    text: frozenset[str]
+    cosine: float = 0
+    passages: int = 0
 
 
 def subject_of(question: Sequence[float], any_question: Sequence[float]) -> list[float]:
@@ -69,23 +72,34 @@ def subject_of(question: Sequence[float], any_question: Sequence[float]) -> list
     return [number / length for number in rest]
 
 
-def fit(asked: Wording, subject: Collection[str], text: Collection[str], near: Closeness | None) -> float:
-    """Rate a record by its meaning, if that is known, or by its terms, whichever is higher."""
-    shared, on_subject = share(asked.terms, text), share(asked.terms, subject)
-    if mostly_among(asked.terms, subject):
-        by_words = SAME_QUESTION + _WORDS_RANGE * (on_subject - 0.5)
-    elif shared == 1 and (near is None or asked.names):
-        by_words = ANSWERS + _WORDS_RANGE * on_subject
-    elif near is None and shared + on_subject > 0.5:
-        by_words = NEARLY + (ANSWERS - NEARLY) * (shared + on_subject) / 2
-    else:
-        by_words = 0
-    if near is None:
-        return by_words
+def fits(asked: Wording, candidates: Sequence[Candidate]) -> list[float]:
+    """Rate each candidate. A term counts for more, the fewer of them have it."""
+    scale = len(candidates) + 1
+    spread = Counter(term for each in candidates for term in each.text.intersection(asked.terms))
+    rarity = {term: math.log(scale / count, scale) for term, count in spread.items()}
+    return [max(_by_meaning(asked, each, rarity), _by_words(asked, each)) for each in candidates]
+
+
+def _by_meaning(asked: Wording, record: Candidate, rarity: Mapping[str, float]) -> float:
+    if not record.passages:
+        return 0
+    shared = sum(rarity[term] * share(asked.terms, [term]) for term in asked.terms if term in record.text)
+    luck = _PER_PASSAGE * math.log(record.passages)  # A long record has more chances to come close.
     # To a small model one product is much like another, so a record should have the name that was asked for.
-    lacks_a_name = any(name not in text for name in asked.names)
-    luck = _PER_PASSAGE * math.log(near.passages)  # A long record has more chances to come close.
-    return max(by_words, near.cosine - luck - _MISSING_NAME * lacks_a_name)
+    lacks_a_name = not asked.names <= record.text
+    return record.cosine + _RARE_WORDS * shared - luck - _MISSING_NAME * lacks_a_name
+
+
+def _by_words(asked: Wording, record: Candidate) -> float:
+    """Most of the words in a record's subject always count. Weaker matches do only if it has no vectors."""
+    shared, on_subject = share(asked.terms, record.text), share(asked.terms, record.subject)
+    if mostly_among(asked.terms, record.subject):
+        return SAME_QUESTION + _WORDS_RANGE * (on_subject - 0.5)
+    if record.passages or shared + on_subject <= 0.5:
+        return 0
+    if shared == 1:
+        return ANSWERS + _WORDS_RANGE * on_subject
+    return NEARLY + (ANSWERS - NEARLY) * (shared + on_subject) / 2
 
 
 def passages_of(record: Record) -> list[str]:
@@ -102,8 +116,11 @@ def passages_of(record: Record) -> list[str]:
         "\n\n".join(reason.text for reason in ruling.reasons) if ruling else "",
         "\n\n".join(claim.text for claim in record.claims),
     ]
-    whole = [record.question, f"{record.question}. {gist(decision.text)}"]
-    return list(dict.fromkeys([*whole, *islice(_packed(parts), _MOST_PASSAGES)]))
+    options = islice(record.options.values(), _MOST_OPTIONS)
+    told = [gist(decision.text), *islice(_packed(parts), _MOST_PASSAGES), *options]
+    # The title goes before each, since a passage seldom repeats what it is about.
+    title = shorten(record.question, _PASSAGE_CHARS)
+    return list(dict.fromkeys([record.question, *(f"{title}. {text}" for text in told)]))
 
 
 def _packed(parts: list[str]) -> Iterator[str]:
