@@ -19,6 +19,7 @@ AS_RELEASED = (
     "DROP INDEX ix_record_terms_version",
     "ALTER TABLE record DROP COLUMN terms_version",
     "DROP TABLE citation",
+    "DROP TABLE pace",
     "DROP TABLE record_vector",
     *(f"ALTER TABLE agent_token DROP COLUMN {name}" for name in ("records", "public", "public_at")),
     "DROP INDEX ix_document_folded_version",
