@@ -73,7 +73,7 @@ def triggers(debate: Debate, agent: Identity, unread: Sequence[Signal]) -> tuple
 def _awaited(debate: Debate, agent: Identity) -> Iterator[Trigger]:
     course = debate.course
     for seat in awaited_people(debate):
-        if agent.same(seat.holder):
+        if agent.same(seat.holder) and not debate.awaits_replies:  # Until then the judge has no views.
             duty = Duty.TURN if debate.mode is Mode.DEBATE else Duty.STANCE
             if seat.name == JUDGE:
                 duty = Duty.VERDICT if debate.phase is Phase.RULING else Duty.REVIEW

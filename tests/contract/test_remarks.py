@@ -75,7 +75,7 @@ async def test_eight_people_who_only_reply_and_click_are_heard(team):
 
     assert "A colleague says “I was on call in March" in all_text(team.thread())
     assert "@ben says “I was on call in March and Postgres never paged me once." in ruling.text
-    assert "For Postgres: @ben\n• @eli: “One system less to look after.”" in record.text
+    assert "For Postgres:\n• @eli: “One system less to look after.”\n• @ben" in record.text
     assert "For Redis:\n• @cy (as Moot reads it): “I want Redis, because the sales launch" in record.text
     assert "none of them knows Redis" in team.model.calls_for(TurnDraft)[0].text
     for call in team.model.calls_for(VerdictDraft):

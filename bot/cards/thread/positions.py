@@ -36,9 +36,11 @@ def position_blocks(
         names: list[list[Span]] = [[named(position.who)] for position in only_named]
         if rest := len(people) - len(quoted) - len(only_named):
             names.append([f"{rest:,} more"])
-        if people:
-            head = [Bold(f"For {label}:"), *([" ", *joined(names, ", ")] if names else [])]
-            blocks.append(text(*joined([head, *(_line(p, full=full) for p in quoted)], "\n")))
+        lines = [_line(position, full=full) for position in quoted]
+        if names:
+            lines.append(["• ", *joined(names, ", ")])
+        if lines:
+            blocks.append(text(*joined([[Bold(f"For {label}:")], *lines], "\n")))
     return blocks
 
 

@@ -34,9 +34,7 @@ def erase_remarks(scope: Scope, doomed: Sequence[Said]) -> None:
     for said in doomed:
         changes = {"text": ERASED, "read_as": "", "read_from": ""}
         scope.amend(said.entry, said.entry.body.model_copy(update=changes))
-        offers = col(FormDraftRow.form).contains(f"topic={scope.debate.id}&")
-        offers &= col(FormDraftRow.form).endswith(f"~{said.id}")
-        scope.session.exec(delete(FormDraftRow).filter_by(workspace_id=scope.row.workspace_id).where(offers))
+        drop_offers(scope, said)
 
     erasing = Erasing(scope.session, scope.row.workspace_id, scope.now)
     texts = [text for _, text in within(bodies) if isinstance(text, str)]
@@ -50,6 +48,13 @@ def erase_remarks(scope: Scope, doomed: Sequence[Said]) -> None:
         scope.publish(STATUS)
     erasing.finish()
     erasure.purge_traces(scope.session)
+
+
+def drop_offers(scope: Scope, said: Said) -> None:
+    """Delete the drafts behind the buttons that offered a remark as a turn, or its links as evidence."""
+    form = col(FormDraftRow.form)
+    offers = form.contains(f"topic={scope.debate.id}&") & form.endswith(f"~{said.id}")
+    scope.session.exec(delete(FormDraftRow).filter_by(workspace_id=scope.row.workspace_id).where(offers))
 
 
 def _made_into_turns(keys: set[str], bodies: Sequence[Value]) -> set[Passage]:

@@ -110,6 +110,10 @@ def read_evidence(call: Call, command: ReadEvidence) -> Result:
 def prepare_judging(call: Call, command: PrepareJudging) -> Result:
     scope = _bench(call, command, lock=False)
     debate = scope.debate
+    if debate.awaits_replies:
+        raise Refusal(
+            "wrong_phase", f"{debate.id}'s thread is being read for the ruling. Ask again in a moment."
+        )
     if not (debate.unjudged_views or _may_review(debate)):
         raise not_now(debate, "There is nothing to judge")
     orders = [rotation + 1 for rotation in debate.unjudged_views or ()]

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 from bot.commands.parser import EXIT_PHRASES, from_chat, identify
 from bot.operations.arguing.evidence import keep_texts
-from bot.operations.erasure.remarks import erase_remarks
+from bot.operations.erasure.remarks import drop_offers, erase_remarks
 from bot.operations.transaction.advance import settle
 from bot.operations.transaction.scope import Scope
 from bot.operations.workspace import settings
@@ -148,6 +148,7 @@ def _rewrite(scope: Scope, said: Said, message: ThreadMessage) -> Kept | None:
         return None
     changes = {"text": text, "edited_at": message.edited_at, "read_as": "", "read_from": ""}
     entry = scope.amend(said.entry, said.entry.body.model_copy(update=changes))
+    drop_offers(scope, said)
     if said.body.read_as:
         scope.publish(STATUS)
     if scope.debate.ballot and said.id in cited(scope.debate):

@@ -70,13 +70,15 @@ def positions(debate: Debate) -> tuple[Position, ...]:
         body, key = said.body, said.who.key
         if body.backs is not None:
             position = Position(who=said.who, option=body.backs, words=said.text, remark=said.id)
-            earlier = chosen.get(key) or read.get(key)
-            if not said.text and earlier and earlier.option == body.backs:  # A click confirms their words.
-                position = earlier.model_copy(update={"read": False})
-            chosen[key] = position
+            earlier = chosen.get(key)
+            if said.text or not earlier or earlier.option != body.backs:
+                chosen[key] = position
         elif body.read_as and said.text and body.read_from != ERASED:
             read[key] = Position(
                 who=said.who, option=body.read_as, words=body.read_from, read=True, remark=said.id
             )
+    for key, position in chosen.items():  # A click confirms a reading of the same option, with its words.
+        if not position.words and key in read and read[key].option == position.option:
+            chosen[key] = read[key].model_copy(update={"read": False})
     options = {side.option for side in debate.sides if side.option}
     return tuple(position for position in (read | chosen).values() if position.option in options)

@@ -5,6 +5,7 @@ import random
 import shutil
 import tempfile
 from collections import Counter
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -21,6 +22,7 @@ from bot.rules.refusal import Refusal
 from bot.rules.topic.debate import TURN_PHASES
 from bot.rules.topic.drafts import AnswerDraft, ChallengeDraft, ProposalDraft, ReviewDraft, TurnDraft
 from bot.rules.topic.moves import ClaimStatus
+from bot.rules.topic.remarks import cited
 from bot.rules.topic.transcript import (
     Began,
     ChallengeDecided,
@@ -68,7 +70,7 @@ class Table(RuleBasedStateMachine):
     def __init__(self, template, reached, seed):
         super().__init__()
         self.mode, self.dice = MODES[seed % len(MODES)], random.Random(seed)
-        self.pick = self.dice.choice
+        self.pick, self.chatter, self.replies = self.dice.choice, random.Random(-seed), {}
         self.folder, self.runner = tempfile.TemporaryDirectory(), asyncio.Runner()
         self.run, self.reached = self.runner.get_loop().run_until_complete, reached
         self.world = WatchedWorld(shutil.copy(template, Path(self.folder.name) / "moot.db"))
@@ -92,6 +94,7 @@ class Table(RuleBasedStateMachine):
         tries, seats = self.somebody_tries_something, self.a_seat_changes
         usual = [tries, tries, tries, seats, seats, self.somebody_doubts, self.somebody_doubts]
         self.pick([*usual, self.somebody_signals, self.the_world_changes])()
+        self.somebody_replies()
         self.move_on()
         self.reached["steps"] += 1
 
@@ -100,6 +103,36 @@ class Table(RuleBasedStateMachine):
         name, line = self.somebody(topic), self.pick(CHANGES)
         words = {"text": self.oracle.canary(topic), "turn": self.oracle.canary(topic, author=name)}
         self.say(name, topic, line.format(id=topic.id, role=self.pick(topic.roles), **words))
+
+    def somebody_replies(self):
+        """Write, edit or delete a reply. It has dice of its own, so that it changes no game's course."""
+        dice, world = self.chatter, self.world
+        topic = dice.choice(list(self.debates))
+        debate, name = self.debates[topic], dice.choice(sorted(self.oracle.members[topic.channel]))
+        earlier = [key for key, (where, *_) in self.replies.items() if where is topic]
+        action = dice.choice(["write", "write", "edit", "delete"]) if earlier else "write"
+        if topic.sealed or (action == "write" and dice.random() < 0.2):  # In a thread that is no debate's.
+            action, debate = "stray", replace(debate, thread="elsewhere")
+        key = dice.choice(earlier) if action in ("edit", "delete") else None
+        if action == "delete":
+            *_, words = self.replies.pop(key)
+            for word in words:
+                self.oracle.secrets[word].readers = set()
+            self.run(world.delete(key, debate))
+        else:
+            _, name, words = self.replies.get(key, (topic, name, []))
+            words.append(
+                self.oracle.canary(topic, readers=None if action != "stray" and debate.is_open else set())
+            )
+            text = f"I want {dice.choice(debate.sides).option}, because of {words[-1]} above all"
+            key, card = self.run(world.reply(name, text, key=key, topic=debate))
+            assert not self.oracle.leaks_to_person(repr(card), name, topic.workspace, topic.channel)
+            if action != "stray":
+                self.replies[key] = topic, name, words
+        stored = self.oracle.found_in(str(world.everything()))
+        assert not [word for word in words if word in stored and stored[word].readers == set()]
+        self.refresh()
+        self.reached[f"reply: {action}"] += 1
 
     def somebody_doubts(self):
         topic = self.some_topic()
@@ -312,6 +345,7 @@ class Table(RuleBasedStateMachine):
             self.reached.update([debate.phase, *(f"escalation level {e.level}" for e in debate.escalations)])
             self.reached.update(type(entry.body) for entry in debate.entries)
             self.reached["brought evidence"] += any(turn.evidence for _, turn in debate.turns)
+            self.reached["quoted remark"] += bool(cited(debate))
             self.reached["blind turn"] += bool(debate.handed_in)
             self.reached["record"] += bool(debate.resolution and debate.resolution.record)
 
@@ -357,6 +391,8 @@ def test_the_promises_hold_whatever_anybody_does(sqlite_template, first):
         ChallengeDecided,
         SourceLapsed,
         "brought evidence",
+        "quoted remark",
+        *(f"reply: {action}" for action in ("write", "edit", "delete", "stray")),
         "record",
         "blind turn",
         "forbidden",

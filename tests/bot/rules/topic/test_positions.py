@@ -16,6 +16,7 @@ from bot.rules.topic.positions import Position, own_words, read_position
         ("Redis is best", "Ben wrote:\n>>> Well.\nRedis is best", ""),
         ("Redis is best", "```\nRedis is best\n```", ""),
         ("Redis is best", "~~Redis is best~~ Postgres", ""),
+        ("Redis is best", "~Redis is best~ Postgres", ""),
         ("I prefer Redis", "I prefer Postgres", ""),
         ("", "I prefer Postgres", ""),
         ("erased", "[erased]", ""),
