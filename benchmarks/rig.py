@@ -46,9 +46,10 @@ class App:
     slack: SlackServer
     process: asyncio.subprocess.Process
 
-    async def command(self, text: str, sender: int = 0) -> float:
+    async def command(self, text: str, sender: int = 0, *, user: str = "") -> float:
         """Type `/debate text`, and return the seconds until it was acknowledged."""
-        user, channel = seat(sender)
+        usual, channel = seat(sender)
+        user = user or usual
         payload = {
             "command": "/debate",
             "text": text,

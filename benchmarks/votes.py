@@ -1,9 +1,12 @@
 """Whether votes stay exact and hold nothing up, with Slack's rate limits on.
 
-Usage: scripts/python -m benchmarks.votes [crowd|restart] [--people N] [--votes N]
+Usage: scripts/python -m benchmarks.votes [crowd|ranked|restart] [--people N] [--votes N]
 
 crowd: 1,000 people and 5 bots react to a ruling within two minutes, and a tenth change their minds. Halfway,
 `moot run` is killed and started again, and what Slack sent meanwhile is lost. The record must be exact.
+
+ranked: 1,000 people rank ten options in secret within two minutes, and a tenth do so twice. The
+ record's head-to-head counts must be exact.
 
 restart: `moot run` starts on a database with no open vote, and on one with 2,000, of which a tenth have a
 reaction that it has not heard. Somebody types a post as soon as it has connected. The two take turns.
@@ -25,13 +28,14 @@ from dataclasses import dataclass
 from statistics import median
 from typing import Any
 
-from benchmarks.rig import UNCAPPED, App, running, workspace
+from benchmarks.rig import UNCAPPED, App, running, seat, workspace
 from benchmarks.waiting import show
 from tests.standins.claude import ClaudeServer
 from tests.standins.slack.server import SlackServer
 from tests.standins.slack.workspace import BOT, user_id
 
 PEOPLE, BOTS, REACTING_SECONDS = 1_000, 5, 110
+OPTIONS = 10
 VOTES, RESTARTS, RESTART_LIMIT = 2_000, 5, 2
 PATIENCE_SECONDS = 300
 
@@ -153,6 +157,55 @@ async def crowd(claude: ClaudeServer, people: int) -> bool:
     )
 
 
+async def ranked(claude: ClaudeServer, people: int) -> bool:
+    print(f"{people} people rank {OPTIONS} options within {REACTING_SECONDS} s")
+    chance, options = random.Random(1), range(1, OPTIONS + 1)
+    rankings: dict[str, list[int]] = {}
+    async with installed(claude) as site, site.moot() as app:
+        slack, (_, channel) = site.slack, seat(0)
+        names = [f"voter{number}" for number in range(people)]
+        for name in names:
+            slack.add_user(name)
+        slack.add_channel(channel, ["p0", "moot", *names])
+        places = " | ".join(f"Place {number}" for number in options)
+        await app.command(f'start "Where?" --mode vote --ballot ranked --secret --option {places}')
+        await expect(
+            app, lambda: site.one("SELECT 1 FROM message") and site.has_posted_all(), "post a ballot"
+        )
+        before, began = Counter(slack.calls), time.monotonic()
+
+        async def vote(name: str) -> None:
+            await asyncio.sleep(chance.uniform(0, REACTING_SECONDS))
+            for _ in range(1 + (chance.random() < 0.1)):
+                rankings[name] = chance.sample(options, chance.randint(1, OPTIONS))
+                await app.command(f"vote D-1 {' > '.join(map(str, rankings[name]))}", user=user_id(name))
+
+        await asyncio.gather(*map(vote, names))
+        sent = time.monotonic()
+        await app.until(lambda: site.one("SELECT count(*) FROM reaction") == people, 4 * PATIENCE_SECONDS)
+        stored = time.monotonic()
+        await app.command("decide D-1 accept")
+        await expect(app, lambda: site.one("SELECT 1 FROM record"), "keep a record")
+        vote_kept, calls = (
+            json.loads(site.one("SELECT body FROM record"))["vote"],
+            Counter(slack.calls) - before,
+        )
+        left = site.one("SELECT count(*) FROM reaction")
+    true = Counter(
+        (f"option{a}", f"option{b}")
+        for ranking in rankings.values()
+        for at, a in enumerate(ranking)
+        for b in set(options) - set(ranking[: at + 1])
+    )
+    wrong = sum(abs(n - true[a, b]) for a, row in vote_kept["preferred"].items() for b, n in row.items())
+    show("from the first vote to the last, s", sent - began)
+    show("from then until all were stored, s", stored - sent)
+    for method, count in sorted(calls.items()):
+        show(f"calls to {method}", count)
+    show("calls over Slack's limits", slack.limited.total())
+    return all([show("preferences miscounted", wrong, 0), show("secret votes left after the close", left, 0)])
+
+
 def copy_vote(site: Site, votes: int) -> None:
     """Copy D-1 until so many votes are open, each with a ballot of its own on Slack."""
 
@@ -228,14 +281,14 @@ async def restart(claude: ClaudeServer, votes: int) -> bool:
 async def measure(only: str | None, people: int, votes: int) -> bool:
     print(f"{os.cpu_count()} cores, load average {os.getloadavg()[0]:.1f}".ljust(62), "figure   limit")
     with ClaudeServer() as claude:
-        exact = only == "restart" or await crowd(claude, people)
-        return (only == "crowd" or await restart(claude, votes)) and exact
+        parts = (("crowd", crowd, people), ("ranked", ranked, people), ("restart", restart, votes))
+        return all([await run(claude, size) for name, run, size in parts if only in (None, name)])
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("only", nargs="?", choices=("crowd", "restart"), help="Run just this part.")
-    parser.add_argument("--people", type=int, default=PEOPLE, help="How many react.")
+    parser.add_argument("only", nargs="?", choices=("crowd", "ranked", "restart"), help="Run just this part.")
+    parser.add_argument("--people", type=int, default=PEOPLE, help="How many vote.")
     parser.add_argument("--votes", type=int, default=VOTES, help="How many votes are open.")
     chosen = parser.parse_args()
     if min(chosen.people, chosen.votes) < 1:

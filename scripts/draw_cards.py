@@ -30,6 +30,11 @@ Json = dict[str, Any]
 HERE = Path(__file__).parent
 SAMPLE = yaml.safe_load((HERE / "sample_debate.yml").read_text(encoding="utf-8"))
 DESKTOP, PHONE = 680, 390
+BALLOTS = {
+    "--ballot single --secret": ("1", "1 --reason Direct flights.", "3", "4"),
+    "--ballot approval": ("1, 3", "1, 2", "1, 3", "4, 6"),
+    "--ballot ranked": ("3 > 1", "1 > 2", "2 > 1 > 5", "4 > 1"),
+}
 STYLE = """
 body { margin: 0; background: white; color: #1d1c1d; font: 15px/22px Lato, sans-serif }
 main { display: flex; gap: 10px; padding: 16px; box-sizing: border-box }
@@ -80,7 +85,29 @@ async def play(url: str) -> dict[str, tuple[Any, int]]:
         cards |= {"ruling": (ruling, DESKTOP), "ruling-phone": (ruling, PHONE)}
         await stage.press("ana", ruling, "Close vote")
         await stage.press("ana", offering(stage.dms("ana"), "Confirm"), "Confirm")
-        return cards | {"decided": (stage.channel()[0], DESKTOP)}
+        return cards | {"decided": (stage.channel()[0], DESKTOP)} | await vote(stage)
+
+
+async def vote(stage: SlackStage) -> dict[str, tuple[Any, int]]:
+    """The cards of a vote with an approver who objects, for each kind of ballot."""
+    cards = {}
+    named = f"--voter {stage.mention('ben')} --approver {stage.mention('cy')}"
+    places = "Lisbon | Oslo | The lake house, if it is free that week | Porto | Riga | Stay home"
+    for number, (kind, cast) in enumerate(BALLOTS.items(), 2):
+        await stage.command("ana", f'"Where is the offsite?" --mode vote --option {places} {named} {kind}')
+        seen = {"request": stage.dms("cy")[-1]}
+        for name, choice in zip(("ana", "ben", "adm", "cy"), cast, strict=True):
+            await stage.command(name, f"vote D-{number} {choice}")
+        seen |= {"status": stage.channel()[-1], "ballot": saying(stage.thread(), "Vote: ")}
+        await stage.command("ana", f"next D-{number}")
+        seen["result"] = stage.thread()[-1]
+        await stage.command("ana", f"decide D-{number} accept")
+        seen["approval"] = stage.dms("cy")[-1]
+        await stage.command("cy", f"vote D-{number} reject --reason It is over the travel budget.")
+        await stage.command("ana", f"decide D-{number} accept --override Finance has raised the budget.")
+        seen["record"] = await stage.command("ana", f"record show DR-{number}")
+        cards |= {f"{kind.split()[1]}-{name}": (card, PHONE) for name, card in seen.items()}
+    return cards
 
 
 def element_html(element: Json) -> str:

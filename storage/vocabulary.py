@@ -41,6 +41,8 @@ class RoleKind(StrEnum):
     OBSERVER = auto()
     ADDED = auto()
     DEPUTY = auto()
+    VOTER = auto()
+    APPROVER = auto()
 
 
 class IdentityKind(StrEnum):

@@ -6,7 +6,8 @@ from bot.rules.identity import Identity, agent_identity
 from bot.rules.topic.debate import Course
 from bot.rules.topic.policy import Mode, Policy, make_plan
 from bot.rules.topic.roles import Binding, Role
-from bot.rules.topic.transcript import Entry, Grade, Review, Ruling, Synthesis, Tally, Turn, VoteOpened
+from bot.rules.topic.tally import Tally
+from bot.rules.topic.transcript import Entry, Grade, Review, Ruling, Synthesis, Turn, VoteOpened
 from storage.vocabulary import IdentityKind, Phase, RoleKind, State
 from tests.argued import AT, Argued
 

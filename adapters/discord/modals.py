@@ -49,9 +49,9 @@ def entered(rows: Sequence[Mapping[str, Any]]) -> tuple[dict[str, str], list[str
         if field["type"] == discord.ComponentType.file_upload.value:
             files += chosen
         elif field["type"] == discord.ComponentType.user_select.value:
-            values[field["custom_id"]] = "".join(f"<@{person}>" for person in chosen)
+            values[field["custom_id"]] = ",".join(f"<@{person}>" for person in chosen)
         else:
-            values[field["custom_id"]] = field.get("value") or "".join(chosen)
+            values[field["custom_id"]] = field.get("value") or ",".join(chosen)
     return values, files
 
 
@@ -77,17 +77,26 @@ def _input(blank: Blank) -> ui.Item[ui.Modal]:
             custom_id=name, required=required, min_values=int(required), max_values=_MAX_UPLOADS
         )
     if blank.entering is Entering.PERSON:
-        named = MENTION.fullmatch(blank.value)
-        chosen = [discord.Object(int(named["key"]))] if named and named["key"].isdecimal() else []
+        named = (mention["key"] for mention in MENTION.finditer(blank.value))
+        chosen = [discord.Object(int(key)) for key in named if key.isdecimal()]
+        most = _MAX_CHOICES if blank.several else 1
         return ui.UserSelect(
-            custom_id=name, required=required, min_values=int(required), default_values=chosen
+            custom_id=name,
+            required=required,
+            min_values=int(required),
+            max_values=most,
+            default_values=chosen,
         )
     if blank.entering is Entering.CHOICE and blank.choices:
+        picked = blank.value.split(",") if blank.several else [blank.value]
         options = [
-            discord.SelectOption(label=label(words, _LINE_CHARS), value=value, default=value == blank.value)
+            discord.SelectOption(label=label(words, _LINE_CHARS), value=value, default=value in picked)
             for value, words in blank.choices[:_MAX_CHOICES]
         ]
-        return ui.Select(custom_id=name, required=required, min_values=int(required), options=options)
+        most = len(options) if blank.several else 1
+        return ui.Select(
+            custom_id=name, required=required, min_values=int(required), max_values=most, options=options
+        )
     long = blank.entering is Entering.PARAGRAPH
     return ui.TextInput(
         custom_id=name,

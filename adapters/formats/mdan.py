@@ -7,6 +7,7 @@ from typing import Any
 
 from adapters.formats.files import File, Malformed, as_json, whole_json
 from bot.cards import report_phrases
+from bot.cards.sign_off_lines import sign_off_lines
 from bot.cards.thread.names import Names
 from bot.rules.deciding.decisions import Decision
 from bot.rules.exchange import Bundle, Edge, Filed
@@ -109,6 +110,7 @@ def _decision(filed: Filed, debate: Debate | None) -> dict[str, Any]:
     elif left_open := report_phrases.left_open(ruling, record.options):
         reasons += [report_phrases.result(ruling, record.options), *map(prose, left_open)]
     dissents = [ruling.dissent if ruling else "", *(dissent.text for dissent in record.dissents)]
+    stood = [f"{label}: {words}" for label, words in sign_off_lines(record.sign_off)]
     written = {
         "id": record.id,
         "topic": record.question,
@@ -128,6 +130,7 @@ def _decision(filed: Filed, debate: Debate | None) -> dict[str, Any]:
         "confidence": ruling.confidence if ruling else None,
         "dissent": prose(" ".join(filter(None, dissents))) or None,
         "date": record.decided_at.isoformat() if record.decided_at else None,
+        **({"sign_off": stood} if stood else {}),
     }
     if record.origin and record.origin.format == "mdan":
         with suppress(Malformed):

@@ -19,6 +19,12 @@ _NAMED = {
     "two": "2️⃣",
     "three": "3️⃣",
     "four": "4️⃣",
+    "five": "5️⃣",
+    "six": "6️⃣",
+    "seven": "7️⃣",
+    "eight": "8️⃣",
+    "nine": "9️⃣",
+    "keycap_ten": "🔟",
 }
 _TONES = {f"skin-tone-{number}": tone for number, tone in enumerate("🏻🏼🏽🏾🏿", 2)}
 

@@ -37,9 +37,11 @@ def entered(view: Json) -> tuple[dict[str, str], list[Json]]:
     files: list[Json] = []
     for block in _input_ids(view):
         state = view["state"]["values"].get(block, {}).get(_VALUE, {})
-        person, name = state.get("selected_user"), block.rstrip(_CONTINUED)
-        value = f"<@{person}>" if person else (state.get("selected_option") or state).get("value")
-        values[name] = values.get(name, "") + (value or "")
+        name = block.rstrip(_CONTINUED)
+        people = state.get("selected_users") or [state.get("selected_user")]
+        chosen = state.get("selected_options") or [state.get("selected_option") or state]
+        picked = [f"<@{person}>" for person in people if person] + [each.get("value") for each in chosen]
+        values[name] = values.get(name, "") + ",".join(filter(None, picked))
         files += state.get("files") or []
     return values, files
 
@@ -71,6 +73,9 @@ def _inputs(blank: Blank) -> Iterator[Json]:
 def _elements(blank: Blank) -> Iterator[Json]:
     if blank.entering is Entering.FILES:
         yield {"type": "file_input"}
+    elif blank.entering is Entering.PERSON and blank.several:
+        people = [mention["key"] for mention in MENTION.finditer(blank.value)]
+        yield {"type": "multi_users_select", **({"initial_users": people} if people else {})}
     elif blank.entering is Entering.PERSON:
         person = MENTION.fullmatch(blank.value)
         yield {"type": "users_select", **({"initial_user": person["key"]} if person else {})}
@@ -78,7 +83,14 @@ def _elements(blank: Blank) -> Iterator[Json]:
         options = {key: {"text": label(words, _OPTION_CHARS), "value": key} for key, words in blank.choices}
         shown = list(options.values())[:_OPTIONS]
         initial = {"initial_option": options[blank.value]} if options.get(blank.value) in shown else {}
-        if shown:
+        if blank.several:
+            ticked = [option for option in shown if option["value"] in blank.value.split(",")]
+            yield {
+                "type": "multi_static_select",
+                "options": shown,
+                **({"initial_options": ticked} if ticked else {}),
+            }
+        elif shown:
             yield {"type": "static_select", "options": shown, **initial}
     else:
         multiline = blank.entering is Entering.PARAGRAPH or "\n" in blank.value

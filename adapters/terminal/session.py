@@ -14,6 +14,7 @@ from adapters.terminal.screen import Screen
 from bot.cards import phrases
 from bot.cards.blocks import Card, Typed, heading, small, text
 from bot.cards.rendering import reply_card
+from bot.cards.thread.ballots import option_lines
 from bot.cards.thread.status import lineup
 from bot.cards.thread.team_questions import team_question_blocks
 from bot.commands.catalog.debating import Decide, Start, Status
@@ -25,10 +26,12 @@ from bot.results.base import Result
 from bot.results.debates import Done, Standing
 from bot.results.reports import Exported, Reported
 from bot.rules.course.agenda import Deadline, agenda, awaited_people
+from bot.rules.deciding import sign_off
 from bot.rules.identity import Actor
 from bot.rules.refusal import Refusal
 from bot.rules.reports.report import Format
 from bot.rules.topic.debate import PAUSE_PHASES, Debate
+from bot.rules.topic.policy import Mode
 from bot.runtime.context import Context
 from bot.runtime.dispatcher import Dispatcher
 from bot.runtime.files import files_of, report_files
@@ -101,18 +104,26 @@ class Session:
         me = self._actor.identity
         lines: dict[str, None] = {}
         seated = (binding.holder for role in debate.roles for binding in role.bindings)
-        awaited = (me, *(seat.bindings[0].holder for seat in awaited_people(debate)), debate.conductor)
+        awaited = (
+            me,
+            *(seat.bindings[0].holder for seat in awaited_people(debate)),
+            *sign_off.not_answered(debate),
+            debate.conductor,
+        )
         for commands_of, people in ((phrases.next_commands, awaited), (phrases.other_commands, seated)):
             for who in people:
                 for command in commands_of(debate, who) if who.is_person else ():
-                    shared = command.startswith(("vote", "role join"))
+                    shared = command.startswith("role join") or (
+                        command.startswith("vote") and not debate.vote_result
+                    )
                     lines[command if shared or who.same(me) else f"{command} --as {who.key}"] = None
         if lines and debate.ruling:
             lines |= dict.fromkeys([f"read {debate.id}", f"report {debate.id}"])
         if lines:
             # The setup card is not part of the thread, so nothing else has shown the options yet.
             unseen = debate.phase is Phase.SETUP and debate.course.framed and not debate.settled_fact
-            setup = [lineup(debate), *team_question_blocks(debate)] if unseen else []
+            options = option_lines(debate) if debate.mode is Mode.VOTE else lineup(debate)
+            setup = [options, *team_question_blocks(debate)] if unseen else []
             typed = (small("  ", Typed(command)) for command in lines)
             self._screen.show(Card("", (*setup, text(*phrases.waiting(debate)), *typed)))
 

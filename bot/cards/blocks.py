@@ -114,7 +114,10 @@ class Entering(StrEnum):
 
 @dataclass(frozen=True)
 class Blank:
-    """One input of a form. `choices` are pairs of value and label. A person's value is `<@id>`."""
+    """One input of a form. `choices` are pairs of value and label. A person's value is `<@id>`.
+
+    Where `several` choices or people can be picked, the value has commas between them.
+    """
 
     name: str
     label: str
@@ -123,6 +126,7 @@ class Blank:
     hint: str = ""
     value: str = ""
     choices: tuple[tuple[str, str], ...] = ()
+    several: bool = False
 
 
 @dataclass(frozen=True)

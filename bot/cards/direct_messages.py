@@ -18,7 +18,7 @@ from bot.cards.blocks import (
     small,
     text,
 )
-from bot.cards.thread import buttons
+from bot.cards.thread import ballots, buttons
 from bot.cards.thread.names import Names
 from bot.cards.thread.rulings import bulleted, labelled
 from bot.cards.thread.status import lineup
@@ -30,6 +30,7 @@ from bot.rules.course.briefs import Signal
 from bot.rules.identity import Identity
 from bot.rules.text.sentences import asking, opening
 from bot.rules.topic.debate import HANDED_TO_ADMINS, Debate, Escalation
+from bot.rules.topic.policy import Mode
 from bot.rules.topic.roles import CONDUCTOR, SIDE_NAMES, Role
 from bot.rules.values import listed
 from storage.vocabulary import Cause, Phase, SignalKind
@@ -68,14 +69,14 @@ def call_blocks(debate: Debate, who: Identity, lead: str = "") -> list[Block]:
             due = text(lead, Bold(_duty(debate, seat)), " is due ", Moment(turn_due(debate, seat)), ".")
             return [due, *points, *_ways(debate, who)]
     if debate.phase is Phase.DECISION and who.same(debate.conductor):
-        vote = (
-            f"Vote: {phrases.tally_line(debate.tally, phrases.option_labels(debate))}. "
-            if debate.tally
-            else ""
-        )
+        vote = f"Vote: {phrases.vote_line(debate, debate.tally)}. " if debate.tally else ""
         winner = debate.ruling.winner if debate.ruling else None
         ruled = f"Ruling: {debate.role(winner).option}. " if winner else ""
-        return [text(ruled, vote, Bold("The decision is yours.")), *_ways(debate, who)]
+        return [
+            text(ruled, vote, Bold("The decision is yours.")),
+            *ballots.approver_lines(debate),
+            *_ways(debate, who),
+        ]
     return []
 
 
@@ -122,7 +123,11 @@ def escalation_card(debate: Debate, number: int) -> Card:
 
 def escalation_blocks(debate: Debate, escalation: Escalation) -> list[Block]:
     blocks: list[Block] = [text("⚠️ ", *_trouble(debate, escalation))]
-    blocks += [lineup(debate)] if debate.sides[0].option else []
+    if debate.mode is Mode.VOTE:
+        blocks.append(ballots.option_lines(debate, debate.tally))
+    elif debate.options:
+        blocks.append(lineup(debate))
+    blocks += ballots.approver_lines(debate)
     spell = Names.for_dm(debate).spelled_out
     unresolved = [
         f"{q.id} (to {phrases.seat(debate, q.to)}): {asking(q.text, phrases.TITLE_CHARS)}"
@@ -165,7 +170,7 @@ def _trouble(debate: Debate, escalation: Escalation) -> tuple[Span, ...]:
             why = phrases.stalemate_words(debate.ruling) if debate.ruling else "no winner"
             return (f"The judge made no ruling: {why}. The team is voting by option.",)
         case Cause.FAILED_VOTE:
-            counts = phrases.tally_line(debate.tally, phrases.option_labels(debate)) if debate.tally else ""
+            counts = phrases.vote_line(debate, debate.tally) if debate.tally else ""
             voted = debate.tally and any(debate.tally.counts.values())
             winner = debate.ruling and debate.ruling.winner
             ruled = f" The judge ruled for “{debate.role(winner).option}”." if winner else ""
@@ -177,7 +182,7 @@ def _trouble(debate: Debate, escalation: Escalation) -> tuple[Span, ...]:
             who = " The conductor argues a side, so this is for the judge or an admin." if argues else ""
             return (f"{raised.id} challenges {target}: “{opening(raised.text, 300)}”{who}",)
         case Cause.WAITING:
-            empty = listed([side.called for side in debate.sides if side.holder is None])
+            empty = listed([side.called for side in debate.free_sides])
             return (
                 f"This has been waiting: {phrases.stage(debate).lower()}.",
                 f" Free: {empty}." if empty else "",

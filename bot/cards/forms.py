@@ -3,13 +3,14 @@
 from collections.abc import Callable
 from dataclasses import replace
 
+from bot.cards import vote_forms
 from bot.cards.add_record import record_form
 from bot.cards.blocks import Blank, Entering
 from bot.cards.questionnaire import Questionnaire, as_typed, choice, in_parts
 from bot.commands.catalog import buttons, debating
 from bot.results.debates import FormWanted
-from bot.rules.arguing.options import EVERY_SIDE
-from bot.rules.deciding import votes
+from bot.rules.arguing.options import EVERY_SIDE, most_options
+from bot.rules.deciding import sign_off, votes
 from bot.rules.deciding.decisions import favoured
 from bot.rules.refusal import Refusal
 from bot.rules.topic.debate import Debate
@@ -57,7 +58,8 @@ def _reachable(debate: Debate, *, judge: bool) -> list[tuple[str, str]]:
         and r.name != OBSERVER
         and (judge or r.name != JUDGE)
     )
-    return [*_sides(debate), *((role.name, role.name) for role in others if role not in debate.sides)]
+    sides = [] if debate.mode is Mode.VOTE else _sides(debate)
+    return [*sides, *((role.name, role.name) for role in others if role not in debate.sides)]
 
 
 def _defer(debate: Debate) -> list[Blank]:
@@ -67,16 +69,28 @@ def _defer(debate: Debate) -> list[Blank]:
 
 def _start(*, proposes: bool) -> Questionnaire:
     if_empty = "and Moot proposes them" if proposes else "for Yes or No"
-    depths = [("quick", "Quick: 1 round"), ("standard", "Standard: 3 rounds"), ("deep", "Deep: 5 rounds")]
+    ways = [
+        ("quick", "Quick debate: 1 round"),
+        ("standard", "Debate: 3 rounds"),
+        ("deep", "Deep debate: 5 rounds"),
+    ]
+    ways += [(kind, f"Vote: {label}") for kind, label in vote_forms.KIND_LABELS.items()]
+    # A vote waits on its setup card, where its voters can be named.
+    presets = {
+        ("depth", kind.value): {"mode": Mode.VOTE, "ballot": kind, "pause": "manual"}
+        for kind in vote_forms.KIND_LABELS
+    }
     audiences = [("false", "This channel"), ("true", "Sealed: only those seated, by DM")]
     blanks = [
         Blank("question", "What is to be decided?", _LONG, required=True),
-        Blank("option", "Options", _LONG, hint=f"2 to 4, a line each. Leave it empty {if_empty}."),
+        Blank(
+            "option", "Options", _LONG, hint=f"2 to 4 (10 in a vote), a line each. Leave it empty {if_empty}."
+        ),
         Blank("uploads", "Evidence", Entering.FILES),
-        choice("depth", "Depth", depths, required=False),
+        choice("depth", "How to decide", ways, required=False),
         choice("sealed", "Who sees it", audiences, "false"),
     ]
-    return Questionnaire(debating.Start, "Start a debate", "Set it up", blanks)
+    return Questionnaire(debating.Start, "Start a debate", "Set it up", blanks, presets=presets)
 
 
 def _follow(debate: Debate, wanted: FormWanted) -> Questionnaire:
@@ -156,8 +170,9 @@ def _argue(debate: Debate, wanted: FormWanted) -> Questionnaire:
 
 
 def _ask(debate: Debate, _: FormWanted) -> Questionnaire:
+    everybody = [] if debate.mode is Mode.VOTE else [(EVERY_SIDE, "Every side")]
     blanks = [
-        choice("role", "Whom?", [(EVERY_SIDE, "Every side"), *_reachable(debate, judge=True)]),
+        choice("role", "Whom?", [*everybody, *_reachable(debate, judge=True)]),
         Blank("text", "Your question", _LONG, True),
     ]
     return Questionnaire(debating.Ask, "Ask a question", "Ask", blanks)
@@ -228,7 +243,7 @@ def _options(debate: Debate, _: FormWanted) -> Questionnaire:
         buttons.EditOptions,
         "Edit options",
         "Save",
-        [Blank("option", "2 to 4, a line each", _LONG, True, value=now)],
+        [Blank("option", f"2 to {most_options(debate.mode)}, a line each", _LONG, True, value=now)],
     )
 
 
@@ -325,29 +340,21 @@ def _review(debate: Debate, _: FormWanted) -> Questionnaire:
     return Questionnaire(debating.Judge, "Review the round", "Send", blanks)
 
 
-def _vote(debate: Debate, _: FormWanted) -> Questionnaire:
-    labels = dict(_sides(debate))
-    offered = votes.choices(debate, debate.ballot.body if debate.ballot else None) or votes.VERDICT_EMOJI
-    return Questionnaire(
-        debating.Vote,
-        "Vote",
-        "Vote",
-        [choice("choice", "Your vote", [(debate.handle(c), labels.get(c, c)) for c in offered])],
-    )
-
-
-def _decide(debate: Debate, _: FormWanted) -> Questionnaire:
+def _decide(debate: Debate, wanted: FormWanted) -> Questionnaire:
     by_option = choice(
         "decision", "The decision", _options_to_choose(debate), debate.handle(favoured(debate) or "")
     )
     synthesis = choice("decision", "The decision", [(votes.ACCEPT, "The synthesis")], votes.ACCEPT)
     blanks = [
-        replace(by_option if debate.mode is Mode.DEBATE else synthesis, required=False),
+        replace(by_option if debate.options else synthesis, required=False),
         Blank("wording", "Or in your own words", _LONG, hint="These replace the choice above."),
         Blank("reason", "Why?", _LONG, hint="Needed if you depart from the ruling or the vote."),
         Blank("review", "Review on", hint=f"YYYY-MM-DD. Default: in {debate.plan.policy.review_days} days."),
         *_defer(debate),
     ]
+    if sign_off.approvers(debate) and not wanted.overriding:
+        hint = "Leave it empty to ask them. If you fill it in, the record shows it."
+        blanks.append(Blank("override", "Why decide without every approval?", _LONG, hint=hint))
     return Questionnaire(debating.Decide, "Decide", "Decide", blanks)
 
 
@@ -375,7 +382,10 @@ _FORMS: dict[str, Callable[[Debate, FormWanted], Questionnaire]] = {
     "round": _round,
     "rule": _rule,
     "review": _review,
-    "vote": _vote,
+    "vote": vote_forms.vote_form,
+    "object": vote_forms.object_form,
+    "voting": vote_forms.voting_form,
+    "top_two": vote_forms.top_two_form,
     "decide": _decide,
     "abandon": _abandon,
 }

@@ -25,6 +25,7 @@ from bot.results.debates import (
 )
 from bot.rules.course.agenda import phase_due
 from bot.rules.course.work_queue import awaited_roles
+from bot.rules.deciding import sign_off, votes
 from bot.rules.identity import Identity
 from bot.rules.judging.rulings import confidence_word
 from bot.rules.refusal import Refusal
@@ -32,6 +33,7 @@ from bot.rules.reports.weighing import weigh
 from bot.rules.topic.debate import Debate
 from bot.rules.topic.remarks import positions
 from bot.rules.topic.roles import CONDUCTOR, Role
+from bot.rules.topic.tally import Tally
 from bot.rules.topic.transcript import SCORE_UNIT, Entry, Ruling
 
 
@@ -156,10 +158,28 @@ def _topic(debate: Debate) -> Document:
             {"number": e.number, "cause": e.cause, "role": e.role or None} for e in debate.escalations
         ],
         "ruling": ruling_document(debate.ruling, options),
-        "vote": debate.tally.counts if debate.tally else None,
-        "vote_verified": debate.tally.verified if debate.tally else None,
+        **vote_documents(debate.tally, debate.ruling, options),
+        "secret": debate.plan.secret,
+        "awaiting": sign_off.awaited(debate),
         "record": debate.resolution.record if debate.resolution else None,
         "spend": debate.spend,
+    }
+
+
+def vote_documents(tally: Tally | None, ruling: Ruling | None, options: dict[str, str]) -> Document:
+    """The keys that describe the vote of a topic or a record."""
+    if tally is None:
+        return {"vote": None, "vote_verified": None, "ballot": None}
+    names = votes.names(options)
+    return {
+        "vote": {**tally.counts, "winner": options.get(votes.winner(tally, ruling) or "")},
+        "vote_verified": tally.verified,
+        "ballot": {
+            "kind": tally.kind,
+            "turnout": tally.turnout,
+            "places": [[names[choice] for choice in tied] for tied in votes.places(tally)],
+            "explanation": votes.explained(tally, options),
+        },
     }
 
 

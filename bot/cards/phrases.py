@@ -1,22 +1,31 @@
 """Wording that several cards share."""
 
+import shlex
+
 from bot.cards.blocks import Block, Bold, Moment, Span, heading, joined, named, text
 from bot.rules.course import spending
 from bot.rules.course.agenda import awaited_people, phase_due
 from bot.rules.course.work_queue import awaited_roles
-from bot.rules.deciding.votes import ABSTAIN, VERDICT_EMOJI, caveat
+from bot.rules.deciding import sign_off, votes
+from bot.rules.deciding.decisions import PROPOSAL, top_two
 from bot.rules.identity import Identity
 from bot.rules.text.sentences import asking, opening
 from bot.rules.topic.debate import PAUSE_PHASES, TURN_PHASES, VOTE_PHASES, Debate, Spend
 from bot.rules.topic.drafts import Outcome
 from bot.rules.topic.policy import Mode
 from bot.rules.topic.roles import CONDUCTOR, JUDGE, Role
-from bot.rules.topic.transcript import SCORE_UNIT, Entry, Ruling, Tally, Verdict
+from bot.rules.topic.tally import Tally
+from bot.rules.topic.transcript import SCORE_UNIT, Entry, Ruling, Verdict
 from bot.rules.values import counted, listed
 from storage.vocabulary import Phase, State
 
 TITLE_CHARS = 110
-MODE_NOUNS = {Mode.DEBATE: "debate", Mode.CONSENSUS: "search for consensus", Mode.DISCUSSION: "discussion"}
+MODE_NOUNS = {
+    Mode.DEBATE: "debate",
+    Mode.CONSENSUS: "search for consensus",
+    Mode.DISCUSSION: "discussion",
+    Mode.VOTE: "vote",
+}
 
 _NEWS_CHARS = 280  # Slack keeps 300 of a notification's text.
 
@@ -88,10 +97,12 @@ def stage(debate: Debate) -> str:
     if debate.unresearched:
         return "Researching on the web"
     if debate.phase is Phase.SETUP:
-        seated = all(side.holder for side in debate.sides)
+        seated = not debate.free_sides
         return ("Ready to start" if seated else "Setting up") if course.framed else "Framing the question"
     if debate.phase in {Phase.REVIEW, *TURN_PHASES, *PAUSE_PHASES}:
         return f"Round {course.round} of {course.rounds}: {debate.phase}"
+    if debate.awaited_answers:
+        return "The ruling waits for an answer"
     if debate.phase in VOTE_PHASES and course.released:
         return "Counting the votes"
     return {
@@ -111,7 +122,9 @@ def waiting(debate: Debate) -> tuple[Span, ...]:
         debate.role(name)
         for name in ([CONDUCTOR] if spending.stopped_by_cap(debate) else awaited_roles(debate))
     ]
-    if seats:
+    if debate.phase is Phase.DECISION and (asked := sign_off.not_answered(debate)):
+        spans += [" · waiting for ", *joined(([named(who)] for who in asked), ", ")]
+    elif seats:
         free = [seat.called for seat in seats if seat.holder is None]
         who = [[named(seat.holder)] for seat in seats if seat.holder]
         who += [[f"somebody to take {listed(free)}"]] if free else []
@@ -123,11 +136,29 @@ def waiting(debate: Debate) -> tuple[Span, ...]:
 
 
 def tally_line(tally: Tally, options: dict[str, str]) -> str:
-    def label(choice: str) -> str:
-        return options.get(choice) or f"{VERDICT_EMOJI[choice]} {choice}"
+    verdicts = {choice: f"{emoji} {choice}" for choice, emoji in votes.VERDICT_EMOJI.items()}
+    return votes.summary(tally, verdicts | options, " · ")
 
-    counts = (f"{label(choice)} {n}" for choice, n in tally.counts.items() if n or choice != ABSTAIN)
-    return " · ".join(counts) + caveat(tally)
+
+def vote_line(debate: Debate, tally: Tally) -> str:
+    """A debate's vote on one line. One with no debate may have ten options, so only its result is given."""
+    if debate.mode is Mode.VOTE and not tally.hidden:
+        return result(debate, tally)
+    return tally_line(tally, option_labels(debate))
+
+
+def result(debate: Debate, tally: Tally) -> str:
+    """Who won a vote among options, and how many voted."""
+    best = [debate.options[role] for role in votes.leaders(tally)]
+    cast = counted(tally.turnout, "vote") + votes.caveat(tally)
+    if not best:
+        return f"no option was chosen, {cast} cast"
+    return f"a tie between {listed(best)}, {cast} cast" if best[1:] else f"{best[0]} wins, {cast} cast"
+
+
+def vote_command(debate: Debate) -> str:
+    example = votes.ACCEPT if votes.ACCEPT in votes.offered(debate) else votes.kind_of(debate).example
+    return f"vote {debate.id} {example}"
 
 
 def option_labels(debate: Debate) -> dict[str, str]:
@@ -149,24 +180,47 @@ def next_commands(debate: Debate, who: Identity | None = None) -> list[str]:
     commands += [
         _duty(debate, seat) for seat in awaited_people(debate) if who is None or who.same(seat.holder)
     ]
-    proposed = debate.synthesis or (debate.ruling and debate.ruling.winner)
     if debate.phase in VOTE_PHASES:
-        commands.append(f"vote {key} {'accept' if proposed else 'NUMBER'}")
+        commands.append(vote_command(debate))
+    elif any(who is None or who.same(asked) for asked in sign_off.not_answered(debate)):
+        commands.append(f"vote {key} accept")
     if who is not None and not who.same(debate.conductor):
         return commands
-    if debate.phase is Phase.DISCUSSION:
+    pending = sign_off.proposal(debate)
+    if pending and not sign_off.not_approving(debate, pending[1]):
+        commands.append(f"decide {key} {PROPOSAL}")
+    elif debate.phase is Phase.DISCUSSION:
         commands += [f'ask {key} all "QUESTION"', f"end {key}"]
     elif debate.phase in {Phase.DECISION, *VOTE_PHASES}:
-        if proposed:
-            commands.append(f"decide {key} accept")
-        elif debate.mode is Mode.DEBATE:
-            commands += [f"decide {key} NUMBER", f"next {key} --rounds 1"]
-        else:
-            commands.append(f'decide {key} "DECISION" --reason "…"')
+        commands += _deciding(debate)
     elif debate.is_open and not commands and not awaited_people(debate):
         commands += [f"decide {key} accept"] if debate.settled_fact else []
         commands.append(f"next {key}")
     return commands
+
+
+def _deciding(debate: Debate) -> list[str]:
+    """The conductor's commands from the vote on."""
+    key = debate.id
+    if debate.phase in VOTE_PHASES and (debate.plan.secret or debate.mode is Mode.VOTE):
+        return [f"next {key}"]
+    if debate.mode is Mode.VOTE:
+        won = debate.tally and votes.passed(debate.tally)
+        return [
+            f"decide {key} accept" if won else f'decide {key} OPTION --reason "…"',
+            *_debate_the_top_two(debate),
+        ]
+    if debate.synthesis or (debate.ruling and debate.ruling.winner):
+        return [f"decide {key} accept"]
+    if debate.mode is Mode.DEBATE:
+        return [f"decide {key} NUMBER", f"next {key} --rounds 1"]
+    return [f'decide {key} "DECISION" --reason "…"']
+
+
+def _debate_the_top_two(debate: Debate) -> list[str]:
+    options = [word for option in top_two(debate) for word in ("--option", option)]
+    where = ["--sealed"] if debate.sealed else ["--follows", debate.id]
+    return [shlex.join(["start", debate.question, *options, *where])] if options else []
 
 
 def other_commands(debate: Debate, who: Identity) -> list[str]:

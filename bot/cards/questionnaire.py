@@ -20,7 +20,10 @@ _MOST_CHOICES = 25  # What one list holds on Discord.
 
 @dataclass(frozen=True)
 class Questionnaire:
-    """A whole form, before it is cut into pages. `fixed` holds the values that are not asked for."""
+    """A whole form, before it is cut into pages. `fixed` holds the values that are not asked for.
+
+    `presets` are choices that stand for several values, by the blank's name and the choice.
+    """
 
     command: type[Command]
     title: str
@@ -28,6 +31,7 @@ class Questionnaire:
     blanks: list[Blank]
     intro: str = ""
     fixed: Mapping[str, Any] = field(default_factory=dict)
+    presets: Mapping[tuple[str, str], Mapping[str, Any]] = field(default_factory=dict)
 
     def values(self, typed: Mapping[str, str]) -> dict[str, Any]:
         values, filled = dict(self.fixed), set()
@@ -38,7 +42,9 @@ class Questionnaire:
                     raise Refusal("bad_value", "Choose from only one of the lists.", field=whole)
                 filled.add(whole)
                 name, _, key = whole.partition(".")
-                if key or "#" in name:
+                if (name, value) in self.presets:
+                    values |= self.presets[name, value]
+                elif key or "#" in name:
                     values.setdefault(name.partition("#")[0], []).append(f"{key}={value}" if key else value)
                 else:
                     values[name] = value
@@ -46,10 +52,16 @@ class Questionnaire:
 
 
 def choice(
-    name: str, label: str, choices: Iterable[tuple[str, str]], value: str = "", *, required: bool = True
+    name: str,
+    label: str,
+    choices: Iterable[tuple[str, str]],
+    value: str = "",
+    *,
+    required: bool = True,
+    several: bool = False,
 ) -> Blank:
     short = tuple((key, shorten(words, 72)) for key, words in choices)
-    return Blank(name, label, Entering.CHOICE, required, value=value, choices=short)
+    return Blank(name, label, Entering.CHOICE, required, value=value, choices=short, several=several)
 
 
 def as_typed(turn: Turn) -> dict[str, str]:

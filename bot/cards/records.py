@@ -23,8 +23,9 @@ from bot.cards.blocks import (
     small,
     text,
 )
-from bot.cards.json_results import ruling_document
+from bot.cards.json_results import ruling_document, vote_documents
 from bot.cards.rendering import Document, content, reply_card
+from bot.cards.sign_off_lines import sign_off_lines
 from bot.cards.thread.moves import move_in_full
 from bot.cards.thread.names import Names
 from bot.cards.thread.positions import position_blocks
@@ -131,6 +132,7 @@ def _record_blocks(shown: RecordShown, *, roomy: bool) -> list[Block]:
 
     told = [("Context", fit(record.context)), ("Decision", decision.text), ("Reason", decision.reason)]
     blocks += labelled([*told, ("Consequences", fit(record.consequences))])
+    blocks += labelled(sign_off_lines(record.sign_off)[:most])
     blocks.append(Fields(tuple(_facts(record, shown.status, shown.review_on))))
     blocks += position_blocks(record.positions, {o: o for o in record.options.values()}, full=roomy)
     blocks += _debate_blocks(record)
@@ -195,7 +197,7 @@ def _facts(
         labels = {role: f"{option}:" for role, option in record.options.items()}
         yield "Vote", (phrases.tally_line(record.vote, labels) if record.vote else "none held",)
         debate = Link(record.topic, record.link) if record.link else record.topic
-        yield "Debate", (debate, f", {counted(record.rounds, 'round')}")
+        yield "Debate", (debate, f", {counted(record.rounds, 'round')}" if record.rounds else "")
     if review_on:
         yield "Review on", (review_on.isoformat(),)
     if origin:
@@ -265,8 +267,7 @@ def _shown(result: RecordShown) -> Document:
         "status": result.status,
         "date": record.decided_at and record.decided_at.date(),
         "ruling": ruling_document(record.ruling, record.options),
-        "vote": record.vote.counts if record.vote else None,
-        "vote_verified": record.vote.verified if record.vote else None,
+        **vote_documents(record.vote, record.ruling, record.options),
         "review_on": result.review_on,
         "watchlist": watchlist(record),
         "reviews": result.reviews,

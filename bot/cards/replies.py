@@ -2,7 +2,7 @@
 
 from typing import assert_never
 
-from bot.cards import direct_messages, phrases
+from bot.cards import direct_messages, phrases, vote_requests
 from bot.cards.blocks import (
     Block,
     Bold,
@@ -205,7 +205,7 @@ def _mail(mail: Mail, reader: Identity, *, read: bool) -> list[Block]:
     called = direct_messages.call_blocks(debate, reader)
     if not called and not escalations and own.intersection(awaited_roles(debate)):
         called = [text(*phrases.waiting(debate)), *actions(*buttons.for_phase(debate))]
-    return [*blocks, *called]
+    return [*blocks, *vote_requests.awaited_blocks(debate, reader), *called]
 
 
 def _roster(roster: Roster) -> Card:

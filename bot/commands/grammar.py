@@ -88,7 +88,7 @@ class Command(Input):
 
     Attributes:
         typed: People can type it. The others exist only behind buttons and forms.
-        secret: Its text must not be typed where others can read it.
+        confidential: Its text must not be typed where others can read it.
         prose: Its text may end in a question mark without being the question of a new debate.
         fetches: What its operation needs from the network.
     """
@@ -97,16 +97,21 @@ class Command(Input):
 
     words: ClassVar[str]
     typed: ClassVar[bool]
-    secret: ClassVar[bool]
+    confidential: ClassVar[bool]
     prose: ClassVar[bool]
     fetches: ClassVar[tuple[Fetch, ...]] = ()
 
     def __init_subclass__(
-        cls, words: str = "", typed: bool = True, secret: bool = False, prose: bool = False
+        cls, words: str = "", typed: bool = True, confidential: bool = False, prose: bool = False
     ) -> None:
         super().__init_subclass__()
         if words:
-            cls.words, cls.typed, cls.secret, cls.prose = words, typed, secret, prose or secret
+            cls.words, cls.typed, cls.confidential, cls.prose = (
+                words,
+                typed,
+                confidential,
+                prose or confidential,
+            )
             COMMANDS[words] = cls
 
     @classmethod

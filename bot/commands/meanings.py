@@ -74,7 +74,7 @@ def of_mistake(line: Line, refusal: Refusal) -> Meanings:
         return {}
     first, *rest = line.words
     intended = COMMANDS.get(closest_command(first.text))
-    if intended and intended.secret:  # No button may publish what was meant to be private.
+    if intended and intended.confidential:  # No button may publish what was meant to be private.
         return {}
     mended = _as_command([Word(intended.words, f"{intended.words} "), *rest]) if intended else None
     offered = ({_label(mended): mended} if mended else {}) | dict(_likely(line))

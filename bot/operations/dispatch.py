@@ -14,7 +14,7 @@ from bot.operations.outcomes import review
 from bot.operations.outside_agents import moves, oversight, triggers
 from bot.operations.records import add, ask, find, links, search, stats
 from bot.operations.remarks import backing
-from bot.operations.seats import roster
+from bot.operations.seats import electorate, roster
 from bot.operations.tasks import workers
 from bot.operations.transaction.call import OPERATIONS, Call, workspace_id
 from bot.operations.workspace import audit, personas, settings
@@ -31,6 +31,7 @@ MODULES = (
     backing,
     challenges,
     decisions,
+    electorate,
     escalations,
     evidence,
     find,

@@ -11,10 +11,10 @@ from bot.commands.catalog.buttons import Home, More, OpenForm
 from bot.commands.catalog.debating import Inbox, ListTopics
 from bot.operations.arguing import challenges, messages, questions, turns
 from bot.operations.course import next_and_pause, start, status
-from bot.operations.deciding import decisions, rulings
+from bot.operations.deciding import decisions, rulings, votes
 from bot.operations.records.add import check_may_add
 from bot.operations.records.find import newest_records
-from bot.operations.seats import roster
+from bot.operations.seats import electorate, roster
 from bot.operations.transaction import gate, inboxes, permissions
 from bot.operations.transaction.call import Call, operation, workspace_id
 from bot.operations.transaction.scope import Scope
@@ -38,6 +38,8 @@ _CHECKS: dict[str, Callable[[Call, Scope], str | None]] = {
     "review": rulings.check_may_review,
     "round": next_and_pause.check_may_steer,
     "rule": rulings.check_may_rule,
+    "vote": votes.check_may_vote,
+    "voting": electorate.check_may_set_voting,
 }
 """The check that each form's operation makes. Any other form is for anybody who takes part."""
 
@@ -52,7 +54,7 @@ def open_form(call: Call, command: OpenForm) -> Result:
         return FormWanted(command.name, None)
     scope = gate.read_topic(call, command)
     debate, who = scope.debate, call.actor.identity
-    if command.name == "follow":
+    if command.name in ("follow", "top_two"):
         return FormWanted(command.name, debate, command.about)
     if not debate.is_open:
         raise not_now(debate, "It is too late for that")

@@ -21,6 +21,7 @@ _REFERENCES = frozenset(
     {
         *("id", "key", "kind", "target", "how", "by", "to", "role", "to_role", "to_roles", "to_person"),
         *("as_role", "action", "hint", "evidence", "claim", "claims", "challenge", "record"),
+        *("choice", "prefers"),
         *("winner", "order", "outcome", "endorsers", "goes_against", "model", "view", "posted_as"),
     }
 )

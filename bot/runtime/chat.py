@@ -13,7 +13,7 @@ from bot.cards.replies import refusal_card
 from bot.commands import meanings
 from bot.commands.button_ids import decode
 from bot.commands.catalog.buttons import Home, OpenForm, SendForm, TakeOffer
-from bot.commands.catalog.debating import Decide, End, Help, ListTopics, Start
+from bot.commands.catalog.debating import Decide, End, Help, ListTopics, Start, Vote
 from bot.commands.catalog.records import AddRecord
 from bot.commands.grammar import COMMANDS, Command, Upload, build
 from bot.commands.parser import from_chat, identify, with_flags
@@ -161,7 +161,7 @@ class ChatEntry:
         else:
             words = from_chat(clean(line))
         named = identify(words)
-        if via is Via.MENTION and named and named.secret:
+        if via is Via.MENTION and named and named.confidential:
             warning = "Everybody can read a mention, so that was not sent. Delete it; use the button or a DM."
             raise Refusal("not_private", warning, hint=f"help {named.words}")
         if not words and uploads:
@@ -179,6 +179,8 @@ class ChatEntry:
                 raise
             offered = await self._offers.make(actor, refusal, likely, had_files=bool(uploads))
             return await self.listener.in_dm(actor, line, offered) if via is Via.DM else offered
+        if via is Via.MENTION and isinstance(command, Vote):
+            command = command.model_copy(update={"aloud": True})
         if via is Via.MENTION and isinstance(command, Start) and command.sealed:
             raise Refusal(
                 "not_private", "Everybody can read a mention, so nothing was started. Delete it; use a DM."

@@ -10,7 +10,7 @@ from bot.commands.words import Word
 from bot.operations import dispatch
 from bot.operations.transaction import gate
 from bot.operations.transaction.call import Call
-from bot.results.base import Result
+from bot.results.base import Refused, Result
 from bot.rules.identity import Actor
 from bot.runtime.context import Context
 from bot.runtime.fetching import FETCHERS, find_meaning, look_up_people
@@ -33,7 +33,10 @@ class Dispatcher:
         def run(call: Call) -> Result:
             return dispatch.run(replace(call, people=people, meaning=meaning), command, event, fetched)
 
-        return await self._context.transact(actor, run, write=dispatch.writes(command))
+        result = await self._context.transact(actor, run, write=dispatch.writes(command))
+        if isinstance(result, Refused):
+            raise result.refusal
+        return result
 
     async def parse(
         self, actor: Actor, words: Sequence[Word], *, argv: bool = False, **extra: Any

@@ -90,6 +90,7 @@ class ReactionRow(TopicPart, table=True):
     ordered: bool
     change: int
     at: datetime
+    reason: str = Field(default="", description="Given with a secret vote. Others are in the transcript.")
 
 
 class SignalRow(TopicPart, table=True):

@@ -193,9 +193,9 @@ class DiscordStage(Stage):
                 if field["type"] == FILE_UPLOAD:
                     filled[key] = list((files or {}).items())
                 elif value and field["type"] == USER_SELECT:
-                    filled[key] = [next(user for user in self.users.values() if user.mention == value)]
+                    filled[key] = [user for user in self.users.values() if user.mention in value.split(",")]
                 elif value:
-                    filled[key] = [value] if field["type"] == SELECT else value
+                    filled[key] = value.split(",") if field["type"] == SELECT else value
             person = self.members[name] if opened._interaction.guild_id else self.users[name]
             reply = await self.answered(await person.submit_modal(opened, filled))
             if not reply.text.startswith("Not sent yet"):

@@ -11,7 +11,9 @@ from tests.standins.slack.workspace import APP_TOKEN, BOT, BOT_TOKEN, TEAM, user
 
 GENERAL, UNINVITED = "CGENERAL", "CRANDOM"
 
-_NAMES = {"👍": "+1", "👎": "-1", "🤷": "shrug", "1": "one", "2": "two", "3": "three", "4": "four"}
+_NAMES = {"👍": "+1", "👎": "-1", "🤷": "shrug", "🔟": "keycap_ten"}
+_NAMES |= {"1": "one", "2": "two", "3": "three", "4": "four", "5": "five"}
+_NAMES |= {"6": "six", "7": "seven", "8": "eight", "9": "nine"}
 _MALFORMED = ("invalid_blocks", "invalid_arguments", "msg_blocks_too_long", "msg_too_long", "missing_scope")
 
 
@@ -225,6 +227,10 @@ class SlackStage(Stage):
             return {"files": self._attached(files or {})}
         if element["type"] == "users_select":
             return {"selected_user": value.strip("<@>") or None}
+        if element["type"] == "multi_users_select":
+            return {"selected_users": [who.strip("<@>") for who in value.split(",") if who]}
+        if element["type"] == "multi_static_select":
+            return {"selected_options": [o for o in element["options"] if o["value"] in value.split(",")]}
         if element["type"] == "static_select":
             options = {option["value"]: option for option in element["options"]}
             return {"selected_option": options[value] if value else None}

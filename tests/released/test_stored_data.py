@@ -77,7 +77,7 @@ def check_the_records(moot):
 
 
 def close_the_vote_and_decide(moot):
-    assert moot.debate("status D-3")["vote"] == {"pro": 2, "con": 1, "abstain": 0}
+    assert moot.debate("status D-3")["vote"] == {"pro": 2, "con": 1, "abstain": 0, "winner": "Yes"}
     assert moot.debate("vote D-3 1 --as eve")["vote"]["pro"] == 3
     assert moot.debate("next D-3")["phase"] == "decision"
     assert moot.debate("decide D-3 accept")["record"] == "DR-005"

@@ -5,8 +5,9 @@ from collections.abc import Callable, Iterable, Iterator
 from adapters.formats.markdown import escape, line
 from bot.cards import report_phrases
 from bot.cards.phrases import spend_line
+from bot.cards.sign_off_lines import sign_off_lines
 from bot.cards.thread.names import Names
-from bot.rules.deciding.votes import caveat
+from bot.rules.deciding import votes
 from bot.rules.records.record import Record, Standing, expected_gains
 from bot.rules.reports.weighing import Fate
 from bot.rules.topic.moves import Move
@@ -39,6 +40,8 @@ def sections(record: Record) -> Iterator[str]:
         reversal = f"It would be reversed by: {followed.reversal}" if followed.reversal else ""
         missing = [f"Still to find out: {fact}" for fact in followed.missing_facts]
         yield from _listed("### Confirmation", map(prose, [*conditions, reversal, *missing]))
+    stood = (f"{label}: {words}" for label, words in sign_off_lines(record.sign_off))
+    yield from _listed("### Approvals and Objections", stood)
     yield from _listed("### The Judge's Advice", map(prose, _advice_not_followed(record)))
     yield from _pros_and_cons(record, prose)
     yield from _listed("## More Information", _circumstances(record, prose))
@@ -111,9 +114,9 @@ def _circumstances(record: Record, prose: Prose) -> Iterator[str]:
         yield report_phrases.result(record.ruling, record.options)
     if record.synthesis:
         yield f"Synthesis ({record.synthesis.grade}): {record.synthesis.text}"
-    if record.vote and (any(record.vote.counts.values()) or caveat(record.vote)):
-        counts = (f"{name(choice)} {n}" for choice, n in record.vote.counts.items())
-        yield f"Vote: {', '.join(counts)}{caveat(record.vote)}."
+    if record.vote and (any(record.vote.counts.values()) or votes.caveat(record.vote)):
+        counts = votes.summary(record.vote, votes.names(record.options), ", ")
+        yield f"Vote: {counts}. {votes.explained(record.vote, record.options)}".strip()
     for position in record.positions:
         how = " (as a model read it, unconfirmed)" if position.read else ""
         words = f": “{position.words}”" if position.words else "."

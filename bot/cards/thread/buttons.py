@@ -11,7 +11,8 @@ from bot.commands.catalog.reports import MakeReport
 from bot.commands.catalog.seats import JoinRole, LeaveRole, RotateRole
 from bot.rules.course import spending
 from bot.rules.course.agenda import STOPPED, awaited_people
-from bot.rules.deciding.decisions import favoured
+from bot.rules.deciding import sign_off
+from bot.rules.deciding.decisions import PROPOSAL, favoured, top_two
 from bot.rules.deciding.votes import ACCEPT, passed
 from bot.rules.topic.debate import PAUSE_PHASES, TURN_PHASES, VOTE_PHASES, Debate, Escalation
 from bot.rules.topic.policy import MAX_GRANT, MAX_ROUNDS, Listening, Mode
@@ -76,12 +77,19 @@ def for_phase(debate: Debate) -> list[Button]:
             form("End…", "abandon", debate) if debate.open_questions else Button("End", End(topic=debate.id))
         )
         return [form("Ask", "ask", debate, primary=True), end]
+    if debate.phase is Phase.SETUP and debate.mode is Mode.VOTE:
+        edits = [form("Edit options", "options", debate), form("Voters…", "voting", debate)]
+        return [go_on("Open the vote", debate, primary=True), *edits]
+    if debate.awaited_answers:
+        answers = (form(f"Answer {q.id}", "answer", debate, q.id) for _, q in debate.awaited_answers[:3])
+        return [*answers, Button("Rule without it", Judge.model_validate(at))]
     if debate.phase is Phase.SETUP:
         return [
             go_on("Start", debate, primary=True),
             form("Add evidence", "evidence", debate),
             *([form("Edit options", "options", debate)] if contest else []),
             form("Change participants", "participants", debate),
+            *([] if debate.mode is Mode.DISCUSSION else [form("Voters…", "voting", debate)]),
         ]
     if debate.phase in PAUSE_PHASES:
         return [
@@ -92,7 +100,7 @@ def for_phase(debate: Debate) -> list[Button]:
             *([form("Review", "review", debate)] if debate.judge.by_person and not debate.reviewed else []),
         ]
     if debate.phase in {Phase.DECISION, *VOTE_PHASES}:
-        return _deciding(debate)
+        return deciding(debate)
     if awaited_people(debate):
         duties = {Phase.RULING: ("Give my ruling", "rule"), Phase.REVIEW: ("Make my proposal", "propose")}
         label, name = duties.get(debate.phase, ("Take my turn", "argue"))
@@ -104,15 +112,16 @@ def for_status(debate: Debate) -> list[Button]:
     if not debate.is_open:
         return []
     buttons = for_phase(debate)
+    if debate.mode is Mode.VOTE and debate.phase is Phase.VOTE:
+        buttons.insert(0, form("Vote…", "vote", debate, primary=True))
     buttons += [way_on(debate) for e in debate.escalations if e.cause in STOPPED][:1]
     if debate.course.framed and debate.phase in {Phase.SETUP, Phase.REVIEW, *TURN_PHASES, *PAUSE_PHASES}:
-        free = (side for side in debate.sides if side.holder is None)
         buttons += [
             Button(
                 f"Argue for {short_option(s)}" if s.option else f"Join as {s.name}",
                 JoinRole(topic=debate.id, role=s.name),
             )
-            for s in free
+            for s in debate.free_sides
         ]
     if debate.phase is Phase.SETUP:
         kept = [p.record for p in debate.precedents if p.record not in debate.evidence]
@@ -127,7 +136,7 @@ def for_status(debate: Debate) -> list[Button]:
 
 
 def backing(debate: Debate) -> list[Button]:
-    sides = () if debate.settled_fact else debate.sides
+    sides = () if debate.settled_fact or debate.mode is Mode.VOTE else debate.sides
     return [
         Button(f"I back {short_option(side)}", Back(topic=debate.id, option=option_key(side.option)))
         for side in sides
@@ -139,6 +148,10 @@ def for_more(debate: Debate) -> list[Button]:
     """The buttons of the "More…" menu."""
     before_ruling = debate.phase in {Phase.REVIEW, *TURN_PHASES, *PAUSE_PHASES}
     at = {"topic": debate.id, "revision": debate.course.revision}
+    steering = [
+        form("Change participants", "participants", debate),
+        form("Redirect or add rounds", "round", debate),
+    ]
     return [
         form("Ask", "ask", debate),
         form("Add evidence", "evidence", debate),
@@ -154,8 +167,7 @@ def for_more(debate: Debate) -> list[Button]:
         Button("Read", Read(topic=debate.id)),
         *report(debate),
         Button("Leave my seat", LeaveRole(topic=debate.id)),
-        form("Change participants", "participants", debate),
-        form("Redirect or add rounds", "round", debate),
+        *([] if debate.mode is Mode.VOTE else steering),
         *([Button("Hold", Pause.model_validate(at))] if before_ruling else []),
         *(
             [
@@ -186,6 +198,8 @@ def way_on(debate: Debate) -> Button:
 
 
 def follow_ups(debate: Debate) -> list[Button]:
+    if debate.mode is Mode.VOTE:
+        return _another_round(debate)
     offered = {Mode.DEBATE: "Another debate", Mode.DISCUSSION: "Discuss it", Mode.CONSENSUS: "Seek consensus"}
     possible = (mode for mode in offered if debate.plan.personas_available or mode is not Mode.DISCUSSION)
     return [form(offered[mode], "follow", debate, mode) for mode in possible]
@@ -228,6 +242,9 @@ def for_escalation(debate: Debate, escalation: Escalation) -> list[Button]:
 
 
 def _another_round(debate: Debate) -> list[Button]:
+    """The way to more argument: a round, or after a vote with no debate, a debate."""
+    if top_two(debate):
+        return [form("Debate the top two", "top_two", debate)]
     return (
         [go_on("Add a round", debate, rounds=1)]
         if debate.course.rounds < MAX_ROUNDS and debate.mode is Mode.DEBATE
@@ -235,11 +252,17 @@ def _another_round(debate: Debate) -> list[Button]:
     )
 
 
-def _deciding(debate: Debate) -> list[Button]:
-    decide = form("Decide…", "decide", debate)
+def deciding(debate: Debate) -> list[Button]:
+    """The conductor's buttons from the vote on, and while a proposal is with its approvers."""
+    decide, pending = form("Decide…", "decide", debate), sign_off.proposal(debate)
+    if pending and not sign_off.not_approving(debate, pending[1]):
+        confirm = Decide(topic=debate.id, decision=PROPOSAL, proposal=pending[0].seq)
+        return [Button("Confirm", confirm, primary=True), decide]
+    if debate.phase not in {Phase.DECISION, *VOTE_PHASES}:
+        return [decide]
     if debate.phase is Phase.DECISION:
-        if debate.tally and passed(debate.tally):
-            return [accept("Confirm", debate), decide]
+        if debate.tally and passed(debate.tally) and not pending:
+            return [accept("Confirm", debate), decide, *(_another_round(debate) if top_two(debate) else [])]
         return [decide, *_another_round(debate)]
     buttons = [go_on("Close vote", debate), decide]
     if debate.phase is Phase.STALEMATE or debate.fallen_since_ballot:

@@ -12,14 +12,13 @@ from bot.cards.blocks import (
     Span,
     Typed,
     actions,
-    heading,
     joined,
     line,
     named,
     small,
     text,
 )
-from bot.cards.thread import buttons, evidence, rulings, turns
+from bot.cards.thread import ballots, buttons, evidence, rulings, turns
 from bot.cards.thread.glance import short_moves
 from bot.cards.thread.moves import ground_block, move_in_full
 from bot.cards.thread.names import Names
@@ -27,7 +26,7 @@ from bot.cards.thread.notifications import notification
 from bot.cards.thread.status import lineup, outcome
 from bot.commands.catalog.records import Supersede
 from bot.rules.course import spending
-from bot.rules.deciding import votes
+from bot.rules.deciding import sign_off, votes
 from bot.rules.text.sentences import asking
 from bot.rules.topic.debate import PAUSE_PHASES, VOTE_PHASES, Debate
 from bot.rules.topic.policy import Mode
@@ -42,6 +41,7 @@ from bot.rules.topic.transcript import (
     Notice,
     Override,
     Post,
+    Proposed,
     Question,
     Redirect,
     Remark,
@@ -55,6 +55,7 @@ from bot.rules.topic.transcript import (
     Synthesis,
     Turn,
     VoteClosed,
+    VoteNote,
     VoteOpened,
 )
 from bot.rules.values import ERASED
@@ -78,7 +79,7 @@ def entry_card(debate: Debate, entry: Entry) -> Card:
     return Card(
         notification(debate, entry),
         (*where, *blocks, *actions(*_buttons(debate, entry))),
-        tuple(votes.choices(debate, entry.body).values()) if voting else (),
+        tuple(votes.reactions(debate).values()) if voting else (),
         in_transcript=True,
     )
 
@@ -95,7 +96,7 @@ def entry_blocks(debate: Debate, entry: Entry, *, full: bool) -> list[Block]:
         case Synthesis():
             blocks = [
                 *rulings.synthesis_blocks(debate, body),
-                *rulings.ballot_blocks(debate, entry),
+                *ballots.ballot_blocks(debate, entry),
                 *_spent(debate),
             ]
         case SettledFact():
@@ -106,17 +107,8 @@ def entry_blocks(debate: Debate, entry: Entry, *, full: bool) -> list[Block]:
             blocks = [
                 text("The review date came. Did the decision hold? ", Typed(f"record review {debate.id}"))
             ]
-        case VoteOpened():
-            blocks = [heading("No judge: the team votes"), *rulings.ballot_blocks(debate, entry)]
-        case VoteClosed():
-            blocks = [
-                text(Bold("Vote closed: "), phrases.tally_line(body.tally, phrases.option_labels(debate)))
-            ]
-            blocks += (
-                []
-                if body.reconciled
-                else [small("The reactions could not be read again; these are the ones Moot saw.")]
-            )
+        case VoteOpened() | VoteClosed() | VoteNote() | Proposed():
+            blocks = ballots.entry_blocks(debate, entry, body)
         case Began():
             blocks = [
                 text(
@@ -212,7 +204,7 @@ def _spoken(
 def _ruling(debate: Debate, entry: Entry, ruling: Ruling, *, full: bool) -> list[Block]:
     labels = {side.name: phrases.side_label(side) for side in debate.sides}
     blocks = rulings.ruling_blocks(ruling, labels, Names.before(debate, entry), full=full)
-    blocks += rulings.ballot_blocks(debate, entry)
+    blocks += ballots.ballot_blocks(debate, entry)
     if full and debate.scores:
         totals = " · ".join(f"{labels[role]} {phrases.score(total)}" for role, total in debate.totals.items())
         blocks.append(text(Bold("Scores: "), totals))
@@ -237,6 +229,9 @@ def _buttons(debate: Debate, entry: Entry) -> list[Button]:
     )
     if steers:
         return [*buttons.for_phase(debate), *offered]
+    if isinstance(body, Proposed) and sign_off.proposal(debate) == (entry, body):
+        approved = not sign_off.not_approving(debate, body)
+        return buttons.deciding(debate) if approved else ballots.answer_buttons(debate, entry)
     if isinstance(body, Question) and body.id not in debate.answers and not debate.role(body.to).by_persona:
         return [buttons.form("Answer", "answer", debate, body.id)]
     if isinstance(body, Challenge) and body in debate.open_challenges and debate.is_open:

@@ -5,6 +5,7 @@ from typing import assert_never
 from bot.cards import phrases
 from bot.cards.thread.evidence import challenged
 from bot.cards.thread.names import Names
+from bot.rules.deciding import sign_off
 from bot.rules.topic.debate import Debate
 from bot.rules.topic.moves import MoveKind
 from bot.rules.topic.transcript import (
@@ -18,6 +19,7 @@ from bot.rules.topic.transcript import (
     Notice,
     Override,
     Post,
+    Proposed,
     Question,
     Redirect,
     Remark,
@@ -31,6 +33,7 @@ from bot.rules.topic.transcript import (
     Synthesis,
     Turn,
     VoteClosed,
+    VoteNote,
     VoteOpened,
 )
 from bot.rules.values import listed
@@ -66,10 +69,8 @@ def _news(debate: Debate, entry: Entry, names: Names) -> tuple[str, str]:
             return f"Synthesis, {body.grade}", body.text
         case Began():
             return f"The {phrases.MODE_NOUNS[debate.mode]} begins", phrases.asked(debate)
-        case VoteOpened():
-            return "The vote is open", phrases.asked(debate)
-        case VoteClosed():
-            return "The vote closed", phrases.tally_line(body.tally, phrases.option_labels(debate))
+        case VoteOpened() | VoteClosed() | VoteNote() | Proposed():
+            return _about_the_vote(debate, who, body)
         case Resolved():
             return ("Decided", body.text) if body.record else (body.text, body.reason)
         case (
@@ -78,6 +79,22 @@ def _news(debate: Debate, entry: Entry, names: Names) -> tuple[str, str]:
             return _about_evidence(debate, who, body, names)
         case _:
             return _spoken(debate, who, body)
+
+
+def _about_the_vote(
+    debate: Debate, who: str, body: VoteOpened | VoteClosed | VoteNote | Proposed
+) -> tuple[str, str]:
+    match body:
+        case VoteOpened():
+            return "The vote is open", phrases.asked(debate)
+        case VoteClosed():
+            return "The vote closed", phrases.vote_line(debate, body.tally)
+        case VoteNote():
+            return f"{who} {sign_off.told(debate, body)}", body.text
+        case Proposed():
+            return "A decision waits for approval", body.text
+        case _:
+            assert_never(body)
 
 
 def _about_evidence(

@@ -1,4 +1,4 @@
-"""Reviews, rulings, syntheses and ballots, as blocks."""
+"""Reviews, rulings and syntheses, as blocks."""
 
 from collections.abc import Iterable, Mapping, Sequence
 
@@ -6,25 +6,21 @@ from bot.cards import phrases
 from bot.cards.blocks import (
     Block,
     Bold,
-    Moment,
     Span,
     heading,
     joined,
-    line,
     small,
     text,
 )
 from bot.cards.thread.names import Names
 from bot.cards.thread.positions import cited_blocks
-from bot.rules.course.agenda import phase_due
-from bot.rules.deciding import votes
 from bot.rules.identity import AGENT_PREFIX
 from bot.rules.judging.rulings import confidence_word, reasons_of
 from bot.rules.text.sentences import opening
-from bot.rules.topic.debate import VOTE_PHASES, Debate
+from bot.rules.topic.debate import Debate
 from bot.rules.topic.drafts import Reason
 from bot.rules.topic.roles import JUDGE_MARKER
-from bot.rules.topic.transcript import Entry, Review, Ruling, Synthesis, Verdict
+from bot.rules.topic.transcript import Review, Ruling, Synthesis, Verdict
 from bot.rules.values import listed
 
 _GLANCE_CHARS = 220
@@ -110,34 +106,6 @@ def ruling_blocks(ruling: Ruling, labels: Mapping[str, str], names: Names, *, fu
 
 def _result(verdict: Verdict, labels: Mapping[str, str]) -> str:
     return f"the judge chose {labels[verdict.winner]}" if verdict.winner else phrases.stalemate_words(verdict)
-
-
-def ballot_blocks(debate: Debate, entry: Entry) -> list[Block]:
-    """Show the live tally and how to vote, with a warning of anything discredited since the ballot."""
-    keys = sorted(debate.fallen_since_ballot) if entry == debate.ballot else []
-    fallen = [Names.before(debate, entry).with_id(key) for key in keys]
-    warning = [text("⚠️ ", Bold(f"Withdrawn or lost a challenge since: {listed(fallen)}"))] if fallen else []
-    return [*warning, *_tally_blocks(debate, entry)]
-
-
-def _tally_blocks(debate: Debate, entry: Entry) -> list[Block]:
-    if entry != debate.ballot or debate.tally is None:
-        return [small("The debate went on after this.")]
-    if debate.phase not in VOTE_PHASES:
-        return [text(Bold("Vote closed: "), phrases.tally_line(debate.tally, phrases.option_labels(debate)))]
-    labels = {side.name: side.option for side in debate.sides}
-    offered = votes.choices(debate, entry.body).items()
-    choices = (
-        line(f"{emoji} {labels.get(choice, choice)} ", Bold(str(debate.tally.counts[choice])))
-        for choice, emoji in offered
-    )
-    due = phase_due(debate)
-    how = (
-        [small("React to vote, until ", Moment(due), ".")]
-        if due and debate.workspace.traits.has_reactions
-        else []
-    )
-    return [text(Bold("Vote: "), *joined(choices, " · ")), *how]
 
 
 def _proposal_blocks(review: Review) -> list[Block]:

@@ -14,7 +14,7 @@ from bot.cards.blocks import (
     small,
     text,
 )
-from bot.cards.thread import buttons
+from bot.cards.thread import ballots, buttons
 from bot.cards.thread.evidence import precedent_blocks, settled_blocks
 from bot.cards.thread.names import Names
 from bot.cards.thread.positions import listening_notice, position_blocks
@@ -41,6 +41,8 @@ def status_card(debate: Debate) -> Card:
     blocks += precedent_blocks(debate.precedents) if debate.phase is Phase.SETUP else []
     if debate.settled_fact:
         blocks += settled_blocks(debate, debate.settled_fact)
+    elif debate.mode is Mode.VOTE:
+        blocks.append(ballots.option_lines(debate, debate.tally))
     elif debate.sides[0].option or debate.mode is not Mode.DEBATE:
         blocks.append(lineup(debate))
     blocks += _who_stands_where(debate)
@@ -54,8 +56,9 @@ def status_card(debate: Debate) -> Card:
             else phrases.stalemate_words(ruling)
         )
         blocks.append(text(Bold("Ruling: "), winner, " (preview)" if ruling.preview else ""))
-    if debate.tally:
-        blocks.append(text(Bold("Vote: "), phrases.tally_line(debate.tally, phrases.option_labels(debate))))
+    if debate.tally and (debate.mode is not Mode.VOTE or debate.tally.hidden or debate.vote_result):
+        blocks.append(text(Bold("Vote: "), phrases.vote_line(debate, debate.tally)))
+    blocks += ballots.named_people(debate)
     blocks.append(text(*phrases.waiting(debate)))
     blocks += [text("⚠️ ", e.detail) for e in debate.escalations if e.cause in STUCK][:1]
     blocks += [small(*_particulars(debate)), *listening_notice(debate), *actions(*buttons.for_status(debate))]
@@ -92,7 +95,7 @@ def outcome(debate: Debate, resolved: Resolved) -> list[Block]:
         because = [text(Bold("Why: "), names.spelled_out(opening(ruling.reasons[0].text, _GLANCE_CHARS)))]
     facts: list[list[Span]] = [[resolved.record], ["decided by ", named(author) if author else "the vote"]]
     if debate.tally and any(debate.tally.counts.values()):
-        facts.append([phrases.tally_line(debate.tally, phrases.option_labels(debate))])
+        facts.append([phrases.vote_line(debate, debate.tally)])
     facts += [["preview ruling"]] if ruling and ruling.preview else []
     return [
         text(
@@ -130,11 +133,12 @@ def _particulars(debate: Debate) -> tuple[Span, ...]:
     length = (
         counted(rounds, "round") if debate.mode is Mode.DEBATE else f"up to {counted(rounds - 1, 'proposal')}"
     )
-    judged = debate.mode is not Mode.DISCUSSION
+    judged = debate.mode in (Mode.DEBATE, Mode.CONSENSUS)
     facts += [[f"{phrases.judge_title(debate)}: ", named(debate.judge.holder or stand_in)]] if judged else []
-    facts.append(
-        [evidence if titles else "No evidence that counts" if debate.evidence else "No evidence yet"]
-    )
+    if titles or debate.mode is not Mode.VOTE:
+        facts.append(
+            [evidence if titles else "No evidence that counts" if debate.evidence else "No evidence yet"]
+        )
     facts += [[length]] if debate.phase is Phase.SETUP and judged else []
     facts += (
         [["web research"]] if debate.plan.web and debate.course.framed and debate.phase is Phase.SETUP else []

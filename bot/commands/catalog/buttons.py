@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 
-from bot.commands.catalog.shared import Count
+from bot.commands.catalog.shared import Count, People
 from bot.commands.grammar import Command, TopicCommand
 from bot.commands.words import split_pair
+from bot.rules.topic.tally import Voting
 
 
 class OpenForm(TopicCommand, words="form", typed=False):
@@ -56,6 +57,18 @@ class ChangeParticipants(TopicCommand, words="participants", typed=False):
 
     def whos(self) -> Iterator[str]:
         return (split_pair(pair)[1] for pair in self.seat)
+
+
+class SetVoting(TopicCommand, words="voting", typed=False):
+    """Say during setup who votes and approves, and how the vote is taken."""
+
+    voter: People = ()
+    approver: People = ()
+    secret: bool = False
+    ballot: Voting = Voting.SINGLE
+
+    def whos(self) -> Iterator[str]:
+        return iter((*self.voter, *self.approver))
 
 
 class Home(Command, words="home", typed=False):

@@ -6,7 +6,17 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field, model_validator
 
-from bot.commands.catalog.shared import WHO_HELP, Count, Defer, OverrideReason, Quotes, RoleName, Rounds, Said
+from bot.commands.catalog.shared import (
+    WHO_HELP,
+    Count,
+    Defer,
+    OverrideReason,
+    People,
+    Quotes,
+    RoleName,
+    Rounds,
+    Said,
+)
 from bot.commands.grammar import Arg, Command, Fetch, TopicCommand, Upload
 from bot.commands.words import split_pair
 from bot.rules.topic.policy import (
@@ -19,6 +29,7 @@ from bot.rules.topic.policy import (
     Mode,
     Speculation,
 )
+from bot.rules.topic.tally import Voting
 from storage.vocabulary import Priority
 
 
@@ -29,7 +40,7 @@ class Start(Command, words="start", prose=True):
         str, Arg("What is to be decided.", "rest", required=True, most=MAX_QUESTION_CHARS)
     ] = ""
     option: Annotated[
-        tuple[str, ...], Arg("2 to 4 answers: repeat it, or write a | b | c.", value="TEXT")
+        tuple[str, ...], Arg("2 to 4 answers, or 10 in a vote: repeat it, or write a | b | c.", value="TEXT")
     ] = ()
     evidence: Annotated[
         tuple[str, ...],
@@ -44,7 +55,9 @@ class Start(Command, words="start", prose=True):
     name: Annotated[str, Arg("A short name to use instead of the id.", value="SLUG")] = ""
     rounds: Annotated[Rounds | None, Arg(f"From 1 to {MAX_ROUNDS}.", value="N")] = None
     depth: Annotated[Depth | None, Arg("1, 3 or 5 rounds.", choices=tuple(Depth))] = None
-    mode: Annotated[Mode, Arg("Argue, seek consensus, or only discuss.", choices=tuple(Mode))] = Mode.DEBATE
+    mode: Annotated[Mode, Arg("Argue, seek consensus, only discuss, or only vote.", choices=tuple(Mode))] = (
+        Mode.DEBATE
+    )
     pause: Annotated[
         Annotated[int, Field(ge=0, le=MAX_PAUSE_SECONDS)] | Literal["manual"] | None,
         Arg("Seconds between rounds; 0 never waits, “manual” always does.", value="SECONDS"),
@@ -61,6 +74,12 @@ class Start(Command, words="start", prose=True):
         str, Arg("An earlier debate, whose evidence is taken over.", value="D-12", most=80)
     ] = ""
     sealed: Annotated[bool, Arg("Run by DM among those seated; post nothing in the channel.")] = False
+    ballot: Annotated[
+        Voting, Arg("In a vote: pick one, pick any number, or rank.", choices=tuple(Voting))
+    ] = Voting.SINGLE
+    secret: Annotated[bool, Arg("Never show who voted for what.")] = False
+    voter: Annotated[People, Arg("Somebody to ask, by DM, to vote.", value="WHO", person=True)] = ()
+    approver: Annotated[People, Arg("Somebody who must approve the decision.", value="WHO", person=True)] = ()
     uploads: tuple[Upload, ...] = ()
 
     fetches = (Fetch.EVIDENCE,)
@@ -103,7 +122,7 @@ class Search(TopicCommand, words="search"):
     text: Annotated[str, Arg("The exact text, in any case.", "rest", required=True, most=200)] = ""
 
 
-class Argue(TopicCommand, words="argue", secret=True):
+class Argue(TopicCommand, words="argue", confidential=True):
     """Take your turn. It stays hidden until every side is in."""
 
     text: Annotated[str, Arg("Your claim.", "rest", required=True)] = ""
@@ -202,7 +221,7 @@ class PostMessage(TopicCommand, words="post", prose=True):
     override: OverrideReason = ""
 
 
-class SendSignal(TopicCommand, words="signal", secret=True):
+class SendSignal(TopicCommand, words="signal", confidential=True):
     """Send a private message to a role or a person."""
 
     who: Annotated[str, Arg("A role, or @person.", "word", required=True, person=True, most=200)] = ""
@@ -267,12 +286,27 @@ class Judge(TopicCommand, words="judge"):
 
 
 class Vote(TopicCommand, words="vote"):
-    """Vote without reacting."""
+    """Vote without reacting, or answer as an approver.
+
+    Attributes:
+        on: A button's ballot or proposal, by the number of its message.
+        picks: The options that were picked in a form, in order.
+        aloud: It was typed where others can read it.
+    """
 
     choice: Annotated[
         str,
-        Arg("accept, reject or abstain; in a vote by option, its number.", "rest", required=True, most=200),
+        Arg("accept, reject, abstain, an option's number, “2, 3” or “3 > 1 > 2”.", "rest", required=True),
     ] = ""
+    reason: Annotated[str, Arg("Why. The record keeps it.", value="TEXT")] = ""
+    on: Count = 0
+    picks: tuple[str, ...] = ()
+    aloud: bool = False
+
+    @model_validator(mode="before")
+    @classmethod
+    def _picks_need_no_text(cls, values: dict[str, Any]) -> dict[str, Any]:
+        return {"choice": ", ".join(values.get("picks", ()))} | values
 
 
 class Decide(TopicCommand, words="decide"):
@@ -282,8 +316,11 @@ class Decide(TopicCommand, words="decide"):
     reason: Annotated[str, Arg("Needed to depart from the ruling or the vote.", value="TEXT")] = ""
     review: Annotated[date | None, Arg("When to look at it again, as YYYY-MM-DD.", value="DATE")] = None
     defer: Defer = False
-    override: OverrideReason = ""
+    override: Annotated[
+        str, Arg("Decide without every approval, or for the conductor. The reason is shown.", value="REASON")
+    ] = ""
     wording: str = ""
+    proposal: Count = 0
 
     fetches = (Fetch.VOTES,)  # The record must count votes that were cast while Moot was away.
 

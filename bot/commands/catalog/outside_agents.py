@@ -10,7 +10,7 @@ from bot.rules.topic.drafts import AnswerDraft, ReviewDraft, StanceDraft, TurnDr
 Manoeuvre = Literal["continue", "hold", "jump_to_ruling", "add_round"]
 
 
-class Tokens(Command, words="admin token", secret=True):
+class Tokens(Command, words="admin token", confidential=True):
     """Outside agents' tokens."""
 
     action: Annotated[str, Arg("Default: list.", "word", choices=("create", "list", "revoke"))] = "list"

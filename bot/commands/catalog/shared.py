@@ -1,12 +1,20 @@
 """Parameters that several commands have."""
 
+import re
 from typing import Annotated
 
-from pydantic import Field
+from pydantic import AfterValidator, Field
 
 from bot.commands.grammar import Arg
 from bot.rules.topic.policy import MAX_ROUNDS
 
+
+def _one_each(typed: tuple[str, ...]) -> tuple[str, ...]:
+    """Split "@ana, @ben" into its people. A mention may have spaces in its name."""
+    return tuple(who for text in typed for who in re.findall(r"<@[^<>]*>|[^\s,]+", text))
+
+
+People = Annotated[tuple[str, ...], AfterValidator(_one_each)]
 GROUPS = {"role": "Seats and who holds them.", "record": "Past decisions.", "admin": "Settings and upkeep."}
 
 WHO_HELP = "@person, agent:NAME, a persona, or “persona” for the best fit."

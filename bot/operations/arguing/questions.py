@@ -38,6 +38,8 @@ def ask(call: Call, command: Ask) -> Result:
             "The judge sees only the arguments, so it takes no questions. Ask a side.",
             field="role",
         )
+    if debate.mode is Mode.VOTE and roles[0].kind is RoleKind.SIDE:
+        raise Refusal("bad_value", "Nobody argues for a vote's options. Ask the conductor.", field="role")
     if any(role.kind is RoleKind.ADDED and role.holder is None for role in roles):
         raise Refusal("empty_seat", f"Nobody holds {roles[0].name}, so nobody could answer.", field="role")
     questions = [

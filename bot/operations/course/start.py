@@ -8,7 +8,7 @@ from bot.commands.words import split_pair
 from bot.operations.arguing import evidence
 from bot.operations.arguing.checking import statement
 from bot.operations.records import precedents
-from bot.operations.seats import bindings
+from bot.operations.seats import bindings, electorate
 from bot.operations.transaction import gate, new_topic, permissions, topic_keys
 from bot.operations.transaction.advance import apply, done
 from bot.operations.transaction.call import Call, lock_workspace, operation
@@ -45,6 +45,7 @@ from storage.vocabulary import Phase, RoleKind
 _MAX_LANGUAGE_CHARS = 100
 _VOICES = {Mode.CONSENSUS: (3, 5), Mode.DISCUSSION: (2, 3)}
 _USUAL_VOICES = 3
+_WITH_OPTIONS = (Mode.DEBATE, Mode.VOTE)
 
 
 @operation(Start)
@@ -63,7 +64,9 @@ def set_up(call: Call, command: Start, reading: Reading) -> Scope:
         raise Refusal("needs_channel", "Start a debate in a channel, or add --sealed to run it by DM.")
     if not command.sealed and actor.obstacle:
         raise Refusal("cannot_post", actor.obstacle)
-    contest = command.mode is Mode.DEBATE
+    contest = command.mode in _WITH_OPTIONS
+    if command.mode is Mode.VOTE and (command.rounds or command.depth):
+        raise Refusal("bad_value", "A vote has no rounds. Leave out --rounds and --depth.", field="mode")
     if command.option and not contest:
         raise Refusal(
             "bad_value", f"A {command.mode} has no options. Name them in the question.", field="option"
@@ -72,7 +75,7 @@ def set_up(call: Call, command: Start, reading: Reading) -> Scope:
         raise Refusal(
             "no_model", "A discussion is among personas, and this Moot runs without a model.", field="mode"
         )
-    options = check_options(typed_options(command.option)) if command.option else ()
+    options = check_options(typed_options(command.option), command.mode) if command.option else ()
     carried = _carried(call, command)
 
     scope = _open_topic(call, command)
@@ -83,7 +86,8 @@ def set_up(call: Call, command: Start, reading: Reading) -> Scope:
     bindings.seat(scope, scope.debate.role(CONDUCTOR), actor.identity)
     scope.publish(STATUS)  # It opens the thread, so it goes before anything else.
     _fill_seats(call, scope, command)
-    framer = _has_framer(call, scope)
+    electorate.arrange(call, scope, command)
+    framer = command.mode is not Mode.VOTE and _has_framer(call, scope)
     if contest and not (framer or options):
         bindings.set_options(scope, YES_OR_NO)
     _gather_evidence(call, scope, command, reading, carried)
@@ -127,8 +131,8 @@ def frame(scope: Scope, draft: FrameDraft, *, preview: bool, searches: bool) -> 
 def edit_options(call: Call, command: EditOptions) -> Result:
     scope = gate.change_topic(call, command)
     check_may_edit_options(call, scope)
-    bindings.change_options(scope, check_options(typed_options(command.option)))
-    if scope.course.framed:
+    bindings.change_options(scope, check_options(typed_options(command.option), scope.plan.mode))
+    if scope.course.framed and scope.plan.mode is Mode.DEBATE:
         bindings.fill_with_personas(scope)
     apply(scope, Happened.SEATS_CHANGED)
     return done(scope, f"Changed the options of {scope.debate.id}.")
@@ -136,7 +140,7 @@ def edit_options(call: Call, command: EditOptions) -> Result:
 
 def check_may_edit_options(call: Call, scope: Scope) -> None:
     permissions.conduct(call, scope, Power.EDIT_OPTIONS)
-    if scope.course.phase is not Phase.SETUP or scope.plan.mode is not Mode.DEBATE:
+    if scope.course.phase is not Phase.SETUP or scope.plan.mode not in _WITH_OPTIONS:
         raise not_now(scope.debate, "Options are fixed once a debate starts")
 
 
@@ -152,7 +156,8 @@ def _open_topic(call: Call, command: Start) -> Scope:
     if policy.listen == "on" and not (live or command.sealed):
         limited = actor.workspace.platform in call.house.mentions_only
         plan = plan.model_copy(update={"listening": Listening.MENTIONS if limited else Listening.REPLIES})
-    course = first_course(_rounds(command, policy), call.now, autostart=plan.autostart)
+    at_once = command.mode is Mode.VOTE and command.pause != "manual"  # Nothing has to be framed or seated.
+    course = first_course(_rounds(command, policy), call.now, autostart=plan.autostart or at_once)
 
     workspace = lock_workspace(call.session, call.workspace_id)
     spending.check_may_start(call, policy)

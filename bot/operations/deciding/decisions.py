@@ -3,55 +3,129 @@
 from datetime import date
 
 from bot.commands.catalog.debating import Decide, End
+from bot.operations.deciding import answers
+from bot.operations.deciding import votes as voting
 from bot.operations.records import decision_log
 from bot.operations.transaction import gate, permissions
 from bot.operations.transaction.advance import apply, done, settle
 from bot.operations.transaction.call import Call, operation
 from bot.operations.transaction.scope import Scope
-from bot.results.base import Result
+from bot.results.base import Refused, Result
 from bot.results.debates import Done, Ending
 from bot.rules.course.events import Happened
-from bot.rules.deciding import votes
-from bot.rules.deciding.decisions import Decision, make_decision
+from bot.rules.deciding import sign_off, votes
+from bot.rules.deciding.decisions import PROPOSAL, Decision, as_proposal, favoured, make_decision
+from bot.rules.deciding.sign_off import Voice
 from bot.rules.identity import Identity
 from bot.rules.judging.rulings import overturned
 from bot.rules.refusal import Refusal
-from bot.rules.topic.debate import VOTE_PHASES
+from bot.rules.topic.debate import Debate
 from bot.rules.topic.policy import Mode
 from bot.rules.topic.powers import Power
 from bot.rules.topic.roles import CONDUCTOR
-from bot.rules.topic.transcript import DEFERRED, Answer, Entry, Grade, Resolved, Tally, VoteClosed
+from bot.rules.topic.transcript import DEFERRED, Answer, Entry, Grade, Override, Resolved
+from bot.rules.values import listed, shorten
 
 
 def close_vote(scope: Scope, *, reconciled: bool) -> None:
-    debate = scope.debate
-    if debate.tally is None:
+    if scope.debate.tally is None:
         return
-    scope.append(_closed(debate.tally, reconciled=reconciled))
+    voting.close(scope, reconciled=reconciled)
     apply(scope, Happened.VOTES_COUNTED)
+    debate = scope.debate
     if (
         reconciled
         and not (debate.open_questions or debate.fallen_since_ballot)
         and not (debate.synthesis and debate.synthesis.grade is Grade.NONE)
+        and debate.tally
         and votes.decides_alone(debate.tally, debate.plan.policy.quorum)
     ):
-        _keep(scope, make_decision(scope.debate, votes.ACCEPT, "", None), None)
+        decision = make_decision(debate, votes.ACCEPT, "", None)
+        proposed = as_proposal(debate, decision, None)
+        if sign_off.not_approving(debate, proposed):
+            answers.propose(scope, proposed, None)
+        else:
+            _keep(scope, decision, None)
 
 
 @operation(Decide)
 def decide(call: Call, command: Decide, recounted: bool) -> Result:
     scope = gate.change_topic(call, command)
     check_may_decide(call, scope, command.override)
-    decision = make_decision(
-        scope.debate, command.wording or command.decision, command.reason, call.actor.identity
-    )
+    command = _as_proposed(scope.debate, command)
+    if not (scope.debate.tally and scope.debate.tally.hidden):
+        return _decide(call, scope, command, recounted=recounted)
+    # Whether a decision is refused can show which way a secret vote leans, so the vote closes first, and
+    # stays closed. What is wrong whatever the count is refused before that.
+    if command.decision.casefold() != votes.ACCEPT or favoured(scope.debate):
+        blind = make_decision(scope.debate, command.decision, command.reason, call.actor.identity)
+        if held := _hold_for_approvers(scope, blind, command):
+            return held
+    voting.close(scope, reconciled=True)
+    apply(scope, Happened.VOTES_COUNTED)
+    settle(scope)
+    try:
+        with call.session.begin_nested():
+            return _decide(call, scope, command, recounted=True)
+    except Refusal as refusal:
+        message = f"The secret vote is now closed. {refusal.message}"
+        return Refused(Refusal(refusal.code, message, hint=refusal.hint, field=refusal.field))
+
+
+def _decide(call: Call, scope: Scope, command: Decide, *, recounted: bool) -> Result:
+    who = call.actor.identity
+    decision = make_decision(scope.debate, command.decision, command.reason, who)
+    if held := _hold_for_approvers(scope, decision, command):
+        return held
     if command.defer:
-        _defer(scope, call.actor.identity, "by the conductor")
-    if scope.course.phase in VOTE_PHASES and (tally := scope.debate.tally):
-        # The decision's own post shows that the vote is over, so only a failed recount needs another.
-        scope.append(_closed(tally, reconciled=recounted), quiet=recounted)
-    entry, record = _keep(scope, decision, command.review)
+        _defer(scope, who, "by the conductor")
+    # The decision's own post shows that the vote is over, so only a failed recount needs another.
+    voting.close(scope, reconciled=recounted, quiet=recounted)
+    override = None
+    if missing := sign_off.not_approving(scope.debate, as_proposal(scope.debate, decision, None)):
+        override = Voice(who=who, text=command.override)
+        action = f"decide without the approval of {listed([person.called for person in missing])}"
+        scope.append(Override(action=action, as_role=CONDUCTOR, text=command.override), author=who)
+        call.audit("override: decide without every approval", scope.debate.id)
+    entry, record = _keep(scope, decision, command.review, override)
     return done(scope, f"Decided {scope.debate.id}, and kept it as {record}.", entry)
+
+
+def _as_proposed(debate: Debate, command: Decide) -> Decide:
+    """The command with what it decides. Confirming a proposal takes its reason and review date too."""
+    typed, pending = command.wording or command.decision, sign_off.proposal(debate)
+    if command.proposal and not (pending and pending[0].seq == command.proposal):
+        raise Refusal(
+            "stale", "That proposal has been replaced, so nothing was done.", hint=f"status {debate.id}"
+        )
+    if pending:
+        proposed, side = pending[1], debate.chosen_side(typed)
+        if typed.casefold() in (PROPOSAL, proposed.text.casefold()) or (side and side.name == proposed.role):
+            kept = {
+                "reason": command.reason or proposed.reason,
+                "review": command.review or proposed.review_on,
+            }
+            command = command.model_copy(update=kept)
+            as_voted = debate.synthesis and sign_off.is_on_ballot(debate, proposed)
+            typed = votes.ACCEPT if as_voted else debate.handle(proposed.role) or proposed.text
+    return command.model_copy(update={"decision": typed})
+
+
+def _hold_for_approvers(scope: Scope, decision: Decision, command: Decide) -> Refused | None:
+    """Refuse a decision that lacks an approval, and put it to those who have not answered it."""
+    answers.note_approvers(scope)
+    debate = scope.debate
+    proposed = as_proposal(debate, decision, command.review)
+    missing = sign_off.not_approving(debate, proposed)
+    if not missing or command.override:
+        return None
+    said = [f"{who.called} {sign_off.answer_of(debate, who, proposed)}" for who in missing]
+    asked = listed([who.called for who in answers.propose(scope, proposed, decision.by)])
+    settle(scope)
+    message = f"Not decided: “{shorten(decision.text, 80)}” needs every approval, and {'; '.join(said)}."
+    message += f" It has been put to {asked}." if asked else ""
+    message += " To decide without them, add --override REASON, which the record shows."
+    return Refused(Refusal("approval_needed", message, field="override"))
 
 
 @operation(End)
@@ -98,17 +172,16 @@ def abandon(scope: Scope, reason: str, by: Identity | None, *, defer: bool) -> E
     )
 
 
-def _closed(tally: Tally, *, reconciled: bool) -> VoteClosed:
-    return VoteClosed(tally=Tally(counts=tally.counts, verified=reconciled), reconciled=reconciled)
-
-
 def _defer(scope: Scope, by: Identity | None, why: str) -> None:
     for question in scope.debate.open_questions:
         scope.append(Answer(question=question.id, text=f"{DEFERRED} {why}]"), CONDUCTOR if by else "", by)
 
 
-def _keep(scope: Scope, decision: Decision, review: date | None) -> tuple[Entry, str]:
-    record = decision_log.keep_decision(scope, decision, review)
+def _keep(
+    scope: Scope, decision: Decision, review: date | None, override: Voice | None = None
+) -> tuple[Entry, str]:
+    stood = sign_off.sign_off(scope.debate, as_proposal(scope.debate, decision, review), override)
+    record = decision_log.keep_decision(scope, decision, review, stood)
     ruling = scope.debate.ruling
     named = ruling.goes_against if ruling and ruling.winner == decision.option else ()
     against = overturned(scope.debate, decision.option, named)

@@ -70,6 +70,9 @@ def check_may_rule(call: Call, scope: Scope, override: str = "") -> None:
     permissions.act_as(call, scope, scope.debate.judge, Power.RULE, override)
     if scope.debate.phase is not Phase.RULING:
         raise not_now(scope.debate, "No ruling is due")
+    if waiting := [question.id for _, question in scope.debate.awaited_answers]:
+        message = f"The ruling waits for the answer to {listed(waiting)}. The conductor can end the wait."
+        raise Refusal("wrong_phase", message, hint=f"judge {scope.debate.id}")
 
 
 def check_may_review(call: Call, scope: Scope, override: str = "") -> None:

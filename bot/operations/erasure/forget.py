@@ -2,7 +2,7 @@
 
 from datetime import datetime, timedelta
 
-from sqlalchemy import delete, exists
+from sqlalchemy import delete, exists, update
 from sqlmodel import Session, SQLModel, col, select
 
 from bot.commands.catalog.admin import Forget
@@ -31,7 +31,7 @@ from bot.rules.values import ERASED, counted, listed
 from storage import erasure, tasks
 from storage.tables.content import MessageRow, RecordRow, TopicRow
 from storage.tables.records import EdgeRow
-from storage.tables.topics import BindingRow, EscalationRow, ModelCallRow, RoleRow
+from storage.tables.topics import BindingRow, EscalationRow, ModelCallRow, ReactionRow, RoleRow
 from storage.tables.work import PostRow, TaskRow
 from storage.tables.workspaces import FormDraftRow
 from storage.vocabulary import RoleKind, State
@@ -203,6 +203,10 @@ def _forget_person(call: Call, who: Identity, *, confirmed: bool) -> Erasure:
         for part in written:
             _erase_rows(session, part)
         session.exec(delete(FormDraftRow).filter_by(workspace_id=call.workspace_id, person=who.key))
+        voted = (
+            update(ReactionRow).filter_by(person=who.key).where(col(ReactionRow.topic_id).in_(in_workspace))
+        )
+        session.exec(voted.values(reason=""))
         beyond += _finish(erasing)
         call.audit("forget a person", who.key)
     typed = f"<@{who.key}>" if call.actor.workspace.traits.mentions_by_id else f"@{who.key}"

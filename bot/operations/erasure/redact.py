@@ -18,7 +18,7 @@ from bot.operations.transaction.advance import apply, settle
 from bot.operations.transaction.documents import keep
 from bot.operations.transaction.scope import Scope, searchable
 from bot.rules.course.events import Happened
-from bot.rules.course.post_subjects import ADMINS, STATUS, About, Subject
+from bot.rules.course.post_subjects import ADMINS, STATUS, VOTE_DMS, About, Subject
 from bot.rules.erasure import (
     Passage,
     Redaction,
@@ -240,7 +240,7 @@ def _show_again(scope: Scope) -> None:
     members, lost, shown = {"", *scope.people()}, [], defaultdict[str, list[str]](list)
     for post in scope.rows(PostRow, PostRow.digest != ERASED):
         subject = Subject.parse(post.subject)
-        shared = subject == STATUS or subject.about is About.MESSAGE
+        shared = subject == STATUS or subject.about in (About.MESSAGE, *VOTE_DMS)
         if shared and post.recipient in members:
             shown[post.recipient].append(post.subject)
         elif shared or subject.about is About.REPORT:

@@ -1,4 +1,4 @@
-"""Gathering topics and records for export. Signals, hidden turns and undelivered posts are left out."""
+"""Gathering topics and records for export. Signals, hidden turns, secret votes and unsent posts stay out."""
 
 from collections import defaultdict
 from collections.abc import Collection, Sequence
@@ -13,6 +13,7 @@ from bot.operations.records.find import review_rows
 from bot.operations.transaction import gate, ungated
 from bot.operations.transaction.call import Call
 from bot.operations.transaction.scope import Scope
+from bot.rules.deciding.ballots.single import IN_SECRET
 from bot.rules.exchange import Archive, Bundle, Edge, Filed, objects_in
 from bot.rules.ids import RECORD_ID, record_id, topic_id
 from bot.rules.records.record import Record, with_arguments
@@ -129,7 +130,13 @@ def _topic(scope: Scope) -> dict[str, Any]:
     return (
         _columns(scope.row)
         | {"id": topic_id(scope.row.number), "platform": scope.workspace.platform}
-        | {str(table.__tablename__): list(map(_columns, scope.rows(table))) for table in TOPIC_PARTS}
+        | {str(table.__tablename__): list(map(_columns, _exported(scope, table))) for table in TOPIC_PARTS}
+    )
+
+
+def _exported(scope: Scope, table: type[TopicPart]) -> Sequence[TopicPart]:
+    return (
+        scope.rows(ReactionRow, ReactionRow.mark != IN_SECRET) if table is ReactionRow else scope.rows(table)
     )
 
 

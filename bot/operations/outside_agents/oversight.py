@@ -19,6 +19,7 @@ from bot.rules.identity import AGENT_PREFIX
 from bot.rules.refusal import Refusal
 from bot.rules.topic.roles import CONDUCTOR
 from bot.rules.values import listed, shorten
+from storage.vocabulary import RoleKind
 
 
 @operation(Tokens, writes=lambda command: command.action != "list")
@@ -52,7 +53,7 @@ def convene(call: Call, command: Convene, reading: Reading) -> Result:
 
     bindings.vacate(scope, CONDUCTOR)
     bindings.seat(scope, scope.debate.role(CONDUCTOR), agent.sponsor, tell=True)
-    bindings.seat(scope, bindings.deputy(scope), who)
+    bindings.seat(scope, bindings.on_demand(scope, RoleKind.DEPUTY), who)
     news = f"{who.called} started this debate and is its deputy. {agent.sponsor.called} conducts it."
     return roster.announce(scope, news, aloud=True)
 

@@ -12,6 +12,7 @@ from sqlmodel import Session, col, select
 from bot.operations.transaction.call import lock_workspace
 from bot.operations.transaction.scope import Scope
 from bot.rules.deciding.decisions import Decision
+from bot.rules.deciding.sign_off import SignOff
 from bot.rules.identity import Identity
 from bot.rules.ids import record_id
 from bot.rules.records.outcomes import basis
@@ -27,9 +28,10 @@ _REINDEX_BATCH = 200
 _OLD_TERMS = select(RecordRow).where(RecordRow.terms_version < TERMS_VERSION)
 
 
-def keep_decision(scope: Scope, decision: Decision, review: date | None) -> Record:
+def keep_decision(scope: Scope, decision: Decision, review: date | None, stood: SignOff | None) -> Record:
     def make(key: str) -> Record:
-        return make_record(scope.debate, key, decision, review, scope.spend(), scope.now)
+        record = make_record(scope.debate, key, decision, review, scope.spend(), scope.now)
+        return record.model_copy(update={"sign_off": stood})
 
     return Record.model_validate(
         keep(scope.session, scope.row.workspace_id, make, topic_id=scope.row.id).body

@@ -13,9 +13,10 @@ from bot.rules.course.post_subjects import About, Subject
 from bot.rules.identity import AGENT_PREFIX, Identity, person_named
 from bot.rules.refusal import Refusal
 from bot.rules.topic import personas
+from bot.rules.topic.debate import Debate
 from bot.rules.topic.personas import Persona
 from bot.rules.topic.policy import Mode
-from bot.rules.topic.roles import SIDE_NAMES, Role
+from bot.rules.topic.roles import OPTION_NAMES, SIDE_NAMES, Role
 from bot.rules.values import shorten
 from storage.tables.topics import BindingRow, RoleRow
 from storage.vocabulary import RoleKind
@@ -23,6 +24,7 @@ from storage.vocabulary import RoleKind
 FREE_WORDS = ("open", "none", "nobody")
 ANY_PERSONA = "persona"
 DEPUTY = "deputy"
+ASKED_TO_VOTE = (RoleKind.VOTER, RoleKind.APPROVER)
 
 _PERSONA_PREFIX = "persona:"
 _SOLE = (RoleKind.CONDUCTOR, RoleKind.DEPUTY, RoleKind.SIDE, RoleKind.JUDGE)
@@ -33,17 +35,18 @@ def declare(scope: Scope, name: str, kind: RoleKind, option: str = "") -> None:
     scope.add(RoleRow(topic_id=scope.row.id, name=name, kind=kind, option=option))
 
 
-def deputy(scope: Scope) -> Role:
-    """The role of an agent that steers for the conductor. It is declared on first use."""
-    if all(role.name != DEPUTY for role in scope.roles):
-        declare(scope, DEPUTY, RoleKind.DEPUTY)
-    return next(role for role in scope.debate.roles if role.name == DEPUTY)
+def on_demand(scope: Scope, kind: RoleKind) -> Role:
+    """The role of the voters, of the approvers, or of the conductor's deputy. It is declared on first use."""
+    if all(role.name != kind for role in scope.roles):
+        declare(scope, kind.value, kind)
+    return next(role for role in scope.debate.roles if role.name == kind)
 
 
 def set_options(scope: Scope, options: Sequence[str]) -> None:
     """Give each option a side. The holders of sides that remain keep their seats."""
     sides = {row.name: row for row in scope.roles if row.kind is RoleKind.SIDE}
-    for name, option in zip(SIDE_NAMES, options, strict=False):
+    names = OPTION_NAMES if scope.plan.mode is Mode.VOTE else SIDE_NAMES
+    for name, option in zip(names, options, strict=False):
         if name in sides:
             sides.pop(name).option = option
         else:
@@ -75,16 +78,13 @@ def seat(scope: Scope, role: Role, who: Identity, *, cursor: int | None = None, 
     """Bind `who` to `role`. Their inbox for it starts after `cursor`, by default with the next signal."""
     debate = scope.debate
     held = debate.roles_of(who)
+    _check_suits(debate, role, who)
     if role.name in (other.name for other in held):
         raise Refusal("already_bound", f"{who.called} already holds {role.name} in {debate.id}.")
     if role.kind in _SOLE and (present := debate.role(role.name).holder):
         hint = f"role rotate {debate.id} {role.name} WHO --cursor head"
         raise Refusal(
             "seat_taken", f"{present.called} holds {role.name}. The conductor can hand it on.", hint=hint
-        )
-    if role.kind is RoleKind.DEPUTY and not who.is_agent:
-        raise Refusal(
-            "bad_value", "Only an agent can be the deputy. A person can be handed the conductor's role."
         )
     if who.is_agent:
         _keep_blind(scope, role, who)
@@ -144,7 +144,13 @@ def seat_named(call: Call, scope: Scope, role: Role, typed: str, *, cursor: int 
     if who.is_agent and role.kind is RoleKind.CONDUCTOR:
         hint = f"role bind {scope.debate.id} {DEPUTY} {who.called}"
         raise Refusal("people_decide", "Only a person can conduct. An agent can be their deputy.", hint=hint)
-    seat(scope, role, who, cursor=cursor, tell=not who.same(call.actor.identity))
+    seat(
+        scope,
+        role,
+        who,
+        cursor=cursor,
+        tell=not who.same(call.actor.identity) and role.kind not in ASKED_TO_VOTE,
+    )
     return who
 
 
@@ -187,6 +193,19 @@ def fill_with_personas(scope: Scope, proposed: Sequence[str] = ()) -> None:
     for number, side in enumerate(scope.debate.sides):
         if scope.plan.personas_available and side.holder is None and side.name not in scope.plan.free_seats:
             seat(scope, side, persona_for(scope, side, proposed[number : number + 1]))
+
+
+def _check_suits(debate: Debate, role: Role, who: Identity) -> None:
+    """Refuse a role that nobody holds in this mode, or that is not for this kind of holder."""
+    if debate.mode is Mode.VOTE and role.kind in _EXCLUSIVE:
+        message = f"{debate.id} is a vote, so nobody argues or judges. To have that, start a debate."
+        raise Refusal("wrong_mode", message, field="mode")
+    if role.kind in ASKED_TO_VOTE and not who.is_person:
+        raise Refusal("people_decide", f"Only a person can be among the {role.name}s.")
+    if role.kind is RoleKind.DEPUTY and not who.is_agent:
+        raise Refusal(
+            "bad_value", "Only an agent can be the deputy. A person can be handed the conductor's role."
+        )
 
 
 def _cast(scope: Scope, persona: Persona) -> Identity:

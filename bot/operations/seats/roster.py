@@ -1,5 +1,7 @@
 """The roster: joining, leaving, adding roles, binding and rotating."""
 
+from collections.abc import Iterable
+
 from bot.commands.catalog.buttons import ChangeParticipants
 from bot.commands.catalog.seats import AddRole, BindRole, JoinRole, LeaveRole, ListRoles, RotateRole
 from bot.commands.words import split_pair
@@ -16,7 +18,7 @@ from bot.rules.identity import Identity, person_named
 from bot.rules.refusal import Refusal
 from bot.rules.topic.debate import Debate
 from bot.rules.topic.powers import Power
-from bot.rules.topic.roles import CONDUCTOR, OBSERVER
+from bot.rules.topic.roles import CONDUCTOR, OBSERVER, Role
 from bot.rules.topic.transcript import Notice
 from bot.rules.values import listed
 from storage.vocabulary import Phase, RoleKind
@@ -29,6 +31,9 @@ def join(call: Call, command: JoinRole) -> Result:
     scope = gate.change_topic(call, command)
     permissions.participant(call, scope)
     role, who = scope.debate.role(command.role), call.actor.identity
+    if role.kind is RoleKind.APPROVER:
+        hint = f"role bind {scope.debate.id} {role.name} WHO"
+        raise Refusal("not_bound", "Only the conductor or an admin can name an approver.", hint=hint)
     if role.option and role.holder and not who.same(role.holder):
         message = f"{role.holder.called} argues for {role.option}. You can back it too, and say why."
         hint = f"post {scope.debate.id} --for {scope.debate.handle(role.name)} TEXT"
@@ -56,6 +61,7 @@ def leave(call: Call, command: LeaveRole) -> Result:
         raise Refusal(
             "needs_conductor", "A debate always has a conductor. Hand the role on, or end it.", hint=hint
         )
+    _keep_approvers(debate, held)
     names = [bindings.vacate(scope, name, who)[0].holder_name for name in leaving]
     by = "" if actor.same(who) else f", by {actor.called}'s decision"
     seats = listed([debate.role(name).called for name in leaving])
@@ -84,11 +90,11 @@ def add(call: Call, command: AddRole) -> Result:
 def bind(call: Call, command: BindRole) -> Result:
     scope = gate.change_topic(call, command)
     permissions.manage(call, scope, Power.SEAT_SOMEBODY)
-    role = (
-        bindings.deputy(scope)
-        if command.role.casefold() == bindings.DEPUTY
-        else scope.debate.role(command.role)
-    )
+    name = command.role.casefold()
+    if name == bindings.DEPUTY or name in bindings.ASKED_TO_VOTE:
+        role = bindings.on_demand(scope, RoleKind(name))
+    else:
+        role = scope.debate.role(command.role)
     who = bindings.seat_named(call, scope, role, command.who)
     return announce(scope, f"{call.actor.identity.called} gave {role.called} to {who.called}.")
 
@@ -102,6 +108,7 @@ def rotate(call: Call, command: RotateRole) -> Result:
         raise Refusal("people_decide", f"An agent cannot unseat {role.holder.called}. The conductor can.")
     if len(role.bindings) > 1 or role.name == OBSERVER:
         raise Refusal("bad_value", f"{role.name} can have several holders. Use role bind and role leave.")
+    _keep_approvers(scope.debate, [role])
     bindings.vacate(scope, role.name)
     predecessors = [binding.inbox_cursor for binding in scope.bindings if binding.role == role.name]
     cursor = {"head": None, "copy": predecessors[-1] if predecessors else 0, "replay": 0}[command.cursor]
@@ -117,6 +124,7 @@ def change_participants(call: Call, command: ChangeParticipants) -> Result:
     wanted = {scope.debate.role(name).name: who for name, who in map(split_pair, command.seat)}
     if CONDUCTOR in wanted:
         raise Refusal("bad_value", "The conductor's role is handed on with role rotate.")
+    _keep_approvers(scope.debate, map(scope.debate.role, wanted))
     for name in wanted:  # All leave first, so that two people can swap sides.
         bindings.vacate(scope, name)
     said = []
@@ -146,6 +154,13 @@ def announce(scope: Scope, news: str, *, aloud: bool = False) -> Result:
     scope.append(Notice(text=news), quiet=scope.course.phase is Phase.SETUP and not aloud)
     apply(scope, Happened.SEATS_CHANGED)
     return done(scope, f"{scope.debate.id}: {news}")
+
+
+def _keep_approvers(debate: Debate, leaving: Iterable[Role]) -> None:
+    """Taking an approver off would decide without them, and the record would not show it."""
+    if debate.phase is not Phase.SETUP and any(role.kind is RoleKind.APPROVER for role in leaving):
+        message = "An approver stays to the end. They can object, and the conductor can decide without them."
+        raise Refusal("approver_stays", message, hint=f"decide {debate.id} DECISION --override REASON")
 
 
 def _seated(debate: Debate, typed: str) -> Identity | None:

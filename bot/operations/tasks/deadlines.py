@@ -50,6 +50,9 @@ def _act(scope: Scope, work: Work) -> None:
         case Deadline.CALL | Deadline.REMIND:
             about = About.CALL if work.kind is Deadline.CALL else About.REMINDER
             scope.tell(scope.people(work.role), Subject(about, scope.course.revision))
+        case Deadline.REQUEST | Deadline.REQUEST_AGAIN:
+            about = About.REQUEST if work.kind is Deadline.REQUEST else About.SECOND_REQUEST
+            scope.tell([work.role], Subject(about, int(work.about)))
         case Deadline.ESCALATE:
             escalations.raise_escalation(scope, Cause(work.about), work=work.key, role=work.role)
         case Deadline.CHASE:

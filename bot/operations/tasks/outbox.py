@@ -7,7 +7,7 @@ from typing import Any
 
 from sqlmodel import Session, col, select
 
-from bot.cards import direct_messages, phrases
+from bot.cards import direct_messages, phrases, vote_requests
 from bot.cards.blocks import Card
 from bot.cards.records import review_card
 from bot.cards.reports import report_card
@@ -18,7 +18,7 @@ from bot.operations.transaction import gate, inboxes
 from bot.operations.transaction.call import Call
 from bot.operations.transaction.scope import Scope
 from bot.ports.chat import Place, Posted, Thread
-from bot.rules.course.post_subjects import STATUS, About, Subject
+from bot.rules.course.post_subjects import STATUS, VOTE_DMS, About, Subject
 from bot.rules.identity import Identity
 from bot.rules.reports.report import Report, analyse
 from bot.rules.topic.roles import CONDUCTOR
@@ -136,6 +136,10 @@ def _shared_card(scope: Scope, subject: Subject) -> Card | None:
 
 def _own_card(call: Call, scope: Scope, subject: Subject, who: Identity) -> Card | None:
     debate = scope.debate
+    if subject.about in VOTE_DMS:
+        shown = scope.rows(PostRow, PostRow.subject == str(subject), PostRow.recipient == who.key)
+        head = direct_messages.topic_line(debate)
+        return vote_requests.vote_card(debate, subject, who, head, posted=bool(shown))
     match subject.about:
         case About.SIGNAL:
             signal = inboxes.signal(scope, subject.number, who)

@@ -3,6 +3,7 @@
 from sqlalchemy import bindparam
 from sqlmodel import col, select
 
+from bot.operations.transaction import secret_votes
 from bot.operations.transaction.scope import Scope
 from bot.results.debates import Done
 from bot.rules.arguing import consensus, turns
@@ -11,6 +12,7 @@ from bot.rules.course.agenda import STOPPED, agenda
 from bot.rules.course.events import Effect, Event, Happened
 from bot.rules.course.modes import advance
 from bot.rules.course.post_subjects import STATUS, About, Subject
+from bot.rules.deciding import sign_off
 from bot.rules.identity import Identity
 from bot.rules.judging import blind_views, rulings
 from bot.rules.topic.debate import PAUSE_PHASES, VOTE_PHASES
@@ -21,6 +23,7 @@ from bot.rules.topic.transcript import (
     Began,
     Entry,
     EvidenceAdded,
+    Proposed,
     Question,
     Review,
     Turn,
@@ -41,7 +44,10 @@ def apply(scope: Scope, event: Event) -> bool:
     step = advance(scope.debate, event, scope.now)
     if step.course == scope.course and not step.effects:
         return False
+    vote_ends = scope.course.phase in VOTE_PHASES and step.course.phase not in VOTE_PHASES
     scope.set_course(step.course)
+    if vote_ends and scope.plan.secret:
+        secret_votes.unlink(scope)
     for effect in step.effects:
         _carry_out(scope, effect)
     return True
@@ -160,3 +166,15 @@ def _redraw_buttons(scope: Scope) -> None:
         kinds = Review if before in PAUSE_PHASES else Ballot if before in VOTE_PHASES else VoteClosed
         for entry in [entry for entry in scope.entries if isinstance(entry.body, kinds)][-1:]:
             scope.redraw(Subject(About.MESSAGE, entry.seq))
+    if scope.course.phase is not before:
+        _redraw_requests(scope)
+
+
+def _redraw_requests(scope: Scope) -> None:
+    """Edit the DMs that ask for a vote or an approval, and the last proposal, as they may be over."""
+    if not sign_off.named(scope.debate):
+        return
+    for kind in (Ballot, Proposed):
+        for entry in [entry for entry in scope.entries if isinstance(entry.body, kind)][-1:]:
+            for about in (About.MESSAGE, About.REQUEST, About.SECOND_REQUEST):
+                scope.redraw(Subject(about, entry.seq))

@@ -15,6 +15,7 @@ from bot.ports.chat import Place
 from bot.rules.arguing.turns import Sources
 from bot.rules.course.post_subjects import About, Subject
 from bot.rules.deciding import votes
+from bot.rules.deciding.ballots.single import Cast
 from bot.rules.identity import Identity, Workspace
 from bot.rules.ids import topic_id
 from bot.rules.records.record import precedent_number
@@ -70,7 +71,7 @@ _TEXTS = select(DocumentRow.sha256, DocumentRow.text).where(
     DocumentRow.workspace_id == bindparam("workspace"), col(DocumentRow.sha256).in_(bindparam("hashes"))
 )
 _CASTS = Select[Any](
-    *(inspect(ReactionRow).columns[name] for name in ("person", "choice", "at", "change", "ordered"))
+    *(inspect(ReactionRow).columns[name] for name in ("person", "choice", "at", "change", "ordered", "mark"))
 ).filter_by(topic_id=bindparam("topic"), ballot=bindparam("ballot"), present=True)
 _REACHED = union(
     select(PostRow.recipient).filter_by(topic_id=bindparam("topic"), subject=bindparam("subject")),
@@ -243,6 +244,7 @@ class Scope:
         late = False
         if self.course.phase in FROZEN_PHASES:
             late = isinstance(body, Question | Answer | Challenge | ChallengeDecided)
+            late = late and not self.debate.awaited_answers
             if isinstance(body, Comment | EvidenceAdded):  # These count until the judge's views are frozen.
                 late = self.course.phase is not Phase.RULING or bool(self.views())
         row = MessageRow(
@@ -364,10 +366,12 @@ class Scope:
         debate = Debate(**parts)
         if debate.ballot is None:
             return debate
-        return Debate(**parts, tally=votes.tally(debate, self._casts(debate.ballot)), spend=self.spend())
+        tally, known = votes.shown(debate, self.casts(debate.ballot))
+        return Debate(**parts, tally=tally, votes=known, spend=self.spend())
 
-    def _casts(self, ballot: Entry) -> Iterator[votes.Cast]:
-        return starmap(votes.Cast, self._values(_CASTS, ballot=ballot.seq))
+    def casts(self, ballot: Entry) -> Iterator[Cast]:
+        """Every vote in place, the secret ones too."""
+        return starmap(Cast, self._values(_CASTS, ballot=ballot.seq))
 
     def priced_dollars(self) -> float:
         return sum(row.microdollars or 0 for row in self._values(_SPEND)) / MICRODOLLARS

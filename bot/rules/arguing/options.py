@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from bot.rules.arguing.turns import Rejected
 from bot.rules.ids import TOPIC_ID
 from bot.rules.refusal import Refusal
-from bot.rules.topic.policy import MAX_OPTION_CHARS, MAX_SIDES, MIN_SIDES
-from bot.rules.topic.roles import CONDUCTOR, JUDGE, OBSERVER, SIDE_NAMES, VOICE_NAMES
+from bot.rules.topic.policy import MAX_OPTION_CHARS, MAX_SIDES, MIN_SIDES, Mode
+from bot.rules.topic.roles import CONDUCTOR, JUDGE, OBSERVER, OPTION_NAMES, SIDE_NAMES, VOICE_NAMES
 from bot.rules.values import shorten
 
 EVERY_SIDE = "all"
@@ -35,10 +35,16 @@ def typed_options(typed: Iterable[str]) -> tuple[str, ...]:
     return tuple(option.strip() for text in typed for option in re.split(r"[|｜\n]", text) if option.strip())
 
 
-def check_options(given: Iterable[str]) -> tuple[str, ...]:
+def most_options(mode: Mode) -> int:
+    return len(OPTION_NAMES) if mode is Mode.VOTE else MAX_SIDES
+
+
+def check_options(given: Iterable[str], mode: Mode = Mode.DEBATE) -> tuple[str, ...]:
     options = tuple(" ".join(option.split()) for option in given if option.strip())
-    if not MIN_SIDES <= len(options) <= MAX_SIDES:
-        problem = f"A debate needs {MIN_SIDES} to {MAX_SIDES} options, not {len(options)}."
+    if not MIN_SIDES <= len(options) <= most_options(mode):
+        problem = f"A {mode} needs {MIN_SIDES} to {most_options(mode)} options, not {len(options)}."
+        if MAX_SIDES < len(options) <= len(OPTION_NAMES):
+            problem += " To narrow them down, hold a vote first, with --mode vote."
     elif len({option.casefold() for option in options}) < len(options):
         problem = "Two options are the same. Make each a different answer."
     elif max(map(len, options)) > MAX_OPTION_CHARS:

@@ -11,6 +11,7 @@ from enum import StrEnum, auto
 
 from bot.rules.course import spending
 from bot.rules.course.events import agent_judges, pause_length
+from bot.rules.deciding import sign_off
 from bot.rules.deciding.votes import passed
 from bot.rules.topic.debate import HANDED_TO_ADMINS, PAUSE_PHASES, VOTE_PHASES, Debate
 from bot.rules.topic.policy import Mode
@@ -40,6 +41,8 @@ class Deadline(StrEnum):
     CONTINUE = auto()
     CALL = auto()
     REMIND = auto()
+    REQUEST = auto()
+    REQUEST_AGAIN = auto()
     ESCALATE = auto()
     CHASE = auto()
     RESUME = auto()
@@ -51,7 +54,8 @@ class Work:
     """One job or deadline that is due.
 
     `about` is a question's or a challenge's id, a view's rotation, an escalation's number or its cause.
-    `role` is the seat concerned, or for an undecided challenge its id.
+    `role` is the seat concerned, or for an undecided challenge its id. For a request to vote or approve,
+    `role` is the person's id, and `about` the number of the ballot's or the proposal's message.
     """
 
     kind: Job | Deadline
@@ -66,7 +70,9 @@ class Work:
 
     def starts(self, now: datetime) -> datetime:
         """When its task is due. Work that waits for nothing is due now, even if the clock stepped back."""
-        at_once = self.kind is Deadline.CALL or (self.lane is Lane.JOB and self.kind is not Job.RECHECK)
+        at_once = self.kind in (Deadline.CALL, Deadline.REQUEST) or (
+            self.lane is Lane.JOB and self.kind is not Job.RECHECK
+        )
         return min(self.due_at, now) if at_once else self.due_at
 
 
@@ -75,13 +81,23 @@ def agenda(debate: Debate) -> dict[str, Work]:
     if not debate.is_open:
         return {work.key: work for work in _review_date(debate)}
     return {
-        work.key: work for work in (*_jobs(debate), *_phase_deadlines(debate), *_standing_deadlines(debate))
+        work.key: work
+        for work in (
+            *_jobs(debate),
+            *_phase_deadlines(debate),
+            *_requests(debate),
+            *_standing_deadlines(debate),
+        )
     }
 
 
 def awaited_people(debate: Debate) -> tuple[Role, ...]:
     """The seats whose holder owes a turn, a review, a proposal or a ruling, and is not a persona."""
-    seats = (debate.judge,) if debate.phase is Phase.RULING else debate.awaited_sides
+    seats = (
+        (debate.judge,)
+        if debate.phase is Phase.RULING and not debate.awaited_answers
+        else debate.awaited_sides
+    )
     if debate.phase is Phase.REVIEW and (debate.mode is Mode.CONSENSUS or agent_judges(debate)):
         seats = (facilitator(debate),)
     return tuple(seat for seat in seats if seat.by_hand)
@@ -103,6 +119,9 @@ def phase_due(debate: Debate) -> datetime | None:
     course = debate.course
     if debate.phase in VOTE_PHASES:
         return _extended(debate, course.since + timedelta(hours=debate.plan.policy.vote_hours))
+    if debate.awaited_answers:
+        asked, _ = debate.awaited_answers[-1]
+        return _extended(debate, asked.at + timedelta(hours=debate.plan.policy.turn_hours))
     if debate.phase in PAUSE_PHASES:
         length = pause_length(debate)
         return None if length is None else _extended(debate, course.since + length)
@@ -168,7 +187,7 @@ def _phase_deadlines(debate: Debate) -> Iterator[Work]:
     if debate.phase is Phase.STALEMATE:
         yield escalate(Cause.STALEMATE, course.since)
 
-    timed = debate.phase in PAUSE_PHASES | VOTE_PHASES
+    timed = debate.phase in PAUSE_PHASES | VOTE_PHASES or bool(debate.awaited_answers)
     if timed and not course.released and (end := phase_due(debate)):
         yield Work(Deadline.CONTINUE, f"continue:{stage}:{end.timestamp():.0f}", end)
     elif debate.phase is Phase.DECISION and debate.vote_result and not passed(debate.vote_result.tally):
@@ -179,6 +198,21 @@ def _phase_deadlines(debate: Debate) -> Iterator[Work]:
             yield Work(Deadline.CALL, f"call:b{conductor}:{stage}", course.since, CONDUCTOR)
         wait = timedelta(hours=debate.plan.policy.wait_hours)
         yield escalate(Cause.WAITING, _extended(debate, course.since + wait))
+
+
+def _requests(debate: Debate) -> Iterator[Work]:
+    """Ask the named people for their vote, and approvers for their answer to a proposal. Remind each once."""
+    asked = []
+    if debate.ballot and debate.phase in VOTE_PHASES and (closes := phase_due(debate)):
+        asked += [(who, debate.ballot.seq, debate.course.since, closes) for who in sign_off.not_voted(debate)]
+    if pending := sign_off.proposal(debate):
+        entry, wait = pending[0], timedelta(hours=debate.plan.policy.wait_hours)
+        asked += [(who, entry.seq, entry.at, entry.at + wait) for who in sign_off.not_answered(debate)]
+    for who, number, start, end in asked:
+        seated = (b.since for role in debate.roles for b in role.bindings if who.same(b.holder))
+        since = max(start, *seated)
+        for kind, due in ((Deadline.REQUEST, since), (Deadline.REQUEST_AGAIN, since + (end - since) / 2)):
+            yield Work(kind, f"{kind}:{who.key}:{number}", due, who.key, str(number))
 
 
 def _standing_deadlines(debate: Debate) -> Iterator[Work]:

@@ -138,11 +138,13 @@ def to_ruling(course: Course, now: datetime) -> Course:
 
 
 def jump(debate: Debate, now: datetime) -> Step:
+    if debate.awaited_answers:
+        return _release(debate)
     if debate.phase in FROZEN_PHASES:
         raise not_now(debate, "It is too late to jump to the ruling")
     if not debate.turns:
         raise not_now(debate, "No round is complete, so there is nothing to rule on")
-    return Step(to_ruling(debate.course, now), (Effect.REVEAL_UNJUDGED,))
+    return Step(altered(to_ruling(debate.course, now), released=True), (Effect.REVEAL_UNJUDGED,))
 
 
 def pause_length(debate: Debate) -> timedelta | None:
@@ -200,9 +202,9 @@ def still_away(debate: Debate) -> tuple[str, ...]:
 
 
 def _release(debate: Debate) -> Step:
-    if debate.phase not in {Phase.SETUP, *PAUSE_PHASES, *VOTE_PHASES}:
+    if debate.phase not in {Phase.SETUP, *PAUSE_PHASES, *VOTE_PHASES} and not debate.awaited_answers:
         raise not_now(debate, "There is nothing to continue")
-    empty = [side.name for side in debate.sides if side.holder is None]
+    empty = [side.name for side in debate.free_sides]
     if debate.phase is Phase.SETUP and debate.course.framed and empty:
         message = f"{debate.id} cannot start: nobody holds {listed(empty)}."
         raise Refusal("empty_seat", message, hint=f"role join {debate.id} {empty[0]}")

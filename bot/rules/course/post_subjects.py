@@ -15,6 +15,10 @@ class About(StrEnum):
     CALL = auto()
     REMINDER = auto()
     REPORT = auto()
+    REQUEST = auto()
+    SECOND_REQUEST = auto()
+    WHY = auto()
+    ANSWERED = auto()
 
 
 @dataclass(frozen=True)
@@ -22,7 +26,8 @@ class Subject:
     """What a post shows. Showing the same subject again edits that post.
 
     `number` is a message's, a signal's, an escalation's or a binding's; for a call or a reminder it is
-    the revision that made it, and for a report the length of the transcript.
+    the revision that made it, and for a report the length of the transcript. A request to vote or
+    approve, and the question why somebody said no, have the number of the ballot's or proposal's message.
     """
 
     about: About
@@ -38,5 +43,6 @@ class Subject:
 
 
 STATUS = Subject(About.STATUS)
+VOTE_DMS = (About.REQUEST, About.SECOND_REQUEST, About.WHY, About.ANSWERED)
 ADMINS = "*admins"
 """A placeholder recipient, which delivery replaces with the workspace's admins."""

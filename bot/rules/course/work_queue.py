@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 from enum import IntEnum
 
 from bot.rules.course.agenda import awaited_people, facilitator, phase_due
+from bot.rules.deciding import sign_off
 from bot.rules.identity import Identity
 from bot.rules.topic.debate import PAUSE_PHASES, VOTE_PHASES, Debate
 from bot.rules.topic.policy import Mode
@@ -43,12 +44,14 @@ def awaited_roles(debate: Debate) -> tuple[str, ...]:
     """The roles that must act before the topic can move. In a vote that is nobody in particular."""
     if not debate.is_open or debate.phase in VOTE_PHASES:
         return ()
+    if debate.awaited_answers:
+        return tuple(dict.fromkeys(question.to for _, question in debate.awaited_answers))
     if debate.phase in (Phase.REVIEW, Phase.RULING):
         return (facilitator(debate).name if debate.mode is Mode.CONSENSUS else JUDGE,)
     if debate.phase is Phase.DISCUSSION:
         return tuple(dict.fromkeys(question.to for question in debate.open_questions))
     if debate.phase is Phase.SETUP:
-        empty = tuple(side.name for side in debate.sides if side.holder is None)
+        empty = tuple(side.name for side in debate.free_sides)
         return (empty or (CONDUCTOR,)) if debate.course.framed else ()
     if debate.phase in PAUSE_PHASES:
         return () if phase_due(debate) or debate.course.released else (CONDUCTOR,)
@@ -60,7 +63,8 @@ def waits_for(debate: Debate, who: Identity) -> bool:
     asked = {question.to for question in debate.open_questions} | (
         {CONDUCTOR} if debate.escalations else set()
     )
-    return debate.is_open and bool(own & {*awaited_roles(debate), *asked})
+    votes = any(map(who.same, sign_off.awaited(debate)))
+    return debate.is_open and (votes or bool(own & {*awaited_roles(debate), *asked}))
 
 
 def _band(debate: Debate, now: datetime) -> Band:
@@ -68,7 +72,7 @@ def _band(debate: Debate, now: datetime) -> Band:
         return Band.FINISHED
     if debate.lane is not None:
         return Band.PRIORITY
-    if debate.escalations or (debate.course.framed and not all(side.holder for side in debate.sides)):
+    if debate.escalations or (debate.course.framed and debate.free_sides):
         return Band.NEEDS_ATTENTION
     due = phase_due(debate) if awaited_people(debate) or debate.phase in VOTE_PHASES else None
     if due and due - now <= NEARLY_DUE:

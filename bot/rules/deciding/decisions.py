@@ -1,13 +1,18 @@
 """What the conductor decides, and when that needs a reason."""
 
-from bot.rules.deciding.votes import ACCEPT, REJECT, leader
+from datetime import date
+
+from bot.rules.deciding.votes import ACCEPT, REJECT, leader, leaders, places
 from bot.rules.identity import Identity
 from bot.rules.refusal import Refusal
 from bot.rules.topic.debate import Debate
-from bot.rules.topic.policy import Mode
-from bot.rules.topic.transcript import Grade
-from bot.rules.values import Value
+from bot.rules.topic.policy import MAX_SIDES, MIN_SIDES, Mode
+from bot.rules.topic.transcript import Grade, Proposed
+from bot.rules.values import Value, listed
 from storage.vocabulary import RecordStatus
+
+PROPOSAL = "proposal"
+"""The word by which the conductor confirms what was put to the approvers."""
 
 
 class Decision(Value):
@@ -48,6 +53,11 @@ def make_decision(debate: Debate, typed: str, reason: str, by: Identity | None) 
             raise Refusal(
                 "nothing_to_accept", message, hint=f"decide {debate.id} TEXT --reason TEXT", field="decision"
             )
+        if tied := _tied(debate):
+            names = listed([debate.role(role).called for role in tied])
+            message = f"The vote is a tie between {names}. Name one of them, with your reason."
+            hint = f"decide {debate.id} OPTION --reason TEXT"
+            raise Refusal("nothing_to_accept", message, hint=hint, field="decision")
         if not (chosen := favoured(debate)):
             message = (
                 f"{debate.id} has no ruling or vote to accept. Name an option, or decide in your own words."
@@ -62,6 +72,9 @@ def make_decision(debate: Debate, typed: str, reason: str, by: Identity | None) 
         status, departure = RecordStatus.AMENDED, "A decision in your own words"
     elif winner and side.name != winner:
         status, departure = RecordStatus.OVERRIDDEN, "Overriding the ruling"
+    elif tied := _tied(debate):
+        status = RecordStatus.DECIDED
+        departure = "Breaking a tie" if side.name in tied else "Going against the vote"
     else:
         status = RecordStatus.ACCEPTED if winner else RecordStatus.DECIDED
         voted = leader(debate.tally) if debate.tally else None
@@ -69,6 +82,32 @@ def make_decision(debate: Debate, typed: str, reason: str, by: Identity | None) 
     _need_reason(departure, reason)
     option = side.name if side else None
     return Decision(text=side.option if side else typed, option=option, status=status, reason=reason, by=by)
+
+
+def top_two(debate: Debate) -> list[str]:
+    """The options of a closed vote that are worth a debate: the first two, and any that tie with them."""
+    best: list[str] = []
+    for tied in places(debate.vote_result.tally) if debate.vote_result and debate.mode is Mode.VOTE else ():
+        if len(best) < MIN_SIDES:
+            best += tied
+    return [debate.options[role] for role in best[: MAX_SIDES if len(best) <= MAX_SIDES else MIN_SIDES]]
+
+
+def as_proposal(debate: Debate, decision: Decision, review: date | None) -> Proposed:
+    """The decision as it is put to approvers."""
+    return Proposed(
+        sitting=debate.course.sitting,
+        text=decision.text,
+        role=decision.option or "",
+        reason=decision.reason,
+        review_on=review,
+    )
+
+
+def _tied(debate: Debate) -> list[str]:
+    """The options that share first place, where the vote is all there is to go by."""
+    best = leaders(debate.tally) if debate.tally and debate.mode is Mode.VOTE else []
+    return best if len(best) > 1 else []
 
 
 def _need_reason(departure: str, reason: str) -> None:

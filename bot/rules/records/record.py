@@ -8,6 +8,7 @@ from pydantic import Field
 
 from bot.rules.arguing.evidence import Document
 from bot.rules.deciding.decisions import Decision
+from bot.rules.deciding.sign_off import SignOff
 from bot.rules.identity import Identity
 from bot.rules.records.attack_stats import Clash, clashes
 from bot.rules.records.gist import gist
@@ -19,7 +20,8 @@ from bot.rules.topic.moves import Move, MoveKind
 from bot.rules.topic.policy import MAX_TEXT_CHARS, Mode
 from bot.rules.topic.positions import Position
 from bot.rules.topic.remarks import Cited, cited, positions
-from bot.rules.topic.transcript import Dissent, Evidence, Precedent, Review, Ruling, Synthesis, Tally
+from bot.rules.topic.tally import Tally
+from bot.rules.topic.transcript import Dissent, Evidence, Precedent, Review, Ruling, Synthesis
 from bot.rules.values import Value, shorten
 from storage.vocabulary import RecordStatus, RoleKind
 
@@ -90,6 +92,7 @@ class Record(Value):
     ruling: Ruling | None = None
     synthesis: Synthesis | None = None
     vote: Tally | None = None
+    sign_off: SignOff | None = None
     options: dict[str, str] = Field(default_factory=dict)
     participants: tuple[Participant, ...] = ()
     conductor_argued: bool = False
@@ -168,6 +171,7 @@ def account(record: Record) -> list[tuple[str, str]]:
     if record.synthesis:
         parts.append((f"Synthesis ({record.synthesis.grade})", record.synthesis.text))
     parts += [("Dissent", said.text) for said in record.dissents]
+    parts += [("Objection", voice.text) for voice in (record.sign_off or SignOff()).objections]
     return [(label, text) for label, text in parts if text]
 
 
@@ -193,7 +197,7 @@ def make_record(
         ruling=debate.ruling,
         synthesis=debate.synthesis,
         vote=debate.tally,
-        options={side.name: side.option for side in debate.sides if side.option},
+        options=debate.options,
         participants=tuple(everyone.values()),
         conductor_argued=any(p.role in sides and p.who.same(debate.conductor) for p in everyone.values()),
         rounds=debate.last_round,

@@ -4,9 +4,9 @@ It holds no hidden turn and no signal, so whatever is built from it cannot leak 
 """
 
 from collections import Counter
-from collections.abc import Iterator
-from dataclasses import dataclass
-from datetime import date, datetime
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from datetime import date, datetime, timedelta
 from functools import cached_property
 from typing import TypeVar
 
@@ -16,6 +16,7 @@ from bot.rules.topic.ledger import Ledger, discredited, read_ledger
 from bot.rules.topic.moves import ClaimStatus, Move, MoveKind
 from bot.rules.topic.policy import Listening, Mode, Plan
 from bot.rules.topic.roles import CONDUCTOR, JUDGE, OBSERVER, Role
+from bot.rules.topic.tally import Tally
 from bot.rules.topic.transcript import (
     Answer,
     Ballot,
@@ -34,7 +35,6 @@ from bot.rules.topic.transcript import (
     SettledFact,
     Spoken,
     Synthesis,
-    Tally,
     Turn,
     VoteClosed,
 )
@@ -126,6 +126,7 @@ class Debate:
         key: The topic's number across all workspaces, for tasks. People use `id`.
         handed_in: The sides whose turn for this round is in, still hidden.
         unjudged_views: The rotations of this sitting that have no verdict; None until views are frozen.
+        votes: Each person's vote on the ballot. A secret one is empty.
     """
 
     key: int
@@ -147,6 +148,7 @@ class Debate:
     unjudged_views: tuple[int, ...] | None = None
     escalations: tuple[Escalation, ...] = ()
     tally: Tally | None = None
+    votes: Mapping[str, str] = field(default_factory=dict)
     spend: Spend | None = None
     priced_dollars: float = 0
     """What counts against its cap. It is read only while a cap has stopped the topic."""
@@ -170,7 +172,7 @@ class Debate:
     @property
     def awaits_replies(self) -> bool:
         """Whether the ruling waits for the thread to be read once more, in case a reply was missed."""
-        unfrozen = self.phase is Phase.RULING and self.unjudged_views is None
+        unfrozen = self.phase is Phase.RULING and self.unjudged_views is None and not self.awaited_answers
         return unfrozen and self.listens and bool(self.thread) and self.course.caught_up < self.course.sitting
 
     @property
@@ -182,6 +184,16 @@ class Debate:
     def sides(self) -> tuple[Role, ...]:
         sides = (role for role in self.roles if role.kind is RoleKind.SIDE)
         return tuple(sorted(sides, key=lambda side: side.position))
+
+    @property
+    def options(self) -> dict[str, str]:
+        """Each option by its side's role."""
+        return {side.name: side.option for side in self.sides if side.option}
+
+    @property
+    def free_sides(self) -> tuple[Role, ...]:
+        """The sides that wait for a holder. Nobody holds the options of a vote."""
+        return () if self.mode is Mode.VOTE else tuple(side for side in self.sides if side.holder is None)
 
     @property
     def neutral_question(self) -> str:
@@ -384,6 +396,17 @@ class Debate:
     def questions_for_personas(self) -> tuple[Question, ...]:
         personas = {side.name for side in self.sides if side.by_persona and self.course.framed}
         return tuple(question for question in self.open_questions if question.to in personas)
+
+    @cached_property
+    def awaited_answers(self) -> tuple[tuple[Entry, Question], ...]:
+        """The open questions to people that the ruling waits for. With `--pause 0` it waits for none."""
+        due = self.phase is Phase.RULING and self.mode is Mode.DEBATE and self.judge.holder
+        begun = self.course.released or self.unjudged_views is not None or self.ballot
+        if not due or begun or self.plan.cross_with_people == timedelta(0):
+            return ()
+        people = {role.name for role in self.roles if role.by_person and role.name != JUDGE}
+        asked = ((entry, q) for entry, q in self.said(Question) if entry.judged and q.to in people)
+        return tuple((entry, question) for entry, question in asked if question.id not in self.answers)
 
     @cached_property
     def ballot(self) -> Entry | None:

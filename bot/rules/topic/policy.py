@@ -9,6 +9,7 @@ from pydantic import Field
 
 from bot.rules.topic.drafts import TeamQuestion
 from bot.rules.topic.personas import Persona
+from bot.rules.topic.tally import Voting
 from bot.rules.values import Value
 
 MAX_ROUNDS = 10
@@ -30,6 +31,7 @@ class Mode(StrEnum):
     DEBATE = auto()
     CONSENSUS = auto()
     DISCUSSION = auto()
+    VOTE = auto()
 
 
 class Speculation(StrEnum):
@@ -112,6 +114,7 @@ class Plan(Value):
         cast: The profile of every persona that has had a seat, as it was then.
         granted_dollars: What the conductor has allowed beyond the debate's cap.
         team_questions: What the framer asks the team. Nothing waits for the answers.
+        secret: Votes come by button or command, and who chose what is never shown.
         listening: What its first post says is kept. A topic from before Moot listened has it off.
         unheard: The ids of replies that were written while it kept only mentions.
     """
@@ -131,6 +134,8 @@ class Plan(Value):
     cast: dict[str, Persona] = Field(default_factory=dict)
     granted_dollars: float = 0
     team_questions: tuple[TeamQuestion, ...] = ()
+    ballot: Voting = Voting.SINGLE
+    secret: bool = False
     listening: Listening = Listening.OFF
     unheard: tuple[str, ...] = ()
 

@@ -10,6 +10,9 @@ CONDUCTOR, JUDGE, OBSERVER = "conductor", "judge", "observer"
 SIDE_NAMES = ("pro", "con", "side3", "side4")
 VOICE_NAMES = ("voice1", "voice2", "voice3", "voice4", "voice5")
 """The seats of a consensus or a discussion: sides without an option."""
+NUMBER_EMOJI = ("1️⃣", "2️⃣", "3️⃣", "4️⃣", "5️⃣", "6️⃣", "7️⃣", "8️⃣", "9️⃣", "🔟")
+OPTION_NAMES = tuple(f"option{number}" for number in range(1, len(NUMBER_EMOJI) + 1))
+"""The options of a vote with no debate: sides that nobody holds."""
 SIDE_MARKERS = ("🟢", "🔴", "🔵", "🟡", "🟣")
 JUDGE_MARKER = "⚖️"
 
@@ -54,10 +57,11 @@ class Role:
     @property
     def position(self) -> int:
         """A side's place among the sides, from 0."""
-        return (SIDE_NAMES if self.name in SIDE_NAMES else VOICE_NAMES).index(self.name)
+        family = next(names for names in (SIDE_NAMES, VOICE_NAMES, OPTION_NAMES) if self.name in names)
+        return family.index(self.name)
 
     @property
     def marker(self) -> str:
         if self.kind is RoleKind.SIDE:
-            return SIDE_MARKERS[self.position]
+            return (NUMBER_EMOJI if self.name in OPTION_NAMES else SIDE_MARKERS)[self.position]
         return JUDGE_MARKER if self.kind is RoleKind.JUDGE else ""

@@ -14,6 +14,7 @@ from pydantic import Field, TypeAdapter
 from bot.rules.identity import Identity
 from bot.rules.topic.drafts import ConflictDraft, FlagDraft, HistoricalReference, Outcome, Reason, Scenario
 from bot.rules.topic.moves import ClaimStatus, Ground, Move
+from bot.rules.topic.tally import Tally
 from bot.rules.values import Value
 from storage.vocabulary import Phase
 
@@ -93,17 +94,6 @@ class Verdict(Value):
     goes_against: tuple[str, ...] = ()
     model: str = ""
     preview: bool = False
-
-
-class Tally(Value):
-    """Votes by choice: accept and reject, or the sides' roles; and abstain.
-
-    `verified` says whether the reactions were read back from the platform when the vote closed. It is None
-    while the vote is open, and in a record that did not note it.
-    """
-
-    counts: dict[str, int]
-    verified: bool | None = None
 
 
 class Spoken(Value):
@@ -269,9 +259,48 @@ class VoteOpened(Spoken):
 
 
 class VoteClosed(Spoken):
+    """`missing` are the named people who did not vote, and `reasons` those given with secret votes."""
+
     kind: Literal["vote_closed"] = "vote_closed"
     tally: Tally
     reconciled: bool = True
+    missing: tuple[Identity, ...] = ()
+    reasons: tuple[str, ...] = ()
+
+
+class VoteNote(Spoken):
+    """A vote in the open: an approver's answer, or anybody's vote with its reason, `text`.
+
+    Attributes:
+        on: The number of the ballot's or the proposal's message.
+        choice: The vote as it is stored. Empty if it was withdrawn.
+        prefers: The role of the option that somebody who rejects a ruling wants instead.
+    """
+
+    kind: Literal["vote_note"] = "vote_note"
+    on: int
+    choice: str
+    prefers: str = ""
+    text: str = ""
+
+
+class Proposed(Spoken):
+    """A decision that waits for its approvers. `role` is the chosen option's, if it is one."""
+
+    kind: Literal["proposed"] = "proposed"
+    sitting: int
+    text: str
+    role: str = ""
+    reason: str = ""
+    review_on: date | None = None
+
+    def same(self, other: "Proposed | None") -> bool:
+        """Whether both decide the same thing, whatever the reason given."""
+        return other is not None and (self.sitting, self.text, self.role) == (
+            other.sitting,
+            other.text,
+            other.role,
+        )
 
 
 class Dissent(Spoken):
@@ -392,6 +421,8 @@ Body = Annotated[
     | ReviewDue
     | VoteOpened
     | VoteClosed
+    | VoteNote
+    | Proposed
     | Dissent
     | Question
     | Answer

@@ -122,12 +122,15 @@ class _Shapes:
         if element["type"] == "plain_text_input":
             self.keys(element, "action_id", "multiline", "initial_value")
             self.string(element.get("initial_value", " "), 3000)
-        elif element["type"] == "static_select":
+        elif element["type"] in ("static_select", "multi_static_select"):
             options = element["options"]
             self.need(1 <= len(options) <= 100, "1 to 100 options")
             self.need(element.get("initial_option", options[0]) in options, "initial_option")
+            self.need(all(each in options for each in element.get("initial_options", ())), "initial_options")
             for option in options:
                 self.plain(option["text"], 75)
                 self.string(option["value"], 150)
         else:
-            self.need(element["type"] in ("users_select", "file_input"), element["type"])
+            self.need(
+                element["type"] in ("users_select", "multi_users_select", "file_input"), element["type"]
+            )

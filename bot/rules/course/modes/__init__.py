@@ -3,7 +3,7 @@
 from datetime import datetime
 
 from bot.rules.course.events import Event, Step
-from bot.rules.course.modes import consensus, debate, discussion
+from bot.rules.course.modes import consensus, debate, discussion, vote
 from bot.rules.topic.debate import Debate
 from bot.rules.topic.policy import Mode
 
@@ -11,6 +11,7 @@ _ADVANCE = {
     Mode.DEBATE: debate.advance,
     Mode.CONSENSUS: consensus.advance,
     Mode.DISCUSSION: discussion.advance,
+    Mode.VOTE: vote.advance,
 }
 
 

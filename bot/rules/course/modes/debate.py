@@ -82,6 +82,8 @@ def _end_ruling(debate: Debate, now: datetime) -> Step:
         return Step(enter(course, Phase.STALEMATE if stalemate else Phase.VOTE, now))
     if not debate.turns:
         return Step(enter(course, Phase.DECISION, now))
+    if debate.awaited_answers:
+        return Step(course)
     if debate.judge.holder is None:
         return Step(course, (Effect.OPEN_VOTE,))
     if _judged_blind(debate) and debate.unjudged_views is None and not debate.challenges_for_judge:

@@ -20,6 +20,7 @@ AS_RELEASED = (
     "ALTER TABLE record DROP COLUMN terms_version",
     "DROP TABLE citation",
     "DROP TABLE pace",
+    "ALTER TABLE reaction DROP COLUMN reason",
     "DROP TABLE record_vector",
     *(f"ALTER TABLE agent_token DROP COLUMN {name}" for name in ("records", "public", "public_at")),
     "DROP INDEX ix_document_folded_version",

@@ -5,7 +5,8 @@ from datetime import timedelta
 import pytest
 
 from bot.rules.deciding import votes
-from bot.rules.deciding.votes import ABSTAIN, ACCEPT, REJECT, VERDICT_EMOJI, Cast
+from bot.rules.deciding.ballots.single import ABSTAIN, Cast
+from bot.rules.deciding.votes import ACCEPT, REJECT, VERDICT_EMOJI
 from bot.rules.refusal import Refusal
 from storage.vocabulary import Phase
 from tests.argued import AT
@@ -93,7 +94,7 @@ COUNTS = {
 
 @pytest.mark.parametrize(("casts", "counts"), **cases(COUNTS))
 def test_each_person_has_one_vote(casts, counts):
-    assert votes.count(casts, VERDICT_EMOJI).counts == dict.fromkeys(VERDICT_EMOJI, 0) | counts
+    assert votes.count(topic(Phase.VOTE, PRO_WINS), casts).counts == dict.fromkeys(VERDICT_EMOJI, 0) | counts
 
 
 @pytest.mark.parametrize(
