@@ -11,7 +11,7 @@ import statistics
 import tempfile
 import time
 from collections.abc import Awaitable, Callable
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, closing
 from functools import partial
 from itertools import count
 
@@ -19,6 +19,8 @@ from bot.operations.transaction.scope import Scope
 from bot.ports.chat import Place, ThreadMessage
 from bot.rules.identity import Identity
 from bot.rules.topic.transcript import Remark
+from storage.database import Database
+from storage.migrate import migrate
 from tests.world import World
 
 SIZES, RUNS, TARGET = (200, 2_000), 40, 2
@@ -61,7 +63,10 @@ async def main() -> None:
     async with AsyncExitStack() as stack:
         folder, threads = stack.enter_context(tempfile.TemporaryDirectory()), []
         for size in SIZES:
-            world = await stack.enter_async_context(World(f"sqlite:///{folder}/{size}.db"))
+            url = f"sqlite:///{folder}/{size}.db"
+            with closing(Database(url)) as database:
+                migrate(database.engine)
+            world = await stack.enter_async_context(World(url))
             debate = await world.open("--pause manual")
             await world.worker.stop()
             await world.context.write(debate.key, partial(fill, size))

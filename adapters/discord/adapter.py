@@ -23,6 +23,7 @@ from adapters.discord.thread_messages import (
     thread_message,
 )
 from bot.cards.blocks import Card
+from bot.commands.parser import QUESTION_MARKS
 from bot.ports.chat import ChatError, Place, Posted, ThreadMessage
 from bot.rules.identity import Actor
 from bot.rules.refusal import Refusal
@@ -160,7 +161,8 @@ class DiscordAdapter:
         if me is None or not is_by_person(message):
             return
         kept = await self._in_thread(self._entry.listener.posted, message)
-        if kept and not has_message_content(self.client.application):
+        asks = message.content.rstrip().endswith(QUESTION_MARKS)
+        if kept and not (asks or has_message_content(self.client.application)):
             return  # The mention was only there so that Moot could read the remark.
         role = message.guild.self_role if message.guild else None
         mention = mention_of_moot(message, me.id)

@@ -170,3 +170,13 @@ async def test_without_message_content_a_plain_reply_is_not_kept_until_the_switc
         await hearing(stage)
         assert "Replies in this thread count" in stage.channel()[0].text
         assert "Nobody hears this one" not in await transcript(stage)
+
+
+async def test_a_question_after_a_mention_is_kept_and_offered_and_its_deletion_leaves_no_copy(team):
+    await start(team, "--pause manual")
+    moot = f"<@{team.backend.bot_user.id}>" if isinstance(team, DiscordStage) else team.mention("moot")
+    message, offer = await team.reply("ben", f"{moot} who feeds the zebra?")
+    assert "Ask every side" in offer.buttons
+    assert "says: who feeds the zebra?" in await transcript(team)
+    await team.delete("ben", message)
+    assert "zebra" not in await team.dump()

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from sqlalchemy import delete
 from sqlmodel import col
 
+from bot.commands.catalog.buttons import TakeOffer
 from bot.operations.erasure import redact
 from bot.operations.erasure.redact import Erasing
 from bot.operations.transaction.scope import Scope
@@ -51,9 +52,13 @@ def erase_remarks(scope: Scope, doomed: Sequence[Said]) -> None:
 
 
 def drop_offers(scope: Scope, said: Said) -> None:
-    """Delete the drafts behind the buttons that offered a remark as a turn, or its links as evidence."""
+    """Delete the copies behind the private buttons that offered something to do with a remark.
+
+    Those for a mention of Moot do not name their message, so all of the author's in this topic go.
+    """
     form = col(FormDraftRow.form)
-    offers = form.contains(f"topic={scope.debate.id}&") & form.endswith(f"~{said.id}")
+    for_a_mention = form.startswith(f"{TakeOffer.words}?") & (col(FormDraftRow.person) == said.who.key)
+    offers = form.contains(f"topic={scope.debate.id}&") & (form.endswith(f"~{said.id}") | for_a_mention)
     scope.session.exec(delete(FormDraftRow).filter_by(workspace_id=scope.row.workspace_id).where(offers))
 
 

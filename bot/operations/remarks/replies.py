@@ -70,18 +70,19 @@ def follow_setting(scope: Scope, defaults: Policy) -> None:
         settle(scope)
 
 
-def follow_platform(scope: Scope, found: Sequence[ThreadMessage], *, hears_all: bool) -> None:
-    """Make the first post say what Moot can read now. Replies that it said it could not read stay out."""
+def follow_platform(scope: Scope, found: Sequence[ThreadMessage], *, hears_all: bool) -> set[str]:
+    """Make the first post say what Moot can read now. Return the replies that it said it could not read."""
     listening = Listening.REPLIES if hears_all else Listening.MENTIONS
     if scope.listens and listening is not scope.plan.listening:
         unheard = [message.id for message in found if hears_all and message.addressed is None]
         scope.set_plan(listening=listening, unheard=tuple({*scope.plan.unheard, *unheard}))
         settle(scope)
+    return set(scope.plan.unheard)
 
 
 def keep(scope: Scope, message: ThreadMessage, files: Reading) -> Kept | None:
     """Store a new reply with its files, unless it is stored or was deleted already."""
-    if not (scope.listens and message.id not in scope.plan.unheard and _is_new(scope, message.id)):
+    if not (scope.listens and _is_new(scope, message.id)):
         return None
     debate, who = scope.without_remarks(), message.author
     role, text = debate.speaking_role(who), clean(message.text).strip()

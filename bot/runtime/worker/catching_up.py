@@ -72,9 +72,10 @@ async def _catch_up(context: Context, platform: Platform, topic: int) -> None:
     if not (before := await context.read(topic, partial(replies.known, defaults=policy))):
         return
     found = await chat.replies(before.place, before.first_post)
-    await context.write(topic, partial(replies.follow_platform, found=found, hears_all=chat.hears_replies()))
+    follow = partial(replies.follow_platform, found=found, hears_all=chat.hears_replies())
+    dealt_with = before.replies | await context.write(topic, follow)
     for message in found:
-        if message.id not in before.replies and replies.is_remark(message):
+        if message.id not in dealt_with and replies.is_remark(message):
             files = await read_files(context, message)
             await context.write(topic, partial(replies.keep, message=message, files=files))
     if before.replies:

@@ -135,3 +135,9 @@ async def test_discord_is_reached_through_the_proxy(world, monkeypatch):
             await adapter.start()
         await adapter.close()
     assert "/users/@me" in asked[0]
+
+
+async def test_moot_asks_for_message_content_once_its_switch_is_on(stage):
+    stage.discord.switch_message_content(on=True)
+    await stage.restart()
+    assert stage.adapter.client.intents.message_content

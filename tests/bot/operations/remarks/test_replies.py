@@ -5,11 +5,14 @@ import asyncio
 import pytest
 
 from adapters.formats.report import documents
+from bot.commands.catalog.debating import Status
 from bot.ports.chat import ChatError, ThreadMessage
+from bot.rules.exchange import Bundle
 from bot.rules.identity import Identity
 from bot.rules.topic.drafts import PositionDraft, ReviewDraft, TurnDraft, VerdictDraft
 from bot.rules.topic.moves import ClaimStatus
 from bot.rules.topic.remarks import positions, remarks
+from tests.bot.operations.exchange.test_exchange import OPERATOR, archive, take_in
 from tests.standins.chat import buttons, words
 
 PAGED = "Postgres paged the zebra rota four times. I want Postgres all the same."
@@ -254,3 +257,13 @@ async def test_deleting_a_reply_erases_the_turn_that_was_made_from_it(world):
     assert (await world.debate()).handed_in == {"pro"}
     await world.delete(key)
     assert "zebra" not in await world.dump()
+
+
+async def test_remarks_their_quotes_and_positions_survive_export_and_import(world):
+    await ruled_on_a_remark(world)
+    await world.do("ana", "decide accept")
+    result = await take_in(world, Bundle(archives=(await archive(world),)))
+    assert (result.skipped, result.doubts) == ((), ())
+    copy = (await world.dispatcher.dispatch(OPERATOR, Status(topic="D-1"))).debate
+    assert copy.claims["C1"].move.grounds[0].from_remark
+    assert standing(copy) == standing(await world.debate()) != []
