@@ -1,12 +1,13 @@
 """How long Moot keeps people waiting, beyond the time that the model takes.
 
-Usage: scripts/python -m benchmarks.waiting [alone|crowd] [--debates N]
+Usage: scripts/python -m benchmarks.waiting [alone|crowd|posts] [--debates N]
 
 A standard debate has 7 stages that must follow each other: framing, three rounds, two reviews and the ruling.
 It is timed from the sending of its command until another process can read its ruling from the database.
 Alone, a call takes 1 s. In the crowd it takes 10 s, and 100 debates start at once in 20 channels; meanwhile
 `/debate status` is typed five times a second. A bare Bolt app in a third process is sent the same commands.
-A post's lag runs from when its message can be read from the database until Moot has noted Slack's answer.
+`posts` starts the same crowd with no other commands. It times each turn and ruling from when it can be read
+from the database until Moot has noted Slack's answer.
 CPU time and memory are read from /proc, so this needs Linux.
 """
 
@@ -18,7 +19,8 @@ import re
 import sqlite3
 import sys
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import count
 from pathlib import Path
 from statistics import median, quantiles
@@ -67,11 +69,13 @@ class Sightings:
                 self.lags[kind].append(now - stored_at)
         return self
 
+    def has_posted_all(self) -> bool:
+        return not self.look()._unposted
+
     def has_sent_all(self) -> bool:
-        """Whether every post, edit and reaction has gone."""
+        """Whether every edit and reaction has gone too."""
         waiting = "SELECT 1 FROM task WHERE state = 'pending' AND lane = 'outbox'"
-        done = not self._stored.execute(waiting).fetchone()
-        return not self.look()._unposted and done
+        return not self._stored.execute(waiting).fetchone()
 
 
 def start(number: int) -> str:
@@ -125,7 +129,7 @@ async def alone() -> bool:
                 await await_rulings(app, seen, number + 1, claude)
                 check_whole(seen, number + 1, claude)
                 ratios.append((seen.ruled[number] - began) / (STAGES * ALONE_SECONDS))
-                await app.until(seen.has_sent_all, DELIVERY_PATIENCE_SECONDS)
+                await await_delivery(app, seen.has_posted_all)
             return all(
                 [
                     show("the first after Moot starts, times its stages", ratios[0], ALONE_LIMIT),
@@ -154,8 +158,6 @@ async def crowd(debates: int) -> bool:
             check_whole(seen, debates, claude)
             ratios = [(at - began) / (STAGES * CROWD_SECONDS) for at in seen.ruled.values()]
             cpu = cpu_seconds(app) - cpu
-            await app.until(seen.has_sent_all, DELIVERY_PATIENCE_SECONDS)
-            tidied = time.monotonic() - max(seen.ruled.values())
             return all(
                 [
                     show("the median, times its stages", median(ratios)),
@@ -165,11 +167,31 @@ async def crowd(debates: int) -> bool:
                     show_acknowledgements("commands", starts + probes, bare_starts + bare_probes, ACK_LIMIT),
                     show_acknowledgements("status commands alone", probes, bare_probes),
                     show("the slowest acknowledgement, s", max(starts + probes), ACK_SECONDS),
-                    show_delivery(seen, LAG_SECONDS if debates <= CHANNELS else CHANNEL_SHARED_LAG_SECONDS),
-                    show("from the last ruling to the last edit or reaction, s", tidied),
-                    show("calls over Slack's limits", app.slack.limited.total()),
                 ]
             )
+
+
+async def posts(debates: int) -> bool:
+    print(f"The posts of {debates} debates at once, {CROWD_SECONDS} s a call")
+    with ClaudeServer(seconds=CROWD_SECONDS) as claude:
+        async with moot(claude) as (app, stored):
+            seen, began = Sightings(stored), time.monotonic()
+            await start_all(app, debates)
+            await await_rulings(app, seen, debates, claude)
+            check_whole(seen, debates, claude)
+            last = max(seen.ruled.values())
+            show("the slowest debate, times its stages", (last - began) / (STAGES * CROWD_SECONDS))
+            await await_delivery(app, seen.has_posted_all)
+            within = show_delivery(seen, LAG_SECONDS if debates <= CHANNELS else CHANNEL_SHARED_LAG_SECONDS)
+            await await_delivery(app, seen.has_sent_all)
+            show("from the last ruling to the last edit or reaction, s", time.monotonic() - last)
+            show("calls over Slack's limits", app.slack.limited.total())
+            return within
+
+
+async def await_delivery(app: App, sent: Callable[[], bool]) -> None:
+    if not await app.until(sent, DELIVERY_PATIENCE_SECONDS):
+        sys.exit(f"Moot had not sent everything after {DELIVERY_PATIENCE_SECONDS} s.")
 
 
 async def start_all(app: App, debates: int) -> list[float]:
@@ -197,8 +219,6 @@ def show_acknowledgements(
 
 
 def show_delivery(seen: Sightings, limit: float) -> bool:
-    if not seen.has_sent_all():
-        sys.exit(f"Moot had not sent everything {DELIVERY_PATIENCE_SECONDS} s after the last ruling.")
     within = []
     for kind, lags in seen.lags.items():
         within.append(
@@ -210,12 +230,14 @@ def show_delivery(seen: Sightings, limit: float) -> bool:
 
 async def measure(only: str | None, debates: int) -> bool:
     print(f"{os.cpu_count()} cores, load average {os.getloadavg()[0]:.1f}".ljust(62), "figure   limit")
-    return all([only == "crowd" or await alone(), only == "alone" or await crowd(debates)])
+    parts = {"alone": alone, "crowd": partial(crowd, debates), "posts": partial(posts, debates)}
+    within = [await part() for name, part in parts.items() if only in (None, name)]
+    return all(within)
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("only", nargs="?", choices=("alone", "crowd"), help="Run just this part.")
+    parser.add_argument("only", nargs="?", choices=("alone", "crowd", "posts"), help="Run just this part.")
     parser.add_argument("--debates", type=int, default=CROWD, help="The size of the crowd.")
     chosen = parser.parse_args()
     if chosen.debates < 1:
