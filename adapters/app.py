@@ -72,7 +72,15 @@ async def assembled(settings: Settings, policy: Policy) -> AsyncIterator[Context
             meaning_search = MeaningSearch(database, embedder)
             stack.push_async_callback(meaning_search.close)
         yield Context(
-            database, clock, sources, FileExporter(), sides, judge, policy, meaning_search=meaning_search
+            database,
+            clock,
+            sources,
+            FileExporter(),
+            sides,
+            judge,
+            policy,
+            meaning_search=meaning_search,
+            small_model=bool(sides and sides.is_embedded),
         )
 
 

@@ -20,7 +20,11 @@ features:
     - name: Debate this
       type: message
       callback_id: debate_this
-      description: Start a debate with this conversation as evidence
+      description: Draft a decision from this conversation
+    - name: Record it
+      type: message
+      callback_id: record_it
+      description: Log what this conversation decided
 oauth_config:
   scopes:
     bot:

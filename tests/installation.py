@@ -7,6 +7,7 @@ from sqlmodel import SQLModel
 
 from adapters.formats.exporter import FileExporter, precedent_in
 from adapters.sources.reader import SourceReader
+from bot.ports.models import SmallModel
 from bot.rules.topic.policy import Policy
 from bot.runtime.context import Context
 from bot.runtime.meaning_search import MeaningSearch
@@ -68,6 +69,7 @@ class Installation:
             model,
             self.policy,
             meaning_search=self.embedder and MeaningSearch(database, self.embedder, patience=None),
+            small_model=isinstance(self.model, SmallModel),
         )
         await self.attach()
         self.worker = Worker(self.context, Beat(list(self.context.chats)))
@@ -109,7 +111,8 @@ class Installation:
 
         def read(session):
             tables = SQLModel.metadata.sorted_tables
-            return repr([session.connection().execute(table.select()).all() for table in tables])
+            # As tuples, since a row cuts its long values short when it is printed.
+            return repr([list(map(tuple, session.connection().execute(table.select()))) for table in tables])
 
         return await self.context.database.read(read)
 

@@ -199,6 +199,10 @@ class DiscordAdapter:
             await self._entry.listener.deleted(
                 _thread(event.guild_id, event.channel_id), [str(event.message_id)]
             )
+            # The message that a thread hangs from is in the channel, and the thread has its id.
+            await self._entry.listener.deleted(
+                _thread(event.guild_id, event.message_id), [str(event.message_id)]
+            )
 
     async def on_raw_bulk_message_delete(self, event: discord.RawBulkMessageDeleteEvent) -> None:
         if event.guild_id:

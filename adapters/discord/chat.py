@@ -1,6 +1,7 @@
 """The outgoing side: posts, threads and reactions."""
 
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from contextlib import suppress
 from functools import partial
 from typing import TypeVar
 
@@ -119,9 +120,18 @@ class DiscordChat:
 
     async def replies(self, place: Place, after: str) -> Sequence[ThreadMessage]:
         thread, me = await self._channel(place), self._client.user.id if self._client.user else 0
-        first = discord.Object(int(after))
+        first = discord.Object(int(after or 0))
         found = _each(lambda newest: thread.history(limit=_PAGE, after=newest or first), max)
-        return [thread_message(message, me) async for message in found if is_by_person(message)]
+        messages = [*([] if after else await self._starter(place)), *[message async for message in found]]
+        return [thread_message(message, me) for message in messages if is_by_person(message)]
+
+    async def _starter(self, place: Place) -> list[discord.Message]:
+        """The message in the channel that a thread hangs from, and whose id it has. Not all have one."""
+        parent = self._client.get_channel(int(place.channel or 0))
+        if isinstance(parent, discord.TextChannel):
+            with explained(), suppress(discord.NotFound):
+                return [await parent.fetch_message(int(place.thread or 0))]
+        return []
 
     async def actor(self, workspace: Workspace, person: str) -> Actor | None:
         with explained():

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any, cast
 
 import discord
@@ -12,6 +13,7 @@ from adapters.discord.failures import explained
 from adapters.discord.people import People
 from adapters.discord.reception import Reception, Request, uploads
 from adapters.discord.suggestions import suggest
+from adapters.discord.thread_messages import is_by_person, thread_message
 from bot.cards.blocks import Card
 from bot.commands.button_ids import opens_form
 from bot.commands.catalog.debating import Start
@@ -21,14 +23,13 @@ from bot.rules.identity import Actor
 from bot.rules.refusal import Refusal
 from bot.runtime.chat import ChatEntry
 from bot.runtime.context import Context
+from bot.runtime.conversations import Asked
 from bot.runtime.reply import Reply
 
 log = logging.getLogger(__name__)
 
 FORM_WAIT_SECONDS = 2.0
 """Discord waits 3 seconds for a first response, and a modal can only be the first."""
-
-_ONE_MESSAGE = "Only the chosen message becomes evidence: Moot cannot read the ones around it."
 
 
 class Interactions:
@@ -50,7 +51,7 @@ class Interactions:
                     case discord.InteractionType.modal_submit:
                         await self._submit(interaction, data)
                     case discord.InteractionType.application_command if "target_id" in data:
-                        await self._debate_this(interaction, data)
+                        await self._draft(interaction, data)
                     case discord.InteractionType.application_command:
                         await self._command(interaction, data)
         except ChatError as error:
@@ -96,21 +97,24 @@ class Interactions:
 
         await self._answer(interaction, request, server)
 
-    async def _debate_this(self, interaction: discord.Interaction, data: Mapping[str, Any]) -> None:
-        chosen = data["resolved"]["messages"][data["target_id"]]
+    async def _draft(self, interaction: discord.Interaction, data: Mapping[str, Any]) -> None:
+        """A message's menu. Discord sends the chosen message whole, even without Message Content."""
+        payload = data["resolved"]["messages"][data["target_id"]]
+        me = interaction.client.user.id if interaction.client.user else 0
+        channel = cast(discord.TextChannel, interaction.channel)
+        message = discord.Message(state=interaction._state, channel=channel, data=payload)
+        asked = Asked(to_record=data["name"] == slash.RECORD_IT)
+        if is_by_person(message):
+            asked = replace(asked, chosen=thread_message(message, me))
+        elif message.author.id != me:
+            asked = replace(asked, pasted=message.clean_content)
 
         async def request(actor: Actor) -> Reply:
-            words = chosen.get("content", "")
-            if not words.strip():
-                advice = "Choose another, or attach its files to a new debate."
-                raise Refusal("missing_value", f"That message has no text. {advice}", hint="start QUESTION")
-            for user in chosen.get("mentions", ()):
-                words = words.replace(f"<@{user['id']}>", f"@{_name(user)}")
-            return await self._entry.debate_this(
-                actor, f"{_name(chosen['author'])}: {words}", note=_ONE_MESSAGE
-            )
+            if message.thread:  # A thread takes the id of the message that it starts from.
+                actor = replace(actor, thread=str(message.id))
+            return await self._entry.draft(actor, asked, event=str(interaction.id))
 
-        await self._answer(interaction, request, form=True)
+        await self._answer(interaction, request)
 
     async def _suggest(self, interaction: discord.Interaction, data: Mapping[str, Any]) -> None:
         given = slash.read(data)

@@ -17,7 +17,7 @@ from bot.commands.catalog.shared import GROUPS
 from bot.commands.grammar import COMMANDS, Command, Parameter, parameters, takes_uploads
 from bot.rules.values import shorten
 
-DEBATE_THIS = "Debate this"
+DEBATE_THIS, RECORD_IT = "Debate this", "Record it"
 MAX_DEFINITION_CHARS = 8000
 
 _MAX_OPTIONS = 25
@@ -57,9 +57,10 @@ class Invocation:
 
 def definitions() -> list[Definition]:
     installed = {"integration_types": [_INSTALLED_IN_A_SERVER]}
+    on_messages: Definition = {"type": AppCommandType.message.value, "contexts": [_IN_SERVERS]}
     return [
         debate_command(COMMANDS.values()) | installed | {"contexts": [_IN_SERVERS, _IN_DMS]},
-        {"type": AppCommandType.message.value, "name": DEBATE_THIS, "contexts": [_IN_SERVERS]} | installed,
+        *({"name": name} | on_messages | installed for name in (DEBATE_THIS, RECORD_IT)),
     ]
 
 

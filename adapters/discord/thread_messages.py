@@ -43,4 +43,5 @@ def thread_message(message: discord.Message, me: int) -> ThreadMessage:
         addressed,
         tuple(uploads(message.attachments)),
         message.edited_at,
+        message.created_at,
     )

@@ -38,6 +38,10 @@ class LazyModel:
     _make: Callable[[], Model | SmallModel]
     _starting: Future[Model | SmallModel] | None = None
 
+    @property
+    def is_embedded(self) -> bool:
+        return self.spec.partition(":")[0].lower() == "local"
+
     async def __call__(self) -> Model | SmallModel:
         if self._starting is None or (self._starting.done() and self._starting.exception()):
             self._starting = Future()
@@ -48,8 +52,8 @@ class LazyModel:
 
     async def examine(self) -> Finding:
         """Check the model, downloading nothing. A server gets one short call in the largest schema."""
-        provider, _, name = self.spec.partition(":")
-        if provider.lower() == "local":
+        name = self.spec.partition(":")[2]
+        if self.is_embedded:
             if name.lower().endswith(".gguf") and not await asyncio.to_thread(_is_file, name):
                 return Finding(f"There is no file {name}.", "Give a .gguf file or a Hugging Face repository.")
             return Finding(f"{self.spec}: the embedded model, a preview. Its first use downloads it.")

@@ -20,7 +20,7 @@ from adapters.slack.api import Api, Json, SlackError, new_session
 from adapters.slack.blocks import COMMAND
 from adapters.slack.chat import SlackChat
 from adapters.slack.directory import Directory
-from adapters.slack.incoming import Incoming
+from adapters.slack.incoming import DEBATE_THIS, RECORD_IT, Incoming
 from adapters.slack.pace import Pace
 from adapters.slack.replies import Replies
 from adapters.slack.socket_mode import Socket
@@ -30,8 +30,6 @@ from bot.runtime.context import Context
 from storage.vocabulary import Platform
 
 log = logging.getLogger(__name__)
-
-SHORTCUT = "debate_this"
 
 _ANY = re.compile("")
 _CONNECT_SECONDS = 30
@@ -158,7 +156,8 @@ class SlackAdapter:
         )
         app.command(COMMAND)(acked(incoming.command))
         app.action(_ANY)(acked(incoming.button))
-        app.message_shortcut(SHORTCUT)(acked(incoming.shortcut))
+        for shortcut in (DEBATE_THIS, RECORD_IT):
+            app.message_shortcut(shortcut)(acked(incoming.shortcut))
         app.view_submission(_ANY)(on_submission)
         app.event(_ANY)(on_event)
         return app

@@ -1,27 +1,14 @@
-"""A thread as a document, for "Debate this" and for a link to one of its messages."""
+"""A thread as a document, for a link to one of its messages."""
 
 from datetime import UTC, datetime
 
 from adapters.slack import markup
 from adapters.slack.api import Api, Json, SlackError
 from adapters.slack.directory import Directory
-from bot.ports.chat import ChatError, Conversation
-from bot.rules.values import counted
+from bot.ports.chat import Conversation
 
 _MOST_MESSAGES = 200
 _UNSEEN = ("channel_not_found", "not_in_channel", "thread_not_found", "message_not_found")
-
-
-async def conversation(api: Api, directory: Directory, channel: str, chosen: Json) -> tuple[str, str]:
-    """The text of the thread that `chosen` is in, and a note that says how much of it was taken."""
-    messages, note = [chosen], "This message will be the first piece of evidence."
-    if thread := chosen.get("thread_ts"):
-        try:
-            messages, more = await _thread(api, channel, thread)
-            note = f"The thread's {'first ' * more}{counted(len(messages), 'message')} will be evidence."
-        except ChatError as error:
-            note = f"Only this message will be evidence, since its thread could not be read. {error}"
-    return await _as_text(directory, messages), note
 
 
 async def linked(api: Api, directory: Directory, channel: str, digits: str) -> Conversation | None:

@@ -9,7 +9,7 @@ SCOPES = {
     "channels:history": "keep replies in a public thread, or check for a post before sending it again",
     "channels:read": "tell who may see a public channel's debates",
     "chat:write": "post",
-    "commands": "offer /debate and “Debate this”",
+    "commands": "offer /debate, “Debate this” and “Record it”",
     "files:read": "read evidence",
     "files:write": "send files",
     "groups:history": "keep replies in a private thread, or check for a post before sending it again",

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Awaitable, Callable, Coroutine
 from contextlib import suppress
+from dataclasses import replace
 from datetime import UTC, datetime
 from functools import partial
 from typing import Any
@@ -12,19 +13,23 @@ from slack_bolt.async_app import AsyncAck
 from adapters.patience import patiently
 from adapters.slack import files, markup, modals
 from adapters.slack.api import Api, Json
-from adapters.slack.conversation import conversation
 from adapters.slack.directory import Directory
 from adapters.slack.emoji import character
 from adapters.slack.replies import Origin, Replies
 from adapters.slack.thread_messages import is_by_person, thread_message
+from bot.cards.blocks import Card
 from bot.cards.replies import refusal_card
 from bot.commands.parser import EXIT_PHRASES
 from bot.ports.chat import ChatError, Place, Posted, Reaction
 from bot.rules.identity import Actor
 from bot.runtime.chat import ChatEntry, Via
+from bot.runtime.conversations import Asked
 from bot.runtime.failures import platform_failed
 from bot.runtime.listening import Read
 from bot.runtime.reply import Reply
+
+DEBATE_THIS, RECORD_IT = "debate_this", "record_it"
+"""The message shortcuts, by their ids in the manifest."""
 
 FORM_PATIENCE_SECONDS = 2.0
 """How long a form stays open for its answer. Slack wants an acknowledgement within three."""
@@ -62,8 +67,14 @@ class Incoming:
         origin = _origin(body, channel, message.get("thread_ts"))
 
         async def ask(actor: Actor) -> Reply:
-            text, note = await conversation(self._api, self._directory, channel, message)
-            return await self._entry.debate_this(actor, text, note=note)
+            asked = Asked(to_record=body["callback_id"] == RECORD_IT)
+            if self._is_by_person(message):
+                asked = replace(asked, chosen=await thread_message(self._api, self._directory, message))
+            elif message.get("user") != self._directory.bot:
+                asked = replace(asked, pasted=markup.plain(message.get("text", ""), {}, prose=True))
+            return await self._entry.draft(
+                actor, asked, event=body["trigger_id"], meanwhile=partial(self._show_card, origin)
+            )
 
         await self._replies.show(origin, await self._answer(origin, ask), body["trigger_id"])
 
@@ -107,6 +118,9 @@ class Incoming:
         elif event.get("subtype") == "message_deleted":
             if thread := event.get("previous_message", {}).get("thread_ts"):
                 await self._entry.listener.deleted(self._place(event, thread), [event["deleted_ts"]])
+        elif event.get("message", {}).get("subtype") == "tombstone":  # A deleted root that has replies.
+            root = event["message"]["ts"]
+            await self._entry.listener.deleted(self._place(event, root), [root])
         elif event.get("subtype") == "message_changed":
             # Slack also sends this when it previews a link, and for a thread's root at each new reply.
             if event["message"].get("text") != event.get("previous_message", {}).get("text"):
@@ -177,10 +191,18 @@ class Incoming:
             key, uploads = f"{event['channel']}/{event['ts']}", event.get("files", [])
             line = await self._plain(words)
             return await self._entry.typed(
-                actor, line, event=key, via=via, uploads=files.uploads(self._api, uploads)
+                actor,
+                line,
+                event=key,
+                via=via,
+                uploads=files.uploads(self._api, uploads),
+                meanwhile=partial(self._show_card, origin),
             )
 
         await self._replies.show(origin, await self._answer(origin, ask))
+
+    async def _show_card(self, origin: Origin, card: Card) -> None:
+        await self._replies.show(origin, Reply(card))
 
     async def _answer(self, origin: Origin, ask: Callable[[Actor], Awaitable[Reply]]) -> Reply:
         try:

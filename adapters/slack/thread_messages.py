@@ -31,12 +31,15 @@ async def thread_message(api: Api, directory: Directory, message: Json) -> Threa
         None if addressed is None else markup.plain(addressed, names),
         tuple(files.uploads(api, attached)),
         datetime.fromtimestamp(float(edited["ts"]), UTC) if edited else None,
+        datetime.fromtimestamp(float(message["ts"]), UTC),
     )
 
 
 async def written_after(api: Api, directory: Directory, place: Place, after: str) -> list[Json]:
+    after = after or "0"
     found = api.each(
         "conversations.replies", "messages", channel=place.channel or "", ts=place.thread or "", oldest=after
     )
-    # Slack sends the thread's root whatever `oldest` says.
-    return [m async for m in found if Decimal(m["ts"]) > Decimal(after) and is_by_person(m, directory.bot)]
+    # Slack sends the thread's root whatever `oldest` says, and may repeat it on every page.
+    later = {m["ts"]: m async for m in found if Decimal(m["ts"]) > Decimal(after)}
+    return [message for message in later.values() if is_by_person(message, directory.bot)]

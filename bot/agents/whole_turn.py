@@ -17,6 +17,7 @@ from bot.agents.instructions import instructions
 from bot.agents.strategy import Meter, Problems
 from bot.ports.models import Model, Prompt, Schema
 from bot.rules.arguing import team_questions
+from bot.rules.arguing.hearing import backers_words
 from bot.rules.arguing.turns import MAX_DEFENCES, MAX_GROUNDS, Duties, Sources
 from bot.rules.course.briefs import ChallengeBrief, FacilitatorBrief, FrameBrief, JudgeBrief, SideBrief
 from bot.rules.judging.blind_views import View
@@ -71,6 +72,8 @@ class WholeTurn:
         assignment = {**_seat(brief), "round": course.round, "rounds": course.rounds, "duties": _duties(owed)}
         if unknown := team_questions.unanswered(brief.debate):
             assignment["team_has_not_said"] = [question.text for question in unknown.values()]
+        if backers := backers_words(brief.debate, brief.debate.role(brief.role).option):
+            assignment["your_backers_said"] = backers
         steps = ["turn", owed.phase, *(["only_round"] if course.rounds == 1 else [])]
         task = _task(steps, assignment)
         return await self._ask(

@@ -4,6 +4,7 @@ from bot.cards import (
     add_record,
     admin,
     answers,
+    conversations,
     exchange,
     json_results,
     outside_agents,
@@ -17,6 +18,7 @@ from bot.cards import (
 MODULES = (
     add_record,
     answers,
+    conversations,
     outside_agents,
     personas,
     json_results,

@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable, Iterator, Mapping
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cache
-from typing import Annotated, Any, ClassVar, Literal, get_args, get_origin
+from typing import Annotated, Any, ClassVar, Literal, TypeVar, get_args, get_origin
 
 from pydantic import ConfigDict, ValidationError
 
@@ -12,6 +12,8 @@ from bot.rules.identity import MENTION
 from bot.rules.refusal import Refusal
 from bot.rules.topic.policy import MAX_TEXT_CHARS
 from bot.rules.values import Input, shorten
+
+C = TypeVar("C", bound="Command")
 
 
 @dataclass(frozen=True)
@@ -77,6 +79,10 @@ class Fetch(Enum):
     """The `Manifest` in its upload, or None without one."""
     VOTES = auto()
     """A recount of its topic's open vote. The value is whether the platform answered."""
+    CONVERSATION = auto()
+    """The messages of its draft's conversation, as they are now."""
+    THREAD_LINK = auto()
+    """The link of its draft's thread, or ""."""
 
 
 COMMANDS: dict[str, type["Command"]] = {}
@@ -172,7 +178,7 @@ def usage(command: type[Command]) -> str:
     return " ".join(parts)
 
 
-def build(command: type[Command], values: Mapping[str, Any]) -> Command:
+def build(command: type[C], values: Mapping[str, Any]) -> C:
     """Make a command from what somebody entered, or refuse in words that they can act on."""
     several = {name for name, field in command.model_fields.items() if get_origin(field.annotation) is tuple}
     values = {

@@ -23,6 +23,7 @@ from bot.commands.catalog.debating import (
     Status,
 )
 from bot.commands.catalog.records import AddRecord
+from bot.commands.catalog.shared import GROUPS
 from bot.commands.grammar import COMMANDS, Command, TopicCommand, build
 from bot.commands.parser import QUESTION_MARKS, asks, closest_command, identify, parse, spell
 from bot.commands.words import Word, as_typed
@@ -40,6 +41,12 @@ Doubt = tuple[Refusal, Meanings]
 
 _MOST_OFFERED = 3
 _SMALL_TALK_WORDS = 2
+_ABOUT_THE_THREAD = {
+    f"{verb} {it}".strip()
+    for verb in ("debate", "decide", "record", "read", "vote on", "summarise", "summarize")
+    for it in ("this", "it", "this thread", "the thread", "for us")
+} | {"summarise", "summarize", "please help", "help us"}
+"""Requests for a draft that would otherwise be read as a command or as small talk."""
 
 
 @dataclass(frozen=True)
@@ -49,6 +56,26 @@ class Line:
     words: Sequence[Word]
     topic: str = ""
     in_dm: bool = False
+
+
+def is_about_the_thread(line: Line) -> bool:
+    """Whether a mention in a thread is plain words, which ask for a draft of the decision in it."""
+    if line.topic or _has_flags(line.words):
+        return False
+    said = [word.text.casefold().strip(".,!?") for word in line.words]
+    if " ".join(said) in _ABOUT_THE_THREAD:
+        return True
+    if len(said) <= _SMALL_TALK_WORDS and not asks(line.words):
+        return False
+    if (named := identify(line.words)) is Help:  # "help us decide", but not "help record add".
+        return len(said) > 1 and not any(words.split()[0] == said[1] for words in ("all", *COMMANDS))
+    return named is None and said[0] not in GROUPS
+
+
+def own_question(line: Line) -> str:
+    """The line, if it reads as a question to decide and not as a request to Moot."""
+    to_moot = {"you", "help", "this"} & {word.text.casefold().strip(".,!?") for word in line.words}
+    return as_typed(line.words) if asks(line.words) and len(line.words) > 2 and not to_moot else ""
 
 
 def doubt(line: Line, command: Command, *, slashed: bool) -> Doubt | None:

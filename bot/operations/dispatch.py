@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from sqlmodel import select
 
 from bot.commands.grammar import Command
-from bot.operations import forms, reports
+from bot.operations import conversation_drafts, forms, reports
 from bot.operations.arguing import challenges, evidence, messages, questions, turns
 from bot.operations.course import admin, escalations, next_and_pause, start, status
 from bot.operations.deciding import decisions, rulings, votes
@@ -13,7 +13,7 @@ from bot.operations.erasure import forget
 from bot.operations.outcomes import review
 from bot.operations.outside_agents import moves, oversight, triggers
 from bot.operations.records import add, ask, find, links, search, stats
-from bot.operations.remarks import backing
+from bot.operations.remarks import backing, conversations
 from bot.operations.seats import electorate, roster
 from bot.operations.tasks import workers
 from bot.operations.transaction.call import OPERATIONS, Call, workspace_id
@@ -30,6 +30,8 @@ MODULES = (
     audit,
     backing,
     challenges,
+    conversation_drafts,
+    conversations,
     decisions,
     electorate,
     escalations,

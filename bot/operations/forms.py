@@ -9,6 +9,7 @@ from sqlmodel import select
 
 from bot.commands.catalog.buttons import Home, More, OpenForm
 from bot.commands.catalog.debating import Inbox, ListTopics
+from bot.operations import conversation_drafts
 from bot.operations.arguing import challenges, messages, questions, turns
 from bot.operations.course import next_and_pause, start, status
 from bot.operations.deciding import decisions, rulings, votes
@@ -19,6 +20,7 @@ from bot.operations.transaction import gate, inboxes, permissions
 from bot.operations.transaction.call import Call, operation, workspace_id
 from bot.operations.transaction.scope import Scope
 from bot.results.base import Result
+from bot.results.conversations import DraftFormWanted
 from bot.results.debates import FormWanted, HomeShown, Menu, Standing
 from bot.rules.course.events import not_now
 from bot.rules.refusal import Refusal
@@ -52,6 +54,9 @@ def open_form(call: Call, command: OpenForm) -> Result:
     if command.name == "record":
         check_may_add(call)
         return FormWanted(command.name, None)
+    if command.name == "draft":
+        key, _, use = command.about.partition("~")
+        return DraftFormWanted(key, conversation_drafts.kept(call, key), use)
     scope = gate.read_topic(call, command)
     debate, who = scope.debate, call.actor.identity
     if command.name in ("follow", "top_two"):

@@ -59,7 +59,7 @@ class ThreadMessage:
     Attributes:
         text: As it reads, with people as @name, and without a mention of Moot that it begins with.
         addressed: If it mentions Moot, what follows the mention.
-        edited_at: By the platform's clock.
+        edited_at, at: When it was last edited and when it was written, by the platform's clock.
     """
 
     id: str
@@ -68,6 +68,7 @@ class ThreadMessage:
     addressed: str | None = None
     uploads: tuple[Upload, ...] = ()
     edited_at: datetime | None = None
+    at: datetime | None = None
 
 
 class ChatError(Exception):
@@ -131,7 +132,10 @@ class Chat(Protocol):
         """Whether Moot can read a reply in which it is not mentioned."""
 
     async def replies(self, place: Place, after: str) -> Sequence[ThreadMessage]:
-        """All of people's messages in a thread since message `after`, the oldest first."""
+        """All of people's messages in a thread since message `after`, the oldest first.
+
+        With `after` empty they begin with the message that the thread hangs from.
+        """
 
     async def actor(self, workspace: Workspace, person: str) -> Actor | None:
         """A person as if they wrote in their DM now; None for a bot, or if they are not in the workspace."""

@@ -17,7 +17,7 @@ from bot.commands.catalog.debating import Decide, End, Help, ListTopics, Start, 
 from bot.commands.catalog.records import AddRecord
 from bot.commands.grammar import COMMANDS, Command, Upload, build
 from bot.commands.parser import from_chat, identify, with_flags
-from bot.commands.words import Word
+from bot.commands.words import Word, as_typed
 from bot.operations.deciding import votes
 from bot.operations.transaction import gate, topic_keys
 from bot.ports.chat import ChatError, Posted, Reaction
@@ -27,6 +27,7 @@ from bot.rules.refusal import Refusal
 from bot.rules.topic.debate import Debate
 from bot.rules.values import clean
 from bot.runtime.context import Context
+from bot.runtime.conversations import Asked, Meanwhile, make_draft
 from bot.runtime.dispatcher import Dispatcher
 from bot.runtime.failures import moot_failed, platform_failed
 from bot.runtime.files import files_of
@@ -65,10 +66,17 @@ class ChatEntry:
         self._catching_up: asyncio.Task[None] | None = None
 
     async def typed(
-        self, actor: Actor, line: str, *, event: str, via: Via = Via.SLASH, uploads: Sequence[Upload] = ()
+        self,
+        actor: Actor,
+        line: str,
+        *,
+        event: str,
+        via: Via = Via.SLASH,
+        uploads: Sequence[Upload] = (),
+        meanwhile: Meanwhile | None = None,
     ) -> Reply:
         """Text after `/debate`, in the DM, or after a mention. People in it are written `<@id|name>`."""
-        return await _guarded(self._typed(actor, line, event, via, uploads))
+        return await _guarded(self._typed(actor, line, event, via, uploads, meanwhile))
 
     async def filled(
         self, actor: Actor, words: str, values: Mapping[str, Any], *, event: str, flags: str = ""
@@ -109,9 +117,11 @@ class ChatEntry:
 
         return await _guarded(run())
 
-    async def debate_this(self, actor: Actor, conversation: str, *, note: str = "") -> Reply:
-        """The start form, with an existing conversation as evidence. `note` says how much of it was taken."""
-        return await _guarded(self._forms.open_with(actor, conversation, note))
+    async def draft(
+        self, actor: Actor, asked: Asked, *, event: str, meanwhile: Meanwhile | None = None
+    ) -> Reply:
+        """A private draft of the decision in the actor's thread, or else in the chosen message."""
+        return await _guarded(make_draft(self._context, actor, asked, event, meanwhile))
 
     async def home(self, actor: Actor) -> Reply:
         return await _guarded(self._run(actor, Home(), None))
@@ -155,7 +165,15 @@ class ChatEntry:
             lambda session: topic_keys.workspaces_of(session, platform, person)
         )
 
-    async def _typed(self, actor: Actor, line: str, event: str, via: Via, uploads: Sequence[Upload]) -> Reply:
+    async def _typed(
+        self,
+        actor: Actor,
+        line: str,
+        event: str,
+        via: Via,
+        uploads: Sequence[Upload],
+        meanwhile: Meanwhile | None,
+    ) -> Reply:
         if len(line) > _LONG_LINE_CHARS:
             words = await asyncio.to_thread(from_chat, clean(line))
         else:
@@ -172,6 +190,9 @@ class ChatEntry:
             return await self._run(actor, OpenForm(name="record"), event)
         topic = await self._dispatcher.transact(actor, gate.in_this_thread) if actor.thread else ""
         typed = meanings.Line(words, topic, in_dm=actor.channel is None)
+        if via is Via.MENTION and actor.thread and meanings.is_about_the_thread(typed):
+            asked = Asked(as_typed(words), question=meanings.own_question(typed))
+            return await make_draft(self._context, actor, asked, event, meanwhile)
         try:
             command = await self._dispatcher.parse(actor, words, uploads=tuple(uploads))
         except Refusal as refusal:

@@ -32,6 +32,7 @@ class Context:
     Attributes:
         side_model: Frames, argues and reviews.
         judge_model: Rules.
+        small_model: `side_model` is the embedded one. Loading it to find that out could take minutes.
         model_retries: The waits before each new try at a model that is down. After the last, it is escalated.
         meaning_search: Without it, records are found only by their words.
     """
@@ -46,11 +47,14 @@ class Context:
     chats: dict[Platform, Chat] = field(default_factory=dict)
     model_retries: tuple[timedelta, ...] = (timedelta(seconds=10), timedelta(seconds=60))
     meaning_search: MeaningSearch | None = None
+    small_model: bool = False
 
     @property
     def house(self) -> House:
         limited = frozenset(platform for platform, chat in self.chats.items() if not chat.hears_replies())
-        return House(self.policy, self.side_model is not None, self.judge_model is not None, limited)
+        return House(
+            self.policy, self.side_model is not None, self.judge_model is not None, limited, self.small_model
+        )
 
     def workspaces(self) -> frozenset[str] | None:
         """The keys of the workspaces that this process has tokens for, or None if it is tied to none."""

@@ -15,6 +15,7 @@ from bot.rules.ids import names_a_record
 from bot.rules.refusal import Refusal
 from bot.rules.topic.personas import Manifest
 from bot.runtime.context import Context
+from bot.runtime.conversations import read_again, thread_link_of
 from bot.runtime.linked_threads import read_thread
 from bot.runtime.worker.recount import recount
 
@@ -85,4 +86,6 @@ FETCHERS: Mapping[Fetch, Callable[[Context, Actor, Command], Awaitable[object]]]
     Fetch.EVIDENCE: _read_evidence,
     Fetch.PERSONAS: _read_personas,
     Fetch.VOTES: _recount_votes,
+    Fetch.CONVERSATION: read_again,
+    Fetch.THREAD_LINK: thread_link_of,
 }

@@ -4,6 +4,7 @@ from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import replace
 
 from bot.cards.blocks import Button, Card, Entering, Form, actions, quote, small, text
+from bot.cards.conversations import draft_form
 from bot.cards.forms import questionnaire
 from bot.cards.questionnaire import Questionnaire
 from bot.cards.replies import refusal_card
@@ -11,15 +12,13 @@ from bot.commands.button_ids import encode
 from bot.commands.catalog.buttons import OpenForm, SendForm
 from bot.commands.grammar import Command, TopicCommand, Upload, build
 from bot.operations import dispatch, forms
+from bot.results.conversations import DraftFormWanted
 from bot.results.debates import FormWanted
-from bot.rules.arguing.evidence import CONVERSATION
 from bot.rules.identity import Actor
 from bot.rules.refusal import Refusal
 from bot.rules.values import clean
 from bot.runtime.dispatcher import Dispatcher
 from bot.runtime.reply import Reply
-
-_CONVERSATION = "conversation"
 
 Run = Callable[[Actor, Command, str], Awaitable[Reply]]
 
@@ -32,16 +31,10 @@ class Forms:
         self._run = run
         self._page = page
 
-    async def open_with(self, actor: Actor, conversation: str, note: str) -> Reply:
-        """The start form, with a conversation kept as its first piece of evidence."""
-        opening = OpenForm(name="start", about=_CONVERSATION)
-        await self._keep(actor, opening, {_CONVERSATION: conversation})
-        reply = await self.open(actor, opening)
-        intro = note or "This conversation will be the first piece of evidence."
-        return replace(reply, form=reply.form and replace(reply.form, intro=intro))
-
     async def _questionnaire(self, actor: Actor, opening: OpenForm) -> Questionnaire:
         wanted = await self._dispatcher.dispatch(actor, _page_of(opening, 0))
+        if isinstance(wanted, DraftFormWanted):
+            return draft_form(wanted)
         assert isinstance(wanted, FormWanted)  # noqa: S101
         return questionnaire(wanted)
 
@@ -80,8 +73,6 @@ class Forms:
             return _between_pages(
                 opening, [blank.label for blank in later], any(blank.required for blank in later)
             )
-        if _CONVERSATION in typed:
-            uploads = [Upload.of(CONVERSATION, typed[_CONVERSATION].encode()), *uploads]
         try:
             entered = asked.values(typed) | (
                 {"topic": opening.topic} if issubclass(asked.command, TopicCommand) else {}

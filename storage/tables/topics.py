@@ -139,6 +139,8 @@ class ModelCallRow(TopicPart, table=True):
     __tablename__ = "model_call"
     __table_args__ = (Index(None, "topic_id"), Index(None, "workspace_id", "at"))
 
+    # Reading a conversation comes before any topic.
+    topic_id: int | None = Field(default=None, foreign_key="topic.id")  # type: ignore[assignment]
     workspace_id: int = Field(foreign_key="workspace.id")
     purpose: str
     model: str

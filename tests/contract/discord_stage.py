@@ -150,6 +150,19 @@ class DiscordStage(Stage):
             await self.edit(name, message, f"{text}!")
             await self.delete(name, message)
 
+    async def converse(self, lines):
+        (name, text), *rest = lines
+        root = self.backend.create_message(self.general.id, self.users[name].id, text)
+        self.backend.create_thread(self.general.id, "The queue", self.users[name].id, message_id=root.id)
+        replies = [await self.reply(name, text, files=files and files[0]) for name, text, *files in rest]
+        return [root, *(message for message, _ in replies)]
+
+    async def menu(self, name, message, label):
+        where = self.general if message.channel_id == self.general.id else self.general.threads[-1]
+        return await self.answered(
+            await self.members[name].context_menu(where, label, ResponseMessage(self.env, message))
+        )
+
     def platform_calls(self):
         return self.discord.calls
 

@@ -21,6 +21,7 @@ class SlackStage(Stage):
     def __init__(self, url, **policy):
         super().__init__(url, **policy)
         self.slack, self.adapter, self._latest = SlackServer(self.clock), None, None
+        self._conversation = None
         for name in PEOPLE:
             self.slack.add_user(name, is_admin=name == PEOPLE[-1])
         self.slack.add_channel(GENERAL, [*PEOPLE, "moot"])
@@ -68,7 +69,7 @@ class SlackStage(Stage):
         if in_dm:
             return await self.write(name, _escaped(text), self.slack.dm(user_id(name)), files=files)
         text = f"{self.mention('moot')} {_escaped(text)}"
-        return await self.write(name, text, GENERAL, self.channel()[-1].handle["ts"], files=files)
+        return await self.write(name, text, GENERAL, self._root(), files=files)
 
     def add_person(self, name):
         self.slack.add_user(name)
@@ -76,7 +77,7 @@ class SlackStage(Stage):
 
     async def reply(self, name, text, *, files=None):
         number = len(self.slack.messages)
-        answer = await self.write(name, _escaped(text), GENERAL, self.channel()[-1].handle["ts"], files=files)
+        answer = await self.write(name, _escaped(text), GENERAL, self._root(), files=files)
         return self.slack.messages[number], answer
 
     async def edit(self, name, message, text):
@@ -94,6 +95,20 @@ class SlackStage(Stage):
             await self.write(name, text, GENERAL, root["ts"])
             await self.edit(name, self.slack.messages[-1], f"{text}!")
             await self.delete(name, self.slack.messages[-1])
+
+    async def converse(self, lines):
+        first, self._conversation = len(self.slack.messages), None
+        for name, text, *files in lines:
+            await self.write(name, _escaped(text), GENERAL, self._conversation, files=files and files[0])
+            self._conversation = self.slack.messages[first]["ts"]
+        self.slack.messages[first]["thread_ts"] = self._conversation
+        return self.slack.messages[first:]
+
+    async def menu(self, name, message, label):
+        return await self.shortcut(name, message, label.lower().replace(" ", "_"))
+
+    def _root(self):
+        return self._conversation or self.channel()[-1].handle["ts"]
 
     def platform_calls(self):
         return len(self.slack.calls)
@@ -131,9 +146,9 @@ class SlackStage(Stage):
         payload |= {"response_url": self.slack.response_url(user, channel, live or source)}
         return await self._act(user, "interactive", payload | ({"message": live} if live else {}))
 
-    async def shortcut(self, name, message):
+    async def shortcut(self, name, message, callback="debate_this"):
         user, channel = user_id(name), message["channel"]
-        payload = self._interaction("message_action", user) | {"callback_id": "debate_this"}
+        payload = self._interaction("message_action", user) | {"callback_id": callback}
         payload |= {"channel": {"id": channel}, "response_url": self.slack.response_url(user, channel)}
         return await self._act(user, "interactive", payload | {"message": message})
 
@@ -186,7 +201,7 @@ class SlackStage(Stage):
         return [self._seen(m) for m in self._moots(key) if m.get("thread_ts", m["ts"]) == m["ts"]]
 
     def thread(self, root=None):
-        root = root or self.channel()[-1].handle["ts"]
+        root = root or self._root()
         return [self._seen(m) for m in self._moots(GENERAL) if m.get("thread_ts") == root != m["ts"]]
 
     def dms(self, name):

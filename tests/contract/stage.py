@@ -71,6 +71,17 @@ class Stage(Installation, ABC):
         """Write, edit and delete each text in a new thread that is no debate's."""
 
     @abstractmethod
+    async def converse(self, lines):
+        """Hold a conversation in a new thread, which becomes the latest. Return its messages.
+
+        Each line is a name, a text and perhaps files. The first is the message that the thread hangs from.
+        """
+
+    @abstractmethod
+    async def menu(self, name, message, label):
+        """Choose "Debate this" or "Record it" on one of `converse`'s messages. Return the private reply."""
+
+    @abstractmethod
     def platform_calls(self):
         """How many calls Moot has made."""
 

@@ -8,9 +8,10 @@ import json
 import re
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
-from itertools import chain, count, cycle
+from itertools import chain, count, cycle, product
 
 from bot.ports.models import Answered, Prompt, Usage
+from bot.rules.arguing.conversations import ConversationRead
 from bot.rules.topic.drafts import (
     AnswerDraft,
     ChallengeDraft,
@@ -23,6 +24,7 @@ from bot.rules.topic.drafts import (
 )
 
 DRAFTS = {
+    ConversationRead: "_conversation",
     FrameDraft: "_frame",
     TurnDraft: "_turn",
     AnswerDraft: "_answer",
@@ -111,8 +113,25 @@ class Script:
 
     def draft(self, text, schema):
         write, data = getattr(self, DRAFTS[schema]), data_in(text)
+        data["messages"] = [
+            json.loads(line)["message"] for line in text.split("\n") if line.startswith('{"message":')
+        ]
         draft = schema.model_validate(write(data, data["assignment"]))
         return self.tamper[schema](draft) if schema in self.tamper else draft
+
+    def _conversation(self, data, _):
+        """Reads "I want X" as a position, and "Decided: X" as the decision."""
+        options, positions, settled_on = ["Postgres", "Redis"], [], 0
+        for message, (number, option) in product(data["messages"], enumerate(options, 1)):
+            if f"I want {option}" in message["text"]:
+                positions.append(
+                    {"message": message["number"], "quote": f"I want {option}", "option": number}
+                )
+            if f"Decided: {option}" in message["text"]:
+                settled_on = number
+        points = {"agreed": ["No invoice job may be lost."], "open": ["How high the launch will peak."]}
+        read = {"question": "Postgres or Redis?", "options": options, "positions": positions, **points}
+        return read | {"settled_on": settled_on, "reason": "One store is less to run."}
 
     def _frame(self, data, assignment):
         named = [part.strip(" ?") for part in re.split(r",? or |, ", assignment["question"])]

@@ -13,7 +13,6 @@ from bot.cards.blocks import (
     Typed,
     actions,
     joined,
-    line,
     named,
     small,
     text,
@@ -23,6 +22,7 @@ from bot.cards.thread.glance import short_moves
 from bot.cards.thread.moves import ground_block, move_in_full
 from bot.cards.thread.names import Names
 from bot.cards.thread.notifications import notification
+from bot.cards.thread.speakers import speakers_blocks, speakers_buttons
 from bot.cards.thread.status import lineup, outcome
 from bot.commands.catalog.records import Supersede
 from bot.rules.course import spending
@@ -130,18 +130,21 @@ def entry_blocks(debate: Debate, entry: Entry, *, full: bool) -> list[Block]:
                 for old in body.goes_against
             ]
         case Notice():
-            capped = spending.stopped_by_cap(debate) and body.hint
-            hint = f"{body.hint} --budget DOLLARS" if capped else body.hint
-            blocks = [
-                text(
-                    body.text,
-                    *(line(" To go on: " if capped else " To try again: ", Typed(hint)) if hint else ()),
-                )
-            ]
+            blocks = _notice(debate, body)
         case _:
             blocks = _spoken(debate, entry, body, full=full)
     in_time = entry.judged or (isinstance(body, Answer) and body.deferred)
     return blocks if in_time else [*blocks, small("Not judged: this came after the arguments had closed.")]
+
+
+def _notice(debate: Debate, notice: Notice) -> list[Block]:
+    if notice.to_speakers:
+        return speakers_blocks(debate, notice.text)
+    if not notice.hint:
+        return [text(notice.text)]
+    if spending.stopped_by_cap(debate):
+        return [text(notice.text, " To go on: ", Typed(f"{notice.hint} --budget DOLLARS"))]
+    return [text(notice.text, " To try again: ", Typed(notice.hint))]
 
 
 def _spoken(
@@ -232,6 +235,8 @@ def _buttons(debate: Debate, entry: Entry) -> list[Button]:
     if isinstance(body, Proposed) and sign_off.proposal(debate) == (entry, body):
         approved = not sign_off.not_approving(debate, body)
         return buttons.deciding(debate) if approved else ballots.answer_buttons(debate, entry)
+    if isinstance(body, Notice) and body.to_speakers:
+        return speakers_buttons(debate)
     if isinstance(body, Question) and body.id not in debate.answers and not debate.role(body.to).by_persona:
         return [buttons.form("Answer", "answer", debate, body.id)]
     if isinstance(body, Challenge) and body in debate.open_challenges and debate.is_open:

@@ -6,6 +6,7 @@ from sqlalchemy import delete, exists, update
 from sqlmodel import Session, SQLModel, col, select
 
 from bot.commands.catalog.admin import Forget
+from bot.operations.conversation_drafts import FORGOT_A_PERSON
 from bot.operations.erasure import redact
 from bot.operations.erasure.redact import Erasing
 from bot.operations.records import decision_log
@@ -202,13 +203,15 @@ def _forget_person(call: Call, who: Identity, *, confirmed: bool) -> Erasure:
         session.flush()
         for part in written:
             _erase_rows(session, part)
-        session.exec(delete(FormDraftRow).filter_by(workspace_id=call.workspace_id, person=who.key))
         voted = (
             update(ReactionRow).filter_by(person=who.key).where(col(ReactionRow.topic_id).in_(in_workspace))
         )
         session.exec(voted.values(reason=""))
+        # Somebody else's draft of a conversation may quote them.
+        drafts = (col(FormDraftRow.person) == who.key) | erasure.mentions(FormDraftRow.typed, who.key)
+        session.exec(delete(FormDraftRow).filter_by(workspace_id=call.workspace_id).where(drafts))
         beyond += _finish(erasing)
-        call.audit("forget a person", who.key)
+        call.audit(FORGOT_A_PERSON, who.key)
     typed = f"<@{who.key}>" if call.actor.workspace.traits.mentions_by_id else f"@{who.key}"
     what = f"what {who.called} wrote or added, in {counted(len(topics), 'debate')}"
     return Erasure(typed, what, confirmed, (*beyond, *_beyond(call)))

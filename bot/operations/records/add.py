@@ -11,6 +11,11 @@ from bot.rules.refusal import Refusal
 
 @operation(AddRecord)
 def add_record(call: Call, command: AddRecord) -> RecordAdded:
+    return log_decision(call, command, None)
+
+
+def log_decision(call: Call, command: AddRecord, link: str | None) -> RecordAdded:
+    """`link` leads to the thread in which it was made."""
     actor, channel = call.actor, check_may_add(call)
 
     def make(key: str) -> Record:
@@ -23,7 +28,7 @@ def add_record(call: Call, command: AddRecord) -> RecordAdded:
             day=command.date,
             by=actor.identity,
             now=call.now,
-        )
+        ).model_copy(update={"link": link})
 
     row = decision_log.keep(call.session, call.workspace_id, make, channel=channel)
     public = actor.public is None or channel in actor.public

@@ -35,6 +35,7 @@ def back(call: Call, command: Back) -> Result:
 def store_readings(scope: Scope, draft: ReviewDraft) -> None:
     """Note each position on the remark that it was read from, so that an edit or erasure takes it away."""
     read = {position.remark: position for position in read_positions(draft, scope.debate)}
-    for said in [said for said in remarks(scope.debate) if said.id in read]:
+    # An earlier conversation was read whole, by a model that saw who changed their mind.
+    for said in [said for said in remarks(scope.debate) if said.id in read and not said.earlier]:
         changes = {"read_as": read[said.id].option, "read_from": read[said.id].words}
         scope.amend(said.entry, said.entry.body.model_copy(update=changes))

@@ -41,11 +41,15 @@ class Kept:
 
 @dataclass(frozen=True)
 class Known:
-    """What Moot has of a thread: the first post's id, and the ids of the replies that it has kept."""
+    """What Moot has of a thread: the first post's id, and the ids of the replies that it has kept.
+
+    Those that are `earlier` were written before the first post.
+    """
 
     place: Place
     first_post: str
     replies: frozenset[str]
+    earlier: frozenset[str]
 
 
 def is_remark(message: ThreadMessage) -> bool:
@@ -86,7 +90,7 @@ def keep(scope: Scope, message: ThreadMessage, files: Reading) -> Kept | None:
         return None
     debate, who = scope.without_remarks(), message.author
     role, text = debate.speaking_role(who), clean(message.text).strip()
-    added, unread = _add_files(scope, files, role, who)
+    added, unread = add_files(scope, files, role, who)
     body = Remark(
         text=text,
         posted_as=_posted_as(scope, message.id),
@@ -118,7 +122,9 @@ def known(scope: Scope, defaults: Policy) -> Known | None:
     first = _first_post(scope)
     if not (first and wants_replies(scope, defaults)):
         return None
-    return Known(scope.place(""), first, frozenset(_stored(scope)))
+    stored = _stored(scope)
+    earlier = frozenset(key for key, said in stored.items() if said.earlier)
+    return Known(scope.place(""), first, frozenset(stored), earlier)
 
 
 def follow_changes(scope: Scope, before: Known, found: Sequence[ThreadMessage]) -> None:
@@ -157,7 +163,7 @@ def _rewrite(scope: Scope, said: Said, message: ThreadMessage) -> Kept | None:
     return Kept(scope.debate, entry, text)
 
 
-def _add_files(
+def add_files(
     scope: Scope, files: Reading, role: str, who: Identity
 ) -> tuple[tuple[Evidence, ...], tuple[str, ...]]:
     """Return the new evidence, and why any file is not. The status card shows it, so nothing is posted."""

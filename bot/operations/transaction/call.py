@@ -34,6 +34,7 @@ class House:
     persona_sides: bool
     persona_judge: bool
     mentions_only: frozenset[Platform] = frozenset()
+    small_model: bool = False
 
 
 @dataclass(frozen=True)

@@ -25,21 +25,12 @@ _SPENT_SINCE = select(func.sum(ModelCallRow.microdollars)).where(
 
 def meter(session: Session, lease: Lease, usages: Sequence[Usage], now: datetime) -> None:
     workspace, _ = topic_keys.address(session, lease.topic_id)
-    session.add_all(
-        ModelCallRow(
-            topic_id=lease.topic_id,
-            workspace_id=workspace,
-            purpose=lease.kind,
-            model=usage.model,
-            input_tokens=usage.input_tokens,
-            output_tokens=usage.output_tokens,
-            cache_read_tokens=usage.cache_read_tokens,
-            cache_write_tokens=usage.cache_write_tokens,
-            microdollars=None if usage.dollars is None else round(usage.dollars * MICRODOLLARS),
-            at=now,
-        )
-        for usage in usages
-    )
+    session.add_all(_row(usage, workspace, lease.topic_id, lease.kind, now) for usage in usages)
+
+
+def meter_draft(call: Call, usage: Usage) -> None:
+    """Reading a conversation belongs to no topic, and counts against the daily cap."""
+    call.session.add(_row(usage, call.workspace_id, None, "conversation", call.now))
 
 
 def exhausted(scope: Scope, defaults: Policy) -> str:
@@ -63,6 +54,21 @@ def check_may_start(call: Call, policy: Policy) -> None:
             f"One person can start {counted(policy.starts_per_hour, 'debate')} an hour. Try again later."
         )
         raise Refusal("too_many_starts", message, hint="admin settings starts_per_hour")
+
+
+def _row(usage: Usage, workspace: int, topic: int | None, purpose: str, now: datetime) -> ModelCallRow:
+    return ModelCallRow(
+        topic_id=topic,
+        workspace_id=workspace,
+        purpose=purpose,
+        model=usage.model,
+        input_tokens=usage.input_tokens,
+        output_tokens=usage.output_tokens,
+        cache_read_tokens=usage.cache_read_tokens,
+        cache_write_tokens=usage.cache_write_tokens,
+        microdollars=None if usage.dollars is None else round(usage.dollars * MICRODOLLARS),
+        at=now,
+    )
 
 
 def _over_daily_cap(session: Session, workspace: int, defaults: Policy, now: datetime) -> str:

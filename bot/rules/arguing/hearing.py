@@ -12,7 +12,7 @@ from bot.rules.text.passages import relevance, terms
 from bot.rules.text.quotes import prepare
 from bot.rules.text.sentences import opening, sentences
 from bot.rules.topic.debate import Debate
-from bot.rules.topic.remarks import Said, remarks
+from bot.rules.topic.remarks import Said, positions, remarks
 from bot.rules.topic.roles import JUDGE
 from storage.vocabulary import RoleKind
 
@@ -67,6 +67,13 @@ def heard(debate: Debate, *, for_turn: bool = False, for_judge: bool = False) ->
             kept.add(key)
             room -= len(texts[key])
     return {key: text for key, text in texts.items() if key in kept}
+
+
+def backers_words(debate: Debate, option: str) -> dict[str, str]:
+    """What the backers of an option said in the conversation that the topic was made from, by remark."""
+    earlier = {said.id for said in by_colleagues(debate) if said.earlier}
+    backing = (p for p in positions(debate) if p.option == option and p.remark in earlier)
+    return {position.remark: position.words for position in backing if says_something(position.words)}
 
 
 def has_figures(text: str) -> bool:

@@ -41,6 +41,10 @@ class Said:
     def edited_at(self) -> datetime | None:
         return self.body.edited_at if isinstance(self.body, Remark) else None
 
+    @property
+    def earlier(self) -> bool:
+        return isinstance(self.body, Remark) and self.body.earlier
+
 
 def remarks(debate: Debate) -> Iterator[Said]:
     for entry, body in debate.said(Comment):

@@ -359,12 +359,14 @@ class Remark(Comment):
     Attributes:
         posted_as: The thread's and the message's ids on the platform.
         evidence: The ids that its files got.
+        earlier: It is from the conversation that the topic was made from.
     """
 
     kind: Literal["remark"] = "remark"
     posted_as: str
     evidence: tuple[str, ...] = ()
     edited_at: datetime | None = None
+    earlier: bool = False
 
 
 class Redirect(Spoken):
@@ -382,11 +384,15 @@ class Override(Spoken):
 
 
 class Notice(Spoken):
-    """Moot's own words. `hint` is the command that retries what failed."""
+    """Moot's own words. `hint` is the command that retries what failed.
+
+    One that is `to_speakers` notifies the people of the conversation that the topic was made from.
+    """
 
     kind: Literal["notice"] = "notice"
     text: str
     hint: str = ""
+    to_speakers: bool = False
 
 
 class Snapshot(Spoken):

@@ -78,5 +78,7 @@ async def _catch_up(context: Context, platform: Platform, topic: int) -> None:
         if message.id not in dealt_with and replies.is_remark(message):
             files = await read_files(context, message)
             await context.write(topic, partial(replies.keep, message=message, files=files))
+    if before.earlier:
+        found = [*found, *(m for m in await chat.replies(before.place, "") if m.id in before.earlier)]
     if before.replies:
         await context.write(topic, partial(replies.follow_changes, before=before, found=found))

@@ -90,7 +90,7 @@ async def test_start_returns_once_ready_and_wait_raises_when_the_token_is_revoke
         adapter.client._connection.guild_ready_timeout = 0.01
         await adapter.start()
         assert adapter.client.is_ready()
-        assert {name for name, _ in server.backend.commands[None]} == {"debate", "Debate this"}
+        assert {name for name, _ in server.backend.commands[None]} == {"debate", "Debate this", "Record it"}
         await server.socket.close(code=4004)
         with pytest.raises(ChatError, match="4004"):
             await adapter.wait()

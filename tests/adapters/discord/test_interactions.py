@@ -68,13 +68,17 @@ async def test_a_form_that_is_not_ready_in_time_comes_as_a_button(stage, monkeyp
 
 async def test_debate_this_takes_the_chosen_message_and_says_that_it_is_the_only_one(stage):
     await stage.members["cy"].send(stage.general, "An earlier remark.")
-    chosen = await stage.members["ben"].send(stage.general, "Redis lost 312 invoice jobs in March.")
-    form = await stage.answered(await stage.members["ana"].context_menu(stage.general, "Debate this", chosen))
-    assert "Only the chosen message" in form.text
-    await stage.submit("ana", form, {"question": "Postgres or Redis?"})
-    await stage.press("ana", stage.channel()[0], "Start")
+    chosen = await stage.members["ben"].send(
+        stage.general, "Redis lost 312 invoice jobs in March.", attachments=[("trial.md", b"It ran a week.")]
+    )
+    draft = await stage.answered(
+        await stage.members["ana"].context_menu(stage.general, "Debate this", chosen)
+    )
+    assert "only the chosen message" in draft.text
+    await stage.press("ana", draft, "Debate it")
     assert "Redis lost 312 invoice jobs in March." in all_text(stage.thread())
-    assert "earlier remark" not in all_text(stage.thread())
+    assert "trial.md" in stage.channel()[0].text
+    assert "earlier remark" not in await stage.dump()
 
 
 async def test_a_long_private_reply_comes_in_several_private_messages(stage):

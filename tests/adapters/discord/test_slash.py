@@ -32,7 +32,7 @@ def declared(monkeypatch):
 
 
 def test_every_typed_command_is_offered_and_every_flag_has_a_field_or_goes_in_more():
-    assert [command_faults(command) for command in slash.definitions()] == [[], []]
+    assert [command_faults(command) for command in slash.definitions()] == [[], [], []]
     offered = leaves(slash.definitions()[0])
     assert offered.keys() == {words for words, command in COMMANDS.items() if command.typed}
     for words, options in offered.items():

@@ -68,6 +68,6 @@ def test_the_manifest_has_exactly_the_scopes_that_the_codes_methods_and_events_n
 def test_the_manifest_has_exactly_the_events_command_and_shortcut_that_are_handled():
     handled = {*Incoming(None, None, None, None).events(), "app_uninstalled"}
     assert {event.partition(".")[0] for event in EVENTS} == handled
-    [command], [shortcut] = MANIFEST["features"]["slash_commands"], MANIFEST["features"]["shortcuts"]
+    [command], shortcuts = MANIFEST["features"]["slash_commands"], MANIFEST["features"]["shortcuts"]
     assert (command["command"], command["should_escape"]) == (blocks.COMMAND, True)
-    assert shortcut["callback_id"] == adapter.SHORTCUT
+    assert [shortcut["callback_id"] for shortcut in shortcuts] == [adapter.DEBATE_THIS, adapter.RECORD_IT]

@@ -1,3 +1,4 @@
+import asyncio
 from datetime import timedelta
 
 from adapters.slack import incoming
@@ -54,25 +55,47 @@ async def test_a_late_refusal_has_a_button_back_to_what_was_typed(stage, monkeyp
     assert (await stage.press("ana", reply, "Back to the form")).blanks.items() >= typed.items()
 
 
-async def test_debate_this_takes_the_thread_as_evidence_and_stays_in_it(stage):
-    root = stage.slack.write("UBEN", GENERAL, text="Redis lost 312 jobs &amp; <@UCY> fixed it by hand.")
-    for number in range(4):
-        last = stage.slack.write(
-            "UCY", GENERAL, root["ts"], text=f"Postgres ran trial {number} without loss."
-        )
-    form = await stage.shortcut("ana", last)
-    assert "5 messages" in form.text
-    await stage.submit("ana", form, {"question": "Postgres or Redis?", "depth": "quick"})
-    await stage.press("ana", stage.thread(root["ts"])[0], "Start")
-    assert not stage.channel()
-    assert "Redis lost 312 jobs & @cy fixed it by hand." in all_text(stage.thread(root["ts"]))
-
-
 async def test_debate_this_says_so_when_it_cannot_read_the_thread(stage):
     root = stage.slack.write("UBEN", UNINVITED, text="Shall we?")
-    form = await stage.shortcut("ana", stage.slack.write("UCY", UNINVITED, root["ts"], text="Yes."))
-    assert "Only this message" in form.text
-    assert "/invite @Moot" in form.text
+    draft = await stage.shortcut("ana", stage.slack.write("UCY", UNINVITED, root["ts"], text="Yes."))
+    assert "Only this message" in draft.text
+    assert "/invite @Moot" in draft.text
+    assert "/invite @Moot" in (await stage.press("ana", draft, "Debate it")).text
+
+
+async def test_a_slow_model_holds_up_nobody_and_an_erasure_meanwhile_leaves_no_draft(stage):
+    await stage.converse([("ben", "I want Postgres, since it never paged me.")])
+    stage.model.gate.clear()
+    asking = asyncio.create_task(stage.say("ana", "help us decide", in_dm=False))
+    await stage.model.called(1)
+    assert "Reading the conversation" in str(stage.slack.private)
+
+    forgetting = asyncio.create_task(stage.command("adm", "admin forget <@UBEN> --confirm"))
+    async with asyncio.timeout(10):
+        while not any(who == "UADM" for who, _ in stage.slack.private):
+            await asyncio.sleep(0.01)
+    stage.model.gate.set()
+    await forgetting
+    assert "Ask again" in (await asking).text
+    assert "never paged" not in await stage.dump()
+
+
+async def test_an_apps_message_that_was_picked_becomes_evidence(stage):
+    alert = stage.slack.write("UCY", GENERAL, text="Redis lost 312 jobs &amp; paged twice.", bot_id="B1")
+    await stage.press("ana", await stage.shortcut("ana", alert), "Debate it")
+    assert "Redis lost 312 jobs & paged twice." in all_text(stage.thread())
+
+
+async def test_a_deleted_root_is_erased_though_slack_leaves_a_tombstone(stage):
+    root = stage.slack.write("UBEN", GENERAL, text="Redis lost 312 invoice jobs in March.")
+    reply = stage.slack.write("UCY", GENERAL, root["ts"], text="That was a bad week.")
+    await stage.press("ana", await stage.shortcut("ana", reply), "Debate it")
+    assert "312 invoice" in await stage.dump()
+    stone = {"subtype": "tombstone", "ts": root["ts"], "text": "This message was deleted."}
+    await stage.event(
+        "message", subtype="message_changed", channel=GENERAL, channel_type="channel", message=stone
+    )
+    assert "312 invoice" not in await stage.dump()
 
 
 async def test_the_home_tab_shows_what_waits_and_is_refreshed_after_acting_there(stage):

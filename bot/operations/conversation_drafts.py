@@ -1,0 +1,104 @@
+"""Keeping and editing a conversation's draft. It is stored as a form's text is, for its asker alone."""
+
+import secrets
+from collections.abc import Collection
+from datetime import datetime, timedelta
+
+from sqlalchemy import func
+from sqlmodel import col, select
+
+from bot.commands.catalog.conversations import EditDraft
+from bot.operations.transaction import topic_keys
+from bot.operations.transaction.call import Call, operation, workspace_id
+from bot.operations.workspace import settings, spending
+from bot.ports.chat import Place
+from bot.results.conversations import DraftShown
+from bot.rules.arguing.conversations import Draft, edited
+from bot.rules.refusal import Refusal
+from bot.rules.values import counted
+from storage.database import insert_new
+from storage.tables.workspaces import AuditRow, EventRow, FormDraftRow
+
+FORGOT_A_PERSON = "forget a person"
+"""The audit trail's name for it."""
+
+
+def begin(call: Call, event: str) -> bool:
+    """Note that the actor has asked for a draft. Return False if this event was seen before."""
+    check_thread_is_free(call)
+    workspace = workspace_id(call.session, call.actor.workspace, create=True)
+    return insert_new(call.session, EventRow(workspace_id=workspace, key=_asked(call) + event, at=call.now))
+
+
+def check_thread_is_free(call: Call) -> None:
+    actor = call.actor
+    place = Place(actor.workspace, actor.channel, actor.thread)
+    if actor.thread and topic_keys.in_thread(call.session, place, only_open=True):
+        message = "A debate or a vote is already open in this thread, so nothing was done. Take part in it."
+        raise Refusal("thread_taken", message, hint="status")
+
+
+def why_no_model_call(call: Call) -> str:
+    """Why no model may read a conversation for the actor now; empty if one may."""
+    most = settings.policy_here(call).starts_per_hour
+    asked = select(func.count()).where(
+        EventRow.workspace_id == call.workspace_id,
+        EventRow.at > call.now - timedelta(hours=1),
+        col(EventRow.key).startswith(_asked(call), autoescape=True),
+    )
+    if 0 < most < call.session.exec(asked).one():
+        return f"One person can have {counted(most, 'conversation')} read in an hour."
+    return spending.capped_today(call)
+
+
+def forgotten(call: Call, people: Collection[str]) -> dict[str, datetime]:
+    """When an admin last erased each of these people's content, for those to whom that happened."""
+    audited = select(AuditRow).filter_by(workspace_id=call.workspace_id, action=FORGOT_A_PERSON)
+    rows = call.session.exec(audited.where(col(AuditRow.subject).in_(people)).order_by(col(AuditRow.id)))
+    return {row.subject: row.at for row in rows}
+
+
+def keep(call: Call, draft: Draft) -> DraftShown:
+    key, typed = secrets.token_hex(4), draft.model_dump(mode="json", exclude_defaults=True)
+    person = call.actor.identity.key
+    call.session.add(
+        FormDraftRow(workspace_id=call.workspace_id, person=person, form=_form(key), typed=typed, at=call.now)
+    )
+    return DraftShown(key, draft)
+
+
+def kept(call: Call, key: str) -> Draft:
+    return Draft.model_validate(_row(call, key).typed)
+
+
+def take(call: Call, key: str) -> Draft:
+    """Use a draft up, so that a second click does nothing. A refusal rolls this back."""
+    row = _row(call, key, lock=True)
+    call.session.delete(row)
+    return Draft.model_validate(row.typed)
+
+
+@operation(EditDraft)
+def edit_draft(call: Call, command: EditDraft) -> DraftShown:
+    """It gets a new key, so that the buttons under the old card cannot start what that card does not show."""
+    draft = take(call, command.key)
+    return keep(call, edited(draft, command.question, command.option, command.leave_out, command.depth))
+
+
+def _row(call: Call, key: str, *, lock: bool = False) -> FormDraftRow:
+    mine = select(FormDraftRow).filter_by(
+        workspace_id=call.workspace_id, person=call.actor.identity.key, form=_form(key)
+    )
+    row = call.session.exec(mine.with_for_update() if lock else mine).first()
+    if row is None or not call.actor.is_in(row.typed["channel"]):
+        message = "That draft was used or edited, or is too old. For a new one, mention Moot in the thread."
+        raise Refusal("stale", message)
+    return row
+
+
+def _form(key: str) -> str:
+    return f"conversation/{key}"
+
+
+def _asked(call: Call) -> str:
+    return f"draft/{call.actor.identity.key}/"
