@@ -99,7 +99,7 @@ async def in_the_bot(url: str, context: Context, model: str) -> None:
         return session.exec(select(func.count()).select_from(VectorRow)).one()
 
     settings = {"MOOT_DATABASE_URL": url, "MOOT_MODEL": "none", "MOOT_EMBEDDING_MODEL": model}
-    async with rig.connected("adapters.terminal", "run", **rig.UNCAPPED, **settings) as app:
+    async with rig.connected("adapters.terminal", "run", **(rig.UNCAPPED | settings)) as app:
 
         async def acknowledgements(line: str, count: int) -> str:
             taken = []

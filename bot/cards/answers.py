@@ -20,7 +20,8 @@ from bot.cards.blocks import (
 from bot.cards.rendering import Document, content, reply_card
 from bot.cards.thread.names import Names
 from bot.commands.catalog.records import ShowRecord
-from bot.results.answers import Answer, Answered
+from bot.results.answers import Answer, Answered, Shared
+from bot.rules.identity import Identity
 from bot.rules.records.gist import gist
 from bot.rules.records.record import Record
 from bot.rules.records.summary import summary
@@ -57,6 +58,15 @@ def answer_blocks(answer: Answer) -> list[Block]:
     if not (told.reasons or told.background):
         lines.append(["The record gives no reason."])
     return [*blocks, text(*joined(filter(None, lines), "\n")), small(*_circumstances(answer))]
+
+
+def shared_card(answer: Answer, by: Identity) -> Card:
+    """What the channel sees. It leaves out the question, which was asked in private."""
+    key = answer.record.id
+    opening = actions(Button(f"Open {key}", ShowRecord(record=key)))
+    return Card(
+        f"{key} {_title(answer.record)}", (small(named(by), " shared:"), *answer_blocks(answer), *opening)
+    )
 
 
 def _points(label: str, points: Sequence[str]) -> list[Span]:
@@ -120,7 +130,7 @@ def _limits(result: Answered) -> list[Block]:
     if result.log_is_empty:
         return [small("To log a decision: ", Typed("record add DECISION --reason TEXT"))]
     if not result.by_meaning:
-        return [small("Searched by words only, not by meaning. The record's own words will find it.")]
+        return [small("Searched by words only, not by meaning. Try words that the record would use.")]
     if result.unindexed:
         return [small(f"Still indexing: {counted(result.unindexed, 'record')} searched by words only.")]
     return []
@@ -143,6 +153,16 @@ def _card(result: Answered, *, roomy: bool = False) -> Card:
     elif keys:
         blocks.append(small("In full: ", Typed(f"record show {keys[0]}")))
     return Card(result.records[0].record.id if result.records else "No record answers that", tuple(blocks))
+
+
+@reply_card.register
+def _shared(result: Shared, **_: bool) -> Card:
+    return Card("Shared", (text(f"Shared {result.answer.record.id}."),))
+
+
+@content.register
+def _shared_document(result: Shared) -> Document:
+    return _answer_document(result.answer)
 
 
 def _answer_document(answer: Answer) -> Document:

@@ -32,6 +32,7 @@ class Answered(Result):
         records: The best first. Empty if nothing fits.
         nearest: If nothing fits, the records that came close.
         unindexed: How many records could be searched only by words, because their vectors are not made yet.
+        shareable: Everybody in the asker's channel may read the first record.
         channels_unknown: An agent asked, and which channels are public is not known just now.
     """
 
@@ -41,4 +42,12 @@ class Answered(Result):
     by_meaning: bool
     unindexed: int
     log_is_empty: bool
+    shareable: bool
     channels_unknown: bool = False
+
+
+@dataclass(frozen=True)
+class Shared(Result):
+    """An answer that everybody in the actor's channel may read, and that is to be posted there."""
+
+    answer: Answer

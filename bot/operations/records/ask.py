@@ -1,4 +1,4 @@
-"""`record ask`, and the search behind it, which also finds precedents."""
+"""`record ask` and Share, and the search behind them, which also finds precedents."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -7,13 +7,15 @@ from sqlalchemy import ColumnElement
 from sqlmodel import col, select
 
 from bot.commands.catalog.records import AskRecords
+from bot.commands.catalog.sharing import ShareRecord
 from bot.operations.records import search, vectors
-from bot.operations.records.find import hindsight, today
+from bot.operations.records.find import find_record, hindsight, today
 from bot.operations.transaction import gate
 from bot.operations.transaction.call import Call, operation
-from bot.results.answers import Answer, Answered
+from bot.results.answers import Answer, Answered, Shared
 from bot.rules.records.matching import ANSWERS, NEARLY, SAME_QUESTION, Candidate, Wording, fits
 from bot.rules.records.record import Record
+from bot.rules.refusal import Refusal
 from bot.rules.values import ERASED
 from storage.tables.content import RecordRow
 from storage.tables.records import EdgeRow
@@ -39,7 +41,8 @@ def ask(call: Call, command: AskRecords) -> Answered:
     found = matches(call, command.question, among, NEARLY)
     best = max((match.fit for match in found), default=0)
     keys = [match.key for match in found[:MOST_ANSWERS]]
-    answers = tuple(answer(call, row, among) for row in search.rows_of(call, keys))
+    rows = search.rows_of(call, keys)
+    answers = tuple(answer(call, row, among) for row in rows)
     waiting = vectors.lacking(call.session, call.workspace_id, meaning.index.model, among) if meaning else ()
     return Answered(
         command.question,
@@ -48,7 +51,25 @@ def ask(call: Call, command: AskRecords) -> Answered:
         by_meaning=meaning is not None,
         unindexed=len(waiting),
         log_is_empty=not (found or vectors.has_records(call)),
+        shareable=best >= ANSWERS and _may_share(call, rows[0]),
     )
+
+
+@operation(ShareRecord)
+def share(call: Call, command: ShareRecord) -> Shared:
+    row = find_record(call, command.record)
+    if call.actor.channel is None:
+        raise Refusal("needs_channel", "Open the record in the channel where you want to share it.")
+    if call.actor.obstacle:
+        raise Refusal("cannot_post", call.actor.obstacle)
+    if not _may_share(call, row):
+        raise Refusal("no_access", "Not everybody here may read that record, so it was not shared.")
+    return Shared(answer(call, row, gate.shareable_records(call, sealed=False)))
+
+
+def _may_share(call: Call, row: RecordRow) -> bool:
+    query = select(RecordRow.id).where(RecordRow.id == row.id, gate.shareable_records(call, sealed=False))
+    return call.actor.channel is not None and call.session.exec(query).first() is not None
 
 
 def answer(call: Call, row: RecordRow, among: ColumnElement[bool]) -> Answer:

@@ -1,7 +1,7 @@
 """How well a record fits a question, by meaning and by words.
 
 Records are rated against each other only after the access gate, and no count is kept over the whole log, so a
-private record cannot move another's rank. docs/eval.md says how the numbers were chosen.
+private record cannot move another's rank. docs/figures.md says how the numbers were chosen.
 """
 
 import math

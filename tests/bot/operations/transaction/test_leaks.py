@@ -48,7 +48,16 @@ LOOKS = (
     "search {id} zq",
     "role list {id}",
 )
-SURVEYS = ("list --all", "search zq", "record list", "record show DR-1", "status", "inbox", "inbox --ack")
+SURVEYS = (
+    "list --all",
+    "search zq",
+    "record list",
+    "record ask zq",
+    "record show DR-1",
+    "status",
+    "inbox",
+    "inbox --ack",
+)
 CHANGES = (
     *("post {id} {text}", "post {id} {text} --role {role}", "post {id} {text} --to {role}"),
     *("post {id} {text} --role {role} --override needed", "ask {id} {role} {text}", "answer {id} Q1 {text}"),

@@ -1,0 +1,39 @@
+"""Asking the decision log in chat: the private answer with its buttons, and sharing it with the channel."""
+
+import secrets
+from dataclasses import replace
+
+from bot.cards.answers import shared_card
+from bot.cards.blocks import Card, actions
+from bot.cards.split import split
+from bot.commands.catalog.debating import Start
+from bot.commands.catalog.sharing import ShareRecord
+from bot.commands.grammar import Command
+from bot.ports.chat import Place
+from bot.results.answers import Answered, Shared
+from bot.rules.identity import Actor
+from bot.runtime.context import Context
+from bot.runtime.offers import Offers
+
+
+async def with_offers(card: Card, offers: Offers, actor: Actor, answered: Answered, anyway: bool) -> Card:
+    """Add Share, and with `anyway` a button that debates the question after all."""
+    wanted: dict[str, Command] = {}
+    if answered.shareable:
+        wanted["Share"] = ShareRecord(record=answered.records[0].record.id)
+    if anyway and actor.channel is None:
+        wanted["Debate it anyway, sealed"] = Start(question=answered.question, sealed=True)
+    elif anyway:
+        wanted["Debate it anyway"] = Start(question=answered.question)
+    # An offer each, so that pressing one button does not use up the other.
+    buttons = [(await offers.buttons(actor, {label: command}))[0] for label, command in wanted.items()]
+    buttons[1:] = [replace(button, primary=False) for button in buttons[1:]]
+    return replace(card, blocks=(*card.blocks, *actions(*buttons)))
+
+
+async def post(context: Context, actor: Actor, shared: Shared) -> None:
+    """Post where the actor is. It belongs to no topic, so it skips the outbox: a failure is told at once."""
+    chat = context.chats[actor.workspace.platform]
+    place = Place(actor.workspace, actor.channel, actor.thread)
+    for part in split(shared_card(shared.answer, actor.identity), chat.fits):
+        await chat.send(place, part, secrets.token_hex(10))
