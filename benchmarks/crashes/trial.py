@@ -219,5 +219,6 @@ def _environment(url: str, folder: Path) -> dict[str, str]:
         "MOOT_STARTS_PER_HOUR": "0",
         "MOOT_DAILY_DOLLARS": "0",
         "MOOT_WEB": "off",
+        "MOOT_EMBEDDING_MODEL": "none",
         "MOOT_CROSS_SECONDS": "1",
     }
