@@ -18,17 +18,17 @@ from bot.commands.catalog.debating import (
     Help,
     Inbox,
     PostMessage,
-    Search,
     Start,
     Status,
 )
-from bot.commands.catalog.records import AddRecord
+from bot.commands.catalog.records import AddRecord, AskRecords
 from bot.commands.catalog.shared import GROUPS
 from bot.commands.grammar import COMMANDS, Command, TopicCommand, build
 from bot.commands.parser import QUESTION_MARKS, asks, closest_command, identify, parse, spell
 from bot.commands.words import Word, as_typed
 from bot.rules.arguing.options import EVERY_SIDE
 from bot.rules.ids import TOPIC_ID
+from bot.rules.records.past_questions import is_about_the_past
 from bot.rules.refusal import Refusal
 from bot.rules.topic.debate import Debate
 from bot.rules.topic.policy import Mode
@@ -56,6 +56,14 @@ class Line:
     words: Sequence[Word]
     topic: str = ""
     in_dm: bool = False
+
+
+def asks_the_log(line: Line) -> bool:
+    """Whether plain words ask about a past decision. In a debate's thread they may be meant for its sides."""
+    if line.topic or _has_flags(line.words) or len(line.words) < 2:
+        return False
+    about_here = {"here", "above", "thread"} & {word.text.casefold().strip(".,!?") for word in line.words}
+    return not about_here and is_about_the_past(as_typed(line.words))
 
 
 def is_about_the_thread(line: Line) -> bool:
@@ -146,7 +154,11 @@ def _likely(line: Line, start: Start | None = None) -> Meanings:
     if small_talk:
         return {"Start a debate": OpenForm(name="start"), "My inbox": Inbox(), "Help": Help()}
     if asks(line.words):
-        return {**_debating(line, start), **_offer("Search for it", Search, text=text), "Help": Help()}
+        return {
+            **_debating(line, start),
+            **_offer("Ask the decision log", AskRecords, question=text),
+            "Help": Help(),
+        }
     recording = _offer("Record it as decided", AddRecord, decision=text)
     return {**_debating(line, start), **recording, "Help": Help()}
 

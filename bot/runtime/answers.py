@@ -16,7 +16,7 @@ from bot.runtime.context import Context
 from bot.runtime.offers import Offers
 
 
-async def with_offers(card: Card, offers: Offers, actor: Actor, answered: Answered, anyway: bool) -> Card:
+async def with_offers(card: Card, offers: Offers, actor: Actor, answered: Answered, *, anyway: bool) -> Card:
     """Add Share, and with `anyway` a button that debates the question after all."""
     wanted: dict[str, Command] = {}
     if answered.shareable:

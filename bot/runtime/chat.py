@@ -14,18 +14,20 @@ from bot.commands import meanings
 from bot.commands.button_ids import decode
 from bot.commands.catalog.buttons import Home, OpenForm, SendForm, TakeOffer
 from bot.commands.catalog.debating import Decide, End, Help, ListTopics, Start, Vote
-from bot.commands.catalog.records import AddRecord
+from bot.commands.catalog.records import AddRecord, AskRecords
 from bot.commands.grammar import COMMANDS, Command, Upload, build
 from bot.commands.parser import from_chat, identify, with_flags
 from bot.commands.words import Word, as_typed
 from bot.operations.deciding import votes
 from bot.operations.transaction import gate, topic_keys
 from bot.ports.chat import ChatError, Posted, Reaction
+from bot.results.answers import Answered, Shared
 from bot.results.debates import WorkQueue
 from bot.rules.identity import Actor, Workspace
 from bot.rules.refusal import Refusal
 from bot.rules.topic.debate import Debate
 from bot.rules.values import clean
+from bot.runtime import answers
 from bot.runtime.context import Context
 from bot.runtime.conversations import Asked, Meanwhile, make_draft
 from bot.runtime.dispatcher import Dispatcher
@@ -190,6 +192,11 @@ class ChatEntry:
             return await self._run(actor, OpenForm(name="record"), event)
         topic = await self._dispatcher.transact(actor, gate.in_this_thread) if actor.thread else ""
         typed = meanings.Line(words, topic, in_dm=actor.channel is None)
+        if meanings.asks_the_log(typed) and not uploads:
+            answered = await self._run(
+                actor, build(AskRecords, {"question": as_typed(words)}), event, guessed=True
+            )
+            return await self.listener.in_dm(actor, line, answered) if via is Via.DM else answered
         if via is Via.MENTION and actor.thread and meanings.is_about_the_thread(typed):
             asked = Asked(as_typed(words), question=meanings.own_question(typed))
             return await make_draft(self._context, actor, asked, event, meanwhile)
@@ -233,12 +240,19 @@ class ChatEntry:
             deferring = command.model_copy(update={"defer": True})
             return await self._offers.make(actor, refusal, {"Defer them and go on": deferring})
 
-    async def _run(self, actor: Actor, command: Command, event: str | None) -> Reply:
+    async def _run(
+        self, actor: Actor, command: Command, event: str | None, *, guessed: bool = False
+    ) -> Reply:
+        """`guessed` means that the line named no command, and may have been meant to start a debate."""
         if isinstance(command, OpenForm):
             return await self._forms.open(actor, command)
         result = await self._dispatcher.dispatch(actor, command, event)
         files = await files_of(self._context.exporter, result)
         card = reply_card(result)
+        if isinstance(result, Shared):
+            await answers.post(self._context, actor, result)
+        if isinstance(result, Answered) and card:
+            card = await answers.with_offers(card, self._offers, actor, result, anyway=guessed)
         return Reply(card and card.with_files(files))
 
 
