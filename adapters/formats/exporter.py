@@ -2,6 +2,7 @@
 
 from bot.cards.blocks import File
 from bot.cards.report_phrases import alt_text
+from bot.results.reports import LogExported
 from bot.rules.records.record import LinkedRecord, Record
 from bot.rules.reports.report import Format, Report
 from bot.rules.topic.transcript import Precedent
@@ -41,3 +42,11 @@ class FileExporter:
         )
         written = adr.write(record, supersedes=older, superseded_by=newer)
         return File(f"{record.id}.md", written.encode(), "The decision in the MADR format.")
+
+    def log(self, log: LogExported) -> File:
+        from adapters.formats.log import page, table
+
+        if log.as_csv:
+            return File("decision-log.csv", table.write(log.records), "A row for each record.")
+        about = "Open it in a browser to search and read every record. It works offline."
+        return File("decision-log.html", page.write(log), about)

@@ -30,6 +30,7 @@ from bot.operations.transaction.call import Call
 from bot.operations.workspace.personas import keep_personas
 from bot.results.base import Result
 from bot.results.exchange import Imported, Reconciled
+from bot.results.reports import LogExported
 from bot.rules.arguing.evidence import check_size
 from bot.rules.identity import Actor, Identity, Workspace
 from bot.rules.refusal import Refusal
@@ -124,7 +125,12 @@ async def export(context: Context, order: Export) -> Outcome:
     if order.kind is Format.JSON:
         rows = await dispatcher.transact(actor, lambda call: export_bundle.archive(call, order.ids))
         topics, records = ([str(row["id"]) for row in part] for part in (rows.topics, rows.records))
-        files: dict[Path, str | bytes] = {_json_file(order.to): archive.write(rows, now)}
+        files: dict[Path, str | bytes] = {_one_file(order.to, "moot.json"): archive.write(rows, now)}
+    elif order.kind in (Format.HTML, Format.CSV):
+        shown = await dispatcher.transact(actor, lambda call: export_bundle.log(call, order.ids))
+        topics, records = [], [each.record.id for each in shown]
+        file = context.exporter.log(LogExported(shown, order.kind is Format.CSV, now.date()))
+        files = {_one_file(order.to, file.name): file.content}
     else:
         bundle = await dispatcher.transact(actor, lambda call: export_bundle.bundle(call, order.ids))
         if order.kind is Format.DIALECTIC:
@@ -149,7 +155,7 @@ async def export(context: Context, order: Export) -> Outcome:
         )
         raise Refusal("nothing_to_export", f"Nothing can be exported as {order.kind}. {why}", hint="list")
     save(files, force=order.force)
-    where = next(iter(files)) if order.kind is Format.JSON else order.to
+    where = next(iter(files)) if order.kind in (Format.JSON, Format.HTML, Format.CSV) else order.to
     summary = f"Exported {amount(len(topics), len(records))} to {where} ({counted(len(files), 'file')})."
     doubts = _past_import(where) if order.kind is Format.JSON else ()
     return Outcome(
@@ -216,8 +222,8 @@ def _past_import(written: Path) -> tuple[str, ...]:
     return (f"{limit} To bring it back, export it in parts by naming their ids, or use moot backup.",)
 
 
-def _json_file(to: Path) -> Path:
-    return to / "moot.json" if to.is_dir() or not (to.suffix or to.exists()) else to
+def _one_file(to: Path, name: str) -> Path:
+    return to / name if to.is_dir() or not (to.suffix or to.exists()) else to
 
 
 async def _exporter(context: Context, order: Export) -> Actor:

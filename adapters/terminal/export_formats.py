@@ -8,3 +8,5 @@ class Format(StrEnum):
     JSON = auto()
     MDAN = auto()
     DIALECTIC = auto()
+    HTML = auto()
+    CSV = auto()

@@ -31,17 +31,20 @@ from bot.cards.thread.names import Names
 from bot.cards.thread.positions import position_blocks
 from bot.cards.thread.rulings import labelled, ruling_blocks
 from bot.commands.catalog.records import ListRecords, ReviewRecord, ShowRecord
-from bot.results.records import Found, Node, RecordList, RecordShown, ReviewAsked
+from bot.commands.catalog.reports import ExportRecord
+from bot.results.records import Found, Node, RecordLine, RecordList, RecordShown, ReviewAsked
+from bot.rules.records.gist import gist
 from bot.rules.records.outcomes import Aftermath, Hindsight, Sign, Watch, watchlist
 from bot.rules.records.record import Record
 from bot.rules.text.sentences import asking, opening
-from bot.rules.values import counted
+from bot.rules.values import counted, shorten
 from storage.vocabulary import RecordStatus
 
 _GLANCE = 8
 """How many lines of a watchlist, reviews or linked records are shown in chat."""
 
 _PASSAGE_CHARS = 600
+_ROWS_TOGETHER = 5
 _SIGNS = {
     Sign.REVERSAL: "Reverse if",
     Sign.CONDITION: "Only if",
@@ -204,16 +207,29 @@ def _facts(
         yield "Imported from", (origin.name,)
 
 
-def record_lines(records: RecordList) -> list[Block]:
-    lines: list[Block] = [
-        text(
-            Bold(line.id),
-            f" {asking(line.title, phrases.TITLE_CHARS)}\n→ {opening(line.decision, phrases.TITLE_CHARS)}",
-            f" ({line.status}, {line.at.date()})" if line.at else f" ({line.status})",
-        )
-        for line in records.records
-    ]
-    return lines or [text("No decisions yet.")]
+def record_lines(listed: RecordList, *, with_buttons: bool = True) -> list[Block]:
+    """Each few rows are followed by the buttons that open them."""
+    blocks: list[Block] = []
+    for at in range(0, len(listed.records), _ROWS_TOGETHER):
+        rows = listed.records[at : at + _ROWS_TOGETHER]
+        blocks += map(_row, rows)
+        if with_buttons:
+            blocks += actions(*(Button(row.id, ShowRecord(record=row.id)) for row in rows))
+    if blocks:
+        return blocks
+    if listed.page > 1:
+        return [text(f"There is no page {listed.page:,}. The list ends before it.")]
+    return [text("No decision matches." if listed.chosen.flags else "No decisions yet.")]
+
+
+def _row(row: RecordLine) -> Block:
+    decision = shorten(opening(gist(row.decision), phrases.TITLE_CHARS), 2 * phrases.TITLE_CHARS)
+    return text(
+        Bold(row.id),
+        f" {asking(row.title, phrases.TITLE_CHARS)}",
+        "" if decision == row.title else f"\n→ {decision}",
+        f" ({row.status}, {row.at.date()})" if row.at else f" ({row.status})",
+    )
 
 
 @reply_card.register
@@ -231,9 +247,18 @@ def _asked_card(result: ReviewAsked, *, roomy: bool = False) -> Card:
 
 
 @reply_card.register
-def _list_card(result: RecordList, **_: bool) -> Card:
-    more = [Button("Older", ListRecords(page=result.page + 1))] if result.more else []
-    return Card("Decisions", (*record_lines(result), *actions(*more)))
+def _list_card(result: RecordList, *, roomy: bool = False) -> Card:
+    flags, blocks = result.chosen.flags, record_lines(result, with_buttons=not roomy)
+    if flags:
+        blocks.insert(0, text(Bold("Decisions: "), result.chosen.in_words))
+    buttons = []
+    if result.page > 1 and result.records:
+        buttons.append(Button("Newer", ListRecords(page=result.page - 1, **flags)))
+    if result.more:
+        buttons.append(Button("Older", ListRecords(page=result.page + 1, **flags)))
+    if result.records:
+        buttons.append(Button("Get them as a page", ExportRecord(**flags)))
+    return Card("Decisions", (*blocks, *actions(*buttons)))
 
 
 @reply_card.register

@@ -9,7 +9,7 @@ from bot.cards.rendering import Document, content, reply_card
 from bot.cards.thread import buttons
 from bot.cards.thread.names import Names
 from bot.commands.catalog.reports import MakeReport
-from bot.results.reports import RecordExported, Reported
+from bot.results.reports import LogExported, RecordExported, Reported
 from bot.rules.reports.graph import Node
 from bot.rules.reports.report import Format, Report
 from bot.rules.reports.weighing import Fate
@@ -133,6 +133,20 @@ def _reported_card(result: Reported, **_: bool) -> Card:
 def _exported_card(result: RecordExported, **_: bool) -> Card:
     record = result.record
     return Card(record.id, (text(Bold(record.id), f" {asking(record.question, phrases.TITLE_CHARS)}"),))
+
+
+@reply_card.register
+def _log_card(log: LogExported, **_: bool) -> Card:
+    which = f" ({log.chosen.in_words})" if log.chosen.flags else ""
+    blocks: list[Block] = [text(Bold("Decision log"), f" · {counted(len(log.records), 'record')}{which}")]
+    if log.holds:
+        blocks.append(small(f"An export holds {log.holds}. Whoever gets the file can read all of it."))
+    return Card("Decision log", tuple(blocks))
+
+
+@content.register
+def _log(log: LogExported) -> Document:
+    return {"records": [shown.record.id for shown in log.records], "paths": log.paths}
 
 
 @content.register

@@ -2,16 +2,21 @@
 
 from bot.commands.catalog.debating import Status
 from bot.commands.catalog.reports import ExportRecord, MakeReport
-from bot.operations.records import links
+from bot.operations.records import links, whole_log
 from bot.operations.records.find import find_record, today
 from bot.operations.transaction import gate
 from bot.operations.transaction.call import Call, operation
 from bot.operations.transaction.scope import Scope
-from bot.results.reports import RecordExported, Reported
+from bot.results.reports import LogExported, RecordExported, Reported
 from bot.rules.course.post_subjects import About, Subject
+from bot.rules.identity import Actor
 from bot.rules.records.record import LinkedRecord, with_arguments
+from bot.rules.records.selection import Selection, selection
+from bot.rules.refusal import Refusal
 from bot.rules.reports.report import USUAL_FORMATS, Format, analyse, require_claims, supposed_wrong
 from storage.vocabulary import Relation
+
+_LOG_FORMATS = ("html", "csv")
 
 
 def _is_plain(command: MakeReport) -> bool:
@@ -33,8 +38,16 @@ def make_report(call: Call, command: MakeReport) -> Reported:
 
 
 @operation(ExportRecord, writes=False)
-def export_record(call: Call, command: ExportRecord) -> RecordExported:
+def export_record(call: Call, command: ExportRecord) -> RecordExported | LogExported:
+    chosen = selection(command.since, command.until, command.status, call.now.date())
+    if not command.record:
+        return _export_log(call, command.format, chosen)
+    if chosen.flags:
+        message = "--since, --until and --status choose from the whole log. Leave out either them or the id."
+        raise Refusal("bad_value", message, field="record")
     row = find_record(call, command.record)
+    if command.format in _LOG_FORMATS:
+        return LogExported(whole_log.log_of(call, [row]), command.format == "csv", call.now.date())
 
     def neighbours(*, older: bool) -> tuple[str, ...]:
         nodes = links.walk(call, row, {Relation.SUPERSEDES: older}).nodes
@@ -47,6 +60,29 @@ def export_record(call: Call, command: ExportRecord) -> RecordExported:
         **dict(record), supersedes=neighbours(older=True), superseded_by=neighbours(older=False)
     )
     return RecordExported(linked, as_json=as_json)
+
+
+def _export_log(call: Call, kind: str, chosen: Selection) -> LogExported:
+    if kind and kind not in _LOG_FORMATS:
+        message = f"The whole log comes as html or csv. For {kind}, name one record."
+        raise Refusal("bad_value", message, hint=f"record export DR-007 --format {kind}", field="format")
+    holds = _whose_records(call.actor)
+    records = whole_log.shareable_log(call, chosen)
+    if not records:
+        which = f" ({chosen.in_words})" if chosen.flags else ""
+        message = f"There is no record to export here{which}. An export holds {holds}."
+        raise Refusal("nothing_to_export", message, hint="record list")
+    return LogExported(records, kind == "csv", call.now.date(), chosen, holds)
+
+
+def _whose_records(actor: Actor) -> str:
+    if actor.public is None:
+        return "every record that is not sealed"
+    if actor.confined:
+        return "only the records of the channel where you ask for it, and no sealed ones"
+    if actor.channel and actor.channel not in actor.public:
+        return "the records of public channels and of this private one, and no sealed ones"
+    return "the records of public channels, and no private or sealed ones"
 
 
 def _may_post(call: Call, scope: Scope) -> bool:

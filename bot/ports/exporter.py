@@ -3,6 +3,7 @@
 from typing import Protocol
 
 from bot.cards.blocks import File
+from bot.results.reports import LogExported
 from bot.rules.records.record import Record
 from bot.rules.reports.report import Format, Report
 
@@ -13,3 +14,5 @@ class Exporter(Protocol):
     def report(self, report: Report, kind: Format) -> File: ...
 
     def record(self, record: Record, *, as_json: bool) -> File: ...
+
+    def log(self, log: LogExported) -> File: ...

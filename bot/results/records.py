@@ -7,6 +7,7 @@ from datetime import date, datetime
 from bot.results.base import Result
 from bot.rules.records.outcomes import Aftermath, Basis, Hindsight
 from bot.rules.records.record import Record
+from bot.rules.records.selection import EVERYTHING, Selection
 from storage.vocabulary import RecordStatus, Relation
 
 
@@ -89,6 +90,7 @@ class RecordList(Result):
     records: tuple[RecordLine, ...]
     page: int
     more: bool
+    chosen: Selection = EVERYTHING
 
 
 @dataclass(frozen=True)

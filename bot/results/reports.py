@@ -1,9 +1,12 @@
 """Results that come with files."""
 
 from dataclasses import dataclass
+from datetime import date
 
 from bot.results.base import Result
+from bot.results.records import RecordShown
 from bot.rules.records.record import Record
+from bot.rules.records.selection import EVERYTHING, Selection
 from bot.rules.reports.report import Format, Report
 
 
@@ -34,3 +37,19 @@ class Reported(Exported):
 class RecordExported(Exported):
     record: Record
     as_json: bool
+
+
+@dataclass(frozen=True)
+class LogExported(Exported):
+    """Records for one page or one table.
+
+    Attributes:
+        day: When they were exported.
+        holds: Whose records they are, where that is not simply all that were asked for.
+    """
+
+    records: tuple[RecordShown, ...]
+    as_csv: bool
+    day: date
+    chosen: Selection = EVERYTHING
+    holds: str = ""

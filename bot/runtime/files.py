@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from bot.cards.blocks import File
 from bot.ports.exporter import Exporter
 from bot.results.base import Result
-from bot.results.reports import RecordExported, Reported
+from bot.results.reports import LogExported, RecordExported, Reported
 from bot.rules.reports.report import Format, Report
 
 
@@ -15,6 +15,8 @@ async def files_of(exporter: Exporter, result: Result) -> list[File]:
         return await report_files(exporter, result.report, result.formats)
     if isinstance(result, RecordExported):
         return [await asyncio.to_thread(exporter.record, result.record, as_json=result.as_json)]
+    if isinstance(result, LogExported):
+        return [await asyncio.to_thread(exporter.log, result)]
     return []
 
 

@@ -11,6 +11,7 @@ LOOKUPS = (
     "search job queue",
     f"search {SECRET} office",
     "record list",
+    "record export --format csv",
     "record stats",
     "record show DR-001",
     "record show DR-002",

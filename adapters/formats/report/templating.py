@@ -1,6 +1,6 @@
 """The templates. Whatever they print is escaped for their format."""
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 
 from adapters.formats import markdown
 from adapters.formats.report import layout, palette
@@ -12,7 +12,7 @@ def _in_markdown(value: object) -> str:
 
 
 MARKUP = Environment(
-    loader=PackageLoader("adapters.formats.report"),
+    loader=ChoiceLoader([PackageLoader("adapters.formats.report"), PackageLoader("adapters.formats.log")]),
     autoescape=True,
     undefined=StrictUndefined,
     trim_blocks=True,

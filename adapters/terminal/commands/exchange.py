@@ -33,7 +33,10 @@ def import_(
 
 @commands.command()
 def export(
-    to: Annotated[Path, typer.Option(help="The folder to write in. For json, also a file.", readable=False)],
+    to: Annotated[
+        Path,
+        typer.Option(help="The folder to write in. For json, html and csv, also a file.", readable=False),
+    ],
     ids: Ids = None,
     kind: Annotated[Format, typer.Option("--format", case_sensitive=False)] = Format.JSON,
     workspace: Annotated[
@@ -46,7 +49,7 @@ def export(
     force: Annotated[bool, typer.Option("--force", help="Replace files that are in the way.")] = False,
     as_json: AsJson = False,
 ) -> None:
-    """Write debates and records as MADR, Moot's own JSON, MDAN records or Dialectic folders."""
+    """Write debates and records as Moot's JSON, MADR, MDAN or Dialectic, or the log as HTML or CSV."""
     from adapters.terminal import exchange
 
     order = exchange.Export(kind, to, ids or [], workspace, channel or [], force)

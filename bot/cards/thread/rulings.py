@@ -76,13 +76,8 @@ def ruling_blocks(ruling: Ruling, labels: Mapping[str, str], names: Names, *, fu
 
     def told(reason: Reason) -> str:
         side = None if ruling.winner else ruling.favoured_by(reason)
-        cited = [
-            names.with_id(key)
-            for key in reason.claims
-            if full and key in names.moves and key not in reason.text
-        ]
         lead = f"For {labels[side]}: " if side else ""
-        return f"{lead}{fit(reason.text)}" + (f" Rests on {listed(cited)}." if cited else "")
+        return f"{lead}{fit(reason.text)}" + (cited_claims(reason, names) if full else "")
 
     stalemate = f"No ruling: {phrases.stalemate_words(ruling)}"
     verdict = f"Ruling: {labels[ruling.winner]}" if ruling.winner else stalemate
@@ -102,6 +97,12 @@ def ruling_blocks(ruling: Ruling, labels: Mapping[str, str], names: Names, *, fu
     if full:
         blocks += labelled((f"Reading {labels[v.order[0]]} first", _result(v, labels)) for v in ruling.orders)
     return [*blocks, small(_PREVIEW)] if ruling.preview else blocks
+
+
+def cited_claims(reason: Reason, names: Names) -> str:
+    """A sentence to follow a reason. It names the claims that the reason cites and does not name itself."""
+    cited = [names.with_id(key) for key in reason.claims if key in names.moves and key not in reason.text]
+    return f" Rests on {listed(cited)}." if cited else ""
 
 
 def _result(verdict: Verdict, labels: Mapping[str, str]) -> str:

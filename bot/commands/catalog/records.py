@@ -8,10 +8,14 @@ from bot.commands.catalog.shared import NAME_SHAPE
 from bot.commands.grammar import Arg, Command
 from bot.rules.records.outcomes import Aftermath
 from bot.rules.topic.policy import MAX_QUESTION_CHARS
+from bot.rules.records.selection import STATUS_CHOICES
 
 RecordName = Annotated[
     str, Arg("Such as DR-007, or its debate's id.", "word", "DR-007", True, shape=NAME_SHAPE, most=80)
 ]
+Since = Annotated[str, Arg("From this day, month or year, such as 2026-03.", value="DATE", most=60)]
+Until = Annotated[str, Arg("Up to the end of this day, month or year.", value="DATE", most=60)]
+WithStatus = Annotated[str, Arg("Only these; current means in force.", choices=STATUS_CHOICES)]
 
 
 class AddRecord(Command, words="record add", prose=True):
@@ -43,6 +47,9 @@ class ListRecords(Command, words="record list"):
     """List decisions, the newest first."""
 
     page: Annotated[int, Field(ge=1, le=10**6), Arg("The page to show, from 1.", value="N")] = 1
+    since: Since = ""
+    until: Until = ""
+    status: WithStatus = ""
 
 
 class LinkRecord(Command, words="record link", prose=True):

@@ -2,7 +2,8 @@
 
 from typing import Annotated
 
-from bot.commands.catalog.records import RecordName
+from bot.commands.catalog.records import Since, Until, WithStatus
+from bot.commands.catalog.shared import NAME_SHAPE
 from bot.commands.grammar import Arg, Command, TopicCommand
 from bot.rules.reports.report import Format
 
@@ -19,7 +20,15 @@ class MakeReport(TopicCommand, words="report"):
 
 
 class ExportRecord(Command, words="record export"):
-    """Get a decision as a file."""
+    """Get a decision as a file, or the whole log as a page or as CSV."""
 
-    record: RecordName = ""
-    format: Annotated[str, Arg("A MADR document, or all of it as JSON.", choices=("md", "json"))] = "md"
+    record: Annotated[
+        str, Arg("Such as DR-007. Default: the whole log.", "word", "DR-007", shape=NAME_SHAPE, most=80)
+    ] = ""
+    format: Annotated[
+        str,
+        Arg("Default: md (MADR) for one record, html for the log.", choices=("md", "json", "html", "csv")),
+    ] = ""
+    since: Since = ""
+    until: Until = ""
+    status: WithStatus = ""

@@ -10,10 +10,12 @@ from sqlmodel import SQLModel, col, select
 
 from bot.commands.catalog.debating import Status
 from bot.operations.records.find import review_rows
+from bot.operations.records.whole_log import log_of
 from bot.operations.transaction import gate, ungated
 from bot.operations.transaction.call import Call
 from bot.operations.transaction.scope import Scope
 from bot.rules.deciding.ballots.single import IN_SECRET
+from bot.results.records import RecordShown
 from bot.rules.exchange import Archive, Bundle, Edge, Filed, objects_in
 from bot.rules.ids import RECORD_ID, record_id, topic_id
 from bot.rules.records.record import Record, with_arguments
@@ -95,6 +97,11 @@ def bundle(call: Call, named: Sequence[str]) -> Bundle:
         ),
         debates=tuple(debates.values()),
     )
+
+
+def log(call: Call, named: Sequence[str]) -> tuple[RecordShown, ...]:
+    """Return the selection's records, for the log's page or its CSV."""
+    return log_of(call, choose(call, named).records)
 
 
 def archive(call: Call, named: Sequence[str]) -> Archive:

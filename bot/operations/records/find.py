@@ -1,5 +1,8 @@
 """Finding a record by its id, and listing records."""
 
+from collections.abc import Iterator
+from datetime import UTC, datetime, time
+
 from sqlalchemy import ColumnElement
 from sqlmodel import col, select
 
@@ -12,7 +15,8 @@ from bot.results.records import RecordLine, RecordList
 from bot.rules.identity import Identity
 from bot.rules.ids import RECORD_ID, record_id
 from bot.rules.records.outcomes import Aftermath, Hindsight
-from bot.rules.records.record import Record
+from bot.rules.records.record import Record, with_arguments
+from bot.rules.records.selection import EVERYTHING, Selection, selection
 from bot.rules.refusal import Refusal
 from bot.rules.topic.roles import CONDUCTOR
 from bot.rules.values import shorten
@@ -49,6 +53,14 @@ def awaiting_review(scope: Scope) -> Record | None:
     return record_of(scope, col(RecordRow.review_on).is_not(None))
 
 
+def as_decided(call: Call, row: RecordRow) -> Record:
+    """The record as it was kept. One that does not hold its claims' fates gets them from its debate."""
+    record = Record.model_validate(row.body)
+    if row.topic_id and record.topic and record.claims and not record.standings:
+        return with_arguments(record, gate.read_topic(call, Status(topic=record.topic)).debate)
+    return record
+
+
 def today(row: RecordRow) -> Record:
     """The record with its present status and review date, which its frozen body cannot know."""
     record = Record.model_validate(row.body)
@@ -73,19 +85,31 @@ def review_rows(call: Call, row: RecordRow) -> list[RecordReviewRow]:
 
 
 def hindsight(call: Call, row: RecordRow) -> tuple[Hindsight, ...]:
-    return tuple(
-        Hindsight(Aftermath(r.outcome), r.note, Identity.model_validate(r.author) if r.author else None, r.at)
-        for r in review_rows(call, row)
-    )
+    return tuple(map(as_hindsight, review_rows(call, row)))
+
+
+def as_hindsight(review: RecordReviewRow) -> Hindsight:
+    author = Identity.model_validate(review.author) if review.author else None
+    return Hindsight(Aftermath(review.outcome), review.note, author, review.at)
 
 
 @operation(ListRecords, writes=False)
 def list_records(call: Call, command: ListRecords) -> RecordList:
-    return newest_records(call, call.page_size, command.page)
+    chosen = selection(command.since, command.until, command.status, call.now.date())
+    return newest_records(call, call.page_size, command.page, chosen)
 
 
-def newest_records(call: Call, most: int, page: int = 1) -> RecordList:
-    query = select(RecordRow).where(gate.visible_records(call))
+def chosen_by(chosen: Selection) -> Iterator[ColumnElement[bool]]:
+    if chosen.since:
+        yield col(RecordRow.at) >= datetime.combine(chosen.since, time.min, UTC)
+    if chosen.until:
+        yield col(RecordRow.at) <= datetime.combine(chosen.until, time.max, UTC)
+    if chosen.status:
+        yield col(RecordRow.status).in_(chosen.statuses)
+
+
+def newest_records(call: Call, most: int, page: int = 1, chosen: Selection = EVERYTHING) -> RecordList:
+    query = select(RecordRow).where(gate.visible_records(call), *chosen_by(chosen))
     rows = call.session.exec(
         query.order_by(col(RecordRow.number).desc()).offset((page - 1) * most).limit(most + 1)
     ).all()
@@ -93,4 +117,4 @@ def newest_records(call: Call, most: int, page: int = 1) -> RecordList:
         RecordLine(record_id(r.number), r.title, r.status, r.body["decision"]["text"], r.at)
         for r in rows[:most]
     )
-    return RecordList(tuple(lines), page, len(rows) > most)
+    return RecordList(tuple(lines), page, len(rows) > most, chosen)

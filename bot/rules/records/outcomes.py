@@ -53,16 +53,23 @@ class Hindsight:
 
 
 def watchlist(record: Record) -> tuple[Watch, ...]:
-    """Signs that a decision may be wrong: the ruling's, then its cited claims', then other claims'."""
+    """Signs that a decision may be wrong, each once: the ruling's, its cited claims', then other claims'.
+
+    Among equals the chosen option's claims come first. A conceded claim needs no watching.
+    """
     ruling, watched = record.ruling, list[Watch]()
     cited = {claim for reason in ruling.reasons for claim in reason.claims} if ruling else set()
     if ruling:
         watched.append(Watch(Sign.REVERSAL, ruling.reversal))
         watched += [Watch(Sign.CONDITION, condition) for condition in ruling.conditions]
-    for claim in sorted(record.claims, key=lambda claim: claim.id not in cited):
+    chosen = {standing.claim for standing in record.standings if standing.role == record.decision.option}
+    for claim in sorted(record.claims_kept, key=lambda c: (c.id not in cited, c.id not in chosen)):
         watched.append(Watch(Sign.TRIGGER, claim.trigger, claim.id))
         watched.append(Watch(Sign.FALSIFIER, claim.falsifier, claim.id))
-    return tuple(watch for watch in watched if watch.text)
+    first: dict[str, Watch] = {}
+    for watch in watched:
+        first.setdefault(watch.text.casefold(), watch)
+    return tuple(watch for watch in first.values() if watch.text)
 
 
 def basis(record: Record) -> Basis:

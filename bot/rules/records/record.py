@@ -27,7 +27,7 @@ from storage.vocabulary import RecordStatus, RoleKind
 
 _TITLE_CHARS, _SUMMARY_CHARS = 80, 300
 _UNSHAKEN = (Fate.STOOD, Fate.UNTESTED)
-_NOT_IN_FORCE = (
+NOT_IN_FORCE = (
     RecordStatus.PROPOSED,
     RecordStatus.REJECTED,
     RecordStatus.DEPRECATED,
@@ -116,6 +116,12 @@ class Record(Value):
     logged_at: datetime | None = None
 
     @property
+    def claims_kept(self) -> tuple[Move, ...]:
+        """The claims that their own side did not concede."""
+        conceded = {standing.claim for standing in self.standings if standing.conceded_by}
+        return tuple(claim for claim in self.claims if claim.id not in conceded)
+
+    @property
     def followed_ruling(self) -> Ruling | None:
         """The ruling, if it named a winner and that is what was decided."""
         ruling = self.ruling
@@ -146,7 +152,7 @@ def as_evidence(record: Record) -> Document:
     question, decision = asking(record.question, _SUMMARY_CHARS), gist(record.decision.text)
     whole = shorten(record.decision.text, MAX_TEXT_CHARS)
     in_full = "" if whole == decision else whole
-    if record.decision.status in _NOT_IN_FORCE:  # A rejected ADR's "decision" is what was turned down.
+    if record.decision.status in NOT_IN_FORCE:  # A rejected ADR's "decision" is what was turned down.
         decision = f"({record.decision.status}) {decision}"
     precedent = Precedent(record=record.id, question=question, decision=decision, in_full=in_full)
     return Document(

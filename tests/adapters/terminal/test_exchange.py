@@ -217,3 +217,15 @@ def test_a_madr_file_names_the_cost_and_each_source_once():
     assert "* Evidence E1: notes.md\n" in written
     assert "* Models and cost: claude" in written
     assert "* Rounds: " in written
+
+
+@pytest.mark.parametrize("kind", ["html", "csv"])
+def test_the_log_is_one_file_with_only_the_named_channels_records(kind):
+    moot("import adr --channel platform")
+    moot("debate record add Close the office --channel board")
+    assert moot(f"export --format {kind} --to out --json")["files"] == [f"out/decision-log.{kind}"]
+    assert "Close the office" in Path(f"out/decision-log.{kind}").read_text()
+    assert len(moot(f"export --format {kind} --channel platform --to log.{kind} --json")["records"]) == 3
+    assert "Close the office" not in Path(f"log.{kind}").read_text()
+    [path] = moot(f"debate record export --format {kind} --json")["paths"]
+    assert Path(path).read_bytes() == Path(f"out/decision-log.{kind}").read_bytes()

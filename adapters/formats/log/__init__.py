@@ -1,0 +1,1 @@
+"""The decision log as one HTML page, and as CSV."""
