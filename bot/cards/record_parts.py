@@ -10,6 +10,7 @@ from itertools import groupby
 
 from bot.cards import phrases, report_phrases
 from bot.cards.blocks import Block, Bold, Link, Look, Moment, Span, Text, joined, named, small
+from bot.cards.sign_off_lines import sign_off_lines
 from bot.cards.thread.moves import move_in_full
 from bot.cards.thread.names import Names
 from bot.cards.thread.positions import cited_blocks, position_blocks
@@ -22,6 +23,8 @@ from bot.rules.text.sentences import asking, opening
 from bot.rules.values import counted, shorten
 
 Line = Sequence[Span]
+
+SUPERSEDED_BY = "Superseded by"
 
 _BRIEF_LINES, _BRIEF_NAMES, _BRIEF_CHARS = 3, 6, 300
 _SIGNS = {
@@ -77,6 +80,13 @@ class Told:
         return {title: line for title, tell in FACTS.items() if (line := tell(self))}
 
     @property
+    def brief_facts(self) -> dict[str, Line]:
+        """Those for the short card, which leaves out a vote that nobody took part in."""
+        voted = self.record.vote and any(self.record.vote.counts.values())
+        wanted = ["Vote"] * bool(voted) + ["Debate", "Imported from"]
+        return {title: line for title, line in self.facts.items() if title in wanted}
+
+    @property
     def day(self) -> str:
         return self.record.decided_at.date().isoformat() if self.record.decided_at else ""
 
@@ -124,7 +134,10 @@ def watch_lines(record: Record) -> list[Line]:
     for claim, signs in groupby(watchlist(record), lambda watch: watch.claim):
         told = [f"{_SIGNS[watch.kind]}: {names.spelled_out(watch.text)}" for watch in signs]
         if claim:
-            lines.append([Bold(f"{claim} {names.of(claim)}"), *(f" · {sign}" for sign in told)])
+            move = names.moves[claim]
+            lines.append(
+                [Bold(f"{claim} {move.title or opening(move.text)}"), *(f" · {sign}" for sign in told)]
+            )
         else:
             lines += [[sign] for sign in told]
     return lines
@@ -172,8 +185,8 @@ def _why(told: Told) -> Said:
     record, ruling = told.record, told.record.followed_ruling
     brief = told.points(told.summary.reasons)
     lines: list[Line] = [[record.decision.reason]] if record.decision.reason else []
-    for reason in ruling.reasons if ruling else ():
-        lines.append([told.names.spelled_out(reason.text) + cited_claims(reason, told.names)])
+    if ruling:
+        lines += [[told.names.spelled_out(r.text) + cited_claims(r, told.names)] for r in ruling.reasons]
     return Said(lines or brief, brief, in_document=bool(record.origin))
 
 
@@ -211,6 +224,19 @@ def _positions(told: Told) -> Said:
         people: list[Line] = [[named(p.who)] for p in positions if p.option == option and not p.read]
         brief += [[f"For {option}: ", *joined(first(people, _BRIEF_NAMES), ", ")]] if people else []
     return Said(brief=brief, blocks=position_blocks(positions, {each: each for each in options}, full=True))
+
+
+def _sign_off(told: Told) -> Said:
+    said = sign_off_lines(told.record.sign_off)
+    brief: list[Line] = [[f"{label}: {_in_brief(words)}"] for label, words in said]
+    return Said([[Bold(f"{label}: "), words] for label, words in said], first(brief))
+
+
+def _in_brief(words: str) -> str:
+    """The first sentences, with a mark if there are more."""
+    whole = " ".join(words.split())
+    kept = shorten(opening(whole, _BRIEF_CHARS), 2 * _BRIEF_CHARS)
+    return kept if kept == whole or kept.endswith("…") else f"{kept} …"
 
 
 def _ruling(told: Told) -> Said:
@@ -258,17 +284,18 @@ def _deferred(told: Told) -> Said:
 
 def _reviews(told: Told) -> Said:
     reviews = told.shown.reviews
-    latest = [replace(review, note=opening(review.note, _BRIEF_CHARS)) for review in reviews[-1:]]
+    latest = [replace(review, note=_in_brief(review.note)) for review in reviews[-1:]]
     return Said(review_lines(reviews), review_lines(latest))
 
 
 SECTIONS: Mapping[str, Callable[[Told], Said]] = {
-    "Superseded by": _superseded_by,
+    SUPERSEDED_BY: _superseded_by,
     "Decision": _decision,
     "Why": _why,
     "Context": _context,
     "Against": _against,
     "Instead of": _rejected,
+    "Approvals and objections": _sign_off,
     "Who stood where": _positions,
     "Reviews": _reviews,
     "Consequences": lambda told: _passage(told, told.record.consequences),

@@ -1,8 +1,7 @@
 """Records and search, as cards and as JSON."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from datetime import date
-from itertools import groupby
+from collections.abc import Sequence
+from itertools import islice
 
 from bot.cards import phrases
 from bot.cards.blocks import (
@@ -11,46 +10,32 @@ from bot.cards.blocks import (
     Button,
     Card,
     Fields,
-    Link,
-    Moment,
-    Span,
     Typed,
     actions,
     heading,
     joined,
-    line,
-    named,
     small,
     text,
 )
 from bot.cards.json_results import ruling_document, vote_documents
+from bot.cards.record_parts import SUPERSEDED_BY, Line, Told, first, review_lines, watch_lines
 from bot.cards.rendering import Document, content, reply_card
-from bot.cards.sign_off_lines import sign_off_lines
-from bot.cards.thread.moves import move_in_full
-from bot.cards.thread.names import Names
-from bot.cards.thread.positions import position_blocks
-from bot.cards.thread.rulings import labelled, ruling_blocks
+from bot.cards.thread.rulings import labelled
 from bot.commands.catalog.records import ListRecords, ReviewRecord, ShowRecord
 from bot.commands.catalog.reports import ExportRecord
-from bot.results.records import Found, Node, RecordLine, RecordList, RecordShown, ReviewAsked
+from bot.results.records import Found, RecordLine, RecordList, RecordShown, ReviewAsked
 from bot.rules.records.gist import gist
-from bot.rules.records.outcomes import Aftermath, Hindsight, Sign, Watch, watchlist
+from bot.rules.records.outcomes import Aftermath, watchlist
 from bot.rules.records.record import Record
 from bot.rules.text.sentences import asking, opening
-from bot.rules.values import counted, shorten
+from bot.rules.values import shorten
 from storage.vocabulary import RecordStatus
 
 _GLANCE = 8
-"""How many lines of a watchlist, reviews or linked records are shown in chat."""
+"""How many earlier reviews are shown in chat."""
 
 _PASSAGE_CHARS = 600
 _ROWS_TOGETHER = 5
-_SIGNS = {
-    Sign.REVERSAL: "Reverse if",
-    Sign.CONDITION: "Only if",
-    Sign.TRIGGER: "When",
-    Sign.FALSIFIER: "Wrong if",
-}
 
 
 def review_card(record: Record, changed_sources: Sequence[str]) -> Card:
@@ -66,7 +51,7 @@ def _asking(record: Record) -> list[Block]:
         heading(f"Did {record.id} hold?"),
         text(record.question),
         *labelled([(decided, opening(record.decision.text, _PASSAGE_CHARS))]),
-        *_watch_blocks(record, watchlist(record), None),
+        *_section("Watchlist", watch_lines(record)),
     ]
 
 
@@ -81,130 +66,44 @@ def _answers(key: str) -> list[Block]:
     return [*actions(*buttons), small("With a note: ", Typed(f"record review {key} mixed --note TEXT"))]
 
 
-def _watch_blocks(record: Record, watched: Sequence[Watch], most: int | None) -> list[Block]:
-    lines: list[list[Span]] = [[f"{_SIGNS[w.kind]}: {w.text}"] for w in watched if not w.claim]
-    claims = {claim.id: claim for claim in record.claims}
-    for key, signs in groupby((watch for watch in watched if watch.claim), lambda watch: watch.claim):
-        name = Bold(f"{key} {claims[key].title or opening(claims[key].text)}")
-        lines.append([name, *(f" · {_SIGNS[watch.kind]}: {watch.text}" for watch in signs)])
-    return _section("Watchlist", lines, most)
+def _section(title: str, lines: Sequence[Line]) -> list[Block]:
+    if len(lines) > 1:
+        return [text(*joined([[Bold(f"{title}:")], *(["• ", *line] for line in lines)], "\n"))]
+    return [text(Bold(f"{title}: "), *line) for line in lines]
 
 
-def _review_blocks(reviews: Sequence[Hindsight], most: int | None) -> list[Block]:
-    lines = [
-        line(
-            Bold(r.outcome.capitalize()),
-            ", said ",
-            named(r.by),
-            f" on {r.at.date()}",
-            r.note and f": {r.note}",
-        )
-        for r in reversed(reviews)
-    ]
-    return _section("Reviews", lines, most)
-
-
-def _walk_blocks(title: str, nodes: Iterable[Node], most: int | None) -> list[Block]:
-    def told(node: Node) -> list[Span]:
-        notes = [node.status or "", f"through {node.via}" if node.depth > 1 else ""]
-        aside = f" ({', '.join(filter(None, notes))})" if any(notes) else ""
-        return (
-            [Bold(node.id), f" {asking(node.title, phrases.TITLE_CHARS)}{aside}"]
-            if node.id
-            else [node.title + aside]
-        )
-
-    return _section(title, [told(node) for node in nodes], most)
-
-
-def _section(title: str, lines: Sequence[Sequence[Span]], most: int | None) -> list[Block]:
-    shown = [["• ", *filter(None, spans)] for spans in lines[:most]]
-    rest = [[f"and {len(lines) - len(shown):,} more"]] if len(shown) < len(lines) else []
-    return [text(*joined([[Bold(title)], *shown, *rest], "\n"))] if lines else []
-
-
-def _record_blocks(shown: RecordShown, *, roomy: bool) -> list[Block]:
-    record, decision, most = shown.record, shown.record.decision, None if roomy else _GLANCE
+def _opening(told: Told) -> list[Block]:
+    """The heading, and a warning if the record no longer holds and nothing says what replaced it."""
+    record, status = told.record, told.shown.status
     blocks = phrases.headed(record.id, record.question)
-    blocks += _walk_blocks("⚠️ Superseded by", shown.superseded_by.nodes, most)
-    if shown.status is not decision.status and not shown.superseded_by.nodes:
-        blocks.append(text(Bold(f"⚠️ Now {shown.status}")))
-
-    def fit(passage: str) -> str:
-        return passage if roomy or len(passage) <= _PASSAGE_CHARS else opening(passage, _PASSAGE_CHARS)
-
-    told = [("Context", fit(record.context)), ("Decision", decision.text), ("Reason", decision.reason)]
-    blocks += labelled([*told, ("Consequences", fit(record.consequences))])
-    blocks += labelled(sign_off_lines(record.sign_off)[:most])
-    blocks.append(Fields(tuple(_facts(record, shown.status, shown.review_on))))
-    blocks += position_blocks(record.positions, {o: o for o in record.options.values()}, full=roomy)
-    blocks += _debate_blocks(record)
-    blocks += _watch_blocks(record, [watch for watch in watchlist(record) if watch.claim], most)
-    blocks += _review_blocks(shown.reviews, most)
-    blocks += _walk_blocks("Supersedes", shown.supersedes.nodes, most)
-    blocks += _walk_blocks("Rests on", (node for node in shown.rests_on.nodes if node.id), most)
-    blocks += _walk_blocks("What rests on it", shown.supports.nodes, most)
-
-    people = joined(
-        ([f"{record.options.get(p.role, p.role)}: ", named(p.who)] for p in record.participants), " · "
-    )
-    notes = [
-        "The conductor argued a side." if record.conductor_argued else "",
-        phrases.spend_line(record.spend),
-    ]
-    footer = joined(filter(None, [people, *([note] for note in notes if note)]), "\n")
-    return [*blocks, small(*footer)] if footer else blocks
+    if not told.in_force and not told.shown.superseded_by.nodes:
+        blocks.append(text(Bold(f"⚠️ Not in force: {status}")))
+    return blocks
 
 
-def _debate_blocks(record: Record) -> list[Block]:
-    blocks: list[Block] = []
-    cited: set[str] = set()
-    names = Names.of_record(record)
-    if record.synthesis:
-        blocks += labelled([(f"Synthesis ({record.synthesis.grade})", record.synthesis.text)])
-    if record.ruling:
-        blocks += ruling_blocks(record.ruling, record.options, names, full=True)
-        cited = {claim for reason in record.ruling.reasons for claim in reason.claims}
-    for claim in (claim for claim in record.claims if claim.id in cited):
-        blocks += move_in_full(claim, names)
-        blocks += [
-            small(f"Argued for {record.options.get(s.role, s.role)} · {s.fate}")
-            for s in record.standings
-            if s.claim == claim.id
-        ]
-    return blocks + labelled(
-        [(f"Dissent by {record.options.get(said.role, said.role)}", said.text) for said in record.dissents]
-        + [
-            (f"Deferred, to {record.options.get(said.role, said.role)}", said.text)
-            for said in record.deferred
-        ]
-        + [("To verify", assumption) for claim in record.claims for assumption in claim.assumptions]
-        + [("Options", " · ".join(record.options.values()))]
-        + [("Evidence", " · ".join(f"{item.id} {item.title}" for item in record.evidence))]
-    )
+def _titled(title: str) -> str:
+    return f"⚠️ {title}" if title == SUPERSEDED_BY else title
 
 
-def _facts(
-    record: Record, status: RecordStatus, review_on: date | None
-) -> Iterator[tuple[str, tuple[Span, ...]]]:
-    decision, origin = record.decision, record.origin
-    who: list[Span] = ["by ", named(decision.by)] if decision.by else [] if origin else ["by the vote"]
-    when: Span = "unknown" if origin else "date unknown"
-    if record.decided_at:
-        # An imported file gives only a day, so do not convert it to the reader's time zone.
-        when = record.decided_at.date().isoformat() if origin else Moment(record.decided_at)
-    if origin:  # Show these apart: a file's status may have changed since its date.
-        yield "Status", (status,)
-    yield "Date" if origin else decision.status.capitalize(), joined(filter(None, [who, [when]]), ", ")
-    if record.topic:
-        labels = {role: f"{option}:" for role, option in record.options.items()}
-        yield "Vote", (phrases.tally_line(record.vote, labels) if record.vote else "none held",)
-        debate = Link(record.topic, record.link) if record.link else record.topic
-        yield "Debate", (debate, f", {counted(record.rounds, 'round')}" if record.rounds else "")
-    if review_on:
-        yield "Review on", (review_on.isoformat(),)
-    if origin:
-        yield "Imported from", (origin.name,)
+def brief_blocks(told: Told) -> list[Block]:
+    """What can be read in twenty seconds."""
+    blocks = _opening(told)
+    for title, said in told.sections.items():
+        if said.brief != [[told.record.question]]:  # A logged decision is its own title.
+            blocks += _section(_titled(title), said.brief)
+    facts = ([f"{title}: ", *line] for title, line in told.brief_facts.items())
+    return [*blocks, small(*joined([told.byline, *facts], "\n"))]
+
+
+def _whole_blocks(told: Told) -> list[Block]:
+    blocks = [*_opening(told), small(*told.byline)]
+    for title, said in told.sections.items():
+        blocks += _section(_titled(title), said.lines)
+        if said.blocks and not said.has_heading:
+            blocks.append(text(Bold(f"{title}:")))
+        blocks += said.blocks
+    facts = tuple((title, tuple(line)) for title, line in told.facts.items())
+    return [*blocks, Fields(facts)] if facts else blocks
 
 
 def record_lines(listed: RecordList, *, with_buttons: bool = True) -> list[Block]:
@@ -223,7 +122,8 @@ def record_lines(listed: RecordList, *, with_buttons: bool = True) -> list[Block
 
 
 def _row(row: RecordLine) -> Block:
-    decision = shorten(opening(gist(row.decision), phrases.TITLE_CHARS), 2 * phrases.TITLE_CHARS)
+    words = gist(row.decision) if row.imported else row.decision
+    decision = shorten(opening(words, phrases.TITLE_CHARS), 2 * phrases.TITLE_CHARS)
     return text(
         Bold(row.id),
         f" {asking(row.title, phrases.TITLE_CHARS)}",
@@ -234,13 +134,20 @@ def _row(row: RecordLine) -> Block:
 
 @reply_card.register
 def _shown_card(result: RecordShown, *, roomy: bool = False) -> Card:
-    return Card(result.record.id, tuple(_record_blocks(result, roomy=roomy)))
+    key, told = result.record.id, Told(result)
+    if roomy or result.details:
+        return Card(key, tuple(_whole_blocks(told)))
+    buttons = [Button("Details", ShowRecord(record=key, details=True))]
+    newest = (node.id for node in reversed(result.superseded_by.nodes) if node.id)
+    buttons += [Button(f"Open {newer}", ShowRecord(record=newer)) for newer in islice(newest, 1)]
+    return Card(key, (*brief_blocks(told), *actions(*buttons)))
 
 
 @reply_card.register
 def _asked_card(result: ReviewAsked, *, roomy: bool = False) -> Card:
     key = result.record.id
-    blocks = [*_asking(result.record), *_review_blocks(result.reviews, None if roomy else _GLANCE)]
+    reviews = review_lines(result.reviews)
+    blocks = [*_asking(result.record), *_section("Reviews", reviews if roomy else first(reviews, _GLANCE))]
     blocks += [text(Bold("⚠️ Now superseded"))] if result.status is RecordStatus.SUPERSEDED else []
     blocks += _answers(key) if result.may_answer else [small("Its owner or an admin can answer.")]
     return Card(f"Did {key} hold?", tuple(blocks))

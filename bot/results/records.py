@@ -66,6 +66,7 @@ class RecordShown(Result):
     supports: Walk
     supersedes: Walk
     superseded_by: Walk
+    details: bool = False
 
 
 @dataclass(frozen=True)
@@ -83,6 +84,7 @@ class RecordLine:
     status: RecordStatus
     decision: str
     at: datetime | None
+    imported: bool
 
 
 @dataclass(frozen=True)

@@ -41,6 +41,7 @@ async def test_a_person_rules_a_side_dissents_and_the_conductor_decides_by_form(
         stage, "ana", stage.channel()[0], "Decide…", {"decision": "con", "review": "2031-01-01"}
     )
 
-    record = (await stage.press("ben", stage.channel()[0], "Record")).text
+    card = await stage.press("ben", stage.channel()[0], "Record")
+    record = (await stage.press("ben", card, "Details")).text
     for words in ("Decision: Redis", "Simplicity was ignored.", "2031-01-01"):
         assert words in record

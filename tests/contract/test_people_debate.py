@@ -45,7 +45,7 @@ async def test_two_people_debate_for_three_days_through_a_missed_deadline_and_a_
     await stage.press("ana", offering(stage.dms("ana"), "Confirm"), "Confirm")
 
     assert (stage.clock.now() - began).days == 3
-    record = (await stage.command("adm", "record show DR-001")).text
+    record = (await stage.command("adm", "record show DR-001 --details")).text
     assert "Postgres: @ben" in record
     assert "Redis: @cy" in record
     assert len(stage.channel()) == 1

@@ -39,7 +39,7 @@ async def test_a_debate_runs_from_the_command_to_the_record(stage):
     await stage.advance(hours=24)
     assert "DR-001" in (await stage.command("ana", "decide D-1 accept")).text
 
-    record = await stage.command("cy", "record show DR-001")
+    record = await stage.command("cy", "record show DR-001 --details")
     assert "Decision: Postgres" in record.text
     assert "accept 2 · 👎 reject 1" in record.text
     assert "claude-sonnet-5-6" in record.text

@@ -67,7 +67,8 @@ async def eight_people_decide(team):
     await team.react("hana", ruling, "👍")
     await team.press("ana", ruling, "Close vote")
     await team.press("ana", offering(team.thread(), "Confirm"), "Confirm")
-    return ruling, await team.press("gus", team.channel()[0], "Record")
+    card = await team.press("gus", team.channel()[0], "Record")
+    return ruling, await team.press("gus", card, "Details")
 
 
 async def test_eight_people_who_only_reply_and_click_are_heard(team):

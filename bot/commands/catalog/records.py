@@ -7,8 +7,8 @@ from pydantic import Field
 from bot.commands.catalog.shared import NAME_SHAPE
 from bot.commands.grammar import Arg, Command
 from bot.rules.records.outcomes import Aftermath
-from bot.rules.topic.policy import MAX_QUESTION_CHARS
 from bot.rules.records.selection import STATUS_CHOICES
+from bot.rules.topic.policy import MAX_QUESTION_CHARS
 
 RecordName = Annotated[
     str, Arg("Such as DR-007, or its debate's id.", "word", "DR-007", True, shape=NAME_SHAPE, most=80)
@@ -41,6 +41,7 @@ class ShowRecord(Command, words="record show"):
     """Show a decision with its reasons, and what rests on it."""
 
     record: RecordName = ""
+    details: Annotated[bool, Arg("Show all of it. The terminal always does.")] = False
 
 
 class ListRecords(Command, words="record list"):

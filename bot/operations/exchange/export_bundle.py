@@ -14,8 +14,8 @@ from bot.operations.records.whole_log import log_of
 from bot.operations.transaction import gate, ungated
 from bot.operations.transaction.call import Call
 from bot.operations.transaction.scope import Scope
-from bot.rules.deciding.ballots.single import IN_SECRET
 from bot.results.records import RecordShown
+from bot.rules.deciding.ballots.single import IN_SECRET
 from bot.rules.exchange import Archive, Bundle, Edge, Filed, objects_in
 from bot.rules.ids import RECORD_ID, record_id, topic_id
 from bot.rules.records.record import Record, with_arguments

@@ -114,7 +114,9 @@ def newest_records(call: Call, most: int, page: int = 1, chosen: Selection = EVE
         query.order_by(col(RecordRow.number).desc()).offset((page - 1) * most).limit(most + 1)
     ).all()
     lines = (
-        RecordLine(record_id(r.number), r.title, r.status, r.body["decision"]["text"], r.at)
+        RecordLine(
+            record_id(r.number), r.title, r.status, r.body["decision"]["text"], r.at, bool(r.origin_sha256)
+        )
         for r in rows[:most]
     )
     return RecordList(tuple(lines), page, len(rows) > most, chosen)

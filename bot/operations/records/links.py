@@ -8,7 +8,7 @@ from sqlmodel import col, select
 
 from bot.commands.catalog.records import LinkRecord, ShowRecord, Supersede
 from bot.operations.records import decision_log
-from bot.operations.records.find import find_record, hindsight, owns
+from bot.operations.records.find import as_decided, find_record, hindsight, owns
 from bot.operations.transaction import gate
 from bot.operations.transaction.call import Call, operation
 from bot.results.base import Result
@@ -16,7 +16,6 @@ from bot.results.debates import Done
 from bot.results.records import Node, RecordShown, Walk
 from bot.rules.identity import Identity
 from bot.rules.ids import TOPIC_ID, names_a_record, record_id
-from bot.rules.records.record import Record
 from bot.rules.refusal import Refusal
 from bot.rules.values import shorten
 from storage.tables.content import RecordRow
@@ -37,7 +36,7 @@ SUPPORTS: Route = {Relation.DERIVED_FROM: False, Relation.IMPACTS: True}
 def show_record(call: Call, command: ShowRecord) -> Result:
     row = find_record(call, command.record)
     return RecordShown(
-        Record.model_validate(row.body),
+        as_decided(call, row),
         row.status,
         row.review_on,
         hindsight(call, row),
@@ -45,6 +44,7 @@ def show_record(call: Call, command: ShowRecord) -> Result:
         supports=walk(call, row, SUPPORTS),
         supersedes=walk(call, row, {Relation.SUPERSEDES: True}),
         superseded_by=walk(call, row, {Relation.SUPERSEDES: False}),
+        details=command.details,
     )
 
 

@@ -41,9 +41,10 @@ class Selection:
 
     @property
     def in_words(self) -> str:
-        """Such as "superseded, since 2024-01-01". Empty if every record is chosen."""
-        since, until = (self.since and f"since {self.since}"), (self.until and f"until {self.until}")
-        return ", ".join(filter(None, [self.status, since, until]))
+        """Such as "since 2024-01-01, superseded". Empty if every record is chosen."""
+        return ", ".join(
+            value if name == "status" else f"{name} {value}" for name, value in self.flags.items()
+        )
 
 
 EVERYTHING = Selection()

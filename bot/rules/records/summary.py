@@ -31,16 +31,18 @@ class Summary:
 
 
 def summary(record: Record) -> Summary:
-    decision = gist(record.decision.text)
+    # Only a document has markup. In what a person or a model wrote, __init__ and <div> are words.
+    read = _plain if record.origin else _on_one_line
+    decision = gist(record.decision.text) if record.origin else _brief(read(record.decision.text))
     chosen = record.decision.option
     others = (option for role, option in record.options.items() if chosen and role != chosen)
     return Summary(
         decision=decision,
-        reasons=_points(_reasons(record, decision)),
-        against=_points(_against(record)),
+        reasons=_points(map(read, _reasons(record, decision))),
+        against=_points(map(read, _against(record))),
         rejected=tuple(shorten(option, _POINT_CHARS) for option in others),
-        background=_brief(record.context),
-        consequences="" if _WEIGHED.search(record.consequences) else _brief(record.consequences),
+        background=_brief(read(record.context)),
+        consequences="" if _WEIGHED.search(record.consequences) else _brief(read(record.consequences)),
     )
 
 
@@ -86,7 +88,11 @@ def _points(texts: Iterable[str]) -> tuple[str, ...]:
 
 
 def _brief(text: str) -> str:
-    return shorten(opening(_plain(text), _POINT_CHARS), _LONGEST_SENTENCE)
+    return shorten(opening(text, _POINT_CHARS), _LONGEST_SENTENCE)
+
+
+def _on_one_line(text: str) -> str:
+    return " ".join(text[:_READ_CHARS].split())
 
 
 def _plain(text: str) -> str:

@@ -51,7 +51,7 @@ async def test_a_stalemate_says_what_keeps_it_open_and_how_to_settle_it(world):
     world.model.script.abstains = "evidence_missing"
     await world.open("--depth quick --pause 0")
     await world.do("ana", "decide 2 --reason Time is short.")
-    shown = await world.do("ben", "record show DR-001")
+    shown = await world.do("ben", "record show DR-001 --details")
 
     why = "Both cases rest on upkeep, which nobody has measured."
     for text in (world.ballot().text, words(reply_card(shown))):
@@ -90,7 +90,9 @@ def test_a_concession_is_not_called_a_defence():
 async def test_a_record_gives_the_fate_of_each_claim_that_the_ruling_cites(world):
     await world.open("--depth quick --pause 0")
     await world.do("ana", "decide accept")
-    assert "Argued for Postgres · untested" in words(reply_card(await world.do("ben", "record show DR-001")))
+    assert "Argued for Postgres · untested" in words(
+        reply_card(await world.do("ben", "record show DR-001 --details"))
+    )
 
 
 def saying(*claims):

@@ -326,7 +326,7 @@ async def test_a_record_that_is_not_in_force_says_so_as_a_precedent(world, tmp_p
         "DR-001": "(superseded) We do it.",
         "DR-004": "(rejected) We do it.",
     }
-    assert "Status: superseded\nDate: 2021-03-04" in await shown(world, "record show DR-001")
+    assert "Superseded · 2021-03-04" in await shown(world, "record show DR-001")
 
 
 async def test_no_edge_crosses_workspaces_and_a_private_channel_keeps_what_it_gets(world, tmp_path):

@@ -77,7 +77,7 @@ async def test_rows_open_and_pages_keep_their_filters(world):
 
     first = reply_card(await world.do("ben", "record list --since 2024 --until 2024 --status current"))
     second = await press(first, "Older")
-    assert "current, since 2024-01-01, until 2024-12-31" in words(second)
+    assert "since 2024-01-01, until 2024-12-31, current" in words(second)
     assert await press(second, "Newer") == first
     assert "DR-004 · Choice 3" in words(await press(second, "DR-004"))
     assert list(files(await press(second, "Get them as a page"))) == ["decision-log.html"]

@@ -21,7 +21,9 @@ async def test_walks_go_both_ways_through_precedents_and_links_and_end_in_a_circ
         ("Who is on call for it?", 3),
     ]
     assert await graph(world, "DR-3", "rests_on") == [("DR-002", 1), ("DR-001", 2)]
-    assert "DR-003 Drop the broker (accepted, through DR-002)" in await shown(world, "record show DR-1")
+    assert "DR-003 Drop the broker (accepted, through DR-002)" in await shown(
+        world, "record show DR-1 --details"
+    )
 
 
 async def test_a_debates_record_rests_on_its_evidence_and_shows_what_to_watch(world):
@@ -29,7 +31,7 @@ async def test_a_debates_record_rests_on_its_evidence_and_shows_what_to_watch(wo
     assert await graph(world, key, "rests_on") == [("notes.md", 1)]
     claim = (await world.do("ben", "record show D-1")).record.claims[0]
     watched = f"C1 {claim.title} · When: {claim.trigger} · Wrong if: {claim.falsifier}"
-    assert watched in await shown(world, "record show D-1")
+    assert watched in await shown(world, "record show D-1 --details")
 
 
 async def test_a_link_is_made_once_by_the_channel_and_removed_by_its_author(world, monkeypatch):
