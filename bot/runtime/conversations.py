@@ -90,13 +90,15 @@ async def make_draft(
 async def read_again(context: Context, actor: Actor, command: Command) -> list[Message]:
     """A draft's conversation as it is now, with its files."""
     draft = await _draft_of(context, actor, command)
-    found: list[ThreadMessage] = []
-    if draft.whole_thread:
-        found = await _thread(context, actor, Place(actor.workspace, draft.channel, draft.thread))
-    messages = await _with_files(context, _within_limit(found))
-    if draft.chosen and draft.chosen.id not in {message.id for message in messages}:
-        messages.insert(0, draft.chosen)
-    return messages
+    chosen = [draft.chosen] if draft.chosen else []
+    if not draft.whole_thread:
+        return chosen
+    place = Place(actor.workspace, draft.channel, draft.thread)
+    found = await context.chats[actor.workspace.platform].replies(place, "")
+    messages = await _with_files(context, _within_limit(await _takeable(context, actor, found)))
+    # Without Message Content, the chosen message is listed with no text. If it is not listed, it is deleted.
+    textless = {message.id for message in found} - {message.id for message in messages}
+    return [*(message for message in chosen if message.id in textless), *messages]
 
 
 async def thread_link_of(context: Context, actor: Actor, command: Command) -> str:
@@ -116,17 +118,16 @@ async def _gather(context: Context, actor: Actor, asked: Asked) -> tuple[Draft, 
     """The conversation, and a draft that says what was taken of it."""
     found: list[ThreadMessage] = []
     notes, whole = [], False
-    if not context.chats[actor.workspace.platform].hears_replies():
+    chat = context.chats[actor.workspace.platform]
+    if not chat.hears_replies():
         taken = "the messages that mention it" if asked.words else "the chosen message"
         if actor.thread and not asked.words:
             taken += " and any that mention it"
         notes.append(_ONLY_MENTIONS.format(taken))
     if actor.thread:
         try:
-            found, whole = (
-                await _thread(context, actor, Place(actor.workspace, actor.channel, actor.thread)),
-                True,
-            )
+            place = Place(actor.workspace, actor.channel, actor.thread)
+            found, whole = await _takeable(context, actor, await chat.replies(place, "")), True
         except ChatError as error:
             if asked.words:
                 raise
@@ -159,10 +160,6 @@ async def _gather(context: Context, actor: Actor, asked: Asked) -> tuple[Draft, 
         to_record=asked.to_record,
     )
     return draft, messages
-
-
-async def _thread(context: Context, actor: Actor, place: Place) -> list[ThreadMessage]:
-    return await _takeable(context, actor, await context.chats[actor.workspace.platform].replies(place, ""))
 
 
 async def _takeable(context: Context, actor: Actor, found: Sequence[ThreadMessage]) -> list[ThreadMessage]:

@@ -242,6 +242,11 @@ async def test_discord_without_message_content_says_what_it_took(sqlite_url):
     async with DiscordStage(sqlite_url) as stage:
         messages = await stage.converse(TALK)
         assert "only the messages that mention it" in (await ask(stage)).text
+        regretted = await stage.menu("ana", messages[4], "Debate this")
+        await stage.delete("cy", messages[4])
+        await stage.press("ana", regretted, "Vote now")
+        await stage.command("ana", "end D-1 --reason Withdrawn")
+
         draft = await stage.menu("ana", messages[1], "Debate this")
         assert "only the chosen message" in draft.text
         await stage.press("ana", draft, "Debate it")
