@@ -233,7 +233,7 @@ async def test_a_long_thread_of_many_people_is_cut_and_says_so(stage, monkeypatc
 
 async def test_thanks_and_commands_read_nothing(stage):
     await talk(stage)
-    for words in ("thanks!", "help", "help record add", "list"):
+    for words in ("thanks!", "help", "help record add", "list", "why did we pick Redis?"):
         assert "this draft" not in (await ask(stage, words=words)).text
     assert not stage.model.calls
 

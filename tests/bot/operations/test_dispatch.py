@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from bot import cards
-from bot.commands.catalog.buttons import SendForm
+from bot.commands.catalog.buttons import SendForm, TakeOffer
 from bot.commands.grammar import COMMANDS, Fetch
 from bot.operations import dispatch
 from bot.operations.transaction.call import OPERATIONS
@@ -25,7 +25,8 @@ def test_every_module_that_registers_something_is_listed(lister, mark):
 
 
 def test_every_command_has_an_operation():
-    assert set(COMMANDS.values()) - set(OPERATIONS) == {SendForm}  # It stands for its form's command.
+    # Each of these two stands for another command.
+    assert set(COMMANDS.values()) - set(OPERATIONS) == {SendForm, TakeOffer}
 
 
 def test_an_operation_takes_one_argument_for_each_thing_that_its_command_fetches():
