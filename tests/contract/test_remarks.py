@@ -14,7 +14,7 @@ REPLIES = {
     "dee": "+1",
     "eli": "ben is right about the pages, I covered his second week",
     "fay": "Postgres handled 9,000 jobs a second in the trial.",
-    "gus": "anyone up for lunch after this?",
+    "gus": "off to lunch, back in an hour",
 }
 FAQ = {"on-call.md": b"The on-call rota has three people, and none of them knows Redis."}
 
