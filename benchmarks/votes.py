@@ -35,7 +35,7 @@ from tests.standins.slack.server import SlackServer
 from tests.standins.slack.workspace import BOT, user_id
 
 PEOPLE, BOTS, REACTING_SECONDS = 1_000, 5, 110
-OPTIONS = 10
+OPTIONS, RETHINKING_SECONDS = 10, 10
 VOTES, RESTARTS, RESTART_LIMIT = 2_000, 5, 2
 PATIENCE_SECONDS = 300
 
@@ -161,6 +161,7 @@ async def ranked(claude: ClaudeServer, people: int) -> bool:
     print(f"{people} people rank {OPTIONS} options within {REACTING_SECONDS} s")
     chance, options = random.Random(1), range(1, OPTIONS + 1)
     rankings: dict[str, list[int]] = {}
+    sent_votes: list[str] = []
     async with installed(claude) as site, site.moot() as app:
         slack, (_, channel) = site.slack, seat(0)
         names = [f"voter{number}" for number in range(people)]
@@ -175,14 +176,16 @@ async def ranked(claude: ClaudeServer, people: int) -> bool:
         before, began = Counter(slack.calls), time.monotonic()
 
         async def vote(name: str) -> None:
-            await asyncio.sleep(chance.uniform(0, REACTING_SECONDS))
-            for _ in range(1 + (chance.random() < 0.1)):
+            await asyncio.sleep(chance.uniform(0, REACTING_SECONDS - RETHINKING_SECONDS))
+            for again in range(1 + (chance.random() < 0.1)):
+                await asyncio.sleep(again * RETHINKING_SECONDS)
                 rankings[name] = chance.sample(options, chance.randint(1, OPTIONS))
+                sent_votes.append(name)
                 await app.command(f"vote D-1 {' > '.join(map(str, rankings[name]))}", user=user_id(name))
 
         await asyncio.gather(*map(vote, names))
         sent = time.monotonic()
-        await app.until(lambda: site.one("SELECT count(*) FROM reaction") == people, 4 * PATIENCE_SECONDS)
+        await app.until(lambda: site.one("SELECT count(*) FROM event") > len(sent_votes), PATIENCE_SECONDS)
         stored = time.monotonic()
         await app.command("decide D-1 accept")
         await expect(app, lambda: site.one("SELECT 1 FROM record"), "keep a record")

@@ -11,7 +11,7 @@ from typing import Any
 from slack_bolt.async_app import AsyncAck
 
 from adapters.patience import patiently
-from adapters.slack import files, markup, modals
+from adapters.slack import files, markup, modals, voters
 from adapters.slack.api import Api, Json
 from adapters.slack.directory import Directory
 from adapters.slack.emoji import character
@@ -48,7 +48,8 @@ class Incoming:
         async def ask(actor: Actor) -> Reply:
             return await self._entry.typed(actor, await self._plain(body["text"]), event=body["trigger_id"])
 
-        await self._replies.show(origin, await self._answer(origin, ask), body["trigger_id"])
+        voter = body.get("user_name", "") if voters.is_typed_vote(body["text"]) else None
+        await self._replies.show(origin, await self._answer(origin, ask, voter), body["trigger_id"])
 
     async def button(self, body: Json) -> None:
         container, trigger = body["container"], body["trigger_id"]
@@ -59,7 +60,10 @@ class Incoming:
             None if thread == container.get("message_ts") else thread,  # A thread's root is in the channel.
         )
         action = body["actions"][0].get("value", "")
-        reply = await self._answer(origin, lambda actor: self._entry.press(actor, action, event=trigger))
+        voter = body["user"].get("username", "") if voters.is_vote(action) else None
+        reply = await self._answer(
+            origin, lambda actor: self._entry.press(actor, action, event=trigger), voter
+        )
         await self._replies.show(origin, reply, trigger)
 
     async def shortcut(self, body: Json) -> None:
@@ -81,10 +85,16 @@ class Incoming:
     async def submission(self, body: Json, ack: AsyncAck) -> None:
         view = body["view"]
         origin, (values, attached) = Origin.unpacked(view["private_metadata"]), modals.entered(view)
+        voter = body["user"].get("username", "") if voters.is_vote(view["callback_id"], values) else None
 
         async def ask(actor: Actor) -> Reply:
             # A modal can stay open for hours, so where it was opened no longer proves membership.
-            if actor.channel and await self._directory.has_left(origin.person, actor.channel):
+            # A vote still counts then, as the reaction of somebody who has left does.
+            if (
+                voter is None
+                and actor.channel
+                and await self._directory.has_left(origin.person, actor.channel)
+            ):
                 actor = await self._directory.actor(origin.person)
             # A refusal records no event, so the view's id lets a form be corrected but not sent twice.
             uploads = files.uploads(self._api, attached)
@@ -92,7 +102,7 @@ class Incoming:
                 actor, view["callback_id"], values, event=view["id"], uploads=uploads
             )
 
-        answering = asyncio.create_task(self._answer(origin, ask))
+        answering = asyncio.create_task(self._answer(origin, ask, voter))
         await asyncio.wait([answering], timeout=FORM_PATIENCE_SECONDS)
         refusal = answering.result().refusal if answering.done() else None
         if refusal and (errors := modals.errors(view, refusal)):
@@ -204,7 +214,14 @@ class Incoming:
     async def _show_card(self, origin: Origin, card: Card) -> None:
         await self._replies.show(origin, Reply(card))
 
-    async def _answer(self, origin: Origin, ask: Callable[[Actor], Awaitable[Reply]]) -> Reply:
+    async def _answer(
+        self, origin: Origin, ask: Callable[[Actor], Awaitable[Reply]], voter: str | None = None
+    ) -> Reply:
+        """`voter` is the name that came with a plain vote, which is first tried without any look-up."""
+        if voter is not None and origin.channel:
+            reply = await ask(voters.least_trusted(self._directory.workspace, origin, voter))
+            if not (reply.refusal and reply.refusal.code == "not_found"):
+                return reply
         try:
             return await ask(await self._directory.actor(origin.person, origin.channel, origin.thread))
         except ChatError as error:

@@ -25,6 +25,8 @@ from bot.rules.topic.transcript import DEFERRED, Answer, Entry, Question
 from bot.rules.values import listed, shorten, typed_id
 from storage.vocabulary import Priority, RoleKind, SignalKind
 
+_NEED_A_HOLDER = (RoleKind.ADDED, RoleKind.VOTER, RoleKind.APPROVER)
+
 
 @operation(Ask)
 def ask(call: Call, command: Ask) -> Result:
@@ -40,7 +42,7 @@ def ask(call: Call, command: Ask) -> Result:
         )
     if debate.mode is Mode.VOTE and roles[0].kind is RoleKind.SIDE:
         raise Refusal("bad_value", "Nobody argues for a vote's options. Ask the conductor.", field="role")
-    if any(role.kind is RoleKind.ADDED and role.holder is None for role in roles):
+    if any(role.kind in _NEED_A_HOLDER and role.holder is None for role in roles):
         raise Refusal("empty_seat", f"Nobody holds {roles[0].name}, so nobody could answer.", field="role")
     questions = [
         Question(id=f"Q{n}", to=role.name, text=words, to_all=len(roles) > 1)

@@ -106,7 +106,8 @@ def _as_proposed(debate: Debate, command: Decide) -> Decide:
                 "review": command.review or proposed.review_on,
             }
             command = command.model_copy(update=kept)
-            as_voted = debate.synthesis and sign_off.is_on_ballot(debate, proposed)
+            worded = debate.synthesis or debate.settled_fact
+            as_voted = worded and worded.text == proposed.text
             typed = votes.ACCEPT if as_voted else debate.handle(proposed.role) or proposed.text
     return command.model_copy(update={"decision": typed})
 

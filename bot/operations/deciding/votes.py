@@ -43,6 +43,7 @@ def vote(call: Call, command: Vote) -> Result:
     permissions.participant(call, scope)
     debate, who, ballot = scope.debate, call.actor.identity, _open_ballot(scope)
     approver = sign_off.is_approver(debate, who.key)
+    who = next(filter(who.same, sign_off.named(debate)), who)  # By the name under which they were asked.
     secret = debate.plan.secret and not approver
     if secret and command.aloud:
         message = "This vote is secret and everybody can read a mention, so that was not counted."

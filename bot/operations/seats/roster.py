@@ -82,7 +82,7 @@ def add(call: Call, command: AddRole) -> Result:
         raise Refusal("bad_name", f"{scope.debate.id} already has a role called {name}.", field="role")
     if len(scope.roles) >= MAX_ROLES:
         raise Refusal("too_many_roles", f"A debate has at most {MAX_ROLES} roles.")
-    bindings.declare(scope, name, RoleKind.ADDED)
+    bindings.declare(scope, name, RoleKind(name) if name in bindings.ASKED_TO_VOTE else RoleKind.ADDED)
     return announce(scope, f"{call.actor.identity.called} added the role {name}.")
 
 

@@ -5,9 +5,12 @@ import json
 from adapters.formats import mdan
 from adapters.formats.adr import writing
 from bot.cards.rendering import document, reply_card
+from bot.commands.catalog.records import ShowRecord
 from bot.operations.exchange import export_bundle
+from bot.rules.exchange import Bundle
 from bot.rules.topic.policy import Policy
 from storage.vocabulary import Phase
+from tests.bot.operations.exchange.test_exchange import OPERATOR, archive, take_in
 from tests.standins.chat import words
 
 NAMED = "--rounds 1 --pause 0 --approver <@legal> --voter <@ben> --voter <@cy>"
@@ -194,3 +197,15 @@ async def test_the_conductor_can_jump_past_the_wait(world):
     await world.copy_of(question_to_legal)
     await world.press("ana", world.channel()[0], "Rule without it")
     assert (await world.debate()).ruling
+
+
+async def test_a_vote_and_its_sign_off_survive_export_and_import(world):
+    await world.do("ana", f"{VOTE} --ballot ranked")
+    await world.do("legal", "vote D-1 2 > 1 --reason Nearer.")
+    await world.do("ana", "decide D-1 Oslo --reason Cheaper. --override Late.")
+    exported = await archive(world)
+    await take_in(world, Bundle(archives=(exported,)))
+    copy = (await world.dispatcher.dispatch(OPERATOR, ShowRecord(record="DR-1"))).record
+    record = await kept(world)
+    assert (copy.vote, copy.sign_off) == (record.vote, record.sign_off)
+    assert copy.sign_off.objections[0].answer == "voted for Rome > Oslo"
