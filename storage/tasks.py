@@ -26,7 +26,7 @@ from sqlmodel import Session, col, select
 
 from storage.database import wake_after_commit
 from storage.tables.base import Json
-from storage.tables.content import TopicRow
+from storage.tables.content import RecordRow, TopicRow
 from storage.tables.work import TaskRow
 from storage.tables.workspaces import WorkspaceRow
 from storage.vocabulary import Lane, Platform, TaskState
@@ -47,12 +47,17 @@ _TWIN = update(TaskRow).where(
     col(TaskRow.kind) == bindparam("same_kind"),
     col(TaskRow.owner).is_(None),
 )
+_TOPIC, _RECORD = aliased(TopicRow), aliased(RecordRow)
+_WORKSPACE = func.coalesce(
+    select(_TOPIC.workspace_id).where(_TOPIC.id == TaskRow.topic_id).correlate(TaskRow).scalar_subquery(),
+    select(_RECORD.workspace_id).where(_RECORD.id == TaskRow.record_id).correlate(TaskRow).scalar_subquery(),
+)
 _WITHDRAW = delete(TaskRow).where(col(TaskRow.id) == bindparam("task"))
 
 
 @dataclass(frozen=True)
 class Lease:
-    """The right to finish one attempt at a task."""
+    """The right to finish one attempt at a task. A record's task has the `topic_id` 0."""
 
     id: int
     attempt: int
@@ -65,6 +70,7 @@ class Lease:
     payload: Json
     taken_over: bool = False
     trails: bool = False
+    record_id: int | None = None
 
 
 @dataclass(frozen=True)
@@ -94,11 +100,8 @@ class Beat:
             trails = func.coalesce(TaskRow.stream, "").endswith(_TRAILS)
             mine.append(trails if self.trailing else ~trails)
         if self.workspaces is not None:
-            topic = aliased(TopicRow)
             served = select(WorkspaceRow.id).where(col(WorkspaceRow.key).in_(self.workspaces))
-            mine.append(
-                exists().where(col(topic.id) == TaskRow.topic_id, col(topic.workspace_id).in_(served))
-            )
+            mine.append(_WORKSPACE.in_(served))
         return mine if self.topic_id is None else [*mine, col(TaskRow.topic_id) == self.topic_id]
 
 
@@ -110,6 +113,12 @@ def trailing(stream: str) -> str:
 def enqueue(session: Session, task: TaskRow) -> None:
     session.add(task)
     wake_after_commit(session)
+
+
+def revive(session: Session, task: TaskRow, now: datetime) -> None:
+    """Give a task that has failed a fresh start."""
+    task.state, task.failures, task.due_at = TaskState.PENDING, 0, now
+    enqueue(session, task)
 
 
 def enqueue_once(session: Session, task: TaskRow) -> None:
@@ -141,7 +150,7 @@ def claim(session: Session, beat: Beat, lane: Lane, owner: str, now: datetime, m
             r.id,
             r.attempt,
             r.failures,
-            r.topic_id,
+            r.topic_id or 0,
             r.platform,
             r.lane,
             r.kind,
@@ -149,6 +158,7 @@ def claim(session: Session, beat: Beat, lane: Lane, owner: str, now: datetime, m
             r.payload,
             taken_over=bool(r.taken_from),
             trails=(r.stream or "").endswith(_TRAILS),
+            record_id=r.record_id,
         )
         for r in rows
     ]
@@ -202,7 +212,7 @@ def reclaim(session: Session, workspace: int, now: datetime) -> int:
 
 
 def of_workspace(workspace: int) -> ColumnElement[bool]:
-    return exists().where(col(TopicRow.id) == TaskRow.topic_id, col(TopicRow.workspace_id) == workspace)
+    return _WORKSPACE.in_([workspace])
 
 
 def withdraw(session: Session, task: TaskRow) -> None:
@@ -235,10 +245,8 @@ def _claiming(beat: Beat) -> Executable:
     free = or_(col(TaskRow.leased_until).is_(None), col(TaskRow.leased_until) <= bindparam("now"))
     oldest = col(TaskRow.due_at), col(TaskRow.id)
     # Running tasks take the first places in their workspace's line, and so push its waiting ones back.
-    place = func.row_number().over(
-        partition_by=col(TopicRow.workspace_id), order_by=(case((free, 1), else_=0), *oldest)
-    )
-    lines = select(TaskRow.id, place.label("place")).join(TopicRow).where(due, ~blocked).subquery()
+    place = func.row_number().over(partition_by=_WORKSPACE, order_by=(case((free, 1), else_=0), *oldest))
+    lines = select(TaskRow.id, place.label("place")).where(due, ~blocked).subquery()
     chosen = (
         select(TaskRow.id)
         .join(lines, lines.c.id == TaskRow.id)

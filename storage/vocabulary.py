@@ -80,6 +80,7 @@ class Cause(StrEnum):
     WAITING = auto()
     RAISED = auto()
     CHALLENGE = auto()
+    DEADLINE = auto()
 
 
 class RecordStatus(StrEnum):

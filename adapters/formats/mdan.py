@@ -137,6 +137,8 @@ def _decision(filed: Filed, debate: Debate | None) -> dict[str, Any]:
             original = whole_json(record.origin.text)
             written |= original if recognises(original) else {}
     place = {"registered_in_graph": True, "graph_node_id": record.id.lower()}
+    if record.actions:
+        written["actions"] = [action.in_words() for action in record.actions]
     return written | {"id": record.id, "status": filed.status} | place
 
 

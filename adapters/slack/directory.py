@@ -90,6 +90,7 @@ class Directory:
             admin=self._is_admin(user),
             confined=confined,
             obstacle=obstacle,
+            zone=user.get("tz") or "",
         )
 
     async def has_left(self, person: str, channel: str) -> bool:

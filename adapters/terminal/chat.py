@@ -4,6 +4,8 @@ import getpass
 from collections.abc import Sequence
 from dataclasses import replace
 
+from tzlocal import get_localzone_name
+
 from adapters.terminal.screen import Screen
 from bot.cards.blocks import Card
 from bot.ports.chat import Place, Posted, Reaction, Thread, ThreadMessage
@@ -31,7 +33,15 @@ def local_channel(typed: str) -> str:
 def local_actor(who: Identity, channel: str | None = None, *, everywhere: bool = True) -> Actor:
     """Every terminal channel is public. Somebody who names a channel is in that one only."""
     member_of = None if everywhere else frozenset[str]()
-    return Actor(LOCAL, who, channel, member_of=member_of, public=None, admin=who.same(operator()))
+    return Actor(
+        LOCAL,
+        who,
+        channel,
+        member_of=member_of,
+        public=None,
+        admin=who.same(operator()),
+        zone=get_localzone_name(),
+    )
 
 
 class TerminalChat:

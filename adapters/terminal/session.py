@@ -25,7 +25,7 @@ from bot.operations.outcomes import review_date
 from bot.results.base import Result
 from bot.results.debates import Done, Standing
 from bot.results.reports import Exported, Reported
-from bot.rules.course.agenda import Deadline, agenda, awaited_people
+from bot.rules.course.agenda import Deadline, Job, agenda, awaited_people
 from bot.rules.deciding import sign_off
 from bot.rules.identity import Actor
 from bot.rules.refusal import Refusal
@@ -161,7 +161,9 @@ class Session:
 
     async def _fire_deadlines(self) -> None:
         """No process waits for a terminal topic's deadlines, so each command first fires the overdue."""
-        deadlines, now = Beat([Platform.LOCAL], [Lane.DEADLINE]), self._context.clock.now()
+        # A vote whose time is up must be counted too, or it would still take this command's vote.
+        deadlines = Beat([Platform.LOCAL], [Lane.DEADLINE, Lane.JOB], only_kinds=(*Deadline, Job.COUNT))
+        now = self._context.clock.now()
 
         def overdue(session: Transaction) -> list[Beat]:
             reviews = review_date.due(session, Platform.LOCAL, now)

@@ -1,6 +1,7 @@
 """What people see, as platform-neutral blocks."""
 
 from bot.cards import (
+    actions,
     add_record,
     admin,
     answers,
@@ -16,6 +17,7 @@ from bot.cards import (
 )
 
 MODULES = (
+    actions,
     add_record,
     answers,
     conversations,

@@ -1,6 +1,6 @@
 """The cards sent to one person by DM. Their inbox shows the same blocks."""
 
-from bot.cards import phrases
+from bot.cards import deadline, phrases
 from bot.cards.blocks import (
     Block,
     Bold,
@@ -127,6 +127,8 @@ def escalation_blocks(debate: Debate, escalation: Escalation) -> list[Block]:
         blocks.append(ballots.option_lines(debate, debate.tally))
     elif debate.options:
         blocks.append(lineup(debate))
+    if escalation.cause is Cause.DEADLINE:
+        blocks += deadline.missing_blocks(debate)
     blocks += ballots.approver_lines(debate)
     spell = Names.for_dm(debate).spelled_out
     unresolved = [
@@ -181,6 +183,8 @@ def _trouble(debate: Debate, escalation: Escalation) -> tuple[Span, ...]:
             argues = debate.argues(debate.conductor)
             who = " The conductor argues a side, so this is for the judge or an admin." if argues else ""
             return (f"{raised.id} challenges {target}: “{opening(raised.text, 300)}”{who}",)
+        case Cause.DEADLINE:
+            return (deadline.passed_headline(debate),)
         case Cause.WAITING:
             empty = listed([side.called for side in debate.free_sides])
             return (

@@ -4,8 +4,10 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from bot.cards import vote_forms
+from bot.cards.actions import action_form
 from bot.cards.add_record import record_form
 from bot.cards.blocks import Blank, Entering
+from bot.cards.deadline import DEADLINE, deadline_form
 from bot.cards.questionnaire import Questionnaire, as_typed, choice, in_parts
 from bot.commands.catalog import buttons, debating
 from bot.results.debates import FormWanted
@@ -25,6 +27,8 @@ _QUOTE = Blank("quote", "A quote from the evidence", _LONG, hint="Copy it exactl
 
 
 def questionnaire(wanted: FormWanted) -> Questionnaire:
+    if wanted.name == "action":
+        return action_form(wanted.about)
     if wanted.name == "record":
         return record_form()
     if wanted.debate is None:
@@ -90,7 +94,9 @@ def _start(*, proposes: bool) -> Questionnaire:
         choice("depth", "How to decide", ways, required=False),
         choice("sealed", "Who sees it", audiences, "false"),
     ]
-    return Questionnaire(debating.Start, "Start a debate", "Set it up", blanks, presets=presets)
+    return Questionnaire(
+        debating.Start, "Start a debate", "Set it up", blanks, presets=presets, if_room=(DEADLINE,)
+    )
 
 
 def _follow(debate: Debate, wanted: FormWanted) -> Questionnaire:
@@ -373,6 +379,7 @@ _FORMS: dict[str, Callable[[Debate, FormWanted], Questionnaire]] = {
     "challenge": _challenge,
     "uphold": _uphold,
     "propose": _propose,
+    "deadline": deadline_form,
     "follow": _follow,
     "options": _options,
     "participants": _participants,

@@ -2,6 +2,7 @@
 
 from typing import assert_never
 
+from bot.cards.actions import action_document
 from bot.cards.help import spelling
 from bot.cards.rendering import Document, content
 from bot.commands.grammar import COMMANDS, parameters, usage
@@ -88,7 +89,12 @@ def _content(result: DebateResult) -> Document:
                 for s in m.signals
             ]
             topics = [_mail(mail, result.reader) for mail in result.mail]
-            return {"signals": signals, "topics": topics, "acknowledged": result.acknowledged}
+            return {
+                "signals": signals,
+                "topics": topics,
+                "acknowledged": result.acknowledged,
+                "actions": list(map(action_document, result.actions)),
+            }
         case Roster():
             return {
                 "id": result.debate.id,
@@ -117,6 +123,7 @@ def _brief(debate: Debate) -> Document:
         "priority": None if debate.lane is None else f"P{debate.lane}",
         "waiting_for": awaited_roles(debate),
         "due": phase_due(debate) if debate.is_open else None,
+        "deadline": debate.plan.by,
     }
 
 

@@ -32,6 +32,12 @@ class Questionnaire:
     intro: str = ""
     fixed: Mapping[str, Any] = field(default_factory=dict)
     presets: Mapping[tuple[str, str], Mapping[str, Any]] = field(default_factory=dict)
+    if_room: tuple[Blank, ...] = ()
+    """Optional blanks that are not worth a second page, since a button offers them later."""
+
+    def on_pages_of(self, size: int) -> "Questionnaire":
+        fits = len(self.blanks) + len(self.if_room) <= size
+        return replace(self, blanks=[*self.blanks, *self.if_room], if_room=()) if fits else self
 
     def values(self, typed: Mapping[str, str]) -> dict[str, Any]:
         values, filled = dict(self.fixed), set()

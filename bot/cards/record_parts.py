@@ -9,6 +9,7 @@ from functools import cached_property
 from itertools import groupby
 
 from bot.cards import phrases, report_phrases
+from bot.cards.actions import action_line
 from bot.cards.blocks import Block, Bold, Link, Look, Moment, Span, Text, joined, named, small
 from bot.cards.sign_off_lines import sign_off_lines
 from bot.cards.thread.moves import move_in_full
@@ -27,6 +28,7 @@ Line = Sequence[Span]
 SUPERSEDED_BY = "Superseded by"
 
 _BRIEF_LINES, _BRIEF_NAMES, _BRIEF_CHARS = 3, 6, 300
+_BRIEF_ACTIONS = 5
 _SIGNS = {
     Sign.REVERSAL: "Reverse if",
     Sign.CONDITION: "Only if",
@@ -282,6 +284,12 @@ def _deferred(told: Told) -> Said:
     return Said([[f"To {told.option(said.role)}: {said.text}"] for said in told.record.deferred])
 
 
+def _actions(told: Told) -> Said:
+    actions = sorted(told.record.actions, key=lambda action: not action.is_open)
+    lines = [action_line(action) for action in actions]
+    return Said(lines, first(lines, _BRIEF_ACTIONS))
+
+
 def _reviews(told: Told) -> Said:
     reviews = told.shown.reviews
     latest = [replace(review, note=_in_brief(review.note)) for review in reviews[-1:]]
@@ -297,6 +305,7 @@ SECTIONS: Mapping[str, Callable[[Told], Said]] = {
     "Instead of": _rejected,
     "Approvals and objections": _sign_off,
     "Who stood where": _positions,
+    "Actions": _actions,
     "Reviews": _reviews,
     "Consequences": lambda told: _passage(told, told.record.consequences),
     "Options": _options,

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from itertools import islice
 
 from bot.cards import phrases
+from bot.cards.actions import action_line, add_button
 from bot.cards.blocks import (
     Block,
     Bold,
@@ -51,6 +52,7 @@ def _asking(record: Record) -> list[Block]:
         heading(f"Did {record.id} hold?"),
         text(record.question),
         *labelled([(decided, opening(record.decision.text, _PASSAGE_CHARS))]),
+        *_section("Open actions", [action_line(action) for action in record.actions if action.is_open]),
         *_section("Watchlist", watch_lines(record)),
     ]
 
@@ -137,7 +139,7 @@ def _shown_card(result: RecordShown, *, roomy: bool = False) -> Card:
     key, told = result.record.id, Told(result)
     if roomy or result.details:
         return Card(key, tuple(_whole_blocks(told)))
-    buttons = [Button("Details", ShowRecord(record=key, details=True))]
+    buttons = [Button("Details", ShowRecord(record=key, details=True)), add_button(key)]
     newest = (node.id for node in reversed(result.superseded_by.nodes) if node.id)
     buttons += [Button(f"Open {newer}", ShowRecord(record=newer)) for newer in islice(newest, 1)]
     return Card(key, (*brief_blocks(told), *actions(*buttons)))

@@ -3,6 +3,7 @@
 from typing import assert_never
 
 from bot.cards import direct_messages, phrases, vote_requests
+from bot.cards.actions import inbox_blocks
 from bot.cards.blocks import (
     Block,
     Bold,
@@ -79,6 +80,7 @@ def _reply(result: DebateResult, *, roomy: bool = False) -> Card | None:
             )
             names = Names.for_dm(result.debate) if result.debate else Names()
             blocks = [block for move in doubtful for block in move_in_full(move, names)]
+            blocks += [text(Bold("Deadline: "), Moment(result.deadline))] if result.deadline else []
             return Card(
                 opening(result.message, 150), (text(result.message), *blocks, *actions(*_next_steps(result)))
             )
@@ -103,7 +105,7 @@ def _reply(result: DebateResult, *, roomy: bool = False) -> Card | None:
         case WorkQueue():
             return _card("Debates", *_queue(result, None if roomy else _MOST_LISTED))
         case InboxShown():
-            return _card("Your inbox", *_inbox(result))
+            return _card("Your inbox", *_inbox(result, roomy=roomy))
         case Roster():
             return _roster(result)
         case SettingsShown():
@@ -177,10 +179,11 @@ def _queue(queue: WorkQueue, most: int | None) -> list[Block]:
     return blocks or [text("No debate is open. Begin one with ", Typed("start QUESTION"))]
 
 
-def _inbox(inbox: InboxShown, most: int | None = None) -> list[Block]:
+def _inbox(inbox: InboxShown, most: int | None = None, *, roomy: bool = False) -> list[Block]:
     blocks = [
         block for mail in inbox.mail[:most] for block in _mail(mail, inbox.reader, read=inbox.acknowledged)
     ]
+    blocks += inbox_blocks(inbox.actions, roomy=roomy)
     return blocks or [text("Nothing is waiting for you.")]
 
 

@@ -18,7 +18,7 @@ from bot.rules.values import listed, shorten
 EXIT_PHRASES = ("*exit", "end debate", "quit")
 
 _FLAG = re.compile(r"(?P<dashes>--|[—–-])(?P<name>[a-z][\w-]*)=?", re.IGNORECASE)
-_LONG_VALUES = ("TEXT", "REASON", "SOURCE")
+_LONG_VALUES = ("TEXT", "REASON", "SOURCE", "WHEN")
 QUESTION_MARKS = ("?", "？", "؟")
 _END_MARKS = "".join(QUESTION_MARKS) + "!."
 _CLOSE = 0.75

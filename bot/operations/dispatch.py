@@ -12,7 +12,7 @@ from bot.operations.deciding import decisions, rulings, votes
 from bot.operations.erasure import forget
 from bot.operations.outcomes import review
 from bot.operations.outside_agents import moves, oversight, triggers
-from bot.operations.records import add, ask, find, links, search, stats
+from bot.operations.records import actions, add, ask, find, links, search, stats
 from bot.operations.remarks import backing, conversations
 from bot.operations.seats import electorate, roster
 from bot.operations.tasks import workers
@@ -24,6 +24,7 @@ from storage.database import insert_new
 from storage.tables.workspaces import EventRow
 
 MODULES = (
+    actions,
     add,
     admin,
     ask,

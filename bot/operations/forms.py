@@ -13,6 +13,7 @@ from bot.operations import conversation_drafts
 from bot.operations.arguing import challenges, messages, questions, turns
 from bot.operations.course import next_and_pause, start, status
 from bot.operations.deciding import decisions, rulings, votes
+from bot.operations.records import actions
 from bot.operations.records.add import check_may_add
 from bot.operations.records.find import newest_records
 from bot.operations.seats import electorate, roster
@@ -33,6 +34,7 @@ from storage.vocabulary import Phase
 _RECENT_RECORDS = 5
 _CHECKS: dict[str, Callable[[Call, Scope], str | None]] = {
     "abandon": decisions.check_may_end,
+    "deadline": next_and_pause.check_may_set_deadline,
     "decide": decisions.check_may_decide,
     "options": start.check_may_edit_options,
     "participants": roster.check_may_change_participants,
@@ -51,6 +53,9 @@ def open_form(call: Call, command: OpenForm) -> Result:
     """Refuse now if the operation would refuse later, so that nobody fills in a form for nothing."""
     if command.name == "start":
         return FormWanted(command.name, None, has_model=call.house.persona_sides)
+    if command.name == "action":
+        actions.check_may_add(call, command.about)
+        return FormWanted(command.name, None, command.about)
     if command.name == "record":
         check_may_add(call)
         return FormWanted(command.name, None)

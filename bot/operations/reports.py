@@ -3,6 +3,7 @@
 from bot.commands.catalog.debating import Status
 from bot.commands.catalog.reports import ExportRecord, MakeReport
 from bot.operations.records import links, whole_log
+from bot.operations.records.action_rows import with_actions
 from bot.operations.records.find import find_record, today
 from bot.operations.transaction import gate
 from bot.operations.transaction.call import Call, operation
@@ -53,7 +54,7 @@ def export_record(call: Call, command: ExportRecord) -> RecordExported | LogExpo
         nodes = links.walk(call, row, {Relation.SUPERSEDES: older}).nodes
         return tuple(node.id for node in nodes if node.id and node.depth == 1)
 
-    record, as_json = today(row), command.format == "json"
+    record, as_json = with_actions(call.session, row.id, today(row)), command.format == "json"
     if row.topic_id and record.topic and not (as_json or record.standings):
         record = with_arguments(record, gate.read_topic(call, Status(topic=record.topic)).debate)
     linked = LinkedRecord(

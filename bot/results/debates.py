@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from datetime import datetime
 
+from bot.results.actions import Assigned
 from bot.results.base import Result
 from bot.results.records import RecordList
 from bot.rules.course.briefs import Signal
@@ -21,6 +22,7 @@ class Done(Result):
     Attributes:
         replaceable: That turn is still hidden, so its author can replace it.
         backed: The option that the actor has just backed with a click.
+        deadline: The deadline that the actor has just typed, to show them how it was read.
     """
 
     message: str
@@ -28,6 +30,7 @@ class Done(Result):
     entry: Entry | None = None
     moves: tuple[Move, ...] = ()
     replaceable: bool = False
+    deadline: datetime | None = None
     backed: str = ""
 
 
@@ -91,6 +94,7 @@ class InboxShown(Result):
     reader: Identity
     mail: tuple[Mail, ...]
     acknowledged: bool
+    actions: tuple[Assigned, ...] = ()
 
 
 @dataclass(frozen=True)

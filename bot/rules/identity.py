@@ -67,6 +67,7 @@ class Actor:
             A channel whose status is unknown is left out.
         confined: A guest, somebody from another organisation, or anybody in an externally shared channel.
         obstacle: Why Moot cannot post in `channel`, with the way out. Empty if it can.
+        zone: The name of their time zone, if the platform tells.
     """
 
     workspace: Workspace
@@ -78,6 +79,7 @@ class Actor:
     admin: bool = False
     confined: bool = False
     obstacle: str = ""
+    zone: str = ""
 
     def is_in(self, channel: str) -> bool:
         return channel == self.channel or self.member_of is None or channel in self.member_of

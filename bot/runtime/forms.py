@@ -36,7 +36,7 @@ class Forms:
         if isinstance(wanted, DraftFormWanted):
             return draft_form(wanted)
         assert isinstance(wanted, FormWanted)  # noqa: S101
-        return questionnaire(wanted)
+        return questionnaire(wanted).on_pages_of(self._page)
 
     async def open(self, actor: Actor, opening: OpenForm) -> Reply:
         """One page of a form, filled with whatever the actor typed into it before."""

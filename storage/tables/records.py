@@ -1,11 +1,11 @@
-"""The context graph between records, their reviews, and their vectors."""
+"""The context graph between records, and their reviews, vectors and actions."""
 
-from datetime import datetime
+from datetime import date, datetime
 
 from sqlalchemy import JSON, Index, UniqueConstraint
 from sqlmodel import Field
 
-from storage.tables.base import Json, Row, word_column
+from storage.tables.base import Json, Row, json_column, word_column
 from storage.vocabulary import Relation
 
 
@@ -51,3 +51,35 @@ class VectorRow(Row, table=True):
     workspace_id: int = Field(foreign_key="workspace.id")
     model: str
     vectors: bytes
+
+
+class ActionRow(Row, table=True):
+    """Something that one person is to do about a decision."""
+
+    __tablename__ = "action"
+    __table_args__ = (UniqueConstraint("record_id", "number"), Index(None, "to_person", "closed_at"))
+
+    record_id: int = Field(foreign_key="record.id")
+    number: int
+    text: str
+    owner: Json = json_column()
+    to_person: str = Field(description="The owner's id, by which their inbox finds it.")
+    author: Json | None = Field(default=None, sa_type=JSON)
+    at: datetime
+    due_at: datetime | None = None
+    due_on: date | None = Field(default=None, description="Set if it is due on a day, at no given time.")
+    closed_at: datetime | None = None
+    dropped: bool = False
+
+
+class ActionPostRow(Row, table=True):
+    """A DM about an action: the first one, or the reminder."""
+
+    __tablename__ = "action_post"
+    __table_args__ = (UniqueConstraint("action_id", "reminder"),)
+
+    action_id: int = Field(foreign_key="action.id")
+    reminder: bool
+    channel: str
+    message: str
+    digest: str

@@ -14,7 +14,7 @@ from storage.vocabulary import (
 
 
 class TaskRow(TopicPart, table=True):
-    """A job, a deadline or an outbox item."""
+    """A job, a deadline or an outbox item. It is a topic's, or else a record's, which may have no topic."""
 
     __tablename__ = "task"
     __table_args__ = (
@@ -24,6 +24,8 @@ class TaskRow(TopicPart, table=True):
         {"sqlite_autoincrement": True},  # A reused id could revive a lease that was withdrawn.
     )
 
+    topic_id: int | None = Field(default=None, foreign_key="topic.id")  # type: ignore[assignment]
+    record_id: int | None = Field(default=None, foreign_key="record.id")
     platform: Platform = word_column(Platform)
     lane: Lane = word_column(Lane)
     kind: str

@@ -88,6 +88,16 @@ class DiscordStage(Stage):
     def mention(self, name):
         return self.users[name].mention
 
+    def moment(self, at):
+        return f"{at.timestamp():.0f}"
+
+    async def lives_in(self, name, zone):
+        await self.command("adm", f"admin settings time_zone {zone}")
+
+    def sent_file(self, seen):
+        [file] = [file for message in seen.handle for file in message.attachments]
+        return self.backend.cdn.get(file["url"]).decode()
+
     async def command(self, name, line, *, files=None, invited=True, where=None):
         """`where` is another channel or thread, or "dm"."""
         words, options = as_options(line, files or {})

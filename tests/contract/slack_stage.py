@@ -51,6 +51,16 @@ class SlackStage(Stage):
     def mention(self, name):
         return f"<@{user_id(name)}>"
 
+    def moment(self, at):
+        return f"{at:%Y-%m-%d %H:%M} UTC"
+
+    async def lives_in(self, name, zone):
+        self.slack.users[user_id(name)]["tz"] = zone
+        await self.restart()  # So that the profile is read afresh.
+
+    def sent_file(self, seen):
+        return self.slack.shared[-1][2].decode()
+
     async def command(self, name, line, *, files=None, invited=True, channel=None):
         channel, user = channel or (GENERAL if invited else UNINVITED), user_id(name)
         if files:  # A slash command cannot carry files, so people mention Moot.

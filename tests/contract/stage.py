@@ -36,6 +36,18 @@ class Stage(Installation, ABC):
         """How a person is written in a command."""
 
     @abstractmethod
+    def moment(self, at):
+        """How the platform's own time element, which each reader sees in their zone, reads in a `Seen`."""
+
+    @abstractmethod
+    async def lives_in(self, name, zone):
+        """Make this the time zone in which a person's times are read."""
+
+    @abstractmethod
+    def sent_file(self, seen):
+        """The text of the file that came with the latest private reply."""
+
+    @abstractmethod
     async def command(self, name, line, *, files=None, invited=True):
         """Run `/debate LINE` in the channel, or in one where Moot cannot post. Return the private reply.
 

@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain
 from typing import Any
 
 import yaml
@@ -70,6 +71,9 @@ def write(
     )
     from_adr = record.origin and record.origin.format == "adr"
     body = _original(record, renamed or {}) if from_adr else sections(record)
+    if record.actions:
+        ticks = (f"* [{' ' if each.is_open else 'x'}] {line(each.in_words())}" for each in record.actions)
+        body = chain(body, ["## Actions", "\n".join(ticks)])
     return "\n\n".join(filter(None, [f"---\n{matter}---", f"# {line(record.question)}", *body])) + "\n"
 
 

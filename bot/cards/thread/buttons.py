@@ -79,7 +79,7 @@ def for_phase(debate: Debate) -> list[Button]:
         return [form("Ask", "ask", debate, primary=True), end]
     if debate.phase is Phase.SETUP and debate.mode is Mode.VOTE:
         edits = [form("Edit options", "options", debate), form("Voters…", "voting", debate)]
-        return [go_on("Open the vote", debate, primary=True), *edits]
+        return [go_on("Open the vote", debate, primary=True), *edits, *deadline(debate)]
     if debate.awaited_answers:
         answers = (form(f"Answer {q.id}", "answer", debate, q.id) for _, q in debate.awaited_answers[:3])
         return [*answers, Button("Rule without it", Judge.model_validate(at))]
@@ -90,6 +90,7 @@ def for_phase(debate: Debate) -> list[Button]:
             *([form("Edit options", "options", debate)] if contest else []),
             form("Change participants", "participants", debate),
             *([] if debate.mode is Mode.DISCUSSION else [form("Voters…", "voting", debate)]),
+            *deadline(debate),
         ]
     if debate.phase in PAUSE_PHASES:
         return [
@@ -168,19 +169,23 @@ def for_more(debate: Debate) -> list[Button]:
         *report(debate),
         Button("Leave my seat", LeaveRole(topic=debate.id)),
         *([] if debate.mode is Mode.VOTE else steering),
+        *deadline(debate),
         *([Button("Hold", Pause.model_validate(at))] if before_ruling else []),
-        *(
-            [
-                Button(
-                    "Jump to ruling" if debate.mode is Mode.DEBATE else "Go to the vote",
-                    Judge.model_validate(at),
-                )
-            ]
-            if before_ruling and debate.turns
-            else []
-        ),
+        *_jump(debate),
         Button("End", End(topic=debate.id)),
     ]
+
+
+def _jump(debate: Debate) -> list[Button]:
+    if not debate.turns or debate.phase not in {Phase.REVIEW, *TURN_PHASES, *PAUSE_PHASES}:
+        return []
+    label = "Jump to ruling" if debate.mode is Mode.DEBATE else "Go to the vote"
+    return [Button(label, Judge(topic=debate.id, revision=debate.course.revision))]
+
+
+def deadline(debate: Debate) -> list[Button]:
+    label = "Move the deadline…" if debate.plan.by else "Deadline…"
+    return [] if debate.phase is Phase.DECISION else [form(label, "deadline", debate)]
 
 
 def retry(debate: Debate) -> Button:
@@ -237,6 +242,11 @@ def for_escalation(debate: Debate, escalation: Escalation) -> list[Button]:
                 "Mark as handled", Escalate(topic=debate.id, close=escalation.number), primary=True
             )
             return [handled, form("Redirect", "round", debate), *ways_out]
+        case Cause.DEADLINE if debate.phase is Phase.DECISION:
+            return [*deciding(debate), *ways_out[1:]]
+        case Cause.DEADLINE:
+            start = [go_on("Start", debate, primary=True)] if debate.phase is Phase.SETUP else []
+            return [*start, *deadline(debate), *_jump(debate), *ways_out]
         case Cause.WAITING:
             return [*(button for button in for_phase(debate) if button.primary), extend, *ways_out]
 

@@ -4,11 +4,13 @@ from dataclasses import replace
 from typing import assert_never
 
 from bot.cards import phrases
+from bot.cards.actions import add_button
 from bot.cards.blocks import (
     Block,
     Bold,
     Button,
     Card,
+    Moment,
     Span,
     Typed,
     actions,
@@ -138,6 +140,8 @@ def entry_blocks(debate: Debate, entry: Entry, *, full: bool) -> list[Block]:
 
 
 def _notice(debate: Debate, notice: Notice) -> list[Block]:
+    if notice.deadline:
+        return [text(Bold("Deadline: "), Moment(notice.deadline), f". {notice.text}".rstrip())]
     if notice.to_speakers:
         return speakers_blocks(debate, notice.text)
     if not notice.hint:
@@ -250,7 +254,8 @@ def _buttons(debate: Debate, entry: Entry) -> list[Button]:
             Button(f"Supersede {old}", Supersede(old=old, new=body.record or ""), primary=True)
             for old in body.goes_against
         )
-        return [*superseding, *buttons.follow_ups(debate)]
+        acting = [add_button(body.record)] if body.record else []
+        return [*superseding, *acting, *buttons.follow_ups(debate)]
     if isinstance(body, EvidenceAdded):
         return buttons.what_if(debate, (item.id for item in body.items))
     if isinstance(body, ChallengeDecided) and body.upheld:

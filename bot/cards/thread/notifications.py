@@ -145,6 +145,8 @@ def _spoken(
             return f"{who} redirects the debate", body.text
         case Override():
             return f"{who} overrides, to {body.action}", body.text
+        case Notice() if body.deadline:
+            return "Deadline", body.text or "A deadline is set."
         case Notice():
             return "Notice", body.text
         case Snapshot():

@@ -6,6 +6,7 @@ from bot.cards.blocks import (
     Bold,
     Button,
     Card,
+    Moment,
     Span,
     actions,
     joined,
@@ -22,7 +23,7 @@ from bot.cards.thread.team_questions import team_question_blocks
 from bot.commands.catalog.records import ShowRecord
 from bot.rules.course.agenda import STUCK
 from bot.rules.text.sentences import opening
-from bot.rules.topic.debate import Debate
+from bot.rules.topic.debate import VOTE_PHASES, Debate
 from bot.rules.topic.policy import Mode
 from bot.rules.topic.remarks import positions
 from bot.rules.topic.transcript import Resolved
@@ -60,6 +61,8 @@ def status_card(debate: Debate) -> Card:
         blocks.append(text(Bold("Vote: "), phrases.vote_line(debate, debate.tally)))
     blocks += ballots.named_people(debate)
     blocks.append(text(*phrases.waiting(debate)))
+    if debate.plan.by and debate.phase not in VOTE_PHASES:  # An open vote says when it closes.
+        blocks.append(text(Bold("Deadline: "), Moment(debate.plan.by)))
     blocks += [text("⚠️ ", e.detail) for e in debate.escalations if e.cause in STUCK][:1]
     blocks += [small(*_particulars(debate)), *listening_notice(debate), *actions(*buttons.for_status(debate))]
     return Card(phrases.news(debate, phrases.asked(debate)), tuple(blocks))

@@ -74,6 +74,7 @@ class Start(Command, words="start", prose=True):
         str, Arg("An earlier debate, whose evidence is taken over.", value="D-12", most=80)
     ] = ""
     sealed: Annotated[bool, Arg("Run by DM among those seated; post nothing in the channel.")] = False
+    by: Annotated[str, Arg("The deadline, such as Friday 17:00.", value="WHEN", most=100)] = ""
     ballot: Annotated[
         Voting, Arg("In a vote: pick one, pick any number, or rank.", choices=tuple(Voting))
     ] = Voting.SINGLE
@@ -257,6 +258,7 @@ class Next(TopicCommand, words="next"):
         Annotated[float, Field(gt=0, le=168)] | None,
         Arg("Allow this many more hours, up to 168.", value="HOURS"),
     ] = None
+    by: Annotated[str, Arg("Set or move the deadline.", value="WHEN", most=100)] = ""
     without: Annotated[
         str, Arg("Go on without this side's turn, or without the judge.", value="ROLE", most=200)
     ] = ""

@@ -3,6 +3,7 @@
 from sqlalchemy import union
 
 from bot.commands.catalog.debating import Inbox, PostMessage, SendSignal
+from bot.operations.records import actions
 from bot.operations.seats import bindings
 from bot.operations.transaction import gate, inboxes, permissions
 from bot.operations.transaction.advance import done
@@ -108,7 +109,7 @@ def inbox(call: Call, command: Inbox) -> InboxShown:
             or (scope.debate.escalations and reader.same(scope.debate.conductor))
         ):
             mail.append(Mail(scope.debate, tuple(sorted(signals, key=_urgency))))
-    return InboxShown(reader, tuple(mail), command.ack)
+    return InboxShown(reader, tuple(mail), command.ack, () if command.topic else actions.own_open(call))
 
 
 def _urgency(signal: Signal) -> int:

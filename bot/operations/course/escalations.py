@@ -57,8 +57,7 @@ def retry(scope: Scope) -> int:
     """Queue again whatever has failed, and return how much that is."""
     failed = scope.rows(TaskRow, TaskRow.state == TaskState.FAILED)
     for task in failed:
-        task.state, task.failures, task.due_at = TaskState.PENDING, 0, scope.now
-        tasks.enqueue(scope.session, task)
+        tasks.revive(scope.session, task, scope.now)
     for escalation in scope.debate.escalations:
         if escalation.cause in STUCK:
             close_escalation(scope, escalation.number)

@@ -1,9 +1,10 @@
 """The conductor's `next` and `pause`."""
 
+from dataclasses import replace
 from datetime import timedelta
 
 from bot.commands.catalog.debating import Next, Pause
-from bot.operations.course import escalations
+from bot.operations.course import deadline, escalations
 from bot.operations.seats import bindings
 from bot.operations.transaction import gate, permissions
 from bot.operations.transaction.advance import apply, done
@@ -36,6 +37,10 @@ def go_on(call: Call, command: Next) -> Result:
         hint = f"next {scope.debate.id} --budget DOLLARS"
         raise Refusal("budget_spent", spending.debate_cap_reached(scope.debate), hint=hint)
     said = _steer(call, scope, command)
+    if command.by:
+        lead = f"{call.actor.identity.called} has {'moved' if scope.plan.by else 'set'} the deadline."
+        said += ["Done.", deadline.set_deadline(scope, deadline.read(call, command.by), lead)]
+        return replace(done(scope, f"{scope.debate.id}: {' '.join(said)}".strip()), deadline=scope.plan.by)
     if escalations.retry(scope):
         said.append("Trying again.")
     elif command.retry:
@@ -56,6 +61,12 @@ def pause(call: Call, command: Pause) -> Result:
 
 def check_may_steer(call: Call, scope: Scope, override: str = "") -> str:
     return permissions.conduct(call, scope, Power.CONTINUE, override)
+
+
+def check_may_set_deadline(call: Call, scope: Scope) -> str:
+    role = check_may_steer(call, scope)
+    deadline.check_is_early_enough(scope)
+    return role
 
 
 def _steer(call: Call, scope: Scope, command: Next) -> list[str]:

@@ -1,12 +1,14 @@
 """Opening a topic, and framing its question into options."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from bot.commands.catalog.buttons import EditOptions
 from bot.commands.catalog.debating import Start, Status
 from bot.commands.words import split_pair
 from bot.operations.arguing import evidence
 from bot.operations.arguing.checking import statement
+from bot.operations.course import deadline
 from bot.operations.records import precedents
 from bot.operations.seats import bindings, electorate
 from bot.operations.transaction import gate, new_topic, permissions, topic_keys
@@ -52,7 +54,10 @@ _WITH_OPTIONS = (Mode.DEBATE, Mode.VOTE)
 def start(call: Call, command: Start, reading: Reading) -> Result:
     scope = set_up(call, command, reading)
     where = "It runs by DM." if command.sealed else "Follow it in its thread."
-    return done(scope, f"Opened {scope.debate.id}. {where}")
+    cuts = [notice.text for _, notice in scope.debate.said(Notice) if notice.deadline and notice.text]
+    return replace(
+        done(scope, " ".join([f"Opened {scope.debate.id}.", where, *cuts])), deadline=scope.plan.by
+    )
 
 
 def set_up(call: Call, command: Start, reading: Reading) -> Scope:
@@ -77,6 +82,7 @@ def set_up(call: Call, command: Start, reading: Reading) -> Scope:
         )
     options = check_options(typed_options(command.option), command.mode) if command.option else ()
     carried = _carried(call, command)
+    by = deadline.read(call, command.by) if command.by else None
 
     scope = _open_topic(call, command)
     if contest:
@@ -87,6 +93,8 @@ def set_up(call: Call, command: Start, reading: Reading) -> Scope:
     scope.publish(STATUS)  # It opens the thread, so it goes before anything else.
     _fill_seats(call, scope, command)
     electorate.arrange(call, scope, command)
+    if by:
+        deadline.set_deadline(scope, by)
     framer = command.mode is not Mode.VOTE and _has_framer(call, scope)
     if contest and not (framer or options):
         bindings.set_options(scope, YES_OR_NO)

@@ -9,7 +9,7 @@ from bot.commands.catalog.admin import Forget
 from bot.operations.conversation_drafts import FORGOT_A_PERSON
 from bot.operations.erasure import redact
 from bot.operations.erasure.redact import Erasing
-from bot.operations.records import decision_log
+from bot.operations.records import action_posts, decision_log
 from bot.operations.transaction import gate, permissions
 from bot.operations.transaction.advance import apply
 from bot.operations.transaction.call import Call, operation
@@ -31,7 +31,7 @@ from bot.rules.topic.transcript import Resolved
 from bot.rules.values import ERASED, counted, listed
 from storage import erasure, tasks
 from storage.tables.content import MessageRow, RecordRow, TopicRow
-from storage.tables.records import EdgeRow
+from storage.tables.records import ActionRow, EdgeRow
 from storage.tables.topics import BindingRow, EscalationRow, ModelCallRow, ReactionRow, RoleRow
 from storage.tables.work import PostRow, TaskRow
 from storage.tables.workspaces import FormDraftRow
@@ -154,7 +154,8 @@ def _erase_record(erasing: Erasing, row: RecordRow) -> None:
     """Replace a record with a tombstone. It keeps its number, so other records' edges still resolve."""
     erasing.release(row.body)
     redact.erase_copies(erasing, row)
-    erasure.remove(erasing.session, *erasure.parts(RecordRow, row.id))
+    erasure.remove(erasing.session, *erasure.parts(RecordRow, row.id, but=(ActionRow, TaskRow)))
+    action_posts.erase(erasing.session, erasing.workspace_id, erasing.now, col(ActionRow.record_id) == row.id)
     old = Record.model_validate(row.body)
     decision = Decision(text=ERASED, option=None, status=old.decision.status)
     decision_log.fill(
@@ -182,7 +183,7 @@ def _forget_person(call: Call, who: Identity, *, confirmed: bool) -> Erasure:
         {session.get_one(TopicRow, seat.topic_id).number for seat in seats if seat.role == CONDUCTOR}
     )
     beyond = [
-        "Their name on seats, votes, records and the audit trail, and others' paraphrases of their words."
+        "Their name on seats, votes, records, actions and the audit trail, and paraphrases of their words."
     ]
     if agents := [
         row.name for row in agent_tokens.live(call) if who.same(agent_tokens.described(row).sponsor)
@@ -203,6 +204,7 @@ def _forget_person(call: Call, who: Identity, *, confirmed: bool) -> Erasure:
         session.flush()
         for part in written:
             _erase_rows(session, part)
+        action_posts.redraw_all(session, call.workspace_id, call.now)
         voted = (
             update(ReactionRow).filter_by(person=who.key).where(col(ReactionRow.topic_id).in_(in_workspace))
         )
@@ -237,7 +239,7 @@ def _topics_of(call: Call, who: Identity, written: list[erasure.Part]) -> list[i
 
 
 def _erase_rows(session: Session, part: erasure.Part) -> None:
-    """Erase a person's signals, reviews and links. `redact.erase_words` handles rows with a `body`."""
+    """Erase a person's signals, reviews, links and actions. Rows with a `body` are `erase_words`'s."""
     if part[0] is erasure.table_of(EdgeRow):
         erasure.remove(session, (part[0], part[1] & part[0].c.target_id.is_(None)))
     elif "body" not in part[0].c:

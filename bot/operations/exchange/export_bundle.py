@@ -9,6 +9,7 @@ from sqlalchemy import ColumnElement
 from sqlmodel import SQLModel, col, select
 
 from bot.commands.catalog.debating import Status
+from bot.operations.records.action_rows import actions_by_record
 from bot.operations.records.find import review_rows
 from bot.operations.records.whole_log import log_of
 from bot.operations.transaction import gate, ungated
@@ -84,10 +85,14 @@ def bundle(call: Call, named: Sequence[str]) -> Bundle:
     chosen = choose(call, named)
     edges = _edges(call, chosen)
     debates = {row.id: _scope(call, row).debate for row in chosen.topics}
+    actions = actions_by_record(call.session, [row.id for row in chosen.records])
     return Bundle(
         records=tuple(
             Filed(
-                with_arguments(Record.model_validate(row.body), debates.get(row.topic_id or 0)),
+                with_arguments(
+                    Record.model_validate(row.body | {"actions": actions[row.id]}),
+                    debates.get(row.topic_id or 0),
+                ),
                 row.status,
                 tuple(
                     Edge(edge.relation, target, edge.title, edge.locator) for edge, target in edges[row.id]
@@ -109,8 +114,10 @@ def archive(call: Call, named: Sequence[str]) -> Archive:
     chosen = choose(call, named)
     edges = _edges(call, chosen)
     topics = [_topic(_scope(call, row)) for row in chosen.topics]
+    actions = actions_by_record(call.session, [row.id for row in chosen.records])
     records = [
         _columns(row, DERIVED)
+        | {"actions": [action.model_dump(mode="json") for action in actions[row.id]]}
         | {"id": record_id(row.number), "record_review": list(map(_columns, review_rows(call, row)))}
         | {"edge": [_columns(edge, {"key"}) | {"target": target} for edge, target in edges[row.id]]}
         for row in chosen.records

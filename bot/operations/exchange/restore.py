@@ -130,7 +130,7 @@ class _Restoration:
         for edge in stored["edge"]:
             _edge(edge)
         self._check_quotes(old, stored["body"])
-        record = Record.model_validate(stored["body"] | {"id": old})
+        record = Record.model_validate(stored["body"] | {"id": old, "actions": stored.get("actions", ())})
         topic = self.topics[record.topic].id if record.topic else None
         row = decision_log.keep(self.session, workspace.id, lambda _: record, topic_id=topic)
         # `keep` made edges from the old ids. `_edges` adds the right ones once every record is in.

@@ -6,6 +6,7 @@ from dataclasses import replace
 from bot.commands.catalog.debating import Start
 from bot.commands.catalog.records import ReviewRecord
 from bot.operations.course import start
+from bot.operations.records.action_rows import with_actions
 from bot.operations.records.find import find_record, hindsight, owns, today
 from bot.operations.transaction import gate
 from bot.operations.transaction.call import Call, lock_workspace, operation
@@ -32,7 +33,9 @@ def review(call: Call, command: ReviewRecord) -> Result:
             "missing_value", "Say whether it held, failed or was mixed.", hint=hint, field="outcome"
         )
     if not (command.outcome or command.reopen):
-        return ReviewAsked(record, row.status, hindsight(call, row), allowed)
+        return ReviewAsked(
+            with_actions(call.session, row.id, record), row.status, hindsight(call, row), allowed
+        )
     if not allowed:
         raise Refusal(
             "not_owner", f"Only whoever decided {record.id}, its conductor or an admin can review it."

@@ -76,7 +76,7 @@ def due(session: Session, platform: Platform, now: datetime) -> Sequence[int]:
     pending = select(TaskRow.topic_id).filter_by(
         state=TaskState.PENDING, lane=Lane.JOB, platform=platform, kind=Job.RECHECK
     )
-    return session.exec(pending.where(TaskRow.due_at <= now)).all()
+    return list(filter(None, session.exec(pending.where(TaskRow.due_at <= now))))
 
 
 def _owner(scope: Scope, record: Record) -> Identity:

@@ -9,6 +9,7 @@ from sqlalchemy import delete
 from sqlalchemy.orm import object_session
 from sqlmodel import Session, col, select
 
+from bot.operations.records import action_rows
 from bot.operations.transaction.call import lock_workspace
 from bot.operations.transaction.scope import Scope
 from bot.rules.deciding.decisions import Decision
@@ -67,6 +68,7 @@ def keep(
     )
     session.add(row)
     session.flush()
+    action_rows.store(session, row.id, record.actions)
     for item in record.evidence:
         earlier = select(RecordRow).filter_by(workspace_id=workspace_id, number=precedent_number(item))
         precedent = session.exec(earlier.where(RecordRow.id != row.id)).first()
@@ -150,7 +152,7 @@ def _replaced_by(session: Session, row: RecordRow) -> set[int | None]:
 
 def _columns(record: Record) -> dict[str, Any]:
     return {
-        "body": record.model_dump(mode="json"),
+        "body": record.model_dump(mode="json", exclude={"actions"}),
         "title": record.question,
         "folded": "\n".join([record.question, record.decision.text, record.decision.reason]).casefold(),
         **_term_columns(record),

@@ -8,6 +8,7 @@ from sqlmodel import col, select
 
 from bot.commands.catalog.debating import Status
 from bot.commands.catalog.records import ListRecords
+from bot.operations.records.action_rows import with_actions
 from bot.operations.transaction import gate
 from bot.operations.transaction.call import Call, operation
 from bot.operations.transaction.scope import Scope, holder
@@ -45,7 +46,7 @@ def find_record(call: Call, reference: str) -> RecordRow:
 def record_of(scope: Scope, *conditions: ColumnElement[bool]) -> Record | None:
     """The record of a topic that is open already, and so has passed the gate."""
     row = scope.session.exec(select(RecordRow).filter_by(topic_id=scope.row.id).where(*conditions)).first()
-    return Record.model_validate(row.body) if row else None
+    return with_actions(scope.session, row.id, Record.model_validate(row.body)) if row else None
 
 
 def awaiting_review(scope: Scope) -> Record | None:

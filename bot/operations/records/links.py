@@ -8,6 +8,7 @@ from sqlmodel import col, select
 
 from bot.commands.catalog.records import LinkRecord, ShowRecord, Supersede
 from bot.operations.records import decision_log
+from bot.operations.records.action_rows import with_actions
 from bot.operations.records.find import as_decided, find_record, hindsight, owns
 from bot.operations.transaction import gate
 from bot.operations.transaction.call import Call, operation
@@ -36,7 +37,7 @@ SUPPORTS: Route = {Relation.DERIVED_FROM: False, Relation.IMPACTS: True}
 def show_record(call: Call, command: ShowRecord) -> Result:
     row = find_record(call, command.record)
     return RecordShown(
-        as_decided(call, row),
+        with_actions(call.session, row.id, as_decided(call, row)),
         row.status,
         row.review_on,
         hindsight(call, row),

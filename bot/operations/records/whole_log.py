@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from sqlmodel import col, select
 
+from bot.operations.records.action_rows import actions_by_record
 from bot.operations.records.find import as_decided, as_hindsight, chosen_by
 from bot.operations.records.links import RESTS_ON, SUPPORTS, Route
 from bot.operations.transaction import gate
@@ -35,6 +36,7 @@ def log_of(
     """
     known = {row.id: row for row in (*rows, *others)}
     here = select(RecordRow.id).where(RecordRow.workspace_id == call.workspace_id)
+    actions = actions_by_record(call.session, [row.id for row in rows])
     reviews, steps = defaultdict(list), defaultdict(list)
     all_reviews = select(RecordReviewRow).where(col(RecordReviewRow.record_id).in_(here))
     for review in call.session.exec(all_reviews.order_by(col(RecordReviewRow.id))):
@@ -58,7 +60,7 @@ def log_of(
 
     return tuple(
         RecordShown(
-            as_decided(call, row),
+            as_decided(call, row).model_copy(update={"actions": actions[row.id]}),
             row.status,
             row.review_on,
             tuple(reviews[row.id]),

@@ -8,6 +8,7 @@ from sqlmodel import Session, col, select
 
 from bot.commands.catalog.admin import Wake, Workers
 from bot.operations.course import escalations
+from bot.operations.records import action_posts
 from bot.operations.tasks import metrics
 from bot.operations.transaction import gate, permissions, topic_keys, ungated
 from bot.operations.transaction.advance import settle
@@ -37,9 +38,15 @@ _WORKER_NAME_CHARS = 8
 
 
 def note_takeovers(session: Session, leases: Iterable[Lease], now: datetime) -> None:
-    for key in {lease.topic_id for lease in leases if lease.taken_over}:
-        workspace, topic = topic_keys.address(session, key)
-        audit_own(session, workspace, "reclaim", topic, now)
+    for workspace, key in {_address(session, lease) for lease in leases if lease.taken_over}:
+        audit_own(session, workspace, "reclaim", key, now)
+
+
+def _address(session: Session, task: Lease | TaskRow) -> tuple[int, str]:
+    """The workspace and the id of the topic or the record that a task belongs to."""
+    if task.record_id:
+        return action_posts.record_address(session, task.record_id)
+    return topic_keys.address(session, task.topic_id or 0)
 
 
 def reap_everywhere(session: Session, before: datetime, now: datetime) -> None:
@@ -89,10 +96,10 @@ def _work(call: Call) -> WorkShown:
         tasks.of_workspace(call.workspace_id), metrics.UNFINISHED, standing != TaskStanding.LATER
     )
     rows = call.session.exec(query.order_by(worst_first, col(TaskRow.id)).limit(call.page_size + 1)).all()
-    seen = gate.readable_among(call, {task.topic_id for task, _ in rows})
+    seen = gate.readable_among(call, {task.topic_id for task, _ in rows if task.topic_id})
     lines = (
         TaskLine(
-            topic=topic_keys.address(call.session, task.topic_id)[1],
+            topic=_address(call.session, task)[1],
             lane=task.lane,
             # A post's kind would tell that a signal was sent.
             kind=task.kind if task.topic_id in seen and task.lane is not Lane.OUTBOX else "",
@@ -108,11 +115,12 @@ def _work(call: Call) -> WorkShown:
 
 
 def _retry(call: Call) -> int:
-    failed = select(TaskRow.topic_id).where(
-        TaskRow.state == TaskState.FAILED, tasks.of_workspace(call.workspace_id)
-    )
-    count = 0
-    for key in sorted(set(call.session.exec(failed))):
+    query = select(TaskRow).where(TaskRow.state == TaskState.FAILED, tasks.of_workspace(call.workspace_id))
+    failed, count = call.session.exec(query).all(), 0
+    for task in (task for task in failed if task.record_id):
+        tasks.revive(call.session, task, call.now)
+        count += 1
+    for key in sorted({task.topic_id for task in failed if task.topic_id}):
         scope = ungated.system_scope(call.session, key, call.now, lock=True)
         count += escalations.retry(scope)
         settle(scope)

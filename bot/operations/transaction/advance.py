@@ -34,7 +34,7 @@ from bot.rules.topic.transcript import (
 from storage import tasks
 from storage.tables.topics import ViewRow
 from storage.tables.work import TaskRow
-from storage.vocabulary import Cause, Phase, TaskState
+from storage.vocabulary import Cause, Lane, Phase, TaskState
 
 _KEYED_TASKS = select(TaskRow).where(TaskRow.topic_id == bindparam("topic"), col(TaskRow.key).is_not(None))
 
@@ -143,8 +143,10 @@ def store_agenda(scope: Scope) -> None:
         work = due.pop(row.key or "", None)
         if work is None:
             tasks.withdraw(scope.session, row)
-        elif row.state is TaskState.PENDING and not row.failures and work.due_at > row.due_at:
-            row.due_at = work.starts(scope.now)
+        elif row.state is TaskState.PENDING and not row.failures:
+            closer = work.lane is Lane.DEADLINE and work.due_at < row.due_at  # After a new `--by`.
+            if closer or work.due_at > row.due_at:
+                row.due_at = work.starts(scope.now)
     for work in due.values():
         task = TaskRow(
             topic_id=scope.row.id,

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, time, timedelta
 from enum import StrEnum, auto
 
-from bot.rules.course import spending
+from bot.rules.course import deadline, spending
 from bot.rules.course.events import agent_judges, pause_length
 from bot.rules.deciding import sign_off
 from bot.rules.deciding.votes import passed
@@ -111,21 +111,27 @@ def facilitator(debate: Debate) -> Role:
 def turn_due(debate: Debate, seat: Role) -> datetime:
     """When a seat's turn is due, counted from the phase's start or from its seating, whichever is later."""
     start = max(debate.course.since, seat.bindings[0].since)
-    return _extended(debate, start + timedelta(hours=debate.plan.policy.turn_hours))
+    return _ends(debate, start, timedelta(hours=debate.plan.policy.turn_hours))
 
 
 def phase_due(debate: Debate) -> datetime | None:
     """When the present wait runs out, if it has a deadline of its own."""
     course = debate.course
     if debate.phase in VOTE_PHASES:
-        return _extended(debate, course.since + timedelta(hours=debate.plan.policy.vote_hours))
+        usual = course.since + timedelta(hours=debate.plan.policy.vote_hours)
+        return _extended(debate, deadline.binding(debate, course.since) or usual)
     if debate.awaited_answers:
         asked, _ = debate.awaited_answers[-1]
-        return _extended(debate, asked.at + timedelta(hours=debate.plan.policy.turn_hours))
+        return _ends(debate, asked.at, timedelta(hours=debate.plan.policy.turn_hours))
     if debate.phase in PAUSE_PHASES:
         length = pause_length(debate)
-        return None if length is None else _extended(debate, course.since + length)
+        return None if length is None else _ends(debate, course.since, length)
     return max((turn_due(debate, seat) for seat in awaited_people(debate)), default=None)
+
+
+def _ends(debate: Debate, start: datetime, usual: timedelta) -> datetime:
+    """When a wait ends, as the topic's deadline has cut it or the conductor has extended it."""
+    return _extended(debate, deadline.fitted(debate, start, usual))
 
 
 def _extended(debate: Debate, due: datetime) -> datetime:
@@ -187,6 +193,13 @@ def _phase_deadlines(debate: Debate) -> Iterator[Work]:
     if debate.phase is Phase.STALEMATE:
         yield escalate(Cause.STALEMATE, course.since)
 
+    if by := debate.plan.by:
+        if debate.phase is Phase.DECISION and course.since >= by:
+            yield escalate(Cause.DEADLINE, course.since)
+            return  # This one message also gives the count and asks for the decision.
+        if course.since < by and debate.phase not in VOTE_PHASES:
+            yield escalate(Cause.DEADLINE, by)
+
     timed = debate.phase in PAUSE_PHASES | VOTE_PHASES or bool(debate.awaited_answers)
     if timed and not course.released and (end := phase_due(debate)):
         yield Work(Deadline.CONTINUE, f"continue:{stage}:{end.timestamp():.0f}", end)
@@ -197,7 +210,9 @@ def _phase_deadlines(debate: Debate) -> Iterator[Work]:
             conductor = debate.role(CONDUCTOR).bindings[0].id
             yield Work(Deadline.CALL, f"call:b{conductor}:{stage}", course.since, CONDUCTOR)
         wait = timedelta(hours=debate.plan.policy.wait_hours)
-        yield escalate(Cause.WAITING, _extended(debate, course.since + wait))
+        ends = _ends(debate, course.since, wait)
+        if ends != debate.plan.by:  # The deadline has an escalation of its own.
+            yield escalate(Cause.WAITING, ends)
 
 
 def _requests(debate: Debate) -> Iterator[Work]:
@@ -207,7 +222,10 @@ def _requests(debate: Debate) -> Iterator[Work]:
         asked += [(who, debate.ballot.seq, debate.course.since, closes) for who in sign_off.not_voted(debate)]
     if pending := sign_off.proposal(debate):
         entry, wait = pending[0], timedelta(hours=debate.plan.policy.wait_hours)
-        asked += [(who, entry.seq, entry.at, entry.at + wait) for who in sign_off.not_answered(debate)]
+        asked += [
+            (who, entry.seq, entry.at, deadline.fitted(debate, entry.at, wait))
+            for who in sign_off.not_answered(debate)
+        ]
     for who, number, start, end in asked:
         seated = (b.since for role in debate.roles for b in role.bindings if who.same(b.holder))
         since = max(start, *seated)
@@ -227,7 +245,7 @@ def _standing_deadlines(debate: Debate) -> Iterator[Work]:
             again = escalation.asked_at + timedelta(hours=policy.wait_hours)
             yield Work(Deadline.CHASE, key, again, about=str(escalation.number))
     yield from _undecided_challenges(debate)
-    idle = debate.active_at + timedelta(days=policy.idle_days)
+    idle = max(debate.active_at, debate.plan.by or debate.active_at) + timedelta(days=policy.idle_days)
     yield Work(Deadline.ABANDON, "abandon", _extended(debate, idle))
 
 

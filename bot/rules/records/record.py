@@ -10,6 +10,7 @@ from bot.rules.arguing.evidence import Document
 from bot.rules.deciding.decisions import Decision
 from bot.rules.deciding.sign_off import SignOff
 from bot.rules.identity import Identity
+from bot.rules.records.actions import Action
 from bot.rules.records.attack_stats import Clash, clashes
 from bot.rules.records.gist import gist
 from bot.rules.refusal import Refusal
@@ -80,6 +81,7 @@ class Record(Value):
     """A decision. An imported one may have no debate behind it, and no date.
 
     `logged_at` is set if it was only written down, by `record add`. Then `decision.by` is who wrote it down.
+    `actions` change, so they are stored apart. They are filled in for a record that is shown or exported.
     """
 
     id: str
@@ -114,6 +116,7 @@ class Record(Value):
     positions: tuple[Position, ...] = ()
     remarks: tuple[Cited, ...] = ()
     logged_at: datetime | None = None
+    actions: tuple[Action, ...] = ()
 
     @property
     def claims_kept(self) -> tuple[Move, ...]:

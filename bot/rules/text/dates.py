@@ -1,4 +1,4 @@
-"""Reading the dates that people write in documents and records.
+"""Reading the dates that people write in documents, records and deadlines.
 
 Patterns find a date within a line, and dateparser reads one whose month is a word. Dates in figures are
 read here, since dateparser would pick one reading of 01/02/2024 and not say that there is another.
@@ -6,7 +6,7 @@ read here, since dateparser would pick one reading of 01/02/2024 and not say tha
 
 import re
 from contextlib import suppress
-from datetime import UTC, date, datetime, time
+from datetime import UTC, date, datetime, time, timedelta
 
 _HEAD_CHARS = 2_000
 _LINE_CHARS = 200
@@ -26,6 +26,11 @@ _IN_WORDS = re.compile(
     re.IGNORECASE,
 )
 _YEAR_THEN_WORD = re.compile(r"(?<!\d)(\d{4})[- ]([^\W\d]{3,12})\.?[- ](\d\d?)(?!\d)")
+_NO_YEAR = re.compile(r"(\d\d?)([-/.]) ?(\d\d?)\.?")
+_WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+_DAYS_FROM_TODAY = {"yesterday": -1, "today": 0, "tonight": 0, "tomorrow": 1}
+_RELATIVE_KEYS = {"today": "0 day ago", "tomorrow": "in 1 day"}
+_LATELY = timedelta(days=31)
 
 
 def stated_date(text: str) -> date | None:
@@ -56,6 +61,29 @@ def readings(stated: str) -> tuple[date, ...]:
     return tuple(day for day in dict.fromkeys(days) if day and day.year >= _FIRST_RECORD_YEAR)
 
 
+def days_ahead(words: str, today: date, *, today_is_over: bool = False) -> tuple[date, ...]:
+    """Every day that somebody who looks ahead may mean, by lower-case words such as "friday" or "8 jan".
+
+    Today's weekday means today, or next week's if `today_is_over`.
+    """
+    first, _, rest = words.partition(" ")
+    if any(map(str.isdigit, words)):
+        if rest and (weekday := _weekday(first)) is not None:
+            return tuple(day for day in _dated(rest, today) if day.weekday() == weekday)
+        return _dated(words, today)
+    name = _in_english(rest if first == "next" else words)
+    if name in _DAYS_FROM_TODAY:
+        return (today + timedelta(days=_DAYS_FROM_TODAY[name]),)
+    if (weekday := _weekday(name)) is None:
+        return ()
+    wait = (weekday - today.weekday()) % 7
+    if first == "next" and weekday > today.weekday():  # Some mean this week's, and some next week's.
+        return today + timedelta(days=wait), today + timedelta(days=wait + 7)
+    if not wait and (first == "next" or today_is_over):
+        wait = 7
+    return (today + timedelta(days=wait),)
+
+
 def day_first(stated: list[str]) -> bool | None:
     """The order that a folder's unambiguous dates all use, if they show one."""
     found = filter(None, (_YEAR_LAST.search(text[:_LINE_CHARS]) for text in stated))
@@ -81,6 +109,41 @@ def moment(day: date) -> datetime:
 def in_utc(exact: datetime) -> datetime:
     """A time without a zone is taken to be in UTC already."""
     return exact.astimezone(UTC) if exact.tzinfo else exact.replace(tzinfo=UTC)
+
+
+def _dated(words: str, today: date) -> tuple[date, ...]:
+    """A date's readings. Without a year it is the next such day, unless one has only just passed."""
+    if any(pattern.fullmatch(words) for pattern in (_YEAR_FIRST, _COMPACT, _YEAR_LAST, _IN_WORDS)):
+        days = readings(words)
+        return tuple(day for day in days if day >= today) or days[:1]
+    figures, found = _NO_YEAR.fullmatch(words), dict[tuple[int, int], date]()
+    for year in (today.year - 1, today.year, today.year + 1):
+        whole = figures[2].join([figures[1], figures[3], str(year)]) if figures else f"{words} {year}"
+        for day in readings(whole) if figures or _IN_WORDS.fullmatch(whole) else ():
+            if day >= today - _LATELY:
+                found.setdefault((day.month, day.day), day)
+    return tuple(found.values())
+
+
+def _weekday(word: str) -> int | None:
+    word = word.rstrip(".")
+    named = (number for number, name in enumerate(_WEEKDAYS) if len(word) >= 3 and name.startswith(word))
+    return next(named, None)
+
+
+def _in_english(name: str) -> str:
+    """A day's name, such as "vendredi" or "morgen", from any of the languages that dates are read in."""
+    if name in _DAYS_FROM_TODAY or _weekday(name) is not None:
+        return name
+    from dateparser.languages.loader import default_loader  # Slow to import, and seldom needed.
+
+    for locale in default_loader.get_locales(languages=_LANGUAGES):
+        known = {day: locale.info[day] for day in _WEEKDAYS}
+        known |= {day: locale.info["relative-type"][key] for day, key in _RELATIVE_KEYS.items()}
+        for day, names in known.items():
+            if name in names:
+                return day
+    return name
 
 
 def _line(stated: str) -> str:

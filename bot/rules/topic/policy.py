@@ -1,12 +1,14 @@
 """The numbers that a setting can change, and the plan that a topic fixes from them at its start."""
 
 import re
-from datetime import timedelta
+from datetime import datetime, timedelta
 from enum import StrEnum, auto
 from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import Field, field_validator
+from pydantic_core import PydanticCustomError
 
+from bot.rules.text.zones import zone_named
 from bot.rules.topic.drafts import TeamQuestion
 from bot.rules.topic.personas import Persona
 from bot.rules.topic.tally import Voting
@@ -91,6 +93,9 @@ class Policy(Value):
     wait_hours: Hours = Field(24, description="How long any other wait lasts before it is escalated.")
     idle_days: int = Field(14, ge=8, le=365, description="Idle days after which a debate is abandoned.")
     review_days: int = Field(90, ge=1, le=3650, description="Days from a decision to its review date.")
+    time_zone: str = Field(
+        "", description="The zone that `--by` is read in on Discord, which does not tell a person's own."
+    )
     quorum: int = Field(
         0, ge=0, le=100_000, description="Votes needed for a majority to decide by itself. 0: it never does."
     )
@@ -99,6 +104,13 @@ class Policy(Value):
     starts_per_hour: int = Field(
         10, ge=0, le=1_000_000, description="Debates that one person may start in an hour. 0: no cap."
     )
+
+    @field_validator("time_zone")
+    @classmethod
+    def _is_a_zone(cls, name: str) -> str:
+        if name and not zone_named(name):
+            raise PydanticCustomError("zone", "Name a zone, such as Europe/Berlin, New York or UTC+2")
+        return name
 
     @property
     def private_hosts(self) -> list[str]:
@@ -114,6 +126,7 @@ class Plan(Value):
         cast: The profile of every persona that has had a seat, as it was then.
         granted_dollars: What the conductor has allowed beyond the debate's cap.
         team_questions: What the framer asks the team. Nothing waits for the answers.
+        by: The deadline, at which the vote closes. The waits before it are fitted from `by_set_at` on.
         secret: Votes come by button or command, and who chose what is never shown.
         listening: What its first post says is kept. A topic from before Moot listened has it off.
         unheard: The ids of replies that were written while it kept only mentions.
@@ -134,6 +147,8 @@ class Plan(Value):
     cast: dict[str, Persona] = Field(default_factory=dict)
     granted_dollars: float = 0
     team_questions: tuple[TeamQuestion, ...] = ()
+    by: datetime | None = None
+    by_set_at: datetime | None = None
     ballot: Voting = Voting.SINGLE
     secret: bool = False
     listening: Listening = Listening.OFF

@@ -387,11 +387,13 @@ class Notice(Spoken):
     """Moot's own words. `hint` is the command that retries what failed.
 
     One that is `to_speakers` notifies the people of the conversation that the topic was made from.
+    One with a `deadline` announces it.
     """
 
     kind: Literal["notice"] = "notice"
     text: str
     hint: str = ""
+    deadline: datetime | None = None
     to_speakers: bool = False
 
 

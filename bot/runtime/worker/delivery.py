@@ -165,7 +165,7 @@ class _Delivery:
         # A card that has shrunk must not leave its old ending, with its buttons, behind.
         parts += [Card(parcel.card.summary, (small("…"),))] * (len(parcel.sent) - len(parts))
         for number, part in enumerate(parts):
-            digest, thread = _digest(repr(part)), None
+            digest, thread = digest_of(repr(part)), None
             posted, shown = parcel.sent.get(number, (None, ""))
             if shown == digest and not self.in_doubt:
                 continue
@@ -217,8 +217,8 @@ class _Delivery:
 
 def _key(parcel: Parcel, part: int) -> str:
     """The key that marks one part's post, by which a retry finds it."""
-    return _digest(f"{parcel.salt}/{part}")
+    return digest_of(f"{parcel.salt}/{part}")
 
 
-def _digest(text: str) -> str:
+def digest_of(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()[:_KEY_CHARS]

@@ -18,6 +18,7 @@ from bot.operations.transaction.advance import settle
 from bot.operations.transaction.scope import Scope
 from bot.rules.course.agenda import Job
 from bot.runtime.context import Context
+from bot.runtime.worker.action_posts import deliver_action
 from bot.runtime.worker.catching_up import catch_up_for_ruling
 from bot.runtime.worker.delivery import deliver
 from bot.runtime.worker.erasure import blank_posts
@@ -140,7 +141,8 @@ class Worker:
             running = [lease for lease in self._running.values() if lease.lane is lane]
             for kind, slots in apart.items():
                 busy = sum(lease.kind == kind for lease in running)
-                yield replace(beat, only_kinds=(kind,)), lane, slots - busy
+                if not beat.only_kinds or kind in beat.only_kinds:
+                    yield replace(beat, only_kinds=(kind,)), lane, slots - busy
             rest = replace(beat, except_kinds=(*beat.except_kinds, *apart))
             trailing = Counter(lease.trails for lease in running if lease.kind not in apart)
             yield replace(rest, trailing=False), lane, self._slots[lane] - trailing[False]
@@ -189,7 +191,10 @@ class Worker:
         except Exception as error:
             outcome, name = "crashed", type(error).__name__
             log.exception("A task failed", extra={"about": about})
-            await self._context.write(lease.topic_id, lambda scope: _crashed(scope, lease, name))
+            if lease.record_id:  # There is no conductor to tell. `admin workers` lists it.
+                await self._context.database.write(lambda s: tasks.finish(s, lease, TaskState.FAILED))
+            else:
+                await self._context.write(lease.topic_id, lambda scope: _crashed(scope, lease, name))
         finally:
             seconds = time.monotonic() - began
             log.debug(
@@ -201,6 +206,8 @@ class Worker:
     async def _carry_out(self, lease: Lease) -> None:
         if lease.lane is Lane.DEADLINE:
             await self._context.database.write(lambda session: deadlines.fire(session, lease, self._now()))
+        elif lease.record_id:
+            await deliver_action(self._context, lease)
         elif lease.kind == Job.COUNT:
             await count_and_close(self._context, lease)
         elif lease.kind == Job.CATCH_UP:

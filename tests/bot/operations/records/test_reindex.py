@@ -3,6 +3,8 @@
 import asyncio
 
 import pytest
+from alembic.migration import MigrationContext
+from alembic.operations import Operations
 
 from adapters.app import assembled
 from adapters.settings import Settings
@@ -20,6 +22,8 @@ AS_RELEASED = (
     "ALTER TABLE record DROP COLUMN terms_version",
     "DROP TABLE citation",
     "DROP TABLE pace",
+    "DROP TABLE action_post",
+    "DROP TABLE action",
     "ALTER TABLE reaction DROP COLUMN reason",
     "DROP TABLE record_vector",
     *(f"ALTER TABLE agent_token DROP COLUMN {name}" for name in ("records", "public", "public_at")),
@@ -43,6 +47,8 @@ async def released(any_world, monkeypatch):
             connection.exec_driver_sql("DROP TABLE search_document_folded")
             for event in ("insert", "update", "delete"):
                 connection.exec_driver_sql(f"DROP TRIGGER search_document_folded_{event}")
+        with Operations(MigrationContext.configure(connection)).batch_alter_table("task") as task:
+            task.drop_column("record_id")
         for statement in AS_RELEASED:
             connection.exec_driver_sql(statement)
     return any_world

@@ -1,0 +1,100 @@
+"""Fitting a topic's waits to its deadline, the time given with `--by`."""
+
+from datetime import datetime, timedelta
+
+from bot.rules.topic.debate import PAUSE_PHASES, TURN_PHASES, Debate
+from bot.rules.topic.policy import Mode
+from bot.rules.values import counted
+from storage.vocabulary import Phase
+
+FURTHEST = timedelta(days=90)
+
+# The least that each step is given when the number of rounds is chosen.
+_PERSONS_TURN = timedelta(minutes=15)
+_MODELS_STEP = timedelta(minutes=1)
+_VOTE = timedelta(minutes=10)
+
+_LEAST_SHARE = 0.05  # Of the time left. So a pause of seconds is not cut to spare a vote of hours.
+
+
+def binding(debate: Debate, start: datetime) -> datetime | None:
+    """The deadline, if a wait that begins at `start` has to fit it. Once it has passed, none has."""
+    by = debate.plan.by
+    return by if by and start < by else None
+
+
+def fitted(debate: Debate, start: datetime, usual: timedelta) -> datetime:
+    """When a wait ends. If those still to come would overrun the deadline, all of them shrink alike."""
+    if not (by := binding(debate, start)):
+        return start + usual
+    counted_from = max(start, debate.plan.by_set_at or start)
+    share = max(usual / (usual + _later_waits(debate)), _LEAST_SHARE) if usual else 0
+    seconds = int((by - counted_from).total_seconds() * share)
+    return min(start + usual, counted_from + timedelta(seconds=seconds))
+
+
+def rounds_that_fit(debate: Debate, now: datetime) -> int:
+    """The most rounds, up to those planned, that leave every step its least time."""
+    rounds, fewest = debate.course.rounds, 2 if debate.mode is Mode.CONSENSUS else 1
+    while rounds > fewest and not _fits(debate, rounds, now):
+        rounds -= 1
+    return rounds
+
+
+def squeeze(debate: Debate, planned: int, now: datetime) -> list[str]:
+    """Sentences on what the deadline has cut, for a topic that was to have `planned` rounds."""
+    if debate.mode not in (Mode.DEBATE, Mode.CONSENSUS):
+        return []
+    rounds, said = debate.course.rounds, []
+    if rounds < planned:
+        said.append(f"There is time for {counted(rounds, 'round')}, not {planned}.")
+    if not _fits(debate, rounds, now):
+        return [
+            *said,
+            "Even so, the vote may not open in time." if said else "The vote may not open in time.",
+        ]
+    turn = timedelta(hours=debate.plan.policy.turn_hours)
+    later = _later_waits(debate)
+    if _by_hand(debate) and debate.plan.by and now + later > debate.plan.by:
+        said.append(
+            f"A turn gets about {_about(turn * ((debate.plan.by - now) / later))}, not {_about(turn)}."
+        )
+    return said
+
+
+def _fits(debate: Debate, rounds: int, now: datetime) -> bool:
+    turn = _PERSONS_TURN if _by_hand(debate) else _MODELS_STEP
+    ruling = _PERSONS_TURN if debate.judge.by_hand else _MODELS_STEP
+    return debate.plan.by is None or now + rounds * (turn + _MODELS_STEP) + ruling + _VOTE <= debate.plan.by
+
+
+def _by_hand(debate: Debate) -> bool:
+    """Whether a round waits for somebody, or will when a free seat is taken."""
+    plan = debate.plan
+    free = not plan.personas_available or any(side.name in plan.free_seats for side in debate.sides)
+    return free or any(side.by_hand for side in debate.sides)
+
+
+def _later_waits(debate: Debate) -> timedelta:
+    """The usual length of everything that follows the present phase, the vote included."""
+    plan, course = debate.plan, debate.course
+    if debate.mode not in (Mode.DEBATE, Mode.CONSENSUS) or debate.phase is Phase.DECISION:
+        return timedelta(0)
+    persons_turn, total = timedelta(hours=plan.policy.turn_hours), timedelta(hours=plan.policy.vote_hours)
+    if debate.phase is not Phase.RULING:
+        total += persons_turn if debate.judge.by_hand else _MODELS_STEP
+    rounds = max(course.rounds - course.round, 0)
+    total += rounds * (persons_turn if _by_hand(debate) else _MODELS_STEP)
+    pauses = rounds if debate.phase in {Phase.REVIEW, *TURN_PHASES} else max(rounds - 1, 0)
+    if debate.mode is Mode.CONSENSUS and not debate.judge.by_persona:
+        total += pauses * persons_turn  # A person writes each proposal.
+    crossed = debate.phase in PAUSE_PHASES and course.round + 1 >= course.closing_round
+    if pauses and debate.mode is Mode.DEBATE and course.round < course.closing_round and not crossed:
+        total += (plan.cross_with_people if _by_hand(debate) else plan.cross) or timedelta(0)
+        pauses -= 1
+    return total + pauses * (plan.pause or timedelta(0))
+
+
+def _about(length: timedelta) -> str:
+    minutes = round(length / timedelta(minutes=1))
+    return f"{minutes} min" if minutes < 90 else f"{round(minutes / 60)} h"
