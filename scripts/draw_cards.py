@@ -85,6 +85,12 @@ async def play(url: str) -> dict[str, tuple[Any, int]]:
         cards |= {"ruling": (ruling, DESKTOP), "ruling-phone": (ruling, PHONE)}
         await stage.press("ana", ruling, "Close vote")
         await stage.press("ana", offering(stage.dms("ana"), "Confirm"), "Confirm")
+        record = await stage.press("ben", stage.channel()[0], "Record")
+        cards |= {
+            "record": (record, DESKTOP),
+            "details": (await stage.press("ben", record, "Details"), DESKTOP),
+        }
+        cards["records"] = (await stage.command("ben", "record list"), PHONE)
         return cards | {"decided": (stage.channel()[0], DESKTOP)} | await vote(stage)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from bot.cards import phrases, report_phrases
-from bot.cards.blocks import Block, Bold, Button, Card, Span, actions, heading, joined, small, text
+from bot.cards.blocks import Block, Bold, Button, Card, Span, Typed, actions, heading, joined, small, text
 from bot.cards.json_results import ruling_document
 from bot.cards.rendering import Document, content, reply_card
 from bot.cards.thread import buttons
@@ -19,6 +19,8 @@ from bot.rules.values import counted
 
 _MOST_LINES = 3
 _BUTTON_CHARS = 70
+_LARGE_LOG = 1_000
+"""Past this many records, a page may be over the 10 MiB that Discord takes."""
 
 
 def report_card(report: Report) -> Card:
@@ -141,6 +143,10 @@ def _log_card(log: LogExported, **_: bool) -> Card:
     blocks: list[Block] = [text(Bold("Decision log"), f" · {counted(len(log.records), 'record')}{which}")]
     if log.holds:
         blocks.append(small(f"An export holds {log.holds}. Whoever gets the file can read all of it."))
+    if len(log.records) > _LARGE_LOG:
+        blocks.append(
+            small("If the file is too large, take a part: ", Typed(f"record export --since {log.day.year}"))
+        )
     return Card("Decision log", tuple(blocks))
 
 

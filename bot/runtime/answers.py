@@ -4,11 +4,13 @@ import secrets
 from dataclasses import replace
 
 from bot.cards.answers import shared_card
-from bot.cards.blocks import Card, actions
+from bot.cards.blocks import Actions, Card, actions
 from bot.cards.split import split
 from bot.commands.catalog.debating import Start
 from bot.commands.catalog.sharing import ShareRecord
 from bot.commands.grammar import Command
+from bot.operations.records.ask import may_share
+from bot.operations.records.find import find_record
 from bot.ports.chat import Place
 from bot.results.answers import Answered, Shared
 from bot.rules.identity import Actor
@@ -29,6 +31,17 @@ async def with_offers(card: Card, offers: Offers, actor: Actor, answered: Answer
     buttons = [(await offers.buttons(actor, {label: command}))[0] for label, command in wanted.items()]
     buttons[1:] = [replace(button, primary=False) for button in buttons[1:]]
     return replace(card, blocks=(*card.blocks, *actions(*buttons)))
+
+
+async def with_share(card: Card, context: Context, offers: Offers, actor: Actor, key: str) -> Card:
+    """Add Share to the last row of a record's buttons, if everybody in the actor's channel may read it."""
+    if not await context.transact(actor, lambda call: may_share(call, find_record(call, key)), write=False):
+        return card
+    [share] = await offers.buttons(actor, {"Share": ShareRecord(record=key)})
+    *blocks, last = card.blocks
+    if isinstance(last, Actions):
+        return replace(card, blocks=(*blocks, *actions(*last.buttons, replace(share, primary=False))))
+    return replace(card, blocks=(*card.blocks, *actions(share)))
 
 
 async def post(context: Context, actor: Actor, shared: Shared) -> None:

@@ -23,6 +23,7 @@ from bot.operations.transaction import gate, topic_keys
 from bot.ports.chat import ChatError, Posted, Reaction
 from bot.results.answers import Answered, Shared
 from bot.results.debates import WorkQueue
+from bot.results.records import RecordShown
 from bot.rules.identity import Actor, Workspace
 from bot.rules.refusal import Refusal
 from bot.rules.topic.debate import Debate
@@ -253,6 +254,8 @@ class ChatEntry:
             await answers.post(self._context, actor, result)
         if isinstance(result, Answered) and card:
             card = await answers.with_offers(card, self._offers, actor, result, anyway=guessed)
+        if isinstance(result, RecordShown) and card:
+            card = await answers.with_share(card, self._context, self._offers, actor, result.record.id)
         return Reply(card and card.with_files(files))
 
 

@@ -13,8 +13,8 @@ LOOKUPS = (
     "record list",
     "record export --format csv",
     "record stats",
-    "record show DR-001",
-    "record show DR-002",
+    "record show DR-001 --details",
+    "record show DR-002 --details",
     "record review DR-002",
     "record export DR-002",
     "record link DR-001 DR-002",
@@ -58,7 +58,7 @@ async def test_a_private_channels_record_changes_nothing_that_is_shown_or_prompt
     await stage.command("ana", "record review DR-002 failed", **board)
     refused = await stage.command("ana", "record supersede DR-001 DR-002", **board)
     assert "would learn that it exists" in refused.text
-    for line in ("search job queue", "record list", "record show DR-001"):
+    for line in ("search job queue", "record list", "record show DR-001 --details"):
         assert "DR-002" in (await stage.command("ana", line, **board)).text
         assert "DR-002" in (await stage.say("ana", line, in_dm=True)).text
     assert "2 decisions" in (await stage.command("ana", "record stats", **board)).text

@@ -51,7 +51,7 @@ def ask(call: Call, command: AskRecords) -> Answered:
         by_meaning=meaning is not None,
         unindexed=len(waiting),
         log_is_empty=not (found or vectors.has_records(call)),
-        shareable=best >= ANSWERS and _may_share(call, rows[0]),
+        shareable=best >= ANSWERS and may_share(call, rows[0]),
     )
 
 
@@ -62,12 +62,12 @@ def share(call: Call, command: ShareRecord) -> Shared:
         raise Refusal("needs_channel", "Open the record in the channel where you want to share it.")
     if call.actor.obstacle:
         raise Refusal("cannot_post", call.actor.obstacle)
-    if not _may_share(call, row):
+    if not may_share(call, row):
         raise Refusal("no_access", "Not everybody here may read that record, so it was not shared.")
     return Shared(answer(call, row, gate.shareable_records(call, sealed=False)))
 
 
-def _may_share(call: Call, row: RecordRow) -> bool:
+def may_share(call: Call, row: RecordRow) -> bool:
     query = select(RecordRow.id).where(RecordRow.id == row.id, gate.shareable_records(call, sealed=False))
     return call.actor.channel is not None and call.session.exec(query).first() is not None
 

@@ -34,7 +34,15 @@ GAMES = {
     "debate": ("--rounds 1 --pause 0", ("accept", "reject", "2", "abstain")),
     "consensus": ("--mode consensus --rounds 1 --pause 0", ("accept", "reject", "abstain")),
 }
-LOOKS = ("status D-1", "read D-1", "list --all", "inbox", "search because", "record show DR-1", "admin audit")
+LOOKS = (
+    "status D-1",
+    "read D-1",
+    "list --all",
+    "inbox",
+    "search because",
+    "record show DR-1 --details",
+    "admin audit",
+)
 MEDDLING = (
     *(
         "decide D-1 Paris",

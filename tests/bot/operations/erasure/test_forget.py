@@ -106,7 +106,7 @@ async def test_a_forgotten_topic_is_in_no_table_and_no_post(any_world):
         world,
         "status D-1",
         "read D-1",
-        "record show DR-001",
+        "record show DR-001 --details",
         "record list",
         "record stats",
         "list",
@@ -164,7 +164,7 @@ async def test_a_persons_words_go_with_their_copies_and_everybody_elses_stay(any
     assert (await stored(any_world), posted(any_world)) == (set(), [])
     assert {"message", "document", "record"} <= await stored(any_world, "4,800 jobs")
     assert posted(any_world, "redis is faster")
-    await readable(any_world, "status D-1", "read D-1", "report D-1", "record show DR-001")
+    await readable(any_world, "status D-1", "read D-1", "report D-1", "record show DR-001 --details")
 
 
 async def test_a_debate_goes_on_after_one_of_its_people_is_forgotten(any_world):
@@ -198,7 +198,7 @@ async def test_a_precedent_goes_from_later_debates_with_every_quote_from_it(any_
     [source] = (await any_world.debate("D-2")).evidence.values()
     assert (source.precedent.record, source.precedent.question) == ("DR-001", ERASED)
     assert (await any_world.do("cy", "record show DR-002")).record.question == "Postgres or Redis?"
-    await readable(any_world, "status D-2", "read D-2", "report D-2", "record show DR-002")
+    await readable(any_world, "status D-2", "read D-2", "report D-2", "record show DR-002 --details")
 
 
 async def test_nothing_is_erased_until_an_admin_of_that_workspace_confirms(world):

@@ -136,3 +136,15 @@ async def test_a_row_has_each_part_of_its_record_in_a_column(world):
         "Why": "Near",
         "Instead of": "Canteen",
     }
+
+
+async def test_share_is_offered_only_where_everybody_may_read_the_record(world):
+    await world.do("ana", "record add Public choice")
+    await decide(world, "Sealed choice?", "--sealed")
+    for key, channel, offered in (
+        ("DR-1", "random", True),
+        ("DR-1", None, False),
+        ("DR-2", "general", False),
+    ):
+        reply = await world.entry.typed(world.chat.actor_in("ana", channel), f"record show {key}", event="")
+        assert ("Share" in buttons(reply.card)) is offered

@@ -53,7 +53,7 @@ SURVEYS = (
     "search zq",
     "record list",
     "record ask zq",
-    "record show DR-1",
+    "record show DR-1 --details",
     "status",
     "inbox",
     "inbox --ack",
