@@ -47,7 +47,7 @@ _ANYWHERE = (
 )
 _ON_THE_PLATFORM = (
     "People's own messages and uploads, Moot's private replies to commands, "
-    "its files on Slack, and a thread's name on Discord."
+    "records that were shared in a channel, its files on Slack, and a thread's name on Discord."
 )
 
 
@@ -190,13 +190,10 @@ def _forget_person(call: Call, who: Identity, *, confirmed: bool) -> Erasure:
     ]:
         beyond.append(f"Their name on the tokens of {listed(agents)}, which still work. Revoke those.")
     if led:
-        ids = [
-            *map(topic_id, led[:_MOST_NAMED]),
-            *([f"{len(led) - _MOST_NAMED} more"] if led[_MOST_NAMED:] else []),
-        ]
-        beyond.append(
-            f"The question, options and decision of {listed(ids)}, which they led. Forget those by id."
-        )
+        ids = _some(list(map(topic_id, led)))
+        beyond.append(f"The question, options and decision of {ids}, which they led. Forget those by id.")
+    if logged := _logged_by(call, who):
+        beyond.append(f"{_some(logged)}, which they logged for the team. Forget those by id.")
     if confirmed:
         erasing = Erasing(session, call.workspace_id, call.now)
         for topic in topics:
@@ -217,6 +214,18 @@ def _forget_person(call: Call, who: Identity, *, confirmed: bool) -> Erasure:
     typed = f"<@{who.key}>" if call.actor.workspace.traits.mentions_by_id else f"@{who.key}"
     what = f"what {who.called} wrote or added, in {counted(len(topics), 'debate')}"
     return Erasure(typed, what, confirmed, (*beyond, *_beyond(call)))
+
+
+def _some(ids: list[str]) -> str:
+    rest = [f"{len(ids) - _MOST_NAMED} more"] if ids[_MOST_NAMED:] else []
+    return listed([*ids[:_MOST_NAMED], *rest])
+
+
+def _logged_by(call: Call, who: Identity) -> list[str]:
+    """Return the ids of the records without a debate that a person wrote down."""
+    theirs = col(RecordRow.body)["decision"]["by"]["key"].as_string() == who.key
+    query = select(RecordRow.number).filter_by(workspace_id=call.workspace_id, topic_id=None).where(theirs)
+    return [record_id(number) for number in sorted(call.session.exec(query))]
 
 
 def _topics_of(call: Call, who: Identity, written: list[erasure.Part]) -> list[int]:

@@ -66,3 +66,9 @@ async def test_the_form_keeps_what_was_typed_until_it_is_right(world):
     record = (await world.do("ana", "record show DR-001")).record
     assert list(record.options.values()) == ["Use Datadog", "grafana", "New Relic"]
     assert (world.clock.now() - record.decided_at).days == 1
+
+
+async def test_forgetting_a_person_names_the_records_that_they_logged(any_world):
+    await any_world.do("ana", DATADOG)
+    await any_world.do("ben", "record add Lunch at noon")
+    assert "DR-002, which they logged" in await shown(any_world, "admin forget <@ben>", "adm")
