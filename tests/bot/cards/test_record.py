@@ -14,6 +14,7 @@ async def decided(world, choice="accept"):
     await world.do("ben", "post D-1 We already run it --for Postgres")
     await world.do("cy", 'vote D-1 reject --reason "Peaks will hurt"')
     await world.do("ana", f'decide {choice} --reason "One system less"')
+    await world.do("ana", "record action DR-1 <@ben> Write the runbook")
     return await world.do("ana", "record show DR-1")
 
 
@@ -32,6 +33,7 @@ async def test_the_card_is_short_and_details_has_the_rest(world):
     ]
     assert "• One system less\n• “Postgres” had the better grounds" in brief
     assert "Peaks will hurt" in brief
+    assert "Write the runbook" in brief
     assert "For Postgres: @ben" in brief
     assert "C1" not in brief
     assert len(brief.split()) < 120
@@ -50,7 +52,7 @@ async def test_the_page_and_the_csv_say_every_line_that_details_says(world):
         reply = await world.entry.typed(world.chat.actor_in("cy"), f"record export --format {kind}", event="")
         written = files(reply.card)[f"decision-log.{kind}"].content.decode()
         assert all(plain([span]) in written for line in lines for span in line)
-        assert "We already run it" in written
+        assert all(said in written for said in ("We already run it", "Peaks will hurt", "Write the runbook"))
 
 
 async def test_the_reasons_of_a_ruling_that_was_not_followed_speak_against_the_decision(world):
