@@ -138,7 +138,7 @@ async def test_moot_looks_for_a_post_only_if_it_may_have_been_made(stage, faults
     assert ("conversations.replies" in stage.slack.calls) == looks
 
 
-@pytest.mark.parametrize("closing", ["next", "decide accept"])
+@pytest.mark.parametrize("closing", ["next", "decide D-1 accept"])
 async def test_votes_count_on_a_ballot_that_moot_does_not_know_it_has_posted(stage, closing):
     await start(stage, "--depth quick")
     post = stage.slack.chat_postmessage
@@ -154,5 +154,5 @@ async def test_votes_count_on_a_ballot_that_moot_does_not_know_it_has_posted(sta
     stage.slack.chat_postmessage = post
     stage.slack.faults["conversations.replies"] = [DOWN]
     await stage.command("ana", closing)
-    await stage.command("ana", "decide accept")
+    await stage.command("ana", "decide D-1 accept")
     assert "accept 1" in (await stage.command("ana", "record show DR-001")).text

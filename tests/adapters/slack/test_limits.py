@@ -90,7 +90,7 @@ async def test_a_list_of_voters_that_slack_cuts_short_removes_nobody_and_verifie
     await asyncio.gather(*(react(stage.slack, ballot, f"p{n}", "+1") for n in range(5)))
     stage.slack.most_reactors = 3
     await stage.settle()
-    await stage.command("ana", "decide accept")
+    await stage.command("ana", "decide D-1 accept")
     record = (await stage.command("ana", "record show DR-001")).text
     assert "accept 5 · 👎 reject 0 (could not be verified)" in record
 
