@@ -9,6 +9,7 @@ from adapters.slack.api import ARCHIVED, INVITE, Api, Json, SlackError
 from adapters.slack.bots import Bots
 from bot.ports.clock import Clock
 from bot.rules.identity import Actor, Identity, Workspace
+from bot.rules.text.zones import zone_named
 from bot.rules.values import clean
 from storage.vocabulary import Platform
 
@@ -90,7 +91,7 @@ class Directory:
             admin=self._is_admin(user),
             confined=confined,
             obstacle=obstacle,
-            zone=user.get("tz") or "",
+            zone=zone_named(user.get("tz") or ""),
         )
 
     async def has_left(self, person: str, channel: str) -> bool:

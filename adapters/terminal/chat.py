@@ -4,7 +4,7 @@ import getpass
 from collections.abc import Sequence
 from dataclasses import replace
 
-from tzlocal import get_localzone_name
+from dateutil.tz import tzlocal
 
 from adapters.terminal.screen import Screen
 from bot.cards.blocks import Card
@@ -40,7 +40,7 @@ def local_actor(who: Identity, channel: str | None = None, *, everywhere: bool =
         member_of=member_of,
         public=None,
         admin=who.same(operator()),
-        zone=get_localzone_name(),
+        zone=tzlocal(),
     )
 
 

@@ -1,7 +1,8 @@
 """Who is acting, and from where."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from datetime import tzinfo
 
 from bot.rules.platforms import TRAITS, Traits
 from bot.rules.values import Value
@@ -67,7 +68,7 @@ class Actor:
             A channel whose status is unknown is left out.
         confined: A guest, somebody from another organisation, or anybody in an externally shared channel.
         obstacle: Why Moot cannot post in `channel`, with the way out. Empty if it can.
-        zone: The name of their time zone, if the platform tells.
+        zone: Their time zone, if the platform tells.
     """
 
     workspace: Workspace
@@ -79,7 +80,7 @@ class Actor:
     admin: bool = False
     confined: bool = False
     obstacle: str = ""
-    zone: str = ""
+    zone: tzinfo | None = field(default=None, compare=False)
 
     def is_in(self, channel: str) -> bool:
         return channel == self.channel or self.member_of is None or channel in self.member_of

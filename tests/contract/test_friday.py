@@ -94,3 +94,11 @@ async def test_a_deadline_is_set_by_form_and_a_doubtful_one_loses_nothing(stage)
     assert stage.moment(FRIDAY_IN_BERLIN) in reply.text
     await stage.press("ana", stage.channel()[0], "Open the vote")
     assert f"closes {stage.moment(FRIDAY_IN_BERLIN)}" in stage.channel()[0].text
+
+
+async def test_the_start_form_asks_for_a_deadline_only_if_that_costs_no_second_page(stage):
+    form = await stage.command("ana", "")
+    has_room = stage.context.chats.keys() == {"slack"}
+    assert ("by" in form.blanks) == has_room
+    await stage.submit("ana", form, {"question": "Where?"} | ({"by": "in 2 days"} if has_room else {}))
+    assert ("Move the deadline…" if has_room else "Deadline…") in stage.channel()[0].buttons

@@ -8,7 +8,7 @@ from bot.operations.transaction.call import Call
 from bot.operations.transaction.scope import Scope
 from bot.operations.workspace.due_dates import read_by
 from bot.rules.course import deadline
-from bot.rules.course.events import Extend, altered, not_now
+from bot.rules.course.events import Extend, not_now
 from bot.rules.course.post_subjects import About, Subject
 from bot.rules.deciding import sign_off
 from bot.rules.refusal import Refusal
@@ -33,10 +33,9 @@ def set_deadline(scope: Scope, by: datetime, lead: str = "") -> str:
         apply(scope, Extend(scope.now))
     cuts = ""
     if scope.course.phase is Phase.SETUP:
-        planned, rounds = scope.course.rounds, deadline.rounds_that_fit(scope.debate, scope.now)
-        if rounds < planned:
-            scope.set_course(altered(scope.course, rounds=rounds, closing_round=rounds if rounds > 1 else 0))
-        cuts = " ".join(deadline.squeeze(scope.debate, planned, scope.now))
+        planned = scope.course.rounds
+        scope.set_course(deadline.fitting_course(scope.debate, by, scope.now))
+        cuts = " ".join(deadline.squeeze(scope.debate, planned, by - scope.now))
     scope.append(Notice(text=" ".join(filter(None, [lead, cuts])), deadline=by))
     if ballot := scope.debate.ballot:
         scope.redraw(Subject(About.MESSAGE, ballot.seq))

@@ -8,5 +8,5 @@ from bot.rules.topic.due_dates import Due, read_due
 
 def read_by(call: Call, typed: str) -> Due:
     """The zone is the one that the platform gives for the actor, or else the `time_zone` setting."""
-    zone = zone_named(call.actor.zone) or zone_named(policy_here(call).time_zone)
+    zone = call.actor.zone or zone_named(policy_here(call).time_zone)
     return read_due(typed, call.now, zone)

@@ -1,8 +1,9 @@
 """Fitting a topic's waits to its deadline, the time given with `--by`."""
 
+from dataclasses import replace
 from datetime import datetime, timedelta
 
-from bot.rules.topic.debate import PAUSE_PHASES, TURN_PHASES, Debate
+from bot.rules.topic.debate import PAUSE_PHASES, TURN_PHASES, Course, Debate
 from bot.rules.topic.policy import Mode
 from bot.rules.values import counted
 from storage.vocabulary import Phase
@@ -33,39 +34,39 @@ def fitted(debate: Debate, start: datetime, usual: timedelta) -> datetime:
     return min(start + usual, counted_from + timedelta(seconds=seconds))
 
 
-def rounds_that_fit(debate: Debate, now: datetime) -> int:
-    """The most rounds, up to those planned, that leave every step its least time."""
-    rounds, fewest = debate.course.rounds, 2 if debate.mode is Mode.CONSENSUS else 1
-    while rounds > fewest and not _fits(debate, rounds, now):
-        rounds -= 1
-    return rounds
+def fitting_course(debate: Debate, by: datetime, now: datetime) -> Course:
+    """The course with the most rounds, up to those planned, that leave every step its least time."""
+    fewest = 2 if debate.mode is Mode.CONSENSUS else 1
+    while debate.course.rounds > fewest and not _fits(debate, by - now):
+        rounds = debate.course.rounds - 1
+        shorter = {"rounds": rounds, "closing_round": rounds if rounds > 1 else 0}
+        debate = replace(debate, course=debate.course.model_copy(update=shorter))
+    return debate.course
 
 
-def squeeze(debate: Debate, planned: int, now: datetime) -> list[str]:
-    """Sentences on what the deadline has cut, for a topic that was to have `planned` rounds."""
+def squeeze(debate: Debate, planned: int, left: timedelta) -> list[str]:
+    """Sentences on what has been cut, in a topic that was to have `planned` rounds and has `left` to run."""
     if debate.mode not in (Mode.DEBATE, Mode.CONSENSUS):
         return []
     rounds, said = debate.course.rounds, []
     if rounds < planned:
         said.append(f"There is time for {counted(rounds, 'round')}, not {planned}.")
-    if not _fits(debate, rounds, now):
-        return [
-            *said,
-            "Even so, the vote may not open in time." if said else "The vote may not open in time.",
-        ]
-    turn = timedelta(hours=debate.plan.policy.turn_hours)
-    later = _later_waits(debate)
-    if _by_hand(debate) and debate.plan.by and now + later > debate.plan.by:
-        said.append(
-            f"A turn gets about {_about(turn * ((debate.plan.by - now) / later))}, not {_about(turn)}."
-        )
-    return said
+    usual = timedelta(hours=debate.plan.policy.turn_hours)
+    if _by_hand(debate) and (turn := _turn(debate, left)) < usual:
+        said.append(f"A turn gets about {_about(turn)}, not {_about(usual)}.")
+    return said if _fits(debate, left) else [*said, "The vote may not open in time."]
 
 
-def _fits(debate: Debate, rounds: int, now: datetime) -> bool:
-    turn = _PERSONS_TURN if _by_hand(debate) else _MODELS_STEP
-    ruling = _PERSONS_TURN if debate.judge.by_hand else _MODELS_STEP
-    return debate.plan.by is None or now + rounds * (turn + _MODELS_STEP) + ruling + _VOTE <= debate.plan.by
+def _fits(debate: Debate, left: timedelta) -> bool:
+    if _by_hand(debate) or debate.judge.by_hand:
+        return _turn(debate, left) >= min(_PERSONS_TURN, timedelta(hours=debate.plan.policy.turn_hours))
+    # Each round is argued and reviewed, and then comes the ruling.
+    return (2 * debate.course.rounds + 1) * _MODELS_STEP + _VOTE <= left
+
+
+def _turn(debate: Debate, left: timedelta) -> timedelta:
+    """About how long a person gets for a turn, in a topic that starts now."""
+    return timedelta(hours=debate.plan.policy.turn_hours) * min(left / _later_waits(debate), 1)
 
 
 def _by_hand(debate: Debate) -> bool:

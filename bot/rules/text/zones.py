@@ -33,7 +33,7 @@ def zone_named(typed: str) -> tzinfo | None:
     if offset := _OFFSET.fullmatch(name):
         sign, hours, minutes = offset.groups()
         return timezone(timedelta(hours=int(sign + hours), minutes=int(sign + (minutes or "0"))))
-    key = _keys().get(name)
+    key = _keys().get(name) if name else None
     return ZoneInfo(key) if key else None
 
 

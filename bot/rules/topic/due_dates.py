@@ -141,9 +141,9 @@ def _day(words: str, here: datetime, clock: time | None) -> date:
 def _on_the_clock(local: datetime) -> datetime:
     """The one moment at which a zone's clocks show this time."""
     first, second = (local.replace(fold=fold).astimezone(UTC) for fold in (0, 1))
-    if first == second:
-        return first
-    fault = (
-        "comes twice, as the clocks go back" if first < second else "never comes, as the clocks go forward"
-    )
-    raise _Unreadable(f"{fault} that night. Choose another time, or give it in UTC.")
+    advice = "that night. Choose another time, or give it in UTC."
+    if first.astimezone(local.tzinfo).time() != local.time():
+        raise _Unreadable(f"never comes, as the clocks go forward {advice}")
+    if first != second:
+        raise _Unreadable(f"comes twice, as the clocks go back {advice}")
+    return first

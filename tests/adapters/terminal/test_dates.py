@@ -2,6 +2,7 @@
 
 import json
 import shlex
+import time
 from datetime import timedelta
 from pathlib import Path
 
@@ -16,6 +17,15 @@ from tests.installation import Clock
 def database(monkeypatch, sqlite_url):
     monkeypatch.setenv("MOOT_DATABASE_URL", sqlite_url)
     monkeypatch.setenv("MOOT_MODEL", "none")
+
+
+@pytest.fixture
+def in_berlin():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("TZ", "CET-1CEST,M3.5.0,M10.5.0/3")
+        time.tzset()
+        yield
+    time.tzset()
 
 
 def moot(line, code=0):
@@ -35,6 +45,9 @@ def test_actions_survive_every_export_and_come_back_from_json(monkeypatch, tmp_p
 
     moot("debate record export DR-001")
     assert "* [x] A2: Cancel Grafana (kim, done)" in Path("DR-001.md").read_text()
+    for kind in ("html", "csv"):
+        moot(f"export --format {kind} --to log.{kind}")
+        assert "Sign the order" in Path(f"log.{kind}").read_text(), kind
     for kind in ("madr", "mdan"):
         moot(f"export --format {kind} --to {kind}")
         assert any("Sign the order" in file.read_text() for file in Path(kind).rglob("*.*")), kind
@@ -47,13 +60,16 @@ def test_actions_survive_every_export_and_come_back_from_json(monkeypatch, tmp_p
         assert moot("debate record show DR-001 --json")["actions"] == actions
 
 
-def test_a_deadline_is_read_in_the_machines_zone_and_closes_the_vote_before_a_late_one(monkeypatch):
-    monkeypatch.setattr("adapters.terminal.chat.get_localzone_name", lambda: "Asia/Tokyo")
+def test_a_deadline_is_read_in_the_machines_zone_and_closes_the_vote_before_a_late_one(
+    monkeypatch, in_berlin
+):
     clock = Clock()
     monkeypatch.setattr("storage.clock.DatabaseClock.now", lambda _: clock.now())
     opened = moot("debate Where? --mode vote --option 'Rome | Oslo' --voter @sam --by 'Friday 17:00' --json")
-    assert opened["deadline"] == "2030-01-11T08:00:00Z"
+    assert opened["deadline"] == "2030-01-11T16:00:00Z"
+    for typed, fault in (("31 March 02:30", "never comes"), ("27 October 02:30", "comes twice")):
+        assert fault in moot(f"debate next D-1 --by '{typed}' --json", code=2)["error"]["message"]
 
-    clock.time += timedelta(days=4)
+    clock.time += timedelta(days=5)
     assert "not counted" in moot("debate vote D-1 1 --as sam --json", code=2)["error"]["message"]
     assert "Did not vote: @sam" in moot("debate inbox")

@@ -56,8 +56,8 @@ async def test_people_who_use_all_their_time_still_leave_time_to_vote(world, hou
 @pytest.mark.parametrize(
     ("line", "rounds", "said"),
     [
-        (f"{PEOPLE} --by 'in 45 min'", 2, "There is time for 2 rounds, not 3."),
-        (f"{PEOPLE} --by 'in 5 min'", 1, "the vote may not open in time"),
+        (f"{PEOPLE} --by 'in 50 min'", 2, "There is time for 2 rounds, not 3. A turn gets about 17 min"),
+        (f"{PEOPLE} --by 'in 5 min'", 1, "The vote may not open in time"),
         ("start A or B? --depth deep --by 'in 15 min'", 2, "time for 2 rounds, not 5"),
         ("start How? --mode consensus --by 'in 15 min'", 2, "time for 2 rounds, not 4"),
     ],

@@ -141,3 +141,10 @@ async def test_a_record_holds_only_so_many(world):
     for _ in range(MAX_ACTIONS):
         await world.do("ana", SIGN, settle=False)
     assert (await world.refused("ana", SIGN)).code == "too_many"
+
+
+async def test_the_review_dm_lists_what_is_still_open(world):
+    await decide(world, "A or B?")
+    await world.do("ana", SIGN)
+    await world.advance(days=91)
+    assert "Open actions: A1 @ben: Sign the Datadog order" in world.dms("ana")[-1].text
