@@ -23,6 +23,7 @@ from bot.ports.models import SmallModel
 from bot.runtime.evaluation.answer_cache import AnswerCache
 
 _KINDS = ("yes or no", "two options")
+_SHARES = (("on the wrong side", "sentences with a side"), ("decisive: shown", "decisive facts"))
 
 
 async def measure(steps: Steps, case: Any, options: tuple[Option, ...], evidence: str) -> Counter[str]:
@@ -83,6 +84,10 @@ async def main(cases: list[Any], spec: str, answers: Path | None) -> None:
     for name in dict.fromkeys(name for counts in totals.values() for name in counts):
         counts = [totals[kind][name] for kind in _KINDS]
         print(f"{name:36}", *(f"{count:12}" for count in (*counts, sum(counts))))
+    total = sum(totals.values(), Counter[str]())
+    for part, whole in _SHARES:
+        if total[whole]:
+            print(f"{part}: {total[part]} of {total[whole]} {whole}, {total[part] / total[whole]:.1%}")
 
 
 if __name__ == "__main__":
