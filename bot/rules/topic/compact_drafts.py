@@ -15,6 +15,8 @@ from bot.rules.topic.drafts import (
     ArgumentDraft,
     AttackType,
     DefenceType,
+    Finding,
+    FindingDraft,
     GroundDraft,
     HistoricalReference,
     PointDraft,
@@ -55,6 +57,9 @@ class CompactTurn(Input):
 
 
 class CompactReview(ReviewDraft):
+    findings: SkipJsonSchema[tuple[FindingDraft, ...]] = ()
+    supported: tuple[str, ...] = Field((), description="Ids of claims that their checked quotes bear out.")
+    contested: tuple[str, ...] = Field((), description="Ids of claims that are put in doubt.")
     hints: SkipJsonSchema[tuple[PointDraft, ...]] = ()
     weakest_side: str = Field("", description="Its letter.")
     hint: str = Field("", description="What would help its case.")
@@ -70,8 +75,8 @@ def shape_of(draft: type[BaseModel]) -> type[BaseModel]:
 
 def expanded(written: dict[str, Any], draft: type[BaseModel]) -> dict[str, Any]:
     """Turn what a model wrote in `shape_of(draft)` into the fields of `draft`."""
-    if draft is ReviewDraft and (review := CompactReview.model_validate(written)).hint:
-        return written | {"hints": [{"side": review.weakest_side, "text": review.hint}]}
+    if draft is ReviewDraft:
+        return written | _hints_and_findings(CompactReview.model_validate(written))
     if draft is not TurnDraft:
         return written
     lists: dict[str, list[dict[str, Any]]] = {}
@@ -93,11 +98,22 @@ def expanded(written: dict[str, Any], draft: type[BaseModel]) -> dict[str, Any]:
     return written | lists
 
 
+def _hints_and_findings(review: CompactReview) -> dict[str, Any]:
+    """A claim that is in both lists is contested."""
+    found = dict.fromkeys(review.supported, Finding.SUPPORTED)
+    found |= dict.fromkeys(review.contested, Finding.CONTESTED)
+    findings = [FindingDraft(claim=claim, finding=finding) for claim, finding in found.items()]
+    hints = [PointDraft(side=review.weakest_side, text=review.hint)] if review.hint else []
+    return {"findings": [*review.findings, *findings], "hints": [*review.hints, *hints]}
+
+
 def compacted(draft: BaseModel) -> dict[str, Any]:
     """A draft as a model would write it."""
     written = draft.model_dump(mode="json")
     if isinstance(draft, ReviewDraft):
         hint = next(iter(written.pop("hints")), {"side": "", "text": ""})
+        findings = written.pop("findings")
+        written |= {kind.value: [f["claim"] for f in findings if f["finding"] == kind] for kind in Finding}
         return written | {"weakest_side": hint["side"], "hint": hint["text"]}
     if not isinstance(draft, TurnDraft):
         return written

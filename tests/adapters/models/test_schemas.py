@@ -27,7 +27,8 @@ ANSWER = '{"point": "Q1", "text": "Write </think> in ``` and {braces}."}'
 @pytest.mark.parametrize("draft", SCHEMAS.values())
 def test_every_field_is_required_in_its_order(draft):
     schema = strict_schema(draft)
-    assert schema["required"] == [name for name in shape_of(draft).model_fields if name != "hints"]
+    asked = [name for name in shape_of(draft).model_fields if name not in ("hints", "findings")]
+    assert schema["required"] == asked
     assert all(n["required"] == list(n["properties"]) for n in schema_nodes(schema) if "properties" in n)
 
 
@@ -60,6 +61,13 @@ def test_a_review_gives_its_hint_to_the_weakest_side():
     reply = '{"summary": "Even.", "weakest_side": "B", "hint": "Quote the trial."}'
     (hint,) = read_draft(reply, ReviewDraft, USAGE).value.hints
     assert (hint.side, hint.text) == ("B", "Quote the trial.")
+
+
+def test_a_reviews_two_lists_become_its_findings_and_doubt_wins():
+    reply = '{"summary": "Even.", "supported": ["C1", "C2"], "contested": ["C2"]}'
+    review = read_draft(reply, ReviewDraft, USAGE).value
+    assert [(f.claim, f.finding) for f in review.findings] == [("C1", "supported"), ("C2", "contested")]
+    assert read_draft(json.dumps(compacted(review)), ReviewDraft, USAGE).value == review
 
 
 def test_an_unknown_kind_of_reply_is_named_as_the_model_wrote_it():
