@@ -55,8 +55,8 @@ MEDDLING = (
 )
 ENDINGS = ("next D-1", "decide D-1 accept", "decide D-1 2 --reason So. --override Late.", "a day passes")
 UNCOUNTED = ("end D-1 --abandon --reason Moot.", "next D-1 --rounds 1")
-BOOKKEEPING = ("task", "post", "agent_token", "sqlite_sequence")
-"""Tables whose ids or secrets differ between any two runs. Tasks and posts are compared without them."""
+BOOKKEEPING = ("task", "post", "agent_token", "model_call", "sqlite_sequence")
+"""Tables whose order or secrets differ between any two runs. Tasks and posts are compared without them."""
 
 
 class Twins:
@@ -87,9 +87,10 @@ class Twins:
             actor = world.chat.actor_in(name, "general")
             reply = await world.entry.typed(actor, line, event=f"e{self.steps}", via=via)
             await world.settle()
-            logged = [
+            # A set, since how many edits of a card are merged into one depends on timing.
+            logged = {
                 each.getMessage() for each in self.caplog.records if each.name.startswith(("bot", "storage"))
-            ]
+            }
             seen.append((reply.card, logged))
         assert seen[0] == seen[1], lines
         self.reached["refused" if reply.refusal else "done"] += 1
@@ -143,6 +144,8 @@ class Twins:
             "bundle": await world.dispatcher.transact(admin, lambda call: export_bundle.bundle(call, [])),
             "tools": [await agent.do(tool) for tool in ("state", "read")],
         }
+        for topic in seen["export"].topics:
+            topic["model_call"].sort(key=repr)  # Personas answer side by side, in any order.
         for line in LOOKS:
             try:
                 seen[line] = document(await world.do("ben" if line == "inbox" else "adm", line))
