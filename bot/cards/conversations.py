@@ -6,7 +6,7 @@ from bot.cards.add_record import record_form
 from bot.cards.blocks import Blank, Block, Bold, Button, Card, Entering, actions, joined, named, small, text
 from bot.cards.questionnaire import Questionnaire, choice
 from bot.cards.rendering import Document, content, reply_card
-from bot.cards.thread.positions import position_blocks
+from bot.cards.thread.positions import position_line
 from bot.commands.catalog.buttons import OpenForm
 from bot.commands.catalog.conversations import EditDraft, RecordFromDraft, StartFromDraft
 from bot.commands.grammar import Command
@@ -28,9 +28,11 @@ _TYPED_CHARS = 2_000
 def _card(shown: DraftShown, *, roomy: bool = False) -> Card:
     draft = shown.draft
     blocks: list[Block] = [text(Bold(draft.question or "A decision from this conversation"))]
-    for option in draft.options:
-        backed = position_blocks(draft.positions, {option: option}, full=True)
-        blocks += backed or [text(Bold(f"Option: {option}"))]
+    if draft.positions:
+        blocks.append(text("The options, and who stands where as Moot reads it:"))
+    for number, option in enumerate(draft.options, 1):
+        backers = (position_line(p, full=True) for p in draft.positions if p.option == option)
+        blocks.append(text(*joined([[Bold(f"{number}. {option}")], *backers], "\n")))
     placed = {position.who.key for position in draft.positions}
     if others := [who for who in draft.people if who.key not in placed]:
         blocks.append(_people("No position read: " if placed else "In it: ", others))

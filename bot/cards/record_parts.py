@@ -219,13 +219,16 @@ def _rejected(told: Told) -> Said:
 
 
 def _positions(told: Told) -> Said:
-    """The brief leaves out a model's readings, which may be shown only with the words that they rest on."""
+    """The brief only counts a model's readings: a name may be shown only with the words that it rests on."""
     positions, options = told.record.positions, told.record.options.values()
     brief: list[Line] = []
     for option in options:
         people: list[Line] = [[named(p.who)] for p in positions if p.option == option and not p.read]
-        brief += [[f"For {option}: ", *joined(first(people, _BRIEF_NAMES), ", ")]] if people else []
-    return Said(brief=brief, blocks=position_blocks(positions, {each: each for each in options}, full=True))
+        people = list(first(people, _BRIEF_NAMES))
+        if read := sum(p.option == option and p.read for p in positions):
+            people.append([f"{read:,}{' more' if people else ''} as Moot reads it"])
+        brief += [[f"For “{option}”: ", *joined(people, ", ")]] if people else []
+    return Said(brief=brief, blocks=position_blocks(positions, dict.fromkeys(options, ""), full=True))
 
 
 def _sign_off(told: Told) -> Said:

@@ -41,6 +41,7 @@ async def test_a_mention_and_one_click_make_a_running_debate(stage):
     draft = await ask(stage)
     for shown in ("Postgres or Redis?", BEN, CY, "No position read: @adm", "No invoice job", "notes.md"):
         assert shown in draft.text
+    assert f"1. Postgres\n• @ben: “{BEN}”" in draft.text
     assert "Postgres too" not in draft.text
     assert not stage.thread()
     assert not stage.pinged()
@@ -48,7 +49,7 @@ async def test_a_mention_and_one_click_make_a_running_debate(stage):
     assert "Opened D-1" in (await stage.press("ana", draft, "Debate it")).text
     assert not stage.channel()
     assert "Ruling" in status(stage).text
-    assert f"@cy (as Moot reads it): “{CY}”" in status(stage).text
+    assert f"For “Redis”, as Moot reads it:\n• @cy: “{CY}”" in status(stage).text
     assert "notes.md" in status(stage).text
     assert {"adm", "ben", "cy"} <= stage.pinged()
     assert all_text(stage.thread()).count("was made from a conversation") == 1
@@ -79,7 +80,7 @@ async def test_people_correct_their_own_line(stage):
     told = saying(stage.thread(), "was made from a conversation")
     await stage.press("ben", told, "Remove my line")
     await stage.press("cy", told, "I back Postgres")
-    assert "For 🟢 Postgres:\n• @cy\n" in status(stage).text
+    assert "🟢 For “Postgres”:\n• @cy\n" in status(stage).text
     assert "@ben" not in status(stage).text
 
 
@@ -224,7 +225,7 @@ async def test_a_long_thread_of_many_people_is_cut_and_says_so(stage, monkeypatc
     await talk(stage, [TALK[0], *((name, long) for name in people)])
     draft = await ask(stage)
     assert "Of 27 messages, Moot took the first and the latest 25." in draft.text
-    assert draft.text.count("as Moot reads it") == 25
+    assert (draft.text.count("• @person"), draft.text.count("as Moot reads it")) == (25, 1)
     assert "@persona " not in draft.text
     assert "leave_out" in (await stage.press("ana", draft, "Edit")).blanks
     await stage.press("ana", draft, "Debate it")
@@ -253,3 +254,12 @@ async def test_discord_without_message_content_says_what_it_took(sqlite_url):
         await stage.restart()
         assert BEN in status(stage).text
         assert "triple our load" not in await stage.dump()
+
+
+async def test_a_chosen_position_is_set_apart_from_those_that_are_only_read(stage):
+    await talk(stage)
+    form = await stage.press("ana", await ask(stage), "Edit")
+    draft = await stage.submit("ana", form, {"option": "Postgres\nRedis\nKeep both"})
+    await stage.press("ana", draft, "Debate it")
+    await stage.press("adm", status(stage), "I back “Redis”")
+    assert f"For “Redis”:\n• @adm\nAnd, as Moot reads it:\n• @cy: “{CY}”" in status(stage).text

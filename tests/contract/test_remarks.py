@@ -60,7 +60,7 @@ async def eight_people_decide(team):
     backed = await team.press("eli", team.channel()[0], "I back Postgres")
     await through_form(team, "eli", backed, "Say why", {"text": "One system less to look after."})
     await team.press("ana", team.channel()[0], "Start")
-    assert "@cy (as Moot reads it): “I want Redis, because" in team.channel()[0].text
+    assert "For “Redis”, as Moot reads it:\n• @cy: “I want Redis, because" in team.channel()[0].text
     await team.press("ana", offering(team.thread(), "Continue"), "Continue")
 
     ruling = saying(team.thread(), "Ruling: ")
@@ -68,6 +68,7 @@ async def eight_people_decide(team):
     await team.press("ana", ruling, "Close vote")
     await team.press("ana", offering(team.thread(), "Confirm"), "Confirm")
     card = await team.press("gus", team.channel()[0], "Record")
+    assert "For “Redis”: 1 as Moot reads it" in card.text  # Or the team would look unanimous.
     return ruling, await team.press("gus", card, "Details")
 
 
@@ -76,8 +77,8 @@ async def test_eight_people_who_only_reply_and_click_are_heard(team):
 
     assert "A colleague says “I was on call in March" in all_text(team.thread())
     assert "@ben says “I was on call in March and Postgres never paged me once." in ruling.text
-    assert "For Postgres:\n• @eli: “One system less to look after.”\n• @ben" in record.text
-    assert "For Redis:\n• @cy (as Moot reads it): “I want Redis, because the sales launch" in record.text
+    assert "For “Postgres”:\n• @eli: “One system less to look after.”\n• @ben" in record.text
+    assert "For “Redis”, as Moot reads it:\n• @cy: “I want Redis, because the sales" in record.text
     assert "none of them knows Redis" in team.model.calls_for(TurnDraft)[0].text
     for call in team.model.calls_for(VerdictDraft):
         heard = [remark["a_colleague_says"] for remark in call.data["remarks"]]

@@ -138,8 +138,12 @@ def for_status(debate: Debate) -> list[Button]:
 
 def backing(debate: Debate) -> list[Button]:
     sides = () if debate.settled_fact or debate.mode is Mode.VOTE else debate.sides
+    # Without the marks, an option that is a phrase runs into the label: "I back Keep it on Redis".
+    phrased = any(" " in side.option for side in sides)
+    whole = all(short_option(side) == side.option for side in sides)
+    label = "I back “{}”" if phrased and whole else "I back {}"
     return [
-        Button(f"I back {short_option(side)}", Back(topic=debate.id, option=option_key(side.option)))
+        Button(label.format(short_option(side)), Back(topic=debate.id, option=option_key(side.option)))
         for side in sides
         if side.option
     ]

@@ -21,14 +21,14 @@ _NOTICES = {
 
 
 def position_blocks(
-    positions: Sequence[Position], labels: Mapping[str, str], *, full: bool = False
+    positions: Sequence[Position], markers: Mapping[str, str], *, full: bool = False
 ) -> list[Block]:
-    """Each option's people with their words. `labels` has how to show each option, by its text.
+    """Each option's people with their words. `markers` has each option's emoji, if any, by its text.
 
     Unless it is `full`, a long list is cut. A model's reading is never shown without its words.
     """
     blocks: list[Block] = []
-    for option, label in labels.items():
+    for option, marker in markers.items():
         people = [position for position in positions if position.option == option]
         worded = sorted((position for position in people if position.words), key=lambda p: p.read)
         quoted = worded if full else worded[:_MOST_QUOTED]
@@ -36,11 +36,16 @@ def position_blocks(
         names: list[list[Span]] = [[named(position.who)] for position in only_named]
         if rest := len(people) - len(quoted) - len(only_named):
             names.append([f"{rest:,} more"])
-        lines = [_line(position, full=full) for position in quoted]
+        own = [position_line(position, full=full) for position in quoted if not position.read]
+        read = [position_line(position, full=full) for position in quoted if position.read]
         if names:
-            lines.append(["• ", *joined(names, ", ")])
-        if lines:
-            blocks.append(text(*joined([[Bold(f"For {label}:")], *lines], "\n")))
+            (own if only_named or not read else read).append(["• ", *joined(names, ", ")])
+        heading = f"{marker} For “{option}”".lstrip()
+        lines: list[list[Span]] = [[Bold(heading), ", as Moot reads it:"], *read]
+        if own:
+            lines = [[Bold(f"{heading}:")], *own, *([["And, as Moot reads it:"], *read] if read else [])]
+        if people:
+            blocks.append(text(*joined(lines, "\n")))
     return blocks
 
 
@@ -60,10 +65,10 @@ def cited_blocks(cited: Iterable[Cited], *, full: bool) -> list[Block]:
     ]
 
 
-def _line(position: Position, *, full: bool) -> list[Span]:
+def position_line(position: Position, *, full: bool) -> list[Span]:
     # All of a reading's words are shown, since the sentence that was cut could be the one that matters.
     words = _glance(position.words, full=full or (position.read and len(position.words) <= _LONGEST_SENTENCE))
-    return ["• ", named(position.who), " (as Moot reads it)" if position.read else "", f": “{words}”"]
+    return ["• ", named(position.who), f": “{words}”"]
 
 
 def _glance(words: str, *, full: bool) -> str:

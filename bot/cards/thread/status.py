@@ -113,12 +113,12 @@ def outcome(debate: Debate, resolved: Resolved) -> list[Block]:
 
 def _who_stands_where(debate: Debate) -> list[Block]:
     standing = positions(debate)
-    labels = {side.option: phrases.side_label(side) for side in debate.sides}
+    markers = {side.option: side.marker for side in debate.sides}
     note = "Backing an option is not a vote."
     if any(position.read for position in standing):
         where = " under More" if debate.ballot else ""
         note += f" To confirm or correct how Moot reads you, press “I back”{where}."
-    return [*position_blocks(standing, labels), small(note)] if standing else []
+    return [*position_blocks(standing, markers), small(note)] if standing else []
 
 
 def _particulars(debate: Debate) -> tuple[Span, ...]:

@@ -34,7 +34,7 @@ async def test_the_card_is_short_and_details_has_the_rest(world):
     assert "• One system less\n• “Postgres” had the better grounds" in brief
     assert "Peaks will hurt" in brief
     assert "Write the runbook" in brief
-    assert "For Postgres: @ben" in brief
+    assert "For “Postgres”: @ben" in brief
     assert "C1" not in brief
     assert len(brief.split()) < 120
 
