@@ -112,11 +112,13 @@ def _warnings(
     found = {
         "Not in the sources": list(dict.fromkeys(f for move in moves for f in move.unsourced_figures)),
         "Unchecked": [counted(unchecked, "quote")] if unchecked else [],
-        "Rests on assumptions": [move.id for move in moves if move.id and move.assumptions],
         "No longer counts": [names.with_id(key) for key in gone],
         "Leans on analogy": [move.id for move in moves if move.id and move.overlong_analogy],
     }
-    return [f"{warning}: {listed(items)}" for warning, items in found.items() if items]
+    warnings = [f"{warning}: {listed(items)}" for warning, items in found.items() if items]
+    # A large model lists assumptions for nearly every claim, so only those with no quote are pointed out.
+    assumed = [move.id for move in moves if move.id and move.assumptions and not move.grounds]
+    return [*warnings, f"No source, only assumptions: {listed(assumed)}"] if assumed else warnings
 
 
 def _rest(moves: Sequence[Move], said: dict[int, Text], names: Names, shown: Collection[Ground]) -> list[str]:

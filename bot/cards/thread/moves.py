@@ -15,7 +15,7 @@ _SOURCE_CHARS = 40
 _DEFENDS = {
     DefenceType.REINFORCE: "Defends",
     DefenceType.CLARIFY: "Clarifies",
-    DefenceType.CONCEDE_AND_PIVOT: "Concedes",
+    DefenceType.CONCEDE_AND_PIVOT: "Gives up",
 }
 _PLAIN_LABELS = {
     MoveKind.LAST_CASE: "In the end:",

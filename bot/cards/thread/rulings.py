@@ -36,16 +36,18 @@ def review_blocks(debate: Debate, review: Review, names: Names, *, full: bool) -
     for side in debate.sides:
         asked = [f"\n{p.id} {names.spelled_out(p.text)}" for p in review.points if p.role == side.name]
         asked += [
-            f"\nHint: {names.spelled_out(hint.text)}" for hint in review.hints if hint.role == side.name
+            f"\nA hint, since this side is behind: {names.spelled_out(hint.text)}"
+            for hint in review.hints
+            if hint.role == side.name
         ]
         blocks += [text(Bold(f"To {phrases.side_label(side)}:"), *asked)] if asked else []
     if review.circular:
         blocks.append(text(Bold("This round added nothing new, so the closing comes next.")))
-    flags = [
-        f"{f.type.replace('_', ' ').capitalize()} in {names.of(f.id)}"
-        + (f": {f.comment}" if full and f.comment else "")
-        for f in review.flags
-    ]
+    flags = []
+    for flag in review.flags:
+        comment = names.spelled_out(flag.comment if full else opening(flag.comment, _GLANCE_CHARS))
+        fault = f"{flag.type.replace('_', ' ').capitalize()} in {names.of(flag.id)}"
+        flags.append(f"{fault}: {comment}" if comment else fault)
     flags += [
         f"{listed([_dated(debate, key) for key in c.evidence])} conflict" + (f": {c.comment}" if full else "")
         for c in review.conflicts

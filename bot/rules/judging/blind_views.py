@@ -9,6 +9,7 @@ from string import ascii_uppercase
 from bot.rules.arguing.evidence import CONVERSATION
 from bot.rules.arguing.hearing import heard, quotable
 from bot.rules.arguing.source_age import out_of_date
+from bot.rules.arguing.team_questions import answer_to
 from bot.rules.identity import Identity
 from bot.rules.text.quotes import prepare
 from bot.rules.topic.debate import Debate
@@ -94,6 +95,7 @@ class View(Value):
     sources: tuple[SeenSource, ...] = ()
     precedents: tuple[SeenPrecedent, ...] = ()
     remarks: tuple[SeenRemark, ...] = ()
+    team_has_not_said: tuple[str, ...] = ()
 
     def serialised(self) -> str:
         return self.model_dump_json(exclude_defaults=True)
@@ -154,6 +156,9 @@ def build_view(debate: Debate, rotation: int) -> View:
         remarks=tuple(
             SeenRemark(id=key, a_colleague_says=hide_in_chat(text))
             for key, text in heard(debate, for_judge=True).items()
+        ),
+        team_has_not_said=tuple(
+            hide(question.text) for question in debate.plan.team_questions if not answer_to(question, debate)
         ),
     )
 

@@ -126,3 +126,9 @@ def test_details_show_nothing_from_beyond_a_quotes_paragraph():
 def test_a_claim_that_is_only_its_checked_quote_is_shown_once():
     ground = Ground(evidence="E1", quote="C1 fell by half.", checked=True)
     assert shown(claim(ground.quote, grounds=(ground,))) == "C9 ✓ E1 “C1 fell by half.” (costs.md)"
+
+
+def test_only_a_claim_with_no_quote_is_pointed_out_for_its_assumptions():
+    quoted = (Ground(evidence="E1", quote="It costs 5 a month.", checked=True),)
+    assert "assumptions" not in shown(claim("Cheap.", assumptions=("Prices hold.",), grounds=quoted))
+    assert "No source, only assumptions: C9" in shown(claim("Cheap.", assumptions=("Prices hold.",)))

@@ -33,6 +33,7 @@ async def test_an_answer_by_button_becomes_evidence_for_the_sides_and_the_judge(
     for call in world.model.calls_for(TurnDraft):
         assert call.data["evidence"][0]["passages"][0].endswith(f"{ON_CALL.text} Nobody has")
         assert call.data["assignment"]["team_has_not_said"] == [PEAK.text]
+    assert world.model.calls_for(VerdictDraft)[0].data["team_has_not_said"] == [PEAK.text]
     (source,) = world.model.calls_for(VerdictDraft)[0].data["sources"]
     assert source == {"id": "E1", "title": f"The team's answer: {ON_CALL.text} Nobody has", "tier": 1}
 

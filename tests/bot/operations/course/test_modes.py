@@ -154,7 +154,7 @@ async def test_a_side_that_is_clearly_behind_gets_one_hint_in_the_open(world):
     debate = await world.open("--pause 0 --rounds 5")
     hints = [(review.round, hint.role) for _, review in debate.said(Review) for hint in review.hints]
     assert hints == [(2, "con")]
-    assert sum("Hint:" in message.text for message in world.thread()) == 1
+    assert sum("A hint, since this side is behind:" in message.text for message in world.thread()) == 1
 
 
 @pytest.mark.parametrize("options", ["A | B | C", "A | B | C | D"])
