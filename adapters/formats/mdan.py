@@ -5,6 +5,7 @@ from contextlib import suppress
 from datetime import datetime
 from typing import Any
 
+from adapters.formats.adr.vocabulary import status_named
 from adapters.formats.files import File, Malformed, as_json, whole_json
 from bot.cards import report_phrases
 from bot.cards.sign_off_lines import sign_off_lines
@@ -52,7 +53,7 @@ def read(file: File, content: dict[str, Any]) -> Bundle:
         if isinstance(rounds, list)
         else ()
     )
-    status = content.get("status") if content.get("status") in tuple(RecordStatus) else RecordStatus.ACCEPTED
+    status = _status(_words(content.get("status")))
     confidence, dissent = _words(content.get("confidence")), _words(content.get("dissent"))
     record = Record(
         id=file.name,
@@ -78,6 +79,12 @@ def folder(bundle: Bundle, now: datetime) -> dict[str, str]:
         for filed in bundle.records
     }
     return files | {"context-graph.json": as_json(_graph(bundle, now))} if files else {}
+
+
+def _status(stated: str) -> RecordStatus:
+    if stated in tuple(RecordStatus):
+        return RecordStatus(stated)
+    return status_named(stated) or (RecordStatus.NOTED if stated else RecordStatus.ACCEPTED)
 
 
 def _words(value: Any) -> str:

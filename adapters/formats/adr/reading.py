@@ -45,6 +45,7 @@ _UNREAD = re.compile(r"<!--[^<>]*-->|^!\[[^\[\]\n]*\]\([^()\n]*\) *$\n*", re.MUL
 
 _CREDIT = re.compile(r"\w+ by ?:|(?:author|decider|owner|reviewer)s?:", re.IGNORECASE)
 _EDITED = re.compile(r"\b(?:updated?|revised|edited|clarified|added|fixed|typos?)\b", re.IGNORECASE)
+_TITLE_TAG = re.compile(r"(?i)[\[(](draft|wip|proposed|rejected|withdrawn|deprecated|superseded)[\])]")
 _BULLET = re.compile(r"^(?:[-*+]|\d+[.)]) +(.+)", re.MULTILINE)
 
 
@@ -177,7 +178,8 @@ def _stated_status(page: Page) -> str:
         if lines := [line for line in lines if line and not LINK_LINE.match(folded(line))]:
             return shorten(_status_line(lines).replace("**", ""), _STATUS_CHARS)
     struck = next((value for value in values if value.startswith("~~")), "")
-    return shorten(struck, _STATUS_CHARS) or _verdict(page)
+    tag = None if page.by_moot else _TITLE_TAG.search(page.title)
+    return shorten(struck, _STATUS_CHARS) or _verdict(page) or (tag[1] if tag else "")
 
 
 def _status_line(lines: list[str]) -> str:

@@ -77,6 +77,8 @@ _STATUS = re.compile(f"{_AROUND}(?:{'|'.join(f'(?P<{key}>{words})' for key, word
 _NOTHING_MORE = re.compile(rf"\w*{_AROUND}|(?:(?<=accepted)|(?<=approved)|(?<=rejected)) by [^:,]{{1,40}}")
 _TAKEN_BACK = re.compile(
     r"[\s*_]*(?:\?|[:=]\s*(?:no|false|tbd|pending)\b|by[\s:*_]*(?:$|tbd|nobody|none|n/a|pending)"
+    r"|[,;(]?\s*(?:(?:but|and) )?(?:then|later|now|since) "
+    r"(?:revert|revers|revok|withdr|reject|abandon|cancel|deprecat)"
     r"|[,(]?\s*(?:if|once|when|unless|or)\b|[|/]\s*(?:propos|draft|reject|deprecat|supers)|待|대기)"
 )
 _REPLACED_ANOTHER = re.compile(r"(?:replaced|obsoleted) \[?(?:the |adr|\d{1,4}\b(?![-./]\d))")
@@ -110,6 +112,9 @@ def part_named(label: str) -> Part | None:
 def status_named(stated: str) -> RecordStatus | None:
     """The status that a line starts with. One further on may be denied, or be another record's."""
     words = folded(stated)
+    earlier, _, last = words.replace("->", "→").rpartition("→")
+    if earlier and is_only_a_status(earlier.rpartition("→")[2].strip()) and _STATUS.match(last):
+        words = last  # As in "Proposed → Accepted".
     found = _STATUS.match(words)
     if not found or not found.lastgroup or _REPLACED_ANOTHER.match(words, found.start(found.lastgroup)):
         return None

@@ -79,6 +79,10 @@ def test_title_status_and_date_are_found_however_they_are_written(head):
         ("Remplacé par ADR-9\n\nIl y en avait neuf.", "superseded"),
         ("Superceded", "superseded"),
         ("Simmering", "noted"),
+        ("Proposed → Accepted", "accepted"),
+        ("Draft -> Accepted (2021-03-01) -> Withdrawn", "rejected"),
+        ("Accepted → see the rollout plan", "accepted"),
+        ("Accepted, then reverted", "noted"),
         ("Review", "proposed"),
         ("Needs review", "proposed"),
         ("Final review", "proposed"),
@@ -128,6 +132,14 @@ def test_a_status_is_mapped_and_its_own_words_are_kept(stated, status):
 )
 def test_a_status_that_is_not_understood_is_noted(stated):
     assert one(nygard("Use a queue", stated)).status == "noted"
+
+
+@pytest.mark.parametrize(
+    ("title", "status"),
+    [("[DRAFT] Use it", "proposed"), ("Use it (rejected)", "rejected"), ("Use it (open)", "accepted")],
+)
+def test_a_tag_in_the_title_stands_in_for_a_missing_status(title, status):
+    assert one(f"# {title}{BODY}").status == status
 
 
 @pytest.mark.parametrize(

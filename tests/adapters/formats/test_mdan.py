@@ -4,6 +4,8 @@ import pytest
 
 from adapters.formats import mdan
 from bot.rules.exchange import Bundle, Filed
+from storage.vocabulary import RecordStatus
+from tests.adapters.formats.folders import MDAN, read
 
 
 @pytest.mark.parametrize(
@@ -27,3 +29,18 @@ async def test_the_judges_reasons_are_the_rationale_only_of_a_decision_that_foll
     rationale = json.loads(files["decisions/DR-001.json"])["rationale"]
     assert rationale.startswith(opening)
     assert bool(rationale) == bool(opening)
+
+
+@pytest.mark.parametrize(
+    ("stated", "status"),
+    [
+        *((each.value, each) for each in RecordStatus),
+        (None, "accepted"),
+        ("Rejected", "rejected"),
+        ("draft", "proposed"),
+        ("simmering", "noted"),
+    ],
+)
+def test_a_status_is_read_as_an_adrs_is(tmp_path, stated, status):
+    bundle = read(tmp_path, {"DR-007.json": json.dumps(MDAN | {"status": stated})})
+    assert bundle.records[0].status == status
