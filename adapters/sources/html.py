@@ -7,8 +7,8 @@ from datetime import date
 import turbohtml
 from turbohtml import Element, Text
 
-from adapters.sources.decoding import decode
-from adapters.sources.table import row
+from adapters.sources.decoding import decode, in_font
+from adapters.sources.table import one_line, row
 from bot.rules.arguing.evidence import Document
 from bot.rules.refusal import Refusal
 from bot.rules.text.dates import parse_date
@@ -19,6 +19,7 @@ _DATE_NAMES = re.compile(r"(?i)article:published_time|datepublished|(?:dc\.|cita
 _UNSHOWN = "head, title, script, style, template, noscript, nav, select, del, s, strike, rt, rp"
 _UNSHOWN_STYLE = re.compile(r"display:none|visibility:hidden|line-through|mso-hide:all")
 _RAISED_STYLE = re.compile(r"vertical-align:(super|sub)")
+_FONT_STYLE = re.compile(r"""(?<![\w-])font-family:["']?(\w+)""")
 _CLASS_RULE = re.compile(r"(?<![^{}])([^{}]*+)\{((?:[^{}]|\{[^{}]*+\})*+)\}")
 _MOST_SPANNED = 50
 
@@ -56,15 +57,15 @@ def _published(page: turbohtml.Document, markup: str) -> date | None:
 
 
 def _inline_styles(page: turbohtml.Document) -> None:
-    """Apply the page's own rules for single classes, by which Google Docs strikes out and raises text."""
-    sheet = re.sub(r"(?s)/\*.*?(?:\*/|\Z)|[\s\\]", "", "".join(s.text for s in page.select("style")))
+    """Apply the page's own rules for single classes, by which Google Docs and Outlook strike text out."""
+    sheet = re.sub(r"(?s)/\*.*?(?:\*/|\Z)|<!--|[\s\\]", "", "".join(s.text for s in page.select("style")))
     rules = {each: body for named, body in _CLASS_RULE.findall(sheet) for each in named.split(",")}
     # What one rule hides, another may show: on a wide screen, or in the tab that is open.
     showing = re.findall(r"(?<![^{}])([^{}]*+)\{[^{}]*?(?:display:(?!none)|visibility:visible)", sheet)
     shown = set(re.findall(r"\.([\w:-]+)", " ".join(showing)))
     for tag in page.select("[class]") if rules else ():
         if shown.isdisjoint(classes := (tag.attr("class") or "").split()):
-            applied = [rules.get(f".{each}", "") for each in classes]
+            applied = [rules.get(f"{kind}.{each}", "") for kind in ("", tag.tag) for each in classes]
             tag.attrs["style"] = ";".join([*applied, tag.attr("style") or ""])
 
 
@@ -72,13 +73,15 @@ def _simplify(tag: Element) -> None:
     """Write out as text what the tag shows in another way. The tags inside it have been dealt with."""
     kind, style = tag.tag, "".join((tag.attr("style") or "").lower().split())
     raised = _RAISED_STYLE.search(style)
+    font = "".join(_FONT_STYLE.findall(style)[-1:]) or tag.attr("face")
     if tag.attr("hidden") not in (None, "until-found") or _UNSHOWN_STYLE.search(style):
         tag.clear()
+    elif font and (symbols := in_font(tag.text, font)) != tag.text:
+        tag.text = symbols
     elif kind in ("sup", "sub") or (raised and kind in ("span", "a", "small")):
         tag.text = shifted(_words(tag), up=(raised[1] if raised else kind) != "sub")
     elif kind in ("img", "svg") or tag.attr("role") == "img":
-        label = tag.attr("alt") or tag.attr("aria-label")
-        tag.replace_with(Text(f" {label} " if label else ""))
+        tag.replace_with(Text(_label(tag)))
     elif kind == "math":
         written = tag.attr("alttext") or "".join(note.text for note in tag.select("annotation")[:1])
         tag.replace_with(Text(written or f" {UNREAD} "))
@@ -94,8 +97,18 @@ def _simplify(tag: Element) -> None:
         _flatten(tag)
 
 
+def _label(picture: Element) -> str:
+    """Between words, a picture that is not declared to be a decoration may be a sign or a formula."""
+    if label := picture.attr("alt") or picture.attr("aria-label"):
+        return f" {label} "
+    if "alt" in picture.attrs or picture.attr("aria-hidden"):
+        return ""
+    beside = (picture.previous_sibling, picture.next_sibling)
+    return f" {UNREAD} " if all(isinstance(node, Text) and node.text.strip() for node in beside) else ""
+
+
 def _words(tag: Element) -> str:
-    return " ".join(tag.to_text().split())
+    return one_line(tag.to_text())
 
 
 def _flatten(table: Element) -> None:

@@ -79,8 +79,8 @@ def _rows(table: anydoc.Table) -> Iterator[str]:
     for slots in table.grid:
         for column, slot in enumerate(slots):
             if cell := slot.cell:
-                words = (_words(b.content) if b.content else " ".join(_blocks([b])) for b in cell.blocks)
-                above[column] = " ".join(words).replace(NEW_PAGE, "")
+                words = (_words(b.content) if b.content else "\n".join(_blocks([b])) for b in cell.blocks)
+                above[column] = "\n".join(words).replace(NEW_PAGE, "")
             elif slot.origin_col != column:
                 above[column] = ""
         yield row(above.get(column, "") for column in range(len(slots)))

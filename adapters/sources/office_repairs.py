@@ -11,6 +11,7 @@ from typing import Any
 
 from lxml import etree
 
+from adapters.sources.decoding import in_font
 from bot.rules.arguing.evidence import check_length
 from bot.rules.refusal import Refusal
 from bot.rules.text.markup import UNREAD, shifted
@@ -24,11 +25,6 @@ NEW_PAGE = "\U0010fffd"
 
 _OFF = ("0", "false", "off")
 _UNSIGNED = re.compile(r"(?=.*[1-9])[^-−(]+")
-_SYMBOL = "0123456789.,%+=<>() "
-_FONTS = {
-    "Symbol": dict(zip(f"{_SYMBOL}-±£³¹»´°m·®D", f"{_SYMBOL}−±≤≥≠≈×°µ•→Δ", strict=True)),
-    "Wingdings": dict(zip("ûüýþ¨oqàè§ ", "✗✓☒☑☐☐☐→→• ", strict=True)),
-}
 _FIRST_SHAPE = {
     "sld": "<p:sp {}><p:txBody><a:p><a:r><a:t>{}</a:t></a:r></a:p></p:txBody></p:sp>",
     "page": '<draw:frame {} presentation:class="title"><draw:text-box><text:p>{}</text:p></draw:text-box>'
@@ -50,6 +46,8 @@ def repaired(name: str, content: bytes) -> tuple[bytes, list[str]]:
         parts = dict.fromkeys(archive.namelist(), b"") | {p.filename: archive.read(p) for p in wanted}
     if b"encryption-data" in parts.get("META-INF/manifest.xml", b""):
         raise Refusal("encrypted", f"{name} is encrypted. Save a copy without the password, and add that.")
+    if (deck := parts.get("ppt/presentation.xml")) and b"sldId" not in deck:
+        raise Refusal("empty", f"{name} has no slides.")
     # A cell takes four characters at least, as in "| 1 ".
     check_length(name, sum(4 * xml.count(b"</c>") for xml in parts.values()))
     parser = etree.XMLParser(resolve_entities=False)
@@ -123,9 +121,7 @@ def _learn_styles(root: Element, styles: dict[str, Look]) -> None:
 def _shown(text: str, look: Look) -> str:
     if look.get("vanish") or look.get("strike"):
         return ""
-    if re.fullmatch("Symbol|W(?:ing|eb)dings.*", font := look.get("font", "")):
-        known = _FONTS.get(font, {})  # Word stores these fonts' characters at either of two codes.
-        text = re.sub("[ -ÿ\uf020-\uf0ff]", lambda char: known.get(chr(ord(char[0]) % 256), UNREAD), text)
+    text = in_font(text, look.get("font", ""))
     return shifted(text, up=look["rise"] > 0) if look.get("rise") else text
 
 
@@ -135,7 +131,7 @@ def _repair_text(root: Element, styles: dict[str, Look]) -> None:
         if ruby.find("{*}rubyBase") is not None:
             _become_text(ruby, "".join(t.text or "" for t in ruby.iter("{*}t")))
     for symbol in list(root.iterfind(".//{*}r/{*}sym")):
-        _become_text(symbol, _shown(chr(int(_get(symbol, "char"), 16)), {"font": _get(symbol, "font")}))
+        _become_text(symbol, in_font(chr(int(_get(symbol, "char"), 16)), _get(symbol, "font")))
     for hyphen in root.findall(".//{*}r/{*}noBreakHyphen"):
         _become_text(hyphen, "-")
     for hidden in root.iterfind(".//{*}cNvPr[@hidden]"):  # A slide's shape, or a group of them.

@@ -39,10 +39,15 @@ def date_above(lines: list[str]) -> date | None:
 
 def row(cells: Iterable[str]) -> str:
     """How every format writes a table's row. The outer bars keep a figure from running on into the next."""
-    words = [" ".join(cell.split()) for cell in cells]
+    words = [one_line(cell) for cell in cells]
     while words and not words[-1]:
         words.pop()
     return f"| {' | '.join(words)} |" if words else ""
+
+
+def one_line(cell: str) -> str:
+    """Figures on two lines are parted by a semicolon, or 10 above 200 would read as the number 10 200."""
+    return " ".join(re.sub(r"(?<=\d)[^\S\n]*+\n\s*+(?=\d)", "; ", cell).split())
 
 
 def rows(name: str, text: str) -> Iterator[Row]:

@@ -291,6 +291,8 @@ def _readings(gap: str, before: str, after: str) -> set[str]:
         return {"", "-"}
     if gap == "\n" and _TWO_KOREAN_LETTERS.fullmatch(before[-1:] + after[:1]):
         return {"", " "}  # Korean wraps inside words too, with no hyphen.
+    if gap.count("\n") > 1 and not gap.strip() and re.fullmatch(r"\d{4}", before[-1:] + after):
+        return {"\n"}  # With a space, 12 and the next paragraph's 500 would be the number 12 500.
     gap = gap.replace(_SOFT, "")
     if dashes := _DASH.findall(gap):
         touches = gap.endswith(dashes[-1]) and _STARTS_A_NUMBER.match(after)

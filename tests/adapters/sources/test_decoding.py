@@ -56,7 +56,7 @@ def test_other_scripts_are_detected(text, encoding, lines):
     assert decode("a.txt", whole.encode(encoding)) == whole
 
 
-@pytest.mark.parametrize("text", ["Price: £40", "Il coûte cher", "It’s fine", "5°C ± 2 µs", "A café"])
+@pytest.mark.parametrize("text", ["Price: £40", "Il coûte cher", "It’s fine", "5°C ± 2 µs", "A café", "5°"])
 @pytest.mark.parametrize("encoding", ["cp1252", "utf-8"])
 def test_a_few_accents_are_western(text, encoding):
     assert decode("a.txt", text.encode(encoding)) == text
@@ -72,7 +72,7 @@ def test_a_declared_encoding_is_used_when_the_bytes_are_not_utf8():
     assert decode("page", "Wysłano dużo zadań".encode("iso-8859-2"), "ISO-8859-2") == "Wysłano dużo zadań"
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_a_file_cut_inside_a_character_loses_only_that_one(encoding):
     assert decode("a.log", f"{SAYING} é".encode(encoding)[:-1]) == f"{SAYING} \ufffd"
 

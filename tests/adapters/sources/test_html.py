@@ -39,6 +39,21 @@ PAGE = f"""<html><head><title>Trials</title></head><body>
         ("<p>a <math><mo>&lt;</mo></math>9 <math alttext='x^2'></math>", "a \ufffd 9 x^2"),
         ("<p>a<ol start=7><li>b<li>c</ol>", "a\n\n7. b\n8. c"),
         ("<table><tr><td>1<td rowspan=2>a<tr><td>2</table>", "| 1 | a |\n\n| 2 | a |"),
+        (
+            "<style><!-- span.msoDel {text-decoration:line-through} --></style><span class=msoDel>9</span>5",
+            "5",
+        ),
+        (
+            "<p><span style='font-family:Symbol'>£</span> 4 <span style='font-family:Symbol'>m</span>s",
+            "≤ 4 µs",
+        ),
+        (
+            "<p><span style='font-family:Wingdings'>o</span> Yes <font face=Wingdings>þ</font> No",
+            "☐ Yes ☑ No",
+        ),
+        ("<p style='font-family:Arial,Symbol'>4 ms", "4 ms"),
+        ("<p><img src=a>Up <img src=minus.png>3 points <img alt=''>in May", "Up \ufffd 3 points in May"),
+        ("<table><tr><td><p>Lost 2<p>500 ran</table>", "| Lost 2; 500 ran |"),
         ("<div>" * 300 + "deep", "deep"),
         (
             "<table><tr><td rowspan=2>a<td colspan=2>b<td>c<tr><td>1<td>2<td>3</table>",

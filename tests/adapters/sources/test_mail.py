@@ -61,3 +61,29 @@ def test_a_wrapped_figure_stays_whole_however_the_lines_end(line_end):
         "400.",
     )
     assert read("export.doc", line_end.join(lines)).text == "It is 18400."
+
+
+def test_the_text_after_an_attachment_is_read_as_apple_mail_writes_it():
+    message = mail(From="z@example.org")
+    message.set_content("We accept")
+    message.add_attachment(b"%PDF-", "application", "pdf", filename="terms.pdf", disposition="inline")
+    message.add_attachment("if it is under 40 €.", charset="windows-1252", disposition="inline")
+    message.add_attachment("A log.", filename="log.txt")
+    document = read("a.eml", bytes(message))
+    assert " ".join(document.text.split()) == "From: z@example.org We accept if it is under 40 €."
+    assert document.title == "a.eml (2 attachments not read)"
+
+
+@pytest.mark.parametrize("sender", ["z@example.org, <", "Ann Lee </O=EXCHANGE/OU=X/CN=ANN>"])
+def test_an_odd_address_is_shown_as_it_is_written(sender):
+    head = f"From: {sender}\nTo: Bob\nCc: legal@example.org\nDate: Fri, 01 Mar 2019 10:00:00 +0000\n"
+    document = read("a.eml", f"{head}\nHello.")
+    assert (document.text, document.published) == (f"{head}\nHello.", date(2019, 3, 1))
+
+
+def test_a_mail_that_only_forwards_another_says_what_to_add():
+    forwarded, message = mail(From="v@example.org"), mail(From="z@example.org")
+    forwarded.set_content(OFFER)
+    message.set_content("")
+    message.add_attachment(forwarded)
+    assert "Add its attachments" in refusal("a.eml", bytes(message)).message

@@ -3,6 +3,8 @@
 import socket
 from datetime import date
 
+import docx
+import pptx
 import pytest
 from openpyxl.cell.rich_text import CellRichText, TextBlock
 from openpyxl.cell.text import InlineFont
@@ -144,3 +146,15 @@ def test_a_hidden_shape_is_not_read():
     slides = deck("Shown.", "Hidden.")
     slides.slides[1].shapes[0].element.nvSpPr.cNvPr.set("hidden", "1")
     assert read("a.pptx", saved(slides.save)).text == "Shown."
+
+
+def test_a_presentation_without_slides_is_not_called_damaged():
+    assert refusal("a.pptx", saved(pptx.Presentation().save)).message == "a.pptx has no slides."
+
+
+def test_figures_in_two_paragraphs_of_a_cell_are_not_one_number():
+    document = docx.Document()
+    cell = document.add_table(1, 2).cell(0, 0)
+    cell.text = "10"
+    cell.add_paragraph("200")
+    assert read("a.docx", saved(document.save)).text == "| 10; 200 |"

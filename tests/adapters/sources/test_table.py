@@ -54,3 +54,7 @@ def test_a_file_full_of_unclosed_quotes_is_refused_with_a_line():
 def test_a_lone_column_of_amounts_is_not_split_at_its_commas():
     assert read("a.csv", "Cost in euros\n1,250\n980").text == "| Cost in euros |\n| 1,250 |\n| 980 |"
     assert read("a.csv", "seats,cost\n1,250").text == "| seats | cost |\n| 1 | 250 |"
+
+
+def test_figures_on_two_lines_of_a_cell_are_not_one_number():
+    assert read("a.csv", 'plan,seats\nTeam,"10\n200"').text.endswith("| Team | 10; 200 |")

@@ -193,3 +193,10 @@ def test_prepared_sources_are_kept_only_up_to_a_total_size():
         prepare(letter * (CACHED_CHARS // 2 - 1_000))
     gc.collect()
     assert first() is None
+
+
+@pytest.mark.parametrize("gap", ["\n\n", "\n\f"])
+def test_figures_in_two_paragraphs_are_not_one_number(gap):
+    source = Source(f"We lost 12{gap}500 jobs ran.")
+    assert not source.find("We lost 12 500 jobs")
+    assert all(map(source.find, ("We lost 12", "500 jobs ran", source.text)))
