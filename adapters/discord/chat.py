@@ -33,7 +33,6 @@ class DiscordChat:
     def __init__(self, client: discord.Client, people: People) -> None:
         self._client = client
         self._people = people
-        self._found: dict[Posted, int] = {}
 
     def workspaces(self) -> list[str]:
         return [str(guild.id) for guild in self._client.guilds]
@@ -59,20 +58,15 @@ class DiscordChat:
         async for message in _each(lambda oldest: channel.history(limit=_PAGE, before=oldest), min):
             marks = [box.id for box in message.components if isinstance(box, discord.Container)]
             if message.author == self._client.user and mark in marks:
-                posted = Posted(str(channel.id), str(message.id))
-                self._found[posted] = mark
-                return posted
+                return Posted(str(channel.id), str(message.id))
             seen += 1
             if seen == _MESSAGES_SEARCHED:
                 break
         return None
 
     async def edit(self, place: Place, posted: Posted, card: Card) -> None:
-        # A message that has just been found is not noted as sent yet, so it must stay findable.
-        mark = self._found.pop(posted, None)
-
         async def change() -> None:
-            drawn = messages.render(card, place.workspace.key, mark)
+            drawn = messages.render(card, place.workspace.key)
             await self._message(posted).edit(
                 view=drawn.view, attachments=drawn.files, allowed_mentions=drawn.mentions
             )

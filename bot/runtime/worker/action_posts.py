@@ -45,13 +45,13 @@ async def _bring_up_to_date(context: Context, lease: Lease) -> None:
     # Look again after each call, since the action may have been closed or erased while it was under way.
     while letter := await context.database.read(outdated):
         key, posted = digest_of(letter.salt), letter.posted
-        if posted is None and lease.attempt > 1:
-            posted = await chat.find(place, key)
+        digest = digest_of(repr(letter.card))
         if posted:
             await chat.edit(place, posted, letter.card)
+        elif lease.attempt > 1 and (posted := await chat.find(place, key)):
+            digest = ""  # Note it now and edit it next time round: on Discord, an edit removes its key.
         else:
             posted = await chat.send(place, letter.card, key)
-        digest = digest_of(repr(letter.card))
         await context.database.write(
             partial(action_posts.note_post, lease=lease, letter=letter, posted=posted, digest=digest)
         )

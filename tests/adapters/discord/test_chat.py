@@ -30,13 +30,11 @@ async def in_new_thread(stage, chat, place):
     return inside, await chat.send(inside, CARD, "first"), stage.backend.channels[int(thread.id)]
 
 
-async def test_a_key_is_sent_once_and_stays_findable_through_the_edits_of_retries(stage, chat, place):
+async def test_a_key_is_sent_once_and_can_be_found(stage, chat, place):
     posted = await chat.send(place, CARD, "key")
     assert await chat.send(place, CARD, "key") == posted
     await chat.send(place, CARD, "another")
-    for _ in range(2):
-        assert await chat.find(place, "key") == posted
-        await chat.edit(place, posted, CARD)
+    assert await chat.find(place, "key") == posted
     assert await chat.find(place, "unsent") is None
     assert [seen.text for seen in stage.channel()] == ["Hello", "Hello"]
 
