@@ -15,6 +15,19 @@ async def test_a_buttons_reply_is_private_and_leaves_the_message_as_it_was(stage
     assert all_text(stage.thread()) == before
 
 
+async def test_a_private_reply_in_a_thread_is_an_ephemeral_message_and_only_then_a_response(stage):
+    await start(stage, "--depth quick --pause 0")
+    turn = saying(stage.thread(), "opening")
+    for faults, ways in (
+        ([], ["chat.postEphemeral"]),
+        (["not_in_channel"], ["chat.postEphemeral", "respond"]),
+    ):
+        stage.slack.faults["chat.postEphemeral"], before = faults, len(stage.slack.calls)
+        reply = await stage.press("cy", turn, "Details")
+        assert [way for way in stage.slack.calls[before:] if way in ("chat.postEphemeral", "respond")] == ways
+        assert reply.handle["type"] == "ephemeral"
+
+
 async def test_a_reply_falls_back_to_an_ephemeral_message_and_then_to_the_dm(stage):
     stage.slack.faults["respond"] = ["expired_url"] * 2
     assert (await stage.command("ana", "list")).handle["type"] == "ephemeral"
