@@ -35,10 +35,15 @@ def parts(owner: type[Row], key: int, *, but: Collection[type[Row]] = ()) -> lis
     return list(found.items())[:0:-1]
 
 
-def written_by(table: Table, kind: str, key: str) -> ColumnElement[bool] | None:
-    """The rows whose `author` or `sender` is this identity, or None if the table names neither."""
-    who = next((table.c[name] for name in _AUTHORS if name in table.c), None)
-    return None if who is None else (who["kind"].as_string() == kind) & (who["key"].as_string() == key)
+def has_author(table: Table) -> bool:
+    return any(name in table.c for name in _AUTHORS)
+
+
+def written_by(table: Table, kind: str, key: str) -> ColumnElement[bool]:
+    """The rows whose `author` or `sender` is this identity."""
+    who = next(table.c[name] for name in _AUTHORS if name in table.c)
+    written: ColumnElement[bool] = (who["kind"].as_string() == kind) & (who["key"].as_string() == key)
+    return written
 
 
 def mentions(column: Any, value: str) -> ColumnElement[bool]:

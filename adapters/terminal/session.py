@@ -22,6 +22,7 @@ from bot.commands.catalog.records import ReviewRecord
 from bot.commands.grammar import Command, build
 from bot.commands.words import from_arguments
 from bot.operations.outcomes import review_date
+from bot.operations.transaction.gate import FORGET
 from bot.results.base import Result
 from bot.results.debates import Done, Standing
 from bot.results.reports import Exported, Reported
@@ -162,7 +163,9 @@ class Session:
     async def _fire_deadlines(self) -> None:
         """No process waits for a terminal topic's deadlines, so each command first fires the overdue."""
         # A vote whose time is up must be counted too, or it would still take this command's vote.
-        deadlines = Beat([Platform.LOCAL], [Lane.DEADLINE, Lane.JOB], only_kinds=(*Deadline, Job.COUNT))
+        deadlines = Beat(
+            [Platform.LOCAL], [Lane.DEADLINE, Lane.JOB], only_kinds=(*Deadline, Job.COUNT, FORGET)
+        )
         now = self._context.clock.now()
 
         def overdue(session: Transaction) -> list[Beat]:

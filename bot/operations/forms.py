@@ -62,7 +62,7 @@ def open_form(call: Call, command: OpenForm) -> Result:
     if command.name == "draft":
         key, _, use = command.about.partition("~")
         return DraftFormWanted(key, conversation_drafts.kept(call, key), use)
-    scope = gate.read_topic(call, command)
+    scope = gate.prepare_change(call, command)
     debate, who = scope.debate, call.actor.identity
     if command.name in ("follow", "top_two"):
         return FormWanted(command.name, debate, command.about)

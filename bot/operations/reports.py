@@ -27,7 +27,7 @@ def _is_plain(command: MakeReport) -> bool:
 @operation(MakeReport, writes=_is_plain)
 def make_report(call: Call, command: MakeReport) -> Reported:
     plain = _is_plain(command)
-    scope = gate.lock_topic(call, command) if plain else gate.read_topic(call, command)
+    scope = gate.not_half_erased(gate.lock_topic(call, command)) if plain else gate.read_topic(call, command)
     debate = scope.debate
     require_claims(debate)
     if plain and _may_post(call, scope):

@@ -97,3 +97,12 @@ class Erasure(Result):
     what: str
     done: bool
     beyond: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Forgetting(Result):
+    """A person's erasure has begun. Nobody sees this: `erasure` is shown once `topics` are done."""
+
+    who: Identity
+    topics: tuple[int, ...]
+    erasure: Erasure

@@ -225,7 +225,9 @@ class ChatEntry:
             return await self._run(actor, command, event)
         if not command.topic and not await self._dispatcher.transact(actor, gate.in_this_thread):
             try:
-                guessed = await self._dispatcher.transact(actor, lambda c: gate.read_topic(c, command).debate)
+                guessed = await self._dispatcher.transact(
+                    actor, lambda c: gate.prepare_change(c, command).debate
+                )
             except Refusal as refusal:
                 return await self._offers.make(actor, refusal, meanings.as_new_record(command))
             if doubt := meanings.before_closing(command, guessed):

@@ -10,10 +10,12 @@ from bot.commands.words import Word
 from bot.operations import dispatch
 from bot.operations.transaction import gate
 from bot.operations.transaction.call import Call
+from bot.results.admin import Forgetting
 from bot.results.base import Refused, Result
 from bot.rules.identity import Actor
 from bot.runtime.context import Context
 from bot.runtime.fetching import FETCHERS, find_meaning, look_up_people
+from bot.runtime.worker.erasure import finish_forgetting
 
 T = TypeVar("T")
 
@@ -36,6 +38,8 @@ class Dispatcher:
         result = await self._context.transact(actor, run, write=dispatch.writes(command))
         if isinstance(result, Refused):
             raise result.refusal
+        if isinstance(result, Forgetting):
+            return await finish_forgetting(self._context, result)
         return result
 
     async def parse(

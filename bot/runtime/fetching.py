@@ -75,7 +75,7 @@ async def _read_personas(context: Context, _: Actor, command: Command) -> Manife
 
 async def _recount_votes(context: Context, actor: Actor, command: Command) -> bool:
     assert isinstance(command, TopicCommand)  # noqa: S101
-    topic = await context.transact(actor, lambda call: gate.read_topic(call, command).row.id)
+    topic = await context.transact(actor, lambda call: gate.prepare_change(call, command).row.id)
     try:
         return await asyncio.wait_for(recount(context, topic), _RECOUNT_SECONDS) is None
     except TimeoutError:

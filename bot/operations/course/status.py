@@ -33,7 +33,11 @@ def details(call: Call, command: Details) -> Result:
 
 @operation(Read, writes=lambda command: command.new)
 def read(call: Call, command: Read) -> Result:
-    scope = gate.lock_topic(call, command) if command.new else gate.read_topic(call, command)
+    scope = (
+        gate.not_half_erased(gate.lock_topic(call, command))
+        if command.new
+        else gate.read_topic(call, command)
+    )
     return page(call, scope, command)
 
 

@@ -1,13 +1,13 @@
 """Erasing content, by `admin forget` or retention. Nothing else may rewrite a transcript or a record."""
 
+from collections.abc import Collection
 from datetime import datetime, timedelta
 
-from sqlalchemy import delete, exists, update
-from sqlmodel import Session, SQLModel, col, select
+from sqlalchemy import delete, exists
+from sqlmodel import Session, col, select
 
 from bot.commands.catalog.admin import Forget
-from bot.operations.conversation_drafts import FORGOT_A_PERSON
-from bot.operations.erasure import redact
+from bot.operations.erasure import people, redact
 from bot.operations.erasure.redact import Erasing
 from bot.operations.records import action_posts, decision_log
 from bot.operations.transaction import gate, permissions
@@ -16,11 +16,10 @@ from bot.operations.transaction.call import Call, operation
 from bot.operations.transaction.scope import Scope
 from bot.operations.workspace import agent_tokens
 from bot.operations.workspace.audit import audit_own
-from bot.results.admin import Erasure
+from bot.results.admin import Erasure, Forgetting
 from bot.results.base import Result
 from bot.rules.course.events import Happened
 from bot.rules.deciding.decisions import Decision
-from bot.rules.erasure import Redaction, words_in
 from bot.rules.identity import Identity, person_named
 from bot.rules.ids import RECORD_ID, TOPIC_ID, record_id, topic_id
 from bot.rules.records.record import Record
@@ -31,8 +30,8 @@ from bot.rules.topic.transcript import Resolved
 from bot.rules.values import ERASED, counted, listed
 from storage import erasure, tasks
 from storage.tables.content import MessageRow, RecordRow, TopicRow
-from storage.tables.records import ActionRow, EdgeRow
-from storage.tables.topics import BindingRow, EscalationRow, ModelCallRow, ReactionRow, RoleRow
+from storage.tables.records import ActionRow
+from storage.tables.topics import BindingRow, ModelCallRow, RoleRow
 from storage.tables.work import PostRow, TaskRow
 from storage.tables.workspaces import FormDraftRow
 from storage.vocabulary import RoleKind, State
@@ -66,7 +65,8 @@ def forget(call: Call, command: Forget) -> Result:
             _erase_topic(erasing, topic.id, "An admin erased its content.")
         elif record:
             _erase_record(erasing, record)
-        beyond = [*_finish(erasing), *beyond]
+        beyond = [*shared_note(erasing.finish()), *beyond]
+        erasure.purge_traces(call.session)
         call.audit("forget", listed(names))
     return Erasure(names[0], listed(names), command.confirm, tuple(beyond))
 
@@ -164,21 +164,15 @@ def _erase_record(erasing: Erasing, row: RecordRow) -> None:
     row.origin_sha256 = row.review_on = None
 
 
-def _forget_person(call: Call, who: Identity, *, confirmed: bool) -> Erasure:
-    """Erase what a person wrote in the workspace or, unless `confirmed`, only say what would be erased."""
+def _forget_person(call: Call, who: Identity, *, confirmed: bool) -> Result:
+    """Begin to erase what a person wrote or, unless `confirmed`, only say what would be erased."""
     session, in_workspace = call.session, select(TopicRow.id).filter_by(workspace_id=call.workspace_id)
-    records = select(RecordRow.id).filter_by(workspace_id=call.workspace_id)
-    written: list[erasure.Part] = []
-    for table in SQLModel.metadata.sorted_tables:
-        if (rows := erasure.written_by(table, who.kind, who.key)) is not None:
-            for column, owners in (("topic_id", in_workspace), ("record_id", records)):
-                written += [(table, rows & table.c[column].in_(owners))] if column in table.c else []
     seats = session.exec(
         select(BindingRow)
         .filter_by(holder_kind=who.kind, holder_key=who.key)
         .where(col(BindingRow.topic_id).in_(in_workspace))
     ).all()
-    topics = _topics_of(call, who, written)
+    topics = people.topics_of(call, who)
     led = sorted(
         {session.get_one(TopicRow, seat.topic_id).number for seat in seats if seat.role == CONDUCTOR}
     )
@@ -194,26 +188,13 @@ def _forget_person(call: Call, who: Identity, *, confirmed: bool) -> Erasure:
         beyond.append(f"The question, options and decision of {ids}, which they led. Forget those by id.")
     if logged := _logged_by(call, who):
         beyond.append(f"{_some(logged)}, which they logged for the team. Forget those by id.")
-    if confirmed:
-        erasing = Erasing(session, call.workspace_id, call.now)
-        for topic in topics:
-            redact.erase_words(erasing, topic, who)
-        session.flush()
-        for part in written:
-            _erase_rows(session, part)
-        action_posts.redraw_all(session, call.workspace_id, call.now)
-        voted = (
-            update(ReactionRow).filter_by(person=who.key).where(col(ReactionRow.topic_id).in_(in_workspace))
-        )
-        session.exec(voted.values(reason=""))
-        # Somebody else's draft of a conversation may quote them.
-        drafts = (col(FormDraftRow.person) == who.key) | erasure.mentions(FormDraftRow.typed, who.key)
-        session.exec(delete(FormDraftRow).filter_by(workspace_id=call.workspace_id).where(drafts))
-        beyond += _finish(erasing)
-        call.audit(FORGOT_A_PERSON, who.key)
     typed = f"<@{who.key}>" if call.actor.workspace.traits.mentions_by_id else f"@{who.key}"
     what = f"what {who.called} wrote or added, in {counted(len(topics), 'debate')}"
-    return Erasure(typed, what, confirmed, (*beyond, *_beyond(call)))
+    shown = Erasure(typed, what, confirmed, (*beyond, *_beyond(call)))
+    if not confirmed:
+        return shown
+    people.begin(call, who, topics)
+    return Forgetting(who, tuple(topics), shown)
 
 
 def _some(ids: list[str]) -> str:
@@ -228,38 +209,9 @@ def _logged_by(call: Call, who: Identity) -> list[str]:
     return [record_id(number) for number in sorted(call.session.exec(query))]
 
 
-def _topics_of(call: Call, who: Identity, written: list[erasure.Part]) -> list[int]:
-    """Return the keys of the topics in which a person wrote, escalated or added evidence."""
-    connection, topics = call.session.connection(), set[int]()
-    for table, rows in written:
-        topics.update(
-            connection.execute(select(table.c.topic_id).where(rows)).scalars()
-            if "topic_id" in table.c
-            else ()
-        )
-    raised = (
-        select(EscalationRow.topic_id)
-        .join(TopicRow)
-        .where(TopicRow.workspace_id == call.workspace_id, EscalationRow.raised_by == who.key)
-    )
-    carried = select(MessageRow.topic_id).join(TopicRow).where(TopicRow.workspace_id == call.workspace_id)
-    carried = carried.where(MessageRow.kind == "evidence", erasure.mentions(MessageRow.body, who.key))
-    return sorted(topics.union(call.session.exec(raised), call.session.exec(carried)))
-
-
-def _erase_rows(session: Session, part: erasure.Part) -> None:
-    """Erase a person's signals, reviews, links and actions. Rows with a `body` are `erase_words`'s."""
-    if part[0] is erasure.table_of(EdgeRow):
-        erasure.remove(session, (part[0], part[1] & part[0].c.target_id.is_(None)))
-    elif "body" not in part[0].c:
-        erasure.rewrite(session, part, lambda row: Redaction(frozenset(words_in(row))).apply(row))
-
-
-def _finish(erasing: Erasing) -> list[str]:
-    """Delete unused documents and purge the indexes. Return a note on any documents that must stay."""
-    shared = erasing.finish()
-    erasure.purge_traces(erasing.session)
-    return [f"{counted(shared, 'document')} also added as evidence elsewhere."] if shared else []
+def shared_note(documents: Collection[str]) -> list[str]:
+    """Tell the admin of any documents that must stay."""
+    return [f"{counted(len(documents), 'document')} also added as evidence elsewhere."] if documents else []
 
 
 def _beyond(call: Call) -> list[str]:

@@ -8,7 +8,7 @@ from datetime import datetime
 from functools import partial
 from typing import cast
 
-from sqlalchemy import delete, or_, true
+from sqlalchemy import and_, delete, func, or_, true
 from sqlmodel import Session, col, select
 
 from bot.operations.records import decision_log
@@ -35,7 +35,7 @@ from bot.rules.judging import blind_views
 from bot.rules.records.record import Record, precedent_number, without_remarks
 from bot.rules.topic.moves import Ground
 from bot.rules.topic.remarks import remarks
-from bot.rules.topic.transcript import BODY, Evidence, Snapshot, Turn
+from bot.rules.topic.transcript import BODY, Comment, Evidence, Snapshot, Turn
 from bot.rules.values import ERASED, Value
 from storage import erasure, tasks
 from storage.tables.base import Json
@@ -47,6 +47,15 @@ from storage.vocabulary import Lane
 
 BLANK = "blank"
 """The kind of outbox task that turns posts into tombstones."""
+
+IS_COMMENT = col(MessageRow.kind).in_(("post", "remark"))
+
+_WORDLESS = and_(
+    IS_COMMENT,
+    col(MessageRow.folded) == ERASED,
+    func.coalesce(col(MessageRow.body)["read_from"].as_string(), "").in_(("", ERASED)),
+)
+"""Comments with nothing left to erase. There may be thousands, so they are not read again."""
 
 _SHA256 = re.compile(r"[0-9a-f]{64}")
 
@@ -70,15 +79,15 @@ class Erasing:
         """Mark every document hash found in `values` for deletion by `finish`."""
         self.documents |= {v for _, v in within(values) if isinstance(v, str) and _SHA256.fullmatch(v)}
 
-    def finish(self) -> int:
-        """Delete the documents that nothing uses any more, and return how many others must stay."""
+    def finish(self) -> frozenset[str]:
+        """Delete the documents that nothing uses any more, and return the hashes of those that stay."""
         self.session.flush()
         mine = col(DocumentRow.workspace_id) == self.workspace_id
         stored = select(DocumentRow.sha256).where(mine, col(DocumentRow.sha256).in_(self.documents))
         used = {sha256: self._is_used(sha256) for sha256 in self.session.exec(stored).all()}
         unused = [sha256 for sha256 in used if not used[sha256]]
         self.session.exec(delete(DocumentRow).where(mine, col(DocumentRow.sha256).in_(unused)))
-        return sum(used.values())
+        return frozenset(used).difference(unused)
 
     def _is_used(self, sha256: str) -> bool:
         uses = (
@@ -105,16 +114,21 @@ def blank_for(scope: Scope, recipient: str, posts: list[int] | None, when: datet
         tasks.enqueue(scope.session, scope.outbox_task(BLANK, recipient, when, posts=posts))
 
 
-def erase_words(erasing: Erasing, topic: int, who: Identity) -> None:
-    """Erase what a person wrote or added in a topic."""
+def erase_words(erasing: Erasing, topic: int, who: Identity, gone: set[Passage]) -> None:
+    """Erase what a person wrote or added in a topic, and the copies of words that are `gone` already."""
     scope = erasing.open(topic)
-    debate, written = scope.debate, all_written(scope)
+    debate, wordless = scope.debate, {(ERASED, ""), (ERASED, ERASED)}
+    written = [
+        (author, body)
+        for author, body in all_written(scope)
+        if not (isinstance(body, Comment) and (body.text, body.read_from) in wordless)
+    ]
     own = [body for author, body in written if who.same(author)]
     items, brought = all_of(Evidence, [body for _, body in written]), all_of(Evidence, own)
     evidence = [item for item in items if (who.same(item.added_by) if item.added_by else item in brought)]
     evidence = [item for item in evidence if not precedent_number(item)]  # Precedents are team records.
     team = {debate.question, *(side.option for side in debate.sides)}
-    passages = {passage for body in own for passage in words_in(body) if passage[1] not in team}
+    passages = gone | {passage for body in own for passage in words_in(body) if passage[1] not in team}
     passages -= words_in([item for item in brought if item not in evidence])
     quoted = {text for _, text in words_in(all_of(Ground, own))}  # Quotes are not the person's words.
     signals = [row for row in scope.rows(SignalRow) if who.same(Identity.model_validate(row.sender))]
@@ -138,9 +152,7 @@ def erase_words(erasing: Erasing, topic: int, who: Identity) -> None:
     erasing.session.flush()
     for table in (erasure.table_of(MessageRow), erasure.table_of(HeldTurnRow)):
         rows = erasure.written_by(table, who.kind, who.key)
-        erasure.rewrite(
-            erasing.session, (table, (table.c.topic_id == topic) & rows), partial(_redacted, theirs)
-        )
+        _rewrite(erasing.session, (table, (table.c.topic_id == topic) & rows), theirs)
     erase_everywhere(erasing, topic, Redaction(everywhere, frozenset(phrases)), theirs, said)
 
 
@@ -192,7 +204,7 @@ def _redact(
     session = erasing.session
     session.flush()
     for part in erasure.parts(TopicRow, topic, but=(RecordRow, TaskRow, PostRow)):
-        erasure.rewrite(session, part, partial(_redacted, said))
+        _rewrite(session, part, said)
     keep(session, erasing.workspace_id, ERASED, ERASED)
 
     scope = erasing.open(topic)
@@ -213,7 +225,14 @@ def _redact(
     return row
 
 
-def _redacted(redaction: Redaction, row: Json) -> Json:
+def _rewrite(session: Session, part: erasure.Part, redaction: Redaction) -> None:
+    table, rows = part
+    if table is erasure.table_of(MessageRow):
+        rows &= ~_WORDLESS
+    erasure.rewrite(session, (table, rows), partial(redacted, redaction))
+
+
+def redacted(redaction: Redaction, row: Json) -> Json:
     """A row's text after a redaction. What a search looks in is made afresh from what is left."""
     if "folded" not in row:
         return cast(Json, redaction.apply(row))
@@ -238,13 +257,14 @@ def _show_again(scope: Scope) -> None:
     if not scope.workspace.traits.keeps_posts:
         return
     members, lost, shown = {"", *scope.people()}, [], defaultdict[str, list[str]](list)
-    for post in scope.rows(PostRow, PostRow.digest != ERASED):
-        subject = Subject.parse(post.subject)
+    posts = select(PostRow.id, PostRow.subject, PostRow.recipient).filter_by(topic_id=scope.row.id)
+    for key, name, recipient in scope.session.exec(posts.where(PostRow.digest != ERASED).order_by("id")):
+        subject = Subject.parse(name)
         shared = subject == STATUS or subject.about in (About.MESSAGE, *VOTE_DMS)
-        if shared and post.recipient in members:
-            shown[post.recipient].append(post.subject)
-        elif shared or subject.about is About.REPORT:
-            lost.append(post)  # It cannot be drawn again: its reader has left, or it has files.
+        if shared and recipient in members:
+            shown[recipient].append(name)
+        elif shared or subject.about is About.REPORT:  # Its reader has left, or it has files.
+            lost.append(scope.session.get_one(PostRow, key))
     for recipient, subjects in shown.items():
         tasks.enqueue_each(
             scope.session, scope.outbox_task("", recipient, scope.now), dict.fromkeys(subjects)

@@ -73,6 +73,9 @@ def choose(call: Call, named: Sequence[str]) -> Selection:
             else:
                 keys.append(gate.read_topic(call, Status(topic=reference)).row.id)
         wanted, alone = col(TopicRow.id).in_(keys), col(RecordRow.number).in_(numbers)
+    half_erased = col(TopicRow.id).in_(gate.half_erased(call.workspace_id))
+    if topic := call.session.exec(topics.where(wanted, half_erased)).first():
+        raise gate.being_erased(topic)
     with_topic = col(RecordRow.topic_id).in_(select(TopicRow.id).where(wanted).correlate(None))
     return Selection(
         list(call.session.exec(topics.where(wanted))),

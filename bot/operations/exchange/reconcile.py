@@ -13,7 +13,7 @@ from bot.operations.exchange.arrival import follow_references, free_alias, hand_
 from bot.operations.exchange.duplicates import Duplicates, catch_up
 from bot.operations.outcomes import review_date
 from bot.operations.records import decision_log
-from bot.operations.transaction import ungated
+from bot.operations.transaction import gate, ungated
 from bot.operations.transaction.advance import settle
 from bot.operations.transaction.call import Call, lock_workspace, workspace_id
 from bot.operations.transaction.documents import keep
@@ -54,7 +54,7 @@ def move_to_chat(call: Call, to: Destination, named: Sequence[str] = ()) -> Reco
         raise Refusal("bad_value", "Material is reconciled from the terminal into Slack or Discord.")
     session = call.session
     for row in export_bundle.choose(call, named).topics:
-        ungated.system_scope(session, row.id, call.now, lock=True)
+        gate.not_half_erased(ungated.system_scope(session, row.id, call.now, lock=True))
     if call.workspace_id:
         lock_workspace(session, call.workspace_id)
     session.expire_all()  # Whoever held those locks may have moved or changed what was read.

@@ -110,7 +110,7 @@ _EXCERPT_MARGIN = 60
 def search(call: Call, command: Search) -> Result:
     """Find records by their words, the best first, then the topics, messages and evidence with the text."""
     wanted, session, most = command.text.casefold(), call.session, MAX_HITS + 1
-    within, recorded = gate.visible(call), gate.visible_records(call)
+    within, recorded = _searched(call), gate.visible_records(call)
     scope = gate.read_topic(call, command) if command.topic else None
     if scope:
         key = scope.row.id
@@ -137,6 +137,10 @@ def search(call: Call, command: Search) -> Result:
     return Found(command.text, tuple(shown[:MAX_HITS]), len(hits) + len(in_evidence) > MAX_HITS)
 
 
+def _searched(call: Call) -> ColumnElement[bool]:
+    return gate.visible(call) & col(TopicRow.id).not_in(gate.half_erased(call.workspace_id))
+
+
 def _evidence_hits(call: Call, typed: str, only: Scope | None) -> Iterator[Hit]:
     """The first match in each item that may still be quoted, in one topic or in all that can be read."""
     wanted = folded_query(typed)
@@ -152,7 +156,7 @@ def _evidence_hits(call: Call, typed: str, only: Scope | None) -> Iterator[Hit]:
         holds = col(DocumentRow.folded).contains(wanted, autoescape=True)
         query = query.where(TopicRow.id == only.row.id, holds).order_by(col(DocumentRow.id).desc())
     else:
-        query = containing(call.session, query.where(gate.visible(call)), DocumentRow, wanted)
+        query = containing(call.session, query.where(_searched(call)), DocumentRow, wanted)
 
     met: set[tuple[int, str]] = set()
     for offset in count(0, _CANDIDATES):

@@ -22,9 +22,13 @@ from storage.tables.agents import ClaimRow
 from storage.tables.base import Row
 from storage.tables.content import RecordRow, TopicRow
 from storage.tables.topics import BindingRow, EscalationRow
+from storage.tables.work import TaskRow
 from storage.vocabulary import IdentityKind
 
 IS_OPEN = col(TopicRow.state).in_(OPEN_STATES)
+
+FORGET = "forget"
+"""The kind of task that erases a person's words from a topic. While it exists, the topic cannot be read."""
 
 _CHOICES_NAMED = 5
 
@@ -121,7 +125,35 @@ def holds_a_role(actor: Actor, role: str = "") -> ColumnElement[bool]:
 
 def read_topic(call: Call, command: TopicCommand) -> Scope:
     """Open a topic for reading."""
+    return not_half_erased(prepare_change(call, command))
+
+
+def prepare_change(call: Call, command: TopicCommand) -> Scope:
+    """Open a topic to get a change ready, such as its form. An erasure holds up no change."""
     return _scope(call, _find(call, command.topic, lock=False))
+
+
+def erasures(workspace: int) -> str:
+    """The stream of a workspace's `FORGET` tasks."""
+    return f"{FORGET}/{workspace}"
+
+
+def half_erased(workspace: int) -> SelectOfScalar[int | None]:
+    """A query for the keys of the topics from which a person's words are being erased."""
+    return select(TaskRow.topic_id).where(TaskRow.stream == erasures(workspace))
+
+
+def not_half_erased(scope: Scope) -> Scope:
+    """Refuse to show a topic that still holds words which an admin has asked to erase."""
+    pending = half_erased(scope.row.workspace_id).filter_by(topic_id=scope.row.id)
+    if scope.session.exec(pending.limit(1)).first():
+        raise being_erased(scope.row)
+    return scope
+
+
+def being_erased(row: TopicRow) -> Refusal:
+    message = f"Somebody's words are being erased from {topic_id(row.number)}. Try again in a minute."
+    return Refusal("being_erased", f"{message} If this lasts, an admin should repeat the erasure.")
 
 
 def open_topics(call: Call) -> SelectOfScalar[int]:

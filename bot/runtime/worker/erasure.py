@@ -1,16 +1,21 @@
-"""The parts of erasure that take time: blanking Moot's posts, and retention."""
+"""The parts of erasure that take time: a person's debates, blanking Moot's posts, and retention."""
 
+import asyncio
 import logging
+import time
+from dataclasses import replace
 from datetime import timedelta
 from functools import partial
 
 from sqlmodel import col
 
 from bot.cards.blocks import Card, small
-from bot.operations.erasure import forget
+from bot.operations.erasure import forget, people
 from bot.operations.transaction.scope import Scope
 from bot.operations.workspace.audit import audit_own
 from bot.ports.chat import ChatError, Place, Posted
+from bot.results.admin import Erasure, Forgetting
+from bot.rules.identity import Identity
 from bot.rules.values import ERASED, counted
 from bot.runtime.context import Context
 from bot.runtime.worker.delivery import put_off
@@ -22,6 +27,29 @@ log = logging.getLogger(__name__)
 
 _TOMBSTONE = Card(ERASED, (small(ERASED),))
 _EXPIRED_AT_ONCE = 500
+
+
+async def finish_forgetting(context: Context, begun: Forgetting) -> Erasure:
+    """Erase a person from each of their debates, and only then return the confirmation."""
+    kept = frozenset[str]()
+    for topic in begun.topics:
+        finished = await _erase_person(context, topic, begun.who)
+        kept = (kept - finished.added) | finished.kept  # A document goes with the last debate that has it.
+    return replace(begun.erasure, beyond=(*forget.shared_note(kept), *begun.erasure.beyond))
+
+
+async def resume_forgetting(context: Context, lease: Lease) -> None:
+    """The last step deletes the task. Two processes may take steps at once, as each locks the topic."""
+    await _erase_person(context, lease.topic_id, Identity.model_validate(lease.payload["who"]))
+
+
+async def _erase_person(context: Context, topic: int, who: Identity) -> people.Finished:
+    while True:
+        began = time.monotonic()
+        if finished := await context.write(topic, partial(people.step, who=who)):
+            return finished
+        # Rest as long as it worked, so that a command of several transactions gets through between steps.
+        await asyncio.sleep(time.monotonic() - began)
 
 
 async def blank_posts(context: Context, lease: Lease) -> None:

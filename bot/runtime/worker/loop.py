@@ -14,6 +14,7 @@ from sqlmodel import Session
 from bot.operations.course import escalations
 from bot.operations.erasure import redact
 from bot.operations.tasks import deadlines, jobs, seeds, workers
+from bot.operations.transaction import gate
 from bot.operations.transaction.advance import settle
 from bot.operations.transaction.scope import Scope
 from bot.rules.course.agenda import Job
@@ -21,7 +22,7 @@ from bot.runtime.context import Context
 from bot.runtime.worker.action_posts import deliver_action
 from bot.runtime.worker.catching_up import catch_up_for_ruling
 from bot.runtime.worker.delivery import deliver
-from bot.runtime.worker.erasure import blank_posts
+from bot.runtime.worker.erasure import blank_posts, resume_forgetting
 from bot.runtime.worker.jobs import run_job
 from bot.runtime.worker.recount import count_and_close
 from bot.runtime.worker.seeds import seed_ballot
@@ -204,7 +205,9 @@ class Worker:
                 listener(lease.lane, outcome, seconds)
 
     async def _carry_out(self, lease: Lease) -> None:
-        if lease.lane is Lane.DEADLINE:
+        if lease.kind == gate.FORGET:
+            await resume_forgetting(self._context, lease)
+        elif lease.lane is Lane.DEADLINE:
             await self._context.database.write(lambda session: deadlines.fire(session, lease, self._now()))
         elif lease.record_id:
             await deliver_action(self._context, lease)
