@@ -138,7 +138,7 @@ def erasures(workspace: int) -> str:
     return f"{FORGET}/{workspace}"
 
 
-def half_erased(workspace: int) -> SelectOfScalar[int | None]:
+def half_erased(workspace: int) -> SelectOfScalar[Any]:
     """A query for the keys of the topics from which a person's words are being erased."""
     return select(TaskRow.topic_id).where(TaskRow.stream == erasures(workspace))
 
