@@ -49,7 +49,10 @@ async def test_only_public_channels_are_found_elsewhere_and_not_by_guests(any_wo
         await world.open("", channel=channel)
 
     async def found(name, channel, **where):
-        return sorted(hit.id for hit in (await world.do(name, "search redis", channel=channel, **where)).hits)
+        hits = (await world.do(name, "search redis", channel=channel, **where)).hits
+        in_evidence = sorted(hit.id for hit in hits if hit.evidence)
+        assert in_evidence == sorted(hit.id for hit in hits if not hit.evidence)
+        return in_evidence
 
     assert await found("ana", "random") == ["D-1"]
     assert await found("ana", "vault") == ["D-1", "D-2"]
