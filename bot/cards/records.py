@@ -25,7 +25,7 @@ from bot.cards.thread.rulings import labelled
 from bot.commands.catalog.records import ListRecords, ReviewRecord, ShowRecord
 from bot.commands.catalog.reports import ExportRecord
 from bot.results.records import Found, RecordLine, RecordList, RecordShown, ReviewAsked
-from bot.rules.records.gist import gist
+from bot.rules.records.gist import in_brief
 from bot.rules.records.outcomes import Aftermath, watchlist
 from bot.rules.records.record import Record
 from bot.rules.text.sentences import asking, opening
@@ -124,7 +124,7 @@ def record_lines(listed: RecordList, *, with_buttons: bool = True) -> list[Block
 
 
 def _row(row: RecordLine) -> Block:
-    words = gist(row.decision) if row.imported else row.decision
+    words = in_brief(row.decision, imported=row.imported)
     decision = shorten(opening(words, phrases.TITLE_CHARS), 2 * phrases.TITLE_CHARS)
     return text(
         Bold(row.id),

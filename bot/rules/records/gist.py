@@ -2,8 +2,10 @@
 
 import re
 
+from bot.rules.records.lists import as_sentences
 from bot.rules.text.markup import seen
 from bot.rules.text.passages import passages
+from bot.rules.text.sentences import opening
 from bot.rules.values import shorten
 
 _SHORT_CHARS, _LONGEST_SENTENCE = 300, 500
@@ -16,6 +18,13 @@ _REFUSAL = re.compile(
     r"\b(?:against|not|never|rejected|discounted|ruled out|dismissed)\b|n['’]t\b", re.IGNORECASE
 )
 _WEIGHING = re.compile(r"\b(?:options?|alternatives?|approaches|considered|discussed)\b", re.IGNORECASE)
+
+
+def in_brief(decision: str, *, imported: bool) -> str:
+    """A decision as cards show it. Only a document has markup: typed, __init__ and <div> are words."""
+    if imported:
+        return gist(as_sentences(decision))
+    return shorten(opening(decision, _SHORT_CHARS), _LONGEST_SENTENCE)
 
 
 def gist(decision: str) -> str:

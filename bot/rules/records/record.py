@@ -12,7 +12,7 @@ from bot.rules.deciding.sign_off import SignOff
 from bot.rules.identity import Identity
 from bot.rules.records.actions import Action
 from bot.rules.records.attack_stats import Clash, clashes
-from bot.rules.records.gist import gist
+from bot.rules.records.gist import in_brief
 from bot.rules.refusal import Refusal
 from bot.rules.reports.weighing import Fate, weigh
 from bot.rules.text.sentences import asking
@@ -152,7 +152,8 @@ def as_text(record: Record) -> str:
 
 
 def as_evidence(record: Record) -> Document:
-    question, decision = asking(record.question, _SUMMARY_CHARS), gist(record.decision.text)
+    question = asking(record.question, _SUMMARY_CHARS)
+    decision = in_brief(record.decision.text, imported=bool(record.origin))
     whole = shorten(record.decision.text, MAX_TEXT_CHARS)
     in_full = "" if whole == decision else whole
     if record.decision.status in NOT_IN_FORCE:  # A rejected ADR's "decision" is what was turned down.

@@ -4,15 +4,17 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from bot.rules.records.gist import gist
+from bot.rules.records.gist import in_brief
+from bot.rules.records.lists import as_sentences, items
 from bot.rules.records.record import Record
 from bot.rules.text.markup import seen
 from bot.rules.text.sentences import opening, sentences
 from bot.rules.values import ERASED, shorten
 
 _POINT_CHARS, _LONGEST_SENTENCE, _READ_CHARS, _MOST_POINTS = 300, 600, 4_000, 3
-_BULLET = re.compile(r"^[ \t]*(?:[-*+]|\d+[.)]|[a-z]\))[ \t]+", re.MULTILINE)
-_HEADING = re.compile(r"^#{1,6} +(.*)\n?", re.MULTILINE)
+_HEADING = re.compile(r"^(#{1,6}) +(.*)\n?", re.MULTILINE)
+_FENCED = re.compile(r"^(`{3,}+|~{3,}+).*?(?:^\1|\Z)", re.MULTILINE | re.DOTALL)
+_LEADS_TO_REASONS = re.compile(r"\b(?:because|reasons?):[ \t]*+$", re.IGNORECASE | re.MULTILINE)
 _WEIGHED = re.compile(r"^[-*] +(Good|Bad), because (.+)", re.MULTILINE)
 _BECAUSE = re.compile(r"\b(?:because|so that|in order to|due to|to avoid|allows?)\b", re.IGNORECASE)
 _POINTS_ELSEWHERE = re.compile(r"comes out best|see below", re.IGNORECASE)
@@ -31,14 +33,14 @@ class Summary:
 
 
 def summary(record: Record) -> Summary:
-    # Only a document has markup. In what a person or a model wrote, __init__ and <div> are words.
     read = _plain if record.origin else _on_one_line
-    decision = gist(record.decision.text) if record.origin else _brief(read(record.decision.text))
+    stated, listed = _without_reasons(record.decision.text) if record.origin else (record.decision.text, "")
+    decision = in_brief(stated, imported=bool(record.origin))
     chosen = record.decision.option
     others = (option for role, option in record.options.items() if chosen and role != chosen)
     return Summary(
         decision=decision,
-        reasons=_points(map(read, _reasons(record, decision))),
+        reasons=_points(map(read, _reasons(record, decision, listed))),
         against=_points(map(read, _against(record))),
         rejected=tuple(shorten(option, _POINT_CHARS) for option in others),
         background=_brief(read(record.context)),
@@ -46,10 +48,18 @@ def summary(record: Record) -> Summary:
     )
 
 
-def _reasons(record: Record, shown: str) -> list[str]:
+def _without_reasons(decision: str) -> tuple[str, str]:
+    """Split "We chose this because:" from the list that follows it."""
+    lead = _LEADS_TO_REASONS.search(decision.partition("\n\n")[0])
+    if lead is None:
+        return decision, ""
+    return f"{decision[: lead.end()].rstrip(': ').removesuffix(' because')}.", decision[lead.end() :]
+
+
+def _reasons(record: Record, shown: str, listed: str) -> list[str]:
     """The decider's reason, and the judge's only if the decision followed the ruling."""
-    stated, good = record.decision.reason, _weighed(record, "Good")
-    reasons = [] if good and _POINTS_ELSEWHERE.search(stated) else _BULLET.split(stated)
+    stated, good = record.decision.reason or listed, _weighed(record, "Good")
+    reasons = [] if good and _POINTS_ELSEWHERE.search(stated) else items(stated)
     if ruling := record.followed_ruling:
         reasons += [reason.text for reason in ruling.reasons]
     if any(reasons) or good:
@@ -71,20 +81,39 @@ def _against(record: Record) -> list[str]:
 
 def _weighed(record: Record, verdict: str) -> list[str]:
     """MADR's "Good, because" or "Bad, because" lines: the consequences, and those under the chosen option."""
-    _, *parts = _HEADING.split(record.origin.text if record.origin else "")
-    chosen = _plain(record.decision.text).casefold()
-    own = (
-        text
-        for title, text in zip(parts[::2], parts[1::2], strict=True)
-        if _plain(title).casefold() == chosen
-    )
-    lines = _WEIGHED.findall("\n".join([record.consequences, *own]))
+    own = _section(record.origin.text if record.origin else "", record.decision.text)
+    lines = _WEIGHED.findall(f"{record.consequences}\n{own}")
     return [words for said, words in lines if said == verdict]
 
 
+def _section(document: str, title: str) -> str:
+    """What stands under a heading and its subheadings. A heading in a code example is not one."""
+    _, *parts = _HEADING.split(_FENCED.sub("", document))
+    wanted, level, found = _words(title), 0, []
+    for marks, heading, text in zip(parts[::3], parts[1::3], parts[2::3], strict=True):
+        if len(marks) <= level:
+            level = 0
+        if len(marks) > 1 and _words(heading) == wanted:  # The document's own title often names it too.
+            level = len(marks)
+        if level:
+            found.append(text)
+    return "\n".join(found)
+
+
+def _words(text: str) -> list[str]:
+    """Without quotation marks, which change where an option's name is itself put in quotes."""
+    return re.sub("[\"'“”‘’]", "", _plain(text)).casefold().split()
+
+
 def _points(texts: Iterable[str]) -> tuple[str, ...]:
-    points = dict.fromkeys(point for point in map(_brief, texts) if point not in ("", ERASED))
-    return tuple(points)[:_MOST_POINTS]
+    """The first few, without any that an earlier one has already said."""
+    points: list[str] = []
+    for point in map(_brief, texts):
+        if point not in ("", ERASED) and not any(said.startswith(point) for said in points):
+            points.append(point)
+        if len(points) == _MOST_POINTS:
+            break
+    return tuple(points)
 
 
 def _brief(text: str) -> str:
@@ -96,4 +125,4 @@ def _on_one_line(text: str) -> str:
 
 
 def _plain(text: str) -> str:
-    return " ".join(seen(_HEADING.sub("", text[:_READ_CHARS])).text.split())
+    return " ".join(seen(as_sentences(_HEADING.sub("", text[:_READ_CHARS]))).text.split())
