@@ -159,7 +159,8 @@ def _likely(line: Line, start: Start | None = None) -> Meanings:
             **_offer("Ask the decision log", AskRecords, question=text),
             "Help": Help(),
         }
-    recording = _offer("Record it as decided", AddRecord, decision=text)
+    label = "Record it for the whole workspace" if line.in_dm else "Record it as decided"
+    recording = _offer(label, AddRecord, decision=text, everyone=line.in_dm)
     return {**_debating(line, start), **recording, "Help": Help()}
 
 

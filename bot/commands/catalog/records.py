@@ -26,6 +26,7 @@ class AddRecord(Command, words="record add", prose=True):
     option: Annotated[tuple[str, ...], Arg("An option that was rejected.", value="TEXT", most=2000)] = ()
     date: Annotated[str, Arg("The day, as YYYY-MM-DD. Default: today.", value="DATE", most=60)] = ""
     question: Annotated[str, Arg("What was to be decided, as its title.", value="TEXT", most=1000)] = ""
+    everyone: Annotated[bool, Arg("Let the whole workspace find it. A DM needs this.")] = False
 
 
 class AskRecords(Command, words="record ask", prose=True):

@@ -16,7 +16,7 @@ def add_record(call: Call, command: AddRecord) -> RecordAdded:
 
 def log_decision(call: Call, command: AddRecord, link: str | None) -> RecordAdded:
     """`link` leads to the thread in which it was made."""
-    actor, channel = call.actor, check_may_add(call)
+    actor, channel = call.actor, check_may_add(call, everyone=command.everyone)
 
     def make(key: str) -> Record:
         return logged_record(
@@ -31,13 +31,20 @@ def log_decision(call: Call, command: AddRecord, link: str | None) -> RecordAdde
         ).model_copy(update={"link": link})
 
     row = decision_log.keep(call.session, call.workspace_id, make, channel=channel)
-    public = actor.public is None or channel in actor.public
+    public = command.everyone or actor.public is None or channel in actor.public
     return RecordAdded(Record.model_validate(row.body), public)
 
 
-def check_may_add(call: Call) -> str:
-    """Return the channel that the record will belong to, which decides who may read it."""
-    if call.actor.channel is None:
-        message = "Record it in the channel whose decision it is. Whoever can read that channel can find it."
+def check_may_add(call: Call, *, everyone: bool = False) -> str:
+    """Return the channel that decides who may read the record, or "" if it is the whole workspace's."""
+    actor = call.actor
+    if actor.channel is not None and not everyone:
+        return actor.channel
+    in_its_channel = "Record it in the channel whose decision it is"
+    if actor.confined:
+        message = f"Guests and shared channels cannot write to the whole workspace's log. {in_its_channel}."
         raise Refusal("needs_channel", message)
-    return call.actor.channel
+    if not everyone:
+        message = f"A DM has no readers. {in_its_channel}, or here for the whole workspace."
+        raise Refusal("needs_channel", message, hint="record add DECISION --everyone", field="everyone")
+    return ""

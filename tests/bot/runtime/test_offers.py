@@ -40,7 +40,7 @@ async def press(world, reply, label, name="ana", channel="general"):
             "list of tools that we need",
             Via.DM,
             None,
-            ["Debate it here, sealed", "Record it as decided", "Help"],
+            ["Debate it here, sealed", "Record it for the whole workspace", "Help"],
         ),
         ("hi", Via.DM, None, ["Start a debate", "My inbox", "Help"]),
         ("We go with Figma", Via.MENTION, "general", ["Debate it", "Record it as decided", "Help"]),

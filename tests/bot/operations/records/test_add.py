@@ -1,7 +1,9 @@
 import pytest
 
 from bot.cards.rendering import document
+from bot.runtime.chat import Via
 from tests.bot.operations.records.log import found, shown
+from tests.bot.runtime.test_offers import press, say
 
 DATADOG = (
     "record add Use Datadog for monitoring --reason It has the on-call integration we need "
@@ -33,8 +35,17 @@ async def test_it_is_visible_as_its_channel_is(world):
     assert sorted(await found(world, "ransom", channel="secret")) == ["DR-001", "DR-002"]
 
 
-async def test_a_dm_has_no_readers_to_give_it(world):
-    assert (await world.refused("ana", DATADOG, channel=None)).code == "needs_channel"
+async def test_from_a_dm_it_is_logged_only_for_the_whole_workspace_and_only_if_asked(world):
+    assert "--everyone" in (await world.refused("ana", DATADOG, channel=None)).hint
+    await press(
+        world, await say(world, "We go with Figma", Via.DM, where=None), "Record it for the whole workspace"
+    )
+    assert (await world.do("ben", "record show DR-1")).record.decision.text == "We go with Figma"
+
+
+async def test_a_shared_channel_cannot_write_to_the_whole_workspaces_log(world):
+    world.chat.external = {"partners"}
+    assert (await world.refused("ana", f"{DATADOG} --everyone", channel="partners")).code == "needs_channel"
 
 
 @pytest.mark.parametrize(
