@@ -1,41 +1,24 @@
 """The answer to `record ask`, as a card and as JSON. Every sentence about a decision is its record's own."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from bot.cards import phrases
-from bot.cards.blocks import (
-    Block,
-    Bold,
-    Button,
-    Card,
-    Link,
-    Span,
-    Typed,
-    actions,
-    joined,
-    named,
-    small,
-    text,
-)
+from bot.cards.blocks import Block, Bold, Button, Card, Span, Typed, actions, joined, named, small, text
+from bot.cards.record_parts import Told
+from bot.cards.records import brief_blocks
 from bot.cards.rendering import Document, content, reply_card
 from bot.cards.thread.names import Names
 from bot.commands.catalog.records import ShowRecord
 from bot.results.answers import Answer, Answered, Shared
+from bot.results.records import Node, RecordShown, Walk
 from bot.rules.identity import Identity
-from bot.rules.records.gist import gist
-from bot.rules.records.record import Record
+from bot.rules.records.record import NOT_IN_FORCE, Record
 from bot.rules.records.summary import summary
 from bot.rules.text.sentences import asking
-from bot.rules.values import counted, shorten
-from storage.vocabulary import RecordStatus
+from bot.rules.values import counted
+from storage.vocabulary import Relation
 
-_NOT_IN_FORCE = {
-    RecordStatus.PROPOSED: "Only proposed",
-    RecordStatus.REJECTED: "Rejected",
-    RecordStatus.DEPRECATED: "Deprecated",
-    RecordStatus.SUPERSEDED: "Superseded",
-}
-_REJECTED_CHARS = 300
 _CHANNELS_UNKNOWN = (
     "Only imported records were searched. To know which channels are public, Moot's bot must be running, "
     "and whoever made this token must still be in the workspace."
@@ -43,21 +26,35 @@ _CHANNELS_UNKNOWN = (
 
 
 def answer_blocks(answer: Answer) -> list[Block]:
-    """One record in full enough to answer "why did we…?"."""
-    record, told = answer.record, summary(answer.record)
-    spelled_out = Names.of_record(record).spelled_out
-    blocks = [*phrases.headed(record.id, record.question), *_warnings(answer)]
-    lines = [
-        _points("Decision", [] if told.decision == record.question else [told.decision]),
-        _points("Why", [spelled_out(reason) for reason in told.reasons]),
-        _points("Background", [] if told.reasons else [told.background]),
-        _points("Against", [spelled_out(point) for point in told.against]),
-        _points("Consequences", [] if told.against else [told.consequences]),
-        _points("Instead of", [shorten(" · ".join(told.rejected), _REJECTED_CHARS)]),
-    ]
-    if not (told.reasons or told.background):
-        lines.append(["The record gives no reason."])
-    return [*blocks, text(*joined(filter(None, lines), "\n")), small(*_circumstances(answer))]
+    """The record's short card, and whether it still holds."""
+    told = Told(_as_shown(answer))
+    *blocks, byline = brief_blocks(told)
+    if not (told.summary.reasons or told.summary.background):
+        blocks.append(text("The record gives no reason."))
+    for newer in answer.successors:
+        if (decision := summary(newer).decision) != newer.question:
+            blocks.append(text(Bold(f"{newer.id} decided: "), decision))
+    return [*blocks, byline, *([small("Nothing here replaces it.")] if told.in_force else [])]
+
+
+def _as_shown(answer: Answer) -> RecordShown:
+    """It leaves out a review's note: an answer may be shared, and the note is somebody's own words."""
+    record, no_links = answer.record, Walk((), more=False)
+    reviews = (replace(answer.review, note=""),) if answer.review else ()
+    newer = tuple(
+        Node(each.id, each.question, "", None, Relation.SUPERSEDES, record.id, 1)
+        for each in answer.successors
+    )
+    return RecordShown(
+        record,
+        record.decision.status,
+        record.review_on,
+        reviews,
+        rests_on=no_links,
+        supports=no_links,
+        supersedes=no_links,
+        superseded_by=Walk(newer, more=False),
+    )
 
 
 def shared_card(answer: Answer, by: Identity) -> Card:
@@ -69,59 +66,15 @@ def shared_card(answer: Answer, by: Identity) -> Card:
     )
 
 
-def _points(label: str, points: Sequence[str]) -> list[Span]:
-    if len(points) > 1:
-        return [Bold(f"{label}:"), *(f"\n• {point}" for point in points)]
-    return [Bold(f"{label}: "), points[0]] if any(points) else []
-
-
-def _warnings(answer: Answer) -> list[Block]:
-    if answer.successors:
-        return [
-            text(Bold(f"⚠️ Replaced by {newer.id}"), f" {_title(newer)}", _decided(newer))
-            for newer in answer.successors
-        ]
-    warning = _NOT_IN_FORCE.get(answer.record.decision.status)
-    return [text(Bold(f"⚠️ {warning}"))] if warning else []
-
-
-def _circumstances(answer: Answer) -> tuple[Span, ...]:
-    """Who and when, whether it still holds, and where it came from."""
-    record, review = answer.record, answer.review
-    parts: list[list[Span]] = []
-    if record.decision.by:
-        parts.append(["Recorded by " if record.logged_at else "Decided by ", named(record.decision.by)])
-    elif not record.origin:
-        parts.append(["Decided by the vote"])
-    if record.decided_at:
-        parts.append([record.decided_at.date().isoformat()])
-    if record.decision.status not in _NOT_IN_FORCE:
-        parts.append(["Nothing here replaces it"])
-    if review:
-        parts.append([f"Reviewed on {review.at.date()}: {review.outcome}"])
-    if record.followed_ruling and record.followed_ruling.preview:
-        parts.append(["The ruling was a small model's preview"])
-    if record.topic:
-        parts.append([Link(record.topic, record.link) if record.link else record.topic])
-    if record.origin:
-        parts.append([record.origin.name])
-    return joined(parts, " · ")
-
-
 def _title(record: Record) -> str:
     return asking(record.question, phrases.TITLE_CHARS)
-
-
-def _decided(record: Record) -> str:
-    decision = gist(record.decision.text)
-    return "" if decision == record.question else f"\n→ {decision}"
 
 
 def _others(label: str, answers: Sequence[Answer]) -> list[Block]:
     lines: list[list[Span]] = []
     for answer in answers:
         record = answer.record
-        status = f" ({record.decision.status})" if record.decision.status in _NOT_IN_FORCE else ""
+        status = f" ({record.decision.status})" if record.decision.status in NOT_IN_FORCE else ""
         lines.append([Bold(record.id), f" {_title(record)}{status}"])
     return [text(*joined([[label], *lines], "\n"))] if lines else []
 
@@ -185,13 +138,8 @@ def _answer_document(answer: Answer) -> Document:
 
 
 def _line_document(record: Record) -> Document:
-    decision = record.decision
-    return {
-        "id": record.id,
-        "title": record.question,
-        "status": decision.status,
-        "decision": gist(decision.text),
-    }
+    status, decision = record.decision.status, summary(record).decision
+    return {"id": record.id, "title": record.question, "status": status, "decision": decision}
 
 
 @content.register

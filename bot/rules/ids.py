@@ -17,5 +17,10 @@ def names_a_record(typed: object) -> bool:
     return isinstance(typed, str) and not typed.isdigit() and bool(RECORD_ID.fullmatch(typed))
 
 
+def record_numbers_in(text: str) -> list[int]:
+    """The numbers of the records that a sentence names by id, such as DR-7."""
+    return [int(number) for number in re.findall(r"\bdr[-–—]?(\d{1,9})\b", text, re.IGNORECASE)]
+
+
 def record_id(number: int) -> str:
     return f"DR-{number:03}"

@@ -42,6 +42,7 @@ class MeaningSearch:
         self._any_question: Sequence[float] = ()  # Empty until the model is loaded.
         self._retry_at = -math.inf
         self._indexing: dict[int, tuple[asyncio.Task[None], float]] = {}
+        self._tidied: set[int] = set()
 
     async def of(self, workspace: int, question: str) -> Meaning | None:
         """The question's meaning, or None if the model is not there yet or does not know its language."""
@@ -99,6 +100,13 @@ class MeaningSearch:
             texts = await self._database.read(partial(vectors.texts, keys=keys[at : at + _BATCH]))
             made = {key: (each, pack(await self._embedder.embed(each))) for key, each in texts.items()}
             await self._database.write(partial(vectors.keep, model=self._model, made=made))
+        # Once only, or two processes with different models would keep deleting each other's work.
+        if workspace not in self._tidied:
+            if await self._database.read(partial(vectors.has_stale, workspace=workspace, model=self._model)):
+                await self._database.write(
+                    partial(vectors.drop_stale, workspace=workspace, model=self._model)
+                )
+            self._tidied.add(workspace)
 
 
 def _now() -> float:

@@ -32,14 +32,16 @@ def added_blocks(debate: Debate, entry: Entry, added: EvidenceAdded) -> list[Blo
 
 
 def precedent_blocks(precedents: Iterable[Precedent]) -> list[Block]:
-    lines = joined(
-        (
-            line(Bold(p.record), f" {asking(p.question, phrases.TITLE_CHARS)} → ", p.decision)
-            for p in precedents
-        ),
-        "\n",
-    )
+    lines = joined(map(_precedent, precedents), "\n")
     return [text("📌 You decided this before:\n", *lines)] if lines else []
+
+
+def _precedent(precedent: Precedent) -> Sequence[Span]:
+    """A logged decision is often its own title, and is then said once."""
+    title = asking(precedent.question, phrases.TITLE_CHARS)
+    if precedent.decision.startswith(title) or precedent.decision.endswith(f") {title}"):
+        return line(Bold(precedent.record), " ", precedent.decision)
+    return line(Bold(precedent.record), f" {title} → ", precedent.decision)
 
 
 def all_research(debate: Debate) -> EvidenceAdded:

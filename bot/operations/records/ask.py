@@ -13,6 +13,7 @@ from bot.operations.records.find import find_record, hindsight, today
 from bot.operations.transaction import gate
 from bot.operations.transaction.call import Call, operation
 from bot.results.answers import Answer, Answered, Shared
+from bot.rules.ids import record_numbers_in
 from bot.rules.records.matching import ANSWERS, NEARLY, SAME_QUESTION, Candidate, Wording, fits
 from bot.rules.records.record import Record
 from bot.rules.refusal import Refusal
@@ -38,7 +39,7 @@ class Match(NamedTuple):
 @operation(AskRecords, writes=False)
 def ask(call: Call, command: AskRecords) -> Answered:
     among, meaning = gate.visible_records(call), call.meaning
-    found = matches(call, command.question, among, NEARLY)
+    found = _named(call, command.question, among) or matches(call, command.question, among, NEARLY)
     best = max((match.fit for match in found), default=0)
     keys = [match.key for match in found[:MOST_ANSWERS]]
     rows = search.rows_of(call, keys)
@@ -117,6 +118,14 @@ def matches(call: Call, question: str, among: ColumnElement[bool], least: float)
         if rating >= least
     ]
     return [match for _, match in sorted(found, reverse=True)]
+
+
+def _named(call: Call, question: str, among: ColumnElement[bool]) -> list[Match]:
+    """The records whose ids are in a question, such as "why DR-7?"."""
+    if not (numbers := record_numbers_in(question)):
+        return []
+    query = select(RecordRow.id).where(col(RecordRow.number).in_(numbers), among, RecordRow.title != ERASED)
+    return [Match(key, ANSWERS) for key in call.session.exec(query.order_by(col(RecordRow.number)))]
 
 
 def _first_among(call: Call, keys: Sequence[int], among: ColumnElement[bool]) -> list[int]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from sqlalchemy import ColumnElement, exists, func
+from sqlalchemy import ColumnElement, delete, exists, func
 from sqlmodel import Session, col, select
 
 from bot.operations.transaction import gate
@@ -49,3 +49,16 @@ def keep(session: Session, model: str, made: Mapping[int, tuple[list[str], bytes
         if passages_of(Record.model_validate(row.body)) == passages:
             kept = VectorRow(record_id=row.id, workspace_id=row.workspace_id, model=model, vectors=vectors)
             insert_new(session, kept)
+
+
+def has_stale(session: Session, workspace: int, model: str) -> bool:
+    return session.exec(select(VectorRow.id).where(*_stale(workspace, model)).limit(1)).first() is not None
+
+
+def drop_stale(session: Session, workspace: int, model: str) -> None:
+    session.exec(delete(VectorRow).where(*_stale(workspace, model)))
+
+
+def _stale(workspace: int, model: str) -> tuple[ColumnElement[bool], ...]:
+    """The vectors that any other model made."""
+    return col(VectorRow.workspace_id) == workspace, col(VectorRow.model) != model

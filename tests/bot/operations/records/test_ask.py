@@ -7,7 +7,7 @@ from bot.rules.identity import Workspace
 from bot.rules.records.matching import ANY_QUESTION
 from storage.tables.records import VectorRow
 from tests.bot.operations.records.log import decide, keep, shown
-from tests.standins.chat import HOME
+from tests.standins.chat import HOME, words
 from tests.standins.embedder import WordEmbedder
 
 DATADOG = "record add Use Datadog for monitoring --reason It pages whoever is on call --option Grafana"
@@ -110,6 +110,22 @@ async def test_vectors_are_made_once_and_again_for_another_model(log):
     await with_model(log, WordEmbedder("another"))
     assert await answers(log, IN_OTHER_WORDS) == ["DR-001"]
     assert "Use Datadog for monitoring" in log.embedder.read
+    assert [row.model.partition("#")[0] for row in await log.rows(VectorRow)] == ["another"] * 2
+
+
+async def test_a_question_that_names_a_record_gets_that_one_if_it_may_be_read(log):
+    log.chat.private = {"vault"}
+    await log.do("ana", "record add Buy Initech", channel="vault")
+    assert await answers(log, "why dr-2, and not Datadog?") == ["DR-002"]
+    assert await answers(log, "why DR-003?") == await answers(log, "why DR-004?") == []
+
+
+async def test_the_answer_is_the_records_card_and_a_typed_decision_keeps_its_words(world):
+    await world.do("ana", "record add Drop __init__ files --reason Less to read")
+    assert (await shown(world, "record ask init files")).startswith(await shown(world, "record show DR-1"))
+    assert (await ask(world, "init files"))["records"][0]["decision"] == "Drop __init__ files"
+    await world.open("", question="Drop __init__ files?")
+    assert "before:\nDR-001 Drop __init__ files\n" in words(world.channel()[0].card)
 
 
 async def test_a_replaced_record_leads_to_the_one_that_stands(log):
@@ -119,7 +135,7 @@ async def test_a_replaced_record_leads_to_the_one_that_stands(log):
 
     [found] = (await ask(log, IN_OTHER_WORDS))["records"]
     assert (found["status"], [newer["id"] for newer in found["superseded_by"]]) == ("superseded", ["DR-004"])
-    assert "Replaced by DR-004 Go over to Sentry" in await shown(log, f"record ask {IN_OTHER_WORDS}")
+    assert "Superseded by: DR-004 Go over to Sentry" in await shown(log, f"record ask {IN_OTHER_WORDS}")
     debate = await log.open("", question=IN_OTHER_WORDS)
     assert [precedent.record for precedent in debate.precedents] == ["DR-004"]
 
