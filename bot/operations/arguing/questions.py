@@ -128,4 +128,5 @@ def open_question(debate: Debate, typed: str) -> Question:
 
 def store_answer(scope: Scope, question: Question, role: str, author: Identity, draft: AnswerDraft) -> Entry:
     move = statement(scope, MoveKind.ANSWER, draft, as_typed=author.is_person)
+    inboxes.redraw(scope, question.to, f"{question.id}: {question.text}")  # It loses its Answer button.
     return scope.append(Answer(question=question.id, text=move.text, grounds=move.grounds), role, author)

@@ -51,6 +51,12 @@ def deliver(
     scope.tell([person] if person else scope.people(role), Subject(About.SIGNAL, row.number))
 
 
+def redraw(scope: Scope, role: str, text: str) -> None:
+    """Bring up to date the DMs that carried this text to a role."""
+    for row in scope.rows(SignalRow, SignalRow.to_role == role, SignalRow.text == text):
+        scope.redraw(Subject(About.SIGNAL, row.number))
+
+
 def unread(scope: Scope, reader: Identity) -> tuple[Signal, ...]:
     """What is past the reader's own cursor and those of the roles that they hold, oldest first."""
     own = and_(_addressed_to(reader), col(SignalRow.number) > position(scope, _inbox(reader)))

@@ -63,11 +63,13 @@ async def test_without_a_model_nothing_promises_one(world):
     assert "web research" not in world.channel()[0].text
 
 
-async def test_a_questions_dm_has_a_button_to_answer_it(world):
+async def test_a_questions_dm_has_a_button_until_it_is_answered(world):
     await world.open("--pro <@ben> --pause manual")
     await world.do("cy", "ask D-1 pro Who runs it?")
     reply = await world.press("ben", world.dms("ben")[-1], "Answer", channel=None)
     assert reply.form.intro == "Who runs it?"
+    await world.do("ben", "answer D-1 Q1 The rota.")
+    assert [list(dm.buttons) for dm in world.dms("ben") if "Who runs it?" in dm.text] == [["Mark as read"]]
 
 
 async def test_a_what_if_is_offered_only_once_there_are_claims(world):
