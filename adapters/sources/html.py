@@ -73,7 +73,7 @@ def _simplify(tag: Element) -> None:
     """Write out as text what the tag shows in another way. The tags inside it have been dealt with."""
     kind, style = tag.tag, "".join((tag.attr("style") or "").lower().split())
     raised = _RAISED_STYLE.search(style)
-    font = "".join(_FONT_STYLE.findall(style)[-1:]) or tag.attr("face")
+    font = "".join(_FONT_STYLE.findall(style)[-1:]) or (tag.attr("face") or "").partition(",")[0]
     if tag.attr("hidden") not in (None, "until-found") or _UNSHOWN_STYLE.search(style):
         tag.clear()
     elif font and (symbols := in_font(tag.text, font)) != tag.text:

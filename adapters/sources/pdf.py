@@ -19,7 +19,7 @@ from bot.rules.text.markup import UNREAD, shifted
 MAX_PAGES = 2_000
 _PAGE_NUMBER = re.compile(r"(?i)[-–— ]*(?:page |p\. ?|seite )?\d{1,4}(?: ?(?:/|of|sur|von) ?\d+)?[-–— ]*")
 _EDGE, _MARGIN, _WIDE_MARGIN = 0.06, 0.09, 0.2  # Shares of the page's height.
-_SMALL_PRINT, _THIN = 18, 3  # Points.
+_SMALL_PRINT, _THIN, _THIN_IN_LARGE_PRINT = 18, 3, 8  # Points.
 
 
 def read(name: str, content: bytes, charset: str = "") -> Document:
@@ -109,15 +109,17 @@ class _Page:
         lines = [path.get_bounds() for path in self._page.get_objects([raw.FPDF_PAGEOBJ_PATH], max_depth=1)]
         for _, (left, bottom, right, top) in self._annotations(raw.FPDF_ANNOT_STRIKEOUT):
             lines += [(left, y, right, y) for y in range(int(bottom), int(top))]
-        thin = [(left, (low + high) / 2, right) for left, low, right, high in lines if high - low < _THIN]
+        thin = [line for line in lines if line[3] - line[1] < _THIN_IN_LARGE_PRINT]
         by_height = defaultdict(list)
         for at in (at for at, char in enumerate(plain) if not char.isspace()) if thin else ():
             left, bottom, right, top = self._box(at)
             for y in range(round(bottom + 0.35 * (top - bottom)), round(top - 0.3 * (top - bottom)) + 1)[:50]:
                 by_height[y].append(((left + right) / 2, at, top - bottom))
-        for left, y, right in thin:
-            hit = sorted(char for char in by_height[round(y)] if left <= char[0] <= right)
-            if hit and max(hit[0][0] - left, right - hit[-1][0]) < 1.5 * hit[0][2]:
+        for left, low, right, high in thin:
+            hit = sorted(char for char in by_height[round((low + high) / 2)] if left <= char[0] <= right)
+            if not hit or high - low >= max(_THIN, 0.2 * hit[0][2]):  # A thicker one is a highlight.
+                continue
+            if max(hit[0][0] - left, right - hit[-1][0]) < 1.5 * hit[0][2]:
                 for _, at, _ in hit:
                     self._chars[at] = ""
 

@@ -48,7 +48,7 @@ PAGE = f"""<html><head><title>Trials</title></head><body>
             "≤ 4 µs",
         ),
         (
-            "<p><span style='font-family:Wingdings'>o</span> Yes <font face=Wingdings>þ</font> No",
+            "<p><span style='font-family:Wingdings'>o</span> Yes <font face=Wingdings,serif>þ</font> No",
             "☐ Yes ☑ No",
         ),
         ("<p style='font-family:Arial,Symbol'>4 ms", "4 ms"),

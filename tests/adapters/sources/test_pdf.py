@@ -128,3 +128,9 @@ def test_a_forms_values_and_boxes_stand_beside_their_labels():
 def test_a_raised_letter_after_a_figure_is_a_power():
     page = b"BT /F1 10 Tf 40 700 Td (It takes 2) Tj /F1 6 Tf 4 Ts (n) Tj ET"
     assert read("a.pdf", pdf(page)).text == "It takes 2^n"
+
+
+def test_a_slides_thicker_line_strikes_its_text_out_and_a_highlight_does_not():
+    struck = printed("Free", y=700, size=32) + b"2 w 40 709 m 106 709 l S "
+    highlighted = b"40 599 13 7 re f " + printed("Paid", y=600, size=7)
+    assert read("a.pdf", pdf(struck + highlighted)).text == "Paid"
