@@ -1,6 +1,7 @@
 """E-mail, and pages saved in its form (MHTML), as Confluence's "Export to Word" is."""
 
 import email.policy
+import re
 from email.headerregistry import HeaderRegistry, UnstructuredHeader
 from email.message import MIMEPart
 from typing import Any
@@ -20,10 +21,11 @@ _POLICY = email.policy.default.clone(header_factory=_HEADERS)
 
 def read(name: str, content: bytes, charset: str = "") -> Document:
     # Spaces after the "=" that wraps a line would cut a word or a figure in two.
-    lines = (line.rstrip() for line in content.removeprefix(b"\xef\xbb\xbf").splitlines())
+    lines = content.removeprefix(b"\xef\xbb\xbf").splitlines()
+    lines = [line.rstrip() if line.rstrip()[-1:] in b"=" else line for line in lines]
     message = email.message_from_bytes(b"\n".join(lines), policy=_POLICY)
     parts: list[Any] = _text_parts(message)
-    written = "\n\n".join(raw_text(p.get_payload(decode=True), p.get_content_charset("")) for p in parts)
+    written = "\n\n".join(map(_text, parts))
     if not written.strip():
         raise Refusal("empty", f"{name} has no text, or is encrypted. Add its attachments as files.")
     reader = html.read if parts[0].get_content_subtype() == "html" else text.read
@@ -35,6 +37,13 @@ def read(name: str, content: bytes, charset: str = "") -> Document:
     attached = sum(map(_is_attached, message.walk()))
     title = f"{name} ({counted(attached, 'attachment')} not read)" if attached else name
     return Document(title, name, f"{head}\n{document.text}", published=sent.date() if sent else None)
+
+
+def _text(part: Any) -> str:
+    written = raw_text(part.get_payload(decode=True), part.get_content_charset(""))
+    if str(part.get_param("delsp")).lower() == "yes":  # A space ends each wrapped line, even inside a word.
+        return re.sub(r" \r?\n", "", written)
+    return written
 
 
 def _text_parts(message: MIMEPart) -> list[MIMEPart]:

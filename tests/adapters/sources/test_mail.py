@@ -87,3 +87,8 @@ def test_a_mail_that_only_forwards_another_says_what_to_add():
     message.set_content("")
     message.add_attachment(forwarded)
     assert "Add its attachments" in refusal("a.eml", bytes(message)).message
+
+
+def test_a_figure_that_was_wrapped_in_flowed_text_stays_whole():
+    head = b"From: z@example.org\r\nContent-Type: text/plain; format=flowed; delsp=yes\r\n\r\n"
+    assert read("a.eml", head + b"It costs 184 \r\n00 a  \r\nyear.").text.endswith("It costs 18400 a year.")
