@@ -14,6 +14,7 @@ from bot.rules.identity import Identity
 from bot.rules.text.quotes import prepare
 from bot.rules.topic.debate import Debate
 from bot.rules.topic.moves import Ground, Move, MoveKind, is_remark
+from bot.rules.topic.transcript import Evidence
 from bot.rules.values import Value
 
 HIDDEN_NAME = "[name]"
@@ -118,11 +119,14 @@ def role_of(letter: str, roles: tuple[str, ...]) -> str | None:
 
 
 def build_view(debate: Debate, rotation: int) -> View:
-    hide = name_hider(debate)
+    hide, hide_in_chat = name_hider(debate), _chat_name_hider(debate)
+    # A side that has read the team's chat may repeat a name as it is written there.
+    has_chat = quotable(debate) or any(map(_is_chat, debate.evidence.values()))
+    hide_in_move = hide_in_chat if has_chat else hide
     sides = []
     for letter, role in zip(ascii_uppercase, order(debate, rotation), strict=False):
         moves = [
-            _seen(p.move, p.round, _point_text(debate, p.move), hide, debate)
+            _seen(p.move, p.round, _point_text(debate, p.move), hide_in_move, debate)
             for p in debate.played
             if p.role == role
         ]
@@ -130,9 +134,9 @@ def build_view(debate: Debate, rotation: int) -> View:
             question = debate.questions[key]
             if question.to == role and not answer.deferred:
                 move = Move(kind=MoveKind.ANSWER, text=answer.text, target=key, grounds=answer.grounds)
-                moves.append(_seen(move, debate.last_round, question.text, hide, debate))
+                moves.append(_seen(move, debate.last_round, question.text, hide_in_move, debate))
         sides.append(SeenSide(letter=letter, option=debate.role(role).option, moves=tuple(moves)))
-    hide_in_title, hide_in_chat = name_hider(debate, any_case=True), _chat_name_hider(debate)
+    hide_in_title = name_hider(debate, any_case=True)
     return View(
         today=debate.today,
         question=hide(debate.neutral_question),
@@ -202,16 +206,21 @@ def _seen_quote(ground: Ground, hide: Callable[[str], str], debate: Debate) -> S
         return _seen_remark(ground, debate)
     source = debate.usable_evidence.get(ground.evidence)
     around = [hide(ground.before), hide(ground.after)] if source else ["", ""]
-    if source and source.title.startswith(CONVERSATION):  # Its speakers need not take part in the debate.
+    from_chat = _is_chat(debate.evidence.get(ground.evidence))
+    if from_chat:  # Its speakers need not take part in the debate.
         around = [_SPEAKER.sub(HIDDEN_NAME, words) for words in around]
     return SeenQuote(
         evidence=ground.evidence,
-        quote=ground.quote if ground.checked else hide(ground.quote),
+        quote=ground.quote if ground.checked and not from_chat else hide(ground.quote),
         checked=ground.checked,
         discredited=ground.evidence in debate.discredited,
         before=around[0].lstrip(),
         after=around[1].rstrip(),
     )
+
+
+def _is_chat(source: Evidence | None) -> bool:
+    return source is not None and source.title.startswith(CONVERSATION)
 
 
 def _seen_remark(ground: Ground, debate: Debate) -> SeenQuote:
