@@ -126,8 +126,9 @@ class Incoming:
                 words = markup.after_mention(words, bot) if words.startswith(f"<@{bot}") else words
                 await self._typed(Origin(event["user"]), event, words, Via.DM)
         elif event.get("subtype") == "message_deleted":
-            if thread := event.get("previous_message", {}).get("thread_ts"):
-                await self._entry.listener.deleted(self._place(event, thread), [event["deleted_ts"]])
+            # A message with no thread may still be in a draft.
+            thread = event.get("previous_message", {}).get("thread_ts") or event["deleted_ts"]
+            await self._entry.listener.deleted(self._place(event, thread), [event["deleted_ts"]])
         elif event.get("message", {}).get("subtype") == "tombstone":  # A deleted root that has replies.
             root = event["message"]["ts"]
             await self._entry.listener.deleted(self._place(event, root), [root])

@@ -4,8 +4,8 @@ import secrets
 from collections.abc import Collection
 from datetime import datetime, timedelta
 
-from sqlalchemy import func
-from sqlmodel import col, select
+from sqlalchemy import func, or_
+from sqlmodel import Session, col, select
 
 from bot.commands.catalog.conversations import EditDraft
 from bot.operations.transaction import topic_keys
@@ -13,10 +13,12 @@ from bot.operations.transaction.call import Call, operation, workspace_id
 from bot.operations.workspace import settings, spending
 from bot.ports.chat import Place
 from bot.results.conversations import DraftShown
-from bot.rules.arguing.conversations import Draft, edited
+from bot.rules.arguing.conversations import Draft, edited, without_messages
 from bot.rules.refusal import Refusal
 from bot.rules.values import counted
+from storage import erasure
 from storage.database import insert_new
+from storage.tables.base import Json
 from storage.tables.workspaces import AuditRow, EventRow, FormDraftRow
 
 FORGOT_A_PERSON = "forget a person"
@@ -59,7 +61,7 @@ def forgotten(call: Call, people: Collection[str]) -> dict[str, datetime]:
 
 
 def keep(call: Call, draft: Draft) -> DraftShown:
-    key, typed = secrets.token_hex(4), draft.model_dump(mode="json", exclude_defaults=True)
+    key, typed = secrets.token_hex(4), _stored(draft)
     person = call.actor.identity.key
     call.session.add(
         FormDraftRow(workspace_id=call.workspace_id, person=person, form=_form(key), typed=typed, at=call.now)
@@ -83,6 +85,30 @@ def edit_draft(call: Call, command: EditDraft) -> DraftShown:
     """It gets a new key, so that the buttons under the old card cannot start what that card does not show."""
     draft = take(call, command.key)
     return keep(call, edited(draft, command.question, command.option, command.leave_out, command.depth))
+
+
+def quoting(
+    session: Session, place: Place, messages: Collection[str], *, lock: bool = False
+) -> list[FormDraftRow]:
+    """Everybody's unused drafts that hold words from one of these messages."""
+    rows = select(FormDraftRow).where(
+        FormDraftRow.workspace_id == workspace_id(session, place.workspace),
+        col(FormDraftRow.form).startswith(_form("")),
+        or_(*(erasure.mentions(FormDraftRow.typed, message) for message in messages)),
+    )
+    found = session.exec(rows.with_for_update() if lock else rows)
+    return [row for row in found if not place.channel or row.typed["channel"] == place.channel]
+
+
+def erase_quotes(session: Session, place: Place, messages: Collection[str]) -> None:
+    for row in quoting(session, place, messages, lock=True):
+        row.typed = _stored(without_messages(Draft.model_validate(row.typed), messages))
+    session.flush()
+    erasure.purge_traces(session)
+
+
+def _stored(draft: Draft) -> Json:
+    return draft.model_dump(mode="json", exclude_defaults=True)
 
 
 def _row(call: Call, key: str, *, lock: bool = False) -> FormDraftRow:

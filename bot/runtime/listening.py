@@ -9,6 +9,7 @@ from functools import partial
 
 from bot.cards.blocks import Button
 from bot.cards.remarks import dm_card, remark_card
+from bot.operations import conversation_drafts
 from bot.operations.remarks import offers, replies
 from bot.operations.remarks.replies import Kept
 from bot.operations.transaction import topic_keys
@@ -53,6 +54,9 @@ class Listener:
         context = self._context
         for topic in await context.database.read(lambda session: topic_keys.in_thread(session, place)):
             await context.write(topic, partial(replies.delete, messages=messages))
+        # Look first, since nearly every deletion in a workspace is of a message that no draft quotes.
+        if await context.database.read(lambda s: bool(conversation_drafts.quoting(s, place, messages))):
+            await context.database.write(lambda s: conversation_drafts.erase_quotes(s, place, messages))
 
     async def holds_a_debate(self, place: Place) -> bool:
         """Whether an open topic is held in this thread, even one that keeps no replies."""

@@ -123,6 +123,7 @@ async def test_what_is_deleted_before_or_after_the_click_is_not_kept(stage):
     messages = await talk(stage)
     draft = await ask(stage)
     await stage.delete("ben", messages[1])
+    assert "never paged" not in await stage.dump()
     await stage.press("ana", draft, "Debate it")
     assert "never paged" not in await stage.dump()
 
@@ -245,6 +246,7 @@ async def test_discord_without_message_content_says_what_it_took(sqlite_url):
         assert "only the messages that mention it" in (await ask(stage)).text
         regretted = await stage.menu("ana", messages[4], "Debate this")
         await stage.delete("cy", messages[4])
+        assert "triple our load" not in await stage.dump()
         await stage.press("ana", regretted, "Vote now")
         await stage.command("ana", "end D-1 --reason Withdrawn")
 
@@ -263,3 +265,13 @@ async def test_a_chosen_position_is_set_apart_from_those_that_are_only_read(stag
     await stage.press("ana", draft, "Debate it")
     await stage.press("adm", status(stage), "I back “Redis”")
     assert f"For “Redis”:\n• @adm\nAnd, as Moot reads it:\n• @cy: “{CY}”" in status(stage).text
+
+
+async def test_a_small_models_judge_sees_no_name_from_the_conversation(stage):
+    stage.model, stage.policy = ScriptedSmallModel(), Policy(depth="quick")
+    await talk(stage, [*TALK[:2], ("cy", "Redis lost 312 invoice jobs while ben was on call.")])
+    await stage.press("ana", await ask(stage, words="Postgres or Redis?"), "Debate it")
+    assert "while ben was on call" in all_text(stage.thread())
+    judging = [call for call in stage.model.calls if call.endswith(("case is Side", "This argument is"))]
+    assert any("while [name] was on call" in call for call in judging)
+    assert not any("while ben" in call for call in judging)

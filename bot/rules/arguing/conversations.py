@@ -1,7 +1,7 @@
 """The draft of a decision that is made from a conversation, and the check of what a model read in it."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from datetime import datetime
 
 from pydantic import Field
@@ -132,6 +132,13 @@ def edited(draft: Draft, question: str, typed: Sequence[str], leave_out: str, de
     settled_on = respelled.get(draft.settled_on.casefold(), "")
     changes = {"question": question, "options": options, "positions": positions, "depth": depth}
     return draft.model_copy(update=changes | {"settled_on": settled_on})
+
+
+def without_messages(draft: Draft, deleted: Collection[str]) -> Draft:
+    """The draft without the words of messages that have been deleted, which are given by their ids."""
+    positions = tuple(position for position in draft.positions if position.remark not in deleted)
+    chosen = None if draft.chosen and draft.chosen.id in deleted else draft.chosen
+    return draft.model_copy(update={"positions": positions, "chosen": chosen})
 
 
 def still_standing(positions: Iterable[Position], messages: Iterable[Message]) -> dict[str, Position]:
