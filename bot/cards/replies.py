@@ -1,5 +1,6 @@
 """The private reply to a command about a debate."""
 
+from collections.abc import Iterable
 from typing import assert_never
 
 from bot.cards import direct_messages, phrases, vote_requests
@@ -53,6 +54,7 @@ from bot.rules.deciding.decisions import favoured
 from bot.rules.identity import Identity
 from bot.rules.refusal import Refusal
 from bot.rules.text.sentences import opening
+from bot.rules.topic.moves import Move
 from bot.rules.topic.roles import CONDUCTOR
 
 _MOST_LISTED = 25
@@ -69,17 +71,20 @@ def refusal_card(refusal: Refusal, *offered: Button) -> Card:
     return Card(opening(refusal.message, 150), (text(refusal.message), *hint, *actions(*offered)))
 
 
+def doubtful_moves(moves: Iterable[Move], names: Names) -> list[Block]:
+    """Each move that has a quote or a figure which is not in the sources, as the thread marks it."""
+    doubtful = (move for move in moves if move.misquotes or move.unsourced_figures)
+    return [block for move in doubtful for block in move_in_full(move, names)]
+
+
 @reply_card.register
 def _reply(result: DebateResult, *, roomy: bool = False) -> Card | None:
     match result:
         case Repeated() | FormWanted():
             return None
         case Done():
-            doubtful = (
-                m for m in result.moves if m.unsourced_figures or not all(g.checked for g in m.grounds)
-            )
             names = Names.for_dm(result.debate) if result.debate else Names()
-            blocks = [block for move in doubtful for block in move_in_full(move, names)]
+            blocks = doubtful_moves(result.moves, names)
             blocks += [text(Bold("Deadline: "), Moment(result.deadline))] if result.deadline else []
             return Card(
                 opening(result.message, 150), (text(result.message), *blocks, *actions(*_next_steps(result)))

@@ -24,7 +24,6 @@ from bot.results.base import Result
 from bot.results.conversations import DraftFormWanted
 from bot.results.debates import FormWanted, HomeShown, Menu, Standing
 from bot.rules.course.events import not_now
-from bot.rules.refusal import Refusal
 from bot.rules.topic.roles import CONDUCTOR
 from bot.rules.topic.transcript import Turn
 from storage.database import insert_new
@@ -77,12 +76,10 @@ def open_form(call: Call, command: OpenForm) -> Result:
         if not held and (draft or debate.phase is not Phase.STALEMATE):
             turns.check_turn_is_due(debate, side.name)
         if command.about not in ("", str(debate.course.round)):
-            message = (
-                f"That was for round {command.about}, and {debate.id} has moved on, so nothing was sent."
-            )
-            raise Refusal("stale", message, hint=f"status {debate.id}")
+            raise turns.stale_round(debate, command.about)
         hidden, signals = Turn.model_validate(held.body) if held else None, inboxes.received(scope, who)
-        return FormWanted(command.name, debate, side.name, signals, hidden=hidden, remark=draft)
+        remark = draft.rpartition("~")[2]
+        return FormWanted(command.name, debate, side.name, signals, hidden=hidden, remark=remark)
     role = _check(replace(call, opening_form=True), scope, command)
     overriding = role == CONDUCTOR and not who.same(debate.conductor) and not debate.handed_over
     return FormWanted(command.name, debate, command.about, overriding=overriding)

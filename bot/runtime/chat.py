@@ -13,7 +13,7 @@ from bot.cards.replies import refusal_card
 from bot.commands import meanings
 from bot.commands.button_ids import decode
 from bot.commands.catalog.buttons import Home, OpenForm, SendForm, TakeOffer
-from bot.commands.catalog.debating import Decide, End, Help, ListTopics, Start, Vote
+from bot.commands.catalog.debating import Argue, Decide, End, Help, ListTopics, Start, Vote
 from bot.commands.catalog.records import AddRecord, AskRecords
 from bot.commands.grammar import COMMANDS, Command, Upload, build
 from bot.commands.parser import from_chat, identify, with_flags
@@ -24,11 +24,12 @@ from bot.ports.chat import ChatError, Posted, Reaction
 from bot.results.answers import Answered, Shared
 from bot.results.debates import WorkQueue
 from bot.results.records import RecordShown
+from bot.rules.arguing.turns import Doubtful
 from bot.rules.identity import Actor, Workspace
 from bot.rules.refusal import Refusal
 from bot.rules.topic.debate import Debate
 from bot.rules.values import clean
-from bot.runtime import answers
+from bot.runtime import answers, misquotes
 from bot.runtime.context import Context
 from bot.runtime.conversations import Asked, Meanwhile, make_draft
 from bot.runtime.dispatcher import Dispatcher
@@ -249,6 +250,8 @@ class ChatEntry:
         """`guessed` means that the line named no command, and may have been meant to start a debate."""
         if isinstance(command, OpenForm):
             return await self._forms.open(actor, command)
+        if isinstance(command, Argue):
+            return await self._argue(actor, command, event)
         result = await self._dispatcher.dispatch(actor, command, event)
         files = await files_of(self._context.exporter, result)
         card = reply_card(result)
@@ -259,6 +262,13 @@ class ChatEntry:
         if isinstance(result, RecordShown) and card:
             card = await answers.with_share(card, self._context, self._offers, actor, result.record.id)
         return Reply(card and card.with_files(files))
+
+    async def _argue(self, actor: Actor, command: Argue, event: str | None) -> Reply:
+        careful = command.model_copy(update={"warn_first": True})
+        try:
+            return Reply(reply_card(await self._dispatcher.dispatch(actor, careful, event)))
+        except Doubtful as doubt:
+            return await misquotes.warn(self._context, self._offers, actor, command, doubt)
 
 
 async def _guarded(replying: Awaitable[Reply]) -> Reply:

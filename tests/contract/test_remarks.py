@@ -118,9 +118,7 @@ async def test_a_seats_holder_takes_turns_by_replying_and_mends_a_hidden_one(tea
     assert form.blanks["text"] == "Postgres is one system less to run."
     warned = await team.submit("ben", form, {"quote": "Postgres handled 990 jobs a second"})
     assert "unchecked" in warned.text
-    await through_form(
-        team, "ben", warned, "Replace my turn", {"quote": "Postgres handled 900 jobs a second"}
-    )
+    await through_form(team, "ben", warned, "Mend it", {"quote": "Postgres handled 900 jobs a second"})
 
     offer = await team.say("cy", "Redis is five times as fast.", in_dm=True)
     assert "five times" not in await transcript(team)
@@ -182,3 +180,35 @@ async def test_a_question_after_a_mention_is_kept_and_offered_and_its_deletion_l
     assert "says: who feeds the zebra?" in await transcript(team)
     await team.delete("ben", message)
     assert "zebra" not in await team.dump()
+
+
+async def test_a_misquote_against_a_persona_is_mended_before_the_round_is_revealed(stage):
+    await start(stage, f"--pause manual --rounds 2 --pro {stage.mention('ben')}")
+    await stage.press("ana", stage.channel()[0], "Start")
+    warned = await stage.command(
+        "ben", 'argue It is fast enough --quote "Postgres handled 990 jobs a second"'
+    )
+    assert all(shown in warned.text for shown in ("not sent yet", "Postgres handled 900 jobs a second"))
+    again = await through_form(
+        stage, "ben", warned, "Mend it", {"quote": "Postgres handled 909 jobs a second"}
+    )
+    assert "fast enough" not in all_text(stage.thread())
+
+    await through_form(stage, "ben", again, "Mend it", {"quote": "Postgres handled 900 jobs a second"})
+    assert "✓ E1 “Postgres handled 900" in saying(stage.thread(), "@ben · opening").text
+    await stage.press("ana", offering(stage.thread(), "Continue"), "Continue")
+    assert "was for round 1" in (await stage.press("ben", warned, "Send it as it is")).text
+
+
+async def test_a_reply_with_a_wrong_figure_is_sent_as_it_is_and_erased_after_the_decision(stage):
+    await hearing(stage)
+    await start(stage, f"--pause 0 --rounds 1 --pro {stage.mention('ben')}")
+    message, offer = await stage.reply("ben", "Our zebra cluster takes 990 jobs a second.")
+    warned = await stage.press("ben", offer, "Use this as my turn")
+    assert "Not in the sources: 990" in warned.text
+    await stage.press("ben", warned, "Send it as it is")
+    assert "Not blind" in saying(stage.thread(), "@ben · opening").text
+
+    assert "DR-001" in (await stage.command("ana", "decide D-1 accept")).text
+    await stage.delete("ben", message)
+    assert "zebra" not in await stage.dump() + all_text(stage.thread() + stage.channel())

@@ -146,6 +146,8 @@ class Argue(TopicCommand, words="argue", confidential=True):
     role: Annotated[str, Arg("The side to argue for, with --override.", value="ROLE", most=200)] = ""
     override: OverrideReason = ""
     remark: str = ""
+    warn_first: bool = False  # Chat sets it, since only there can a button send the turn as it is.
+    warned_in: int = 0  # The round in which its author was warned, if they now send it as it is.
 
     fetches = (Fetch.EVIDENCE,)
 

@@ -16,7 +16,7 @@ from bot.operations.transaction.scope import Scope
 from bot.results.base import Result
 from bot.rules.arguing import consensus
 from bot.rules.arguing.evidence import Reading, check_count
-from bot.rules.arguing.turns import Rejected, check_turn, check_unplaced, duties
+from bot.rules.arguing.turns import Doubtful, Rejected, check_turn, check_unplaced, duties
 from bot.rules.course.briefs import Signal
 from bot.rules.course.events import not_now
 from bot.rules.identity import Identity
@@ -51,6 +51,8 @@ def argue(call: Call, command: Argue, reading: Reading) -> Result:
     permissions.act_as(call, scope, side, Power.ARGUE, command.override)
     if reading.unread:
         raise Refusal("unreadable", " ".join(reading.unread), field="evidence")
+    if command.warned_in and (command.warned_in != debate.course.round or debate.phase not in TURN_PHASES):
+        raise stale_round(debate, command.warned_in)
     if debate.phase is Phase.STALEMATE:
         evidence.store(scope, reading, side.name, who)
         said = AnswerDraft(point="", text=command.text, grounds=grounds(command.quote))
@@ -65,10 +67,27 @@ def argue(call: Call, command: Argue, reading: Reading) -> Result:
         if any(move.text == command.text for move in earlier.moves):
             remark = remark or earlier.remark
     moves = hand_in(scope, side.name, who, draft, short=True, brought=brought, remark=remark)
+    if _wants_warning(command, moves, debate):
+        turn = Turn(round=debate.course.round, phase=debate.phase, moves=moves, remark=remark)
+        raise Doubtful(debate.id, turn)
     hidden = bool(scope.debate.awaited_sides)
     news = f"Your turn in {debate.id} is {'replaced' if earlier else 'in'}."
     waiting = "It stays hidden until every side is in." if hidden else "The round is complete."
     return replace(done(scope, f"{news} {waiting}", moves=moves), replaceable=hidden and who.is_person)
+
+
+def _wants_warning(command: Argue, moves: Sequence[Move], debate: Debate) -> bool:
+    """Once a turn is in, its round may be revealed at any moment, and then it cannot be mended."""
+    if not command.warn_first or command.warned_in:
+        return False
+    if command.sources() or command.override:  # The warning's buttons could not carry these.
+        return False
+    return any(move.misquotes or (move.unsourced_figures and debate.usable_evidence) for move in moves)
+
+
+def stale_round(debate: Debate, number: int | str) -> Refusal:
+    message = f"That was for round {number}, and {debate.id} has moved on, so nothing was sent."
+    return Refusal("stale", message, hint=f"status {debate.id}")
 
 
 def own_hidden_turn(scope: Scope, role: str, who: Identity) -> HeldTurnRow | None:

@@ -71,6 +71,18 @@ class Rejected(Refusal):
         super().__init__(problems[0][0], " ".join(self.problems))
 
 
+class Doubtful(Refusal):
+    """A person's valid `turn` was not taken yet, because the evidence lacks one of its quotes or figures."""
+
+    def __init__(self, topic: str, turn: Turn) -> None:
+        super().__init__(
+            "doubtful_turn",
+            f"Your turn in {topic} is not sent yet. It has a quote or a figure that the evidence does not, "
+            "and everybody would see it marked like this:",
+        )
+        self.topic, self.turn = topic, turn
+
+
 def duties(debate: Debate, role: str, *, short: bool = False, as_typed: bool = False) -> Duties:
     phase, course, depth = debate.phase, debate.course, debate.plan.policy.depth
     least, most = _NEW_ARGUMENTS[phase]

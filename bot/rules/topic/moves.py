@@ -92,3 +92,7 @@ class Move(Value):
     differences: tuple[str, ...] = ()
     unsourced_figures: tuple[str, ...] = ()
     overlong_analogy: bool = False
+
+    @property
+    def misquotes(self) -> bool:
+        return not all(ground.checked for ground in self.grounds)
