@@ -28,6 +28,7 @@ async def test_two_people_debate_for_three_days_through_a_missed_deadline_and_a_
     reply = await stage.say("cy", 'argue Redis is faster. --quote "Redis handled 9,000 jobs"', in_dm=True)
     assert "unchecked" in reply.text
     assert "Redis handled 4,800 jobs" in reply.text
+    await stage.press("cy", reply, "Send it as it is")
     assert "✓ E1 “lost 312 invoice jobs”" in saying(stage.thread(), "One store is simpler.").text
 
     await stage.advance(seconds=20)

@@ -43,7 +43,8 @@ def position_blocks(
         heading = f"{marker} For “{option}”".lstrip()
         lines: list[list[Span]] = [[Bold(heading), ", as Moot reads it:"], *read]
         if own:
-            lines = [[Bold(f"{heading}:")], *own, *([["And, as Moot reads it:"], *read] if read else [])]
+            lines = [[Bold(f"{heading}:")], *own]
+            lines += [["And, as Moot reads it:"], *read] if read else []
         if people:
             blocks.append(text(*joined(lines, "\n")))
     return blocks

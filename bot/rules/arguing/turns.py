@@ -77,8 +77,8 @@ class Doubtful(Refusal):
     def __init__(self, topic: str, turn: Turn) -> None:
         super().__init__(
             "doubtful_turn",
-            f"Your turn in {topic} is not sent yet. It has a quote or a figure that the evidence does not, "
-            "and everybody would see it marked like this:",
+            f"Not sent yet: your turn in {topic} has a quote or a figure that is not in the evidence. "
+            "Everybody would see it marked like this:",
         )
         self.topic, self.turn = topic, turn
 
