@@ -34,6 +34,7 @@ from bot.rules.topic.transcript import (
     Turn,
 )
 from storage.vocabulary import Phase, State
+from tests.bot.operations.transaction.drafting import Drafting
 from tests.bot.operations.transaction.oracle import ADMIN, PEOPLE, PERSONA, PRIVATE, PUBLIC, SHARED, Topic
 from tests.bot.operations.transaction.watched import WatchedWorld
 from tests.standins.chat import HOME
@@ -84,6 +85,7 @@ class Table(RuleBasedStateMachine):
         self.run, self.reached = self.runner.get_loop().run_until_complete, reached
         self.world = WatchedWorld(shutil.copy(template, Path(self.folder.name) / "moot.db"))
         self.oracle, self.debates, self.marks = self.world.oracle, {}, {}
+        self.drafting = Drafting(self.world, reached, seed)
         self.run(self.world.start())
 
     def teardown(self):
@@ -104,6 +106,8 @@ class Table(RuleBasedStateMachine):
         usual = [tries, tries, tries, seats, seats, self.somebody_doubts, self.somebody_doubts]
         self.pick([*usual, self.somebody_signals, self.the_world_changes])()
         self.somebody_replies()
+        if self.drafting.dice.random() < 0.3:
+            self.run(self.drafting.step())
         self.move_on()
         self.reached["steps"] += 1
 
@@ -383,7 +387,8 @@ def play(template, seeds, steps):
 
 def test_the_promises_hold_in_a_short_game_of_each_mode(sqlite_template):
     reached = play(sqlite_template, range(len(MODES)), steps=10)
-    assert [what for what in ("done", "refused", "forbidden", "blind turn") if not reached[what]] == []
+    early = ("done", "refused", "forbidden", "blind turn", "draft: made", "draft: used")
+    assert [what for what in early if not reached[what]] == []
 
 
 @pytest.mark.slow
@@ -402,6 +407,7 @@ def test_the_promises_hold_whatever_anybody_does(sqlite_template, first):
         "brought evidence",
         "quoted remark",
         *(f"reply: {action}" for action in ("write", "edit", "delete", "stray")),
+        *(f"draft: {action}" for action in ("made", "deleted from", "used", "refused")),
         "record",
         "blind turn",
         "forbidden",
