@@ -6,11 +6,11 @@ from bot.commands.catalog.debating import Help
 from bot.commands.grammar import COMMANDS, Command, Parameter, parameters, usage
 
 _FIRST_THINGS = (
-    ("start QUESTION", "Open a debate"),
-    ("status", "See where it stands"),
-    ("inbox", "See what waits for you"),
-    ("decide accept", "Accept the ruling"),
-    ("record ask QUESTION", "Ask why something was decided"),
+    ("Open a debate or a vote", Typed("start QUESTION")),
+    ("In a long chat thread", Bold("@Moot help us decide")),
+    ("See what waits for you", Typed("inbox")),
+    ("Record a decision", Typed("record add DECISION")),
+    ("Ask why it was decided", Typed("record ask QUESTION")),
 )
 
 
@@ -33,7 +33,7 @@ def help_card(about: str) -> Card:
                 Bold("Moot"),
                 " helps a team decide. Sides argue from evidence, a judge rules, and you have the last word.",
             ),
-            text(*joined(([f"{what}: ", Typed(command)] for command, what in _FIRST_THINGS), "\n")),
+            text(*joined(([f"{what}: ", how] for what, how in _FIRST_THINGS), "\n")),
             *actions(
                 Button("Start a debate", OpenForm(name="start"), primary=True),
                 Button("Record a decision", OpenForm(name="record")),
