@@ -20,9 +20,10 @@ _POLICY = email.policy.default.clone(header_factory=_HEADERS)
 
 
 def read(name: str, content: bytes, charset: str = "") -> Document:
-    # Spaces after the "=" that wraps a line would cut a word or a figure in two.
     lines = content.removeprefix(b"\xef\xbb\xbf").splitlines()
-    lines = [line.rstrip() if line.rstrip()[-1:] in b"=" else line for line in lines]
+    if b"delsp=" not in content.lower():  # There, a space at a line's end has a meaning.
+        # Spaces after the "=" that wraps a line would cut a word or a figure in two.
+        lines = [line.rstrip() for line in lines]
     message = email.message_from_bytes(b"\n".join(lines), policy=_POLICY)
     parts: list[Any] = _text_parts(message)
     written = "\n\n".join(map(_text, parts))
