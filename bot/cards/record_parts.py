@@ -19,7 +19,7 @@ from bot.cards.thread.rulings import cited_claims, ruling_blocks
 from bot.results.records import Node, RecordShown
 from bot.rules.records.outcomes import Hindsight, Sign, watchlist
 from bot.rules.records.record import NOT_IN_FORCE, Record
-from bot.rules.records.summary import Summary, summary
+from bot.rules.records.summary import Summary, stated_reason, summary
 from bot.rules.text.sentences import asking, opening
 from bot.rules.values import counted, shorten
 
@@ -85,7 +85,7 @@ class Told:
     def brief_facts(self) -> dict[str, Line]:
         """Those for the short card, which leaves out a vote that nobody took part in."""
         voted = self.record.vote and any(self.record.vote.counts.values())
-        wanted = ["Vote"] * bool(voted) + ["Debate", "Imported from"]
+        wanted = ["Vote"] * bool(voted) + ["Debate", "Made in", "Imported from"]
         return {title: line for title, line in self.facts.items() if title in wanted}
 
     @property
@@ -186,7 +186,8 @@ def _why(told: Told) -> Said:
     """The decider's reason, and the judge's only if the decision followed the ruling."""
     record, ruling = told.record, told.record.followed_ruling
     brief = told.points(told.summary.reasons)
-    lines: list[Line] = [[record.decision.reason]] if record.decision.reason else []
+    stated = stated_reason(record)
+    lines: list[Line] = [[stated]] if stated else []
     if ruling:
         lines += [[told.names.spelled_out(r.text) + cited_claims(r, told.names)] for r in ruling.reasons]
     return Said(lines or brief, brief, in_document=bool(record.origin))
@@ -203,6 +204,11 @@ def _against(told: Told) -> Said:
 def _context(told: Told) -> Said:
     """A document that gives no reason often has one in its context."""
     return _passage(told, told.record.context, "" if told.summary.reasons else told.summary.background)
+
+
+def _consequences(told: Told) -> Said:
+    """A document that lists nothing against its decision often has the price among its consequences."""
+    return _passage(told, told.record.consequences, "" if told.summary.against else told.summary.consequences)
 
 
 def _options(told: Told) -> Said:
@@ -310,7 +316,7 @@ SECTIONS: Mapping[str, Callable[[Told], Said]] = {
     "Who stood where": _positions,
     "Actions": _actions,
     "Reviews": _reviews,
-    "Consequences": lambda told: _passage(told, told.record.consequences),
+    "Consequences": _consequences,
     "Options": _options,
     "Synthesis": _synthesis,
     "Ruling": _ruling,
@@ -342,6 +348,11 @@ def _debate(told: Told) -> Line:
     return [Link(record.topic, record.link) if record.link else record.topic, rounds]
 
 
+def _conversation(told: Told) -> Line:
+    record = told.record
+    return [Link("a conversation", record.link)] if record.link and not record.topic else ()
+
+
 def _participants(told: Told) -> Line:
     people = joined(([f"{told.option(p.role)}: ", named(p.who)] for p in told.record.participants), " · ")
     return [*people, ". The conductor argued a side."] if told.record.conductor_argued else people
@@ -354,6 +365,7 @@ def _if_any(words: object) -> Line:
 FACTS: Mapping[str, Callable[[Told], Line]] = {
     "Vote": _vote,
     "Debate": _debate,
+    "Made in": _conversation,
     "Participants": _participants,
     "Models and cost": lambda told: _if_any(phrases.spend_line(told.record.spend)),
     "Review on": lambda told: _if_any(told.shown.review_on),

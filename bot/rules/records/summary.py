@@ -17,7 +17,7 @@ _FENCED = re.compile(r"^(`{3,}+|~{3,}+).*?(?:^\1|\Z)", re.MULTILINE | re.DOTALL)
 _LEADS_TO_REASONS = re.compile(r"\b(?:because|reasons?):[ \t]*+$", re.IGNORECASE | re.MULTILINE)
 _WEIGHED = re.compile(r"^[-*] +(Good|Bad), because (.+)", re.MULTILINE)
 _BECAUSE = re.compile(r"\b(?:because|so that|in order to|due to|to avoid|allows?)\b", re.IGNORECASE)
-_POINTS_ELSEWHERE = re.compile(r"comes out best|see below", re.IGNORECASE)
+_POINTS_ELSEWHERE = re.compile(r".{0,80}(?:comes out best|see below).{0,40}", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -48,6 +48,12 @@ def summary(record: Record) -> Summary:
     )
 
 
+def stated_reason(record: Record) -> str:
+    """The decider's reason, unless it only points to the pros that the document lists further down."""
+    reason = record.decision.reason
+    return "" if _POINTS_ELSEWHERE.fullmatch(reason) and _weighed(record, "Good") else reason
+
+
 def _without_reasons(decision: str) -> tuple[str, str]:
     """Split "We chose this because:" from the list that follows it."""
     lead = _LEADS_TO_REASONS.search(decision.partition("\n\n")[0])
@@ -58,8 +64,7 @@ def _without_reasons(decision: str) -> tuple[str, str]:
 
 def _reasons(record: Record, shown: str, listed: str) -> list[str]:
     """The decider's reason, and the judge's only if the decision followed the ruling."""
-    stated, good = record.decision.reason or listed, _weighed(record, "Good")
-    reasons = [] if good and _POINTS_ELSEWHERE.search(stated) else items(stated)
+    reasons, good = items(stated_reason(record) or listed), _weighed(record, "Good")
     if ruling := record.followed_ruling:
         reasons += [reason.text for reason in ruling.reasons]
     if any(reasons) or good:

@@ -6,6 +6,8 @@ from bot.cards.record_parts import Told, plain
 from bot.cards.rendering import document, reply_card
 from bot.rules.records.outcomes import watchlist
 from tests.bot.operations.records.log import shown
+from tests.bot.rules.records.test_summary import MADR
+from tests.bot.rules.records.test_summary import record as imported
 from tests.standins.chat import buttons, files, words
 
 
@@ -101,3 +103,20 @@ async def test_a_superseded_record_leads_to_the_one_in_force(world):
     card = reply_card(await world.do("ben", "record show DR-1"))
     assert words(card).split("\n")[1] == "⚠️ Superseded by:"
     assert "Open DR-003" in buttons(card)
+
+
+async def test_an_imported_records_reasons_and_price_are_on_its_card(world):
+    await world.do("ana", "record add Go")
+    result = await world.do("ana", "record show DR-1")
+    written = MADR.replace("* Bad, because it is slower\n", "")
+    record = imported("Use Postgres", "comes out best (see below).", written, consequences="It costs more.")
+    for roomy in (False, True):
+        said = words(reply_card(replace(result, record=record), roomy=roomy))
+        assert "Why: jobs commit with the data\nConsequences: It costs more." in said
+
+
+async def test_a_record_from_a_conversation_links_to_it(world):
+    await world.do("ana", "record add Go")
+    result = await world.do("ana", "record show DR-1")
+    record = result.record.model_copy(update={"link": "https://example.org/thread"})
+    assert "https://example.org/thread" in repr(reply_card(replace(result, record=record)))
