@@ -10,7 +10,7 @@ from bot.cards.records import brief_blocks
 from bot.cards.rendering import Document, content, reply_card
 from bot.cards.thread.names import Names
 from bot.commands.catalog.records import ShowRecord
-from bot.results.answers import Answer, Answered, Shared
+from bot.results.answers import Answer, Answered
 from bot.results.records import Node, RecordShown, Walk
 from bot.rules.identity import Identity
 from bot.rules.records.record import NOT_IN_FORCE, Record
@@ -26,7 +26,7 @@ _CHANNELS_UNKNOWN = (
 
 
 def answer_blocks(answer: Answer) -> list[Block]:
-    """The record's short card, and whether it still holds."""
+    """The record's short card, with the decision of any record that replaced it."""
     told = Told(_as_shown(answer))
     *blocks, byline = brief_blocks(told)
     if not (told.summary.reasons or told.summary.background):
@@ -34,7 +34,7 @@ def answer_blocks(answer: Answer) -> list[Block]:
     for newer in answer.successors:
         if (decision := summary(newer).decision) != newer.question:
             blocks.append(text(Bold(f"{newer.id} decided: "), decision))
-    return [*blocks, byline, *([small("Nothing here replaces it.")] if told.in_force else [])]
+    return [*blocks, byline]
 
 
 def _as_shown(answer: Answer) -> RecordShown:
@@ -93,7 +93,10 @@ def _limits(result: Answered) -> list[Block]:
 def _card(result: Answered, *, roomy: bool = False) -> Card:
     if result.records:
         first, *rest = result.records
-        blocks = [*answer_blocks(first), *_others("Also related:", rest)]
+        blocks = answer_blocks(first)
+        if first.record.decision.status not in NOT_IN_FORCE:
+            blocks.append(small("Nothing here replaces it."))
+        blocks += _others("Also related:", rest)
         shown = [first.record, *first.successors, *(answer.record for answer in rest)]
     else:
         nothing = "No decisions are recorded here yet." if result.log_is_empty else "No record answers that."
@@ -106,16 +109,6 @@ def _card(result: Answered, *, roomy: bool = False) -> Card:
     elif keys:
         blocks.append(small("In full: ", Typed(f"record show {keys[0]}")))
     return Card(result.records[0].record.id if result.records else "No record answers that", tuple(blocks))
-
-
-@reply_card.register
-def _shared(result: Shared, **_: bool) -> Card:
-    return Card("Shared", (text(f"Shared {result.answer.record.id}."),))
-
-
-@content.register
-def _shared_document(result: Shared) -> Document:
-    return _answer_document(result.answer)
 
 
 def _answer_document(answer: Answer) -> Document:

@@ -39,6 +39,8 @@ Meanings = Mapping[str, Command]
 Doubt = tuple[Refusal, Meanings]
 """Why nothing was done, and what can be done instead."""
 
+FOR_EVERYONE = "Record it for the whole workspace"
+
 _MOST_OFFERED = 3
 _SMALL_TALK_WORDS = 2
 _ABOUT_THE_THREAD = {
@@ -159,7 +161,7 @@ def _likely(line: Line, start: Start | None = None) -> Meanings:
             **_offer("Ask the decision log", AskRecords, question=text),
             "Help": Help(),
         }
-    label = "Record it for the whole workspace" if line.in_dm else "Record it as decided"
+    label = FOR_EVERYONE if line.in_dm else "Record it as decided"
     recording = _offer(label, AddRecord, decision=text, everyone=line.in_dm)
     return {**_debating(line, start), **recording, "Help": Help()}
 

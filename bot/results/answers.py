@@ -44,10 +44,3 @@ class Answered(Result):
     log_is_empty: bool
     shareable: bool
     channels_unknown: bool = False
-
-
-@dataclass(frozen=True)
-class Shared(Result):
-    """An answer that everybody in the actor's channel may read, and that is to be posted there."""
-
-    answer: Answer

@@ -1,18 +1,14 @@
-"""Asking the decision log in chat: the private answer with its buttons, and sharing it with the channel."""
+"""Asking the decision log in chat: the buttons under a private answer or record."""
 
-import secrets
 from dataclasses import replace
 
-from bot.cards.answers import shared_card
 from bot.cards.blocks import Actions, Card, actions
-from bot.cards.split import split
 from bot.commands.catalog.debating import Start
 from bot.commands.catalog.sharing import ShareRecord
 from bot.commands.grammar import Command
 from bot.operations.records.ask import may_share
 from bot.operations.records.find import find_record
-from bot.ports.chat import Place
-from bot.results.answers import Answered, Shared
+from bot.results.answers import Answered
 from bot.rules.identity import Actor
 from bot.runtime.context import Context
 from bot.runtime.offers import Offers
@@ -42,11 +38,3 @@ async def with_share(card: Card, context: Context, offers: Offers, actor: Actor,
     if isinstance(last, Actions):
         return replace(card, blocks=(*blocks, *actions(*last.buttons, replace(share, primary=False))))
     return replace(card, blocks=(*card.blocks, *actions(share)))
-
-
-async def post(context: Context, actor: Actor, shared: Shared) -> None:
-    """Post where the actor is. It belongs to no topic, so it skips the outbox: a failure is told at once."""
-    chat = context.chats[actor.workspace.platform]
-    place = Place(actor.workspace, actor.channel, actor.thread)
-    for part in split(shared_card(shared.answer, actor.identity), chat.fits):
-        await chat.send(place, part, secrets.token_hex(10))

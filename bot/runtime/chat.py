@@ -21,7 +21,7 @@ from bot.commands.words import Word, as_typed
 from bot.operations.deciding import votes
 from bot.operations.transaction import gate, topic_keys
 from bot.ports.chat import ChatError, Posted, Reaction
-from bot.results.answers import Answered, Shared
+from bot.results.answers import Answered
 from bot.results.debates import WorkQueue
 from bot.results.records import RecordShown
 from bot.rules.arguing.turns import Doubtful
@@ -222,6 +222,8 @@ class ChatEntry:
 
     async def _run_if_sure(self, actor: Actor, command: Command, event: str) -> Reply:
         """Ask first if a command that cannot be undone would have to guess its topic."""
+        if isinstance(command, AddRecord):
+            return await self._record_or_offer_to_everyone(actor, command, event)
         if not isinstance(command, Decide | End):
             return await self._run(actor, command, event)
         if not command.topic and not await self._dispatcher.transact(actor, gate.in_this_thread):
@@ -234,6 +236,15 @@ class ChatEntry:
             if doubt := meanings.before_closing(command, guessed):
                 return await self._offers.make(actor, *doubt)
         return await self._run_or_offer_to_defer(actor, command, event)
+
+    async def _record_or_offer_to_everyone(self, actor: Actor, command: AddRecord, event: str) -> Reply:
+        try:
+            return await self._run(actor, command, event)
+        except Refusal as refusal:
+            if refusal.field != "everyone":
+                raise
+            for_everyone = command.model_copy(update={"everyone": True})
+            return await self._offers.make(actor, refusal, {meanings.FOR_EVERYONE: for_everyone})
 
     async def _run_or_offer_to_defer(self, actor: Actor, command: Command, event: str) -> Reply:
         try:
@@ -255,8 +266,6 @@ class ChatEntry:
         result = await self._dispatcher.dispatch(actor, command, event)
         files = await files_of(self._context.exporter, result)
         card = reply_card(result)
-        if isinstance(result, Shared):
-            await answers.post(self._context, actor, result)
         if isinstance(result, Answered) and card:
             card = await answers.with_offers(card, self._offers, actor, result, anyway=guessed)
         if isinstance(result, RecordShown) and card:

@@ -83,3 +83,18 @@ class ActionPostRow(Row, table=True):
     channel: str
     message: str
     digest: str
+
+
+class ShareRow(Row, table=True):
+    """A record that somebody has posted in a channel. It holds none of the record's words."""
+
+    __tablename__ = "share"
+    __table_args__ = (Index(None, "record_id"),)
+
+    record_id: int = Field(foreign_key="record.id")
+    channel: str
+    thread: str | None
+    sharer: Json = json_column()
+    successors: list[int] = Field(sa_type=JSON, description="The keys of the newer records that it shows.")
+    posts: list[list[str]] = Field(sa_type=JSON, description="Each part's channel, message and digest.")
+    at: datetime

@@ -30,7 +30,7 @@ from bot.rules.topic.transcript import Resolved
 from bot.rules.values import ERASED, counted, listed
 from storage import erasure, tasks
 from storage.tables.content import MessageRow, RecordRow, TopicRow
-from storage.tables.records import ActionRow
+from storage.tables.records import ActionRow, ShareRow
 from storage.tables.topics import BindingRow, ModelCallRow, RoleRow
 from storage.tables.work import PostRow, TaskRow
 from storage.tables.workspaces import FormDraftRow
@@ -46,7 +46,7 @@ _ANYWHERE = (
 )
 _ON_THE_PLATFORM = (
     "People's own messages and uploads, Moot's private replies to commands, "
-    "records that were shared in a channel, its files on Slack, and a thread's name on Discord."
+    "its files on Slack, and a thread's name on Discord."
 )
 
 
@@ -154,13 +154,12 @@ def _erase_record(erasing: Erasing, row: RecordRow) -> None:
     """Replace a record with a tombstone. It keeps its number, so other records' edges still resolve."""
     erasing.release(row.body)
     redact.erase_copies(erasing, row)
-    erasure.remove(erasing.session, *erasure.parts(RecordRow, row.id, but=(ActionRow, TaskRow)))
+    erasure.remove(erasing.session, *erasure.parts(RecordRow, row.id, but=(ActionRow, ShareRow, TaskRow)))
     action_posts.erase(erasing.session, erasing.workspace_id, erasing.now, col(ActionRow.record_id) == row.id)
     old = Record.model_validate(row.body)
     decision = Decision(text=ERASED, option=None, status=old.decision.status)
-    decision_log.fill(
-        row, Record(id=old.id, topic=old.topic, question=ERASED, decided_at=old.decided_at, decision=decision)
-    )
+    left = Record(id=old.id, topic=old.topic, question=ERASED, decided_at=old.decided_at, decision=decision)
+    decision_log.fill(erasing.session, row, left, erasing.now)
     row.origin_sha256 = row.review_on = None
 
 
@@ -186,10 +185,13 @@ def _forget_person(call: Call, who: Identity, *, confirmed: bool) -> Result:
     if led:
         ids = _some(list(map(topic_id, led)))
         beyond.append(f"The question, options and decision of {ids}, which they led. Forget those by id.")
-    if logged := _logged_by(call, who):
-        beyond.append(f"{_some(logged)}, which they logged for the team. Forget those by id.")
+    if logged := people.logged_by(call, who):
+        ids = _some([record_id(row.number) for row in logged])
+        beyond.append(f"The title, options and decision of {ids}, which they logged. Forget those by id.")
     typed = f"<@{who.key}>" if call.actor.workspace.traits.mentions_by_id else f"@{who.key}"
     what = f"what {who.called} wrote or added, in {counted(len(topics), 'debate')}"
+    if reasons := sum(map(people.has_reason, logged)):
+        what += f", and their reason for {counted(reasons, 'logged decision')}"
     shown = Erasure(typed, what, confirmed, (*beyond, *_beyond(call)))
     if not confirmed:
         return shown
@@ -200,13 +202,6 @@ def _forget_person(call: Call, who: Identity, *, confirmed: bool) -> Result:
 def _some(ids: list[str]) -> str:
     rest = [f"{len(ids) - _MOST_NAMED} more"] if ids[_MOST_NAMED:] else []
     return listed([*ids[:_MOST_NAMED], *rest])
-
-
-def _logged_by(call: Call, who: Identity) -> list[str]:
-    """Return the ids of the records without a debate that a person wrote down."""
-    theirs = col(RecordRow.body)["decision"]["by"]["key"].as_string() == who.key
-    query = select(RecordRow.number).filter_by(workspace_id=call.workspace_id, topic_id=None).where(theirs)
-    return [record_id(number) for number in sorted(call.session.exec(query))]
 
 
 def shared_note(documents: Collection[str]) -> list[str]:

@@ -12,13 +12,15 @@ from sqlmodel import Session, SQLModel, col, select
 from bot.operations.conversation_drafts import FORGOT_A_PERSON
 from bot.operations.erasure import redact
 from bot.operations.erasure.redact import Erasing
-from bot.operations.records import action_posts
+from bot.operations.records import action_posts, decision_log
 from bot.operations.transaction import gate
 from bot.operations.transaction.call import Call, lock_workspace
 from bot.operations.transaction.scope import Scope
 from bot.operations.workspace.audit import audit_own
 from bot.rules.erasure import Passage, Redaction, words_in
 from bot.rules.identity import Identity
+from bot.rules.records.record import Record
+from bot.rules.values import ERASED
 from storage import erasure, tasks
 from storage.tables.base import Json
 from storage.tables.content import MessageRow, RecordRow, TopicRow
@@ -57,11 +59,26 @@ def topics_of(call: Call, who: Identity) -> list[int]:
     return sorted({topic for query in queries for topic in call.session.exec(query.distinct())})
 
 
+def logged_by(call: Call, who: Identity) -> list[RecordRow]:
+    """The records without a debate that a person wrote down, and that are not erased."""
+    theirs = col(RecordRow.body)["decision"]["by"]["key"].as_string() == who.key
+    query = select(RecordRow).filter_by(workspace_id=call.workspace_id, topic_id=None).where(theirs)
+    return list(call.session.exec(query.order_by(col(RecordRow.number))))
+
+
+def has_reason(row: RecordRow) -> bool:
+    """Whether a record holds a reason that its decider typed. An imported file's is the file's."""
+    record = Record.model_validate(row.body)
+    return bool(record.logged_at) and record.decision.reason not in ("", ERASED)
+
+
 def begin(call: Call, who: Identity, topics: list[int]) -> None:
     """Erase what is outside the debates' transcripts, and store a task for each debate."""
     session, workspace = call.session, call.workspace_id
     for part in _written(who, "record_id", select(RecordRow.id).filter_by(workspace_id=workspace)):
         _erase_rows(session, part)
+    for row in filter(has_reason, logged_by(call, who)):
+        _erase_reason(Erasing(session, workspace, call.now), row)
     action_posts.redraw_all(session, workspace, call.now)
     in_workspace = col(ReactionRow.topic_id).in_(select(TopicRow.id).filter_by(workspace_id=workspace))
     session.exec(update(ReactionRow).filter_by(person=who.key).where(in_workspace).values(reason=""))
@@ -136,6 +153,15 @@ def _erase_comments(scope: Scope, who: Identity, latest: TaskRow) -> bool:
     same = latest.model_dump(include={"topic_id", "platform", "lane", "kind", "stream", "due_at"})
     scope.session.add(TaskRow(**same, payload=payload))
     return True
+
+
+def _erase_reason(erasing: Erasing, row: RecordRow) -> None:
+    """As in a debate that they led, the decision is the team's and the reason is in their own words."""
+    record = Record.model_validate(row.body)
+    left = record.model_copy(update={"decision": record.decision.model_copy(update={"reason": ERASED})})
+    decision_log.fill(erasing.session, row, left, erasing.now)
+    redact.erase_copies(erasing, row)
+    erasing.finish()
 
 
 def _finish(erasing: Erasing, who: Identity) -> None:

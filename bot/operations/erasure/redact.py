@@ -221,7 +221,7 @@ def _redact(
     left = without_remarks(Record.model_validate(body), remark_ids)
     if left == Record.model_validate(row.body):
         return None
-    decision_log.fill(row, left)
+    decision_log.fill(session, row, left, erasing.now)
     return row
 
 

@@ -8,12 +8,13 @@ from sqlmodel import col, select
 
 from bot.commands.catalog.records import AskRecords
 from bot.commands.catalog.sharing import ShareRecord
-from bot.operations.records import search, vectors
-from bot.operations.records.find import find_record, hindsight, today
+from bot.operations.records import search, shares, vectors
+from bot.operations.records.find import find_record, latest_review, today
 from bot.operations.transaction import gate
 from bot.operations.transaction.call import Call, operation
-from bot.results.answers import Answer, Answered, Shared
-from bot.rules.ids import record_numbers_in
+from bot.results.answers import Answer, Answered
+from bot.results.debates import Done
+from bot.rules.ids import record_id, record_numbers_in
 from bot.rules.records.matching import ANSWERS, NEARLY, SAME_QUESTION, Candidate, Wording, fits
 from bot.rules.records.record import Record
 from bot.rules.refusal import Refusal
@@ -57,7 +58,7 @@ def ask(call: Call, command: AskRecords) -> Answered:
 
 
 @operation(ShareRecord)
-def share(call: Call, command: ShareRecord) -> Shared:
+def share(call: Call, command: ShareRecord) -> Done:
     row = find_record(call, command.record)
     if call.actor.channel is None:
         raise Refusal("needs_channel", "Open the record in the channel where you want to share it.")
@@ -65,7 +66,9 @@ def share(call: Call, command: ShareRecord) -> Shared:
         raise Refusal("cannot_post", call.actor.obstacle)
     if not may_share(call, row):
         raise Refusal("no_access", "Not everybody here may read that record, so it was not shared.")
-    return Shared(answer(call, row, gate.shareable_records(call, sealed=False)))
+    successors = _successors(call, row, gate.shareable_records(call, sealed=False))
+    shares.post(call, call.actor.channel, row, successors)
+    return Done(f"Shared {record_id(row.number)}.")
 
 
 def may_share(call: Call, row: RecordRow) -> bool:
@@ -74,9 +77,8 @@ def may_share(call: Call, row: RecordRow) -> bool:
 
 
 def answer(call: Call, row: RecordRow, among: ColumnElement[bool]) -> Answer:
-    reviews = hindsight(call, row)
-    successors = _successors(call, row, among) if row.status is RecordStatus.SUPERSEDED else []
-    return Answer(today(row), tuple(map(today, successors)), reviews[-1] if reviews else None)
+    successors = tuple(map(today, _successors(call, row, among)))
+    return Answer(today(row), successors, latest_review(call.session, row))
 
 
 def precedents(call: Call, question: str, *, sealed: bool) -> tuple[Record, ...]:
@@ -142,6 +144,8 @@ def _first_among(call: Call, keys: Sequence[int], among: ColumnElement[bool]) ->
 
 def _successors(call: Call, row: RecordRow, among: ColumnElement[bool]) -> list[RecordRow]:
     """The ends of the chains that replaced a record. A chain stops before a record that is not `among`."""
+    if row.status is not RecordStatus.SUPERSEDED:
+        return []
     newer = (
         select(RecordRow).join(EdgeRow, col(EdgeRow.record_id) == RecordRow.id).order_by(col(RecordRow.id))
     )

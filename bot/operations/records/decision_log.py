@@ -2,14 +2,14 @@
 
 import hashlib
 from collections.abc import Callable
-from datetime import date
+from datetime import date, datetime
 from typing import Any
 
 from sqlalchemy import delete
 from sqlalchemy.orm import object_session
 from sqlmodel import Session, col, select
 
-from bot.operations.records import action_rows
+from bot.operations.records import action_rows, shares
 from bot.operations.transaction.call import lock_workspace
 from bot.operations.transaction.scope import Scope
 from bot.rules.deciding.decisions import Decision
@@ -76,10 +76,11 @@ def keep(
     return row
 
 
-def fill(row: RecordRow, record: Record) -> None:
+def fill(session: Session, row: RecordRow, record: Record, now: datetime) -> None:
     """Replace a record's words, which only erasure may do."""
     row.sqlmodel_update(_columns(record))
     drop_vectors(row)
+    shares.redraw(session, row, now)
 
 
 def drop_vectors(row: RecordRow) -> None:

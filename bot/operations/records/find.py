@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from datetime import UTC, datetime, time
 
 from sqlalchemy import ColumnElement
-from sqlmodel import col, select
+from sqlmodel import Session, col, select
 
 from bot.commands.catalog.debating import Status
 from bot.commands.catalog.records import ListRecords
@@ -87,6 +87,12 @@ def review_rows(call: Call, row: RecordRow) -> list[RecordReviewRow]:
 
 def hindsight(call: Call, row: RecordRow) -> tuple[Hindsight, ...]:
     return tuple(map(as_hindsight, review_rows(call, row)))
+
+
+def latest_review(session: Session, row: RecordRow) -> Hindsight | None:
+    query = select(RecordReviewRow).filter_by(record_id=row.id).order_by(col(RecordReviewRow.id).desc())
+    review = session.exec(query.limit(1)).first()
+    return as_hindsight(review) if review else None
 
 
 def as_hindsight(review: RecordReviewRow) -> Hindsight:

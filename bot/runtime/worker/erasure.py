@@ -25,7 +25,7 @@ from storage.tasks import Lease
 
 log = logging.getLogger(__name__)
 
-_TOMBSTONE = Card(ERASED, (small(ERASED),))
+TOMBSTONE = Card(ERASED, (small(ERASED),))
 _EXPIRED_AT_ONCE = 500
 
 
@@ -58,7 +58,7 @@ async def blank_posts(context: Context, lease: Lease) -> None:
     refused = 0
     for key, posted in posts.items():
         try:
-            await context.chats[lease.platform].edit(place, posted, _TOMBSTONE)
+            await context.chats[lease.platform].edit(place, posted, TOMBSTONE)
         except ChatError as error:
             if await put_off(context, lease, error):
                 return

@@ -19,11 +19,11 @@ from bot.operations.transaction.advance import settle
 from bot.operations.transaction.scope import Scope
 from bot.rules.course.agenda import Job
 from bot.runtime.context import Context
-from bot.runtime.worker.action_posts import deliver_action
 from bot.runtime.worker.catching_up import catch_up_for_ruling
 from bot.runtime.worker.delivery import deliver
 from bot.runtime.worker.erasure import blank_posts, resume_forgetting
 from bot.runtime.worker.jobs import run_job
+from bot.runtime.worker.record_posts import deliver_for_record
 from bot.runtime.worker.recount import count_and_close
 from bot.runtime.worker.seeds import seed_ballot
 from storage import tasks
@@ -210,7 +210,7 @@ class Worker:
         elif lease.lane is Lane.DEADLINE:
             await self._context.database.write(lambda session: deadlines.fire(session, lease, self._now()))
         elif lease.record_id:
-            await deliver_action(self._context, lease)
+            await deliver_for_record(self._context, lease)
         elif lease.kind == Job.COUNT:
             await count_and_close(self._context, lease)
         elif lease.kind == Job.CATCH_UP:

@@ -4,8 +4,11 @@ import pytest
 
 from bot.commands.button_ids import encode
 from bot.commands.catalog.sharing import ShareRecord
+from bot.ports.chat import ChatError
 from bot.rules.records.past_questions import is_about_the_past
+from bot.rules.values import ERASED
 from bot.runtime.chat import Via
+from tests.bot.operations.erasure.test_forget import MARK, posted, stored
 from tests.bot.operations.records.log import decide
 from tests.bot.runtime.test_offers import press, say
 from tests.standins.chat import buttons, words
@@ -78,3 +81,52 @@ async def test_only_what_the_whole_channel_may_read_is_shared(world):
         actor = world.chat.actor_in("ana", channel)
         assert (await world.entry.press(actor, encode(ShareRecord(record=key)), event="")).refusal
     assert len(world.chat.messages) == posted
+
+
+async def share(world, key):
+    await world.entry.press(world.chat.actor_in("ana", "general"), encode(ShareRecord(record=key)), event="")
+
+
+async def test_forgetting_a_record_blanks_the_posts_that_show_it(any_world):
+    world = any_world
+    for line in (DATADOG, "record add Go over to Sentry", "record supersede DR-1 DR-2"):
+        await world.do("ben", line)
+    await share(world, "DR-001")
+    await world.settle()
+    [shared] = world.channel()
+    assert "Sentry" in shared.text
+
+    await world.do("adm", "admin forget DR-002 --confirm")
+    assert ("Sentry" in shared.text, "Datadog" in shared.text) == (False, True)
+    await world.do("adm", "admin forget DR-001 --confirm")
+    assert [post.text for post in world.channel()] == [ERASED]
+
+
+async def test_forgetting_a_person_erases_their_reason_everywhere_and_keeps_the_decision(any_world):
+    world = any_world
+    await world.do("ben", f"record add Use Datadog --reason The {MARK} team is paged by it")
+    await share(world, "DR-001")
+    assert (await world.open("", question="Use Datadog?")).precedents
+    assert posted(world)
+
+    erasure = await world.do("adm", "admin forget <@ben> --confirm")
+    assert "their reason for 1 logged decision" in erasure.what
+    assert any("decision of DR-001" in line for line in erasure.beyond)
+    assert (posted(world), await stored(world)) == ([], set())
+    assert (await world.do("ana", "record show DR-1")).record.decision.text == "Use Datadog"
+
+
+async def test_a_share_whose_answer_was_lost_is_posted_once(world, monkeypatch):
+    await world.do("ben", DATADOG)
+    send = world.chat.send
+
+    async def lose_the_answer(*arguments):
+        await send(*arguments)
+        raise ChatError("timed out")
+
+    monkeypatch.setattr(world.chat, "send", lose_the_answer)
+    await share(world, "DR-001")
+    await world.settle()
+    await world.do("adm", "admin forget DR-001 --confirm")
+    await world.advance(minutes=1)
+    assert [post.text for post in world.channel()] == [ERASED]

@@ -35,11 +35,11 @@ async def test_it_is_visible_as_its_channel_is(world):
     assert sorted(await found(world, "ransom", channel="secret")) == ["DR-001", "DR-002"]
 
 
-async def test_from_a_dm_it_is_logged_only_for_the_whole_workspace_and_only_if_asked(world):
-    assert "--everyone" in (await world.refused("ana", DATADOG, channel=None)).hint
-    await press(
-        world, await say(world, "We go with Figma", Via.DM, where=None), "Record it for the whole workspace"
-    )
+@pytest.mark.parametrize("line", ["We go with Figma", "record add We go with Figma"])
+async def test_from_a_dm_it_is_logged_only_for_the_whole_workspace_and_only_if_asked(world, line):
+    offered = await say(world, line, Via.DM, where=None)
+    assert (await world.do("ben", "record list")).records == ()
+    await press(world, offered, "Record it for the whole workspace", channel=None)
     assert (await world.do("ben", "record show DR-1")).record.decision.text == "We go with Figma"
 
 

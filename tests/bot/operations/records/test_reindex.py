@@ -22,6 +22,7 @@ AS_RELEASED = (
     "ALTER TABLE record DROP COLUMN terms_version",
     "DROP TABLE citation",
     "DROP TABLE pace",
+    "DROP TABLE share",
     "DROP TABLE action_post",
     "DROP TABLE action",
     "ALTER TABLE reaction DROP COLUMN reason",
