@@ -77,5 +77,7 @@ async def scheduled(
         with _short_stalls():
             yield
     finally:
+        # A job that was cancelled before its first step would be logged as failed, so start no more.
+        scheduler.pause()
         scheduler.shutdown(wait=False)
         await worker.stop()
