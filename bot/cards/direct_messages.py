@@ -74,7 +74,8 @@ def call_blocks(debate: Debate, who: Identity, lead: str = "") -> list[Block]:
         ruled = f"Ruling: {debate.role(winner).option}. " if winner else ""
         return [
             text(ruled, vote, Bold("The decision is yours.")),
-            *ballots.approver_lines(debate),
+            # This DM is never edited, so an objection's words in it could not be erased.
+            *ballots.approver_lines(debate, quoting=False),
             *_ways(debate, who),
         ]
     return []

@@ -204,6 +204,9 @@ def _deciding(debate: Debate) -> list[str]:
     key = debate.id
     if debate.phase in VOTE_PHASES and (debate.plan.secret or debate.mode is Mode.VOTE):
         return [f"next {key}"]
+    if sign_off.objecting(debate):
+        objected_to = PROPOSAL if sign_off.proposal(debate) else votes.ACCEPT
+        return [f'decide {key} "DECISION" --reason "…"', f'decide {key} {objected_to} --override "…"']
     if debate.mode is Mode.VOTE:
         won = debate.tally and votes.passed(debate.tally)
         return [

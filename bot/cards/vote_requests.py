@@ -50,7 +50,8 @@ def _request(debate: Debate, entry: Entry, who: Identity, lead: str = "") -> lis
         asking = text(
             lead, Bold("This decision needs your approval."), " Your answer is shown with your name."
         )
-        typed = small("By command: ", Typed(f"vote {debate.id} accept"))
+        yes, no = Typed(f"vote {debate.id} accept"), Typed(f"vote {debate.id} reject --reason TEXT")
+        typed = small("By command: ", yes, " or ", no)
         return [asking, *blocks, *actions(*ballots.answer_buttons(debate, entry)), typed]
     voting = debate.phase in VOTE_PHASES
     if entry != debate.ballot or not debate.is_open or not (voting or approver):
@@ -76,8 +77,8 @@ def _matter(debate: Debate, entry: Entry) -> list[Block]:
     if debate.ruling:
         labels = {side.name: phrases.side_label(side) for side in debate.sides}
         blocks = rulings.ruling_blocks(debate.ruling, labels, Names.before(debate, entry), full=False)
-    if votes.ACCEPT in votes.offered(debate):
-        return blocks
+    if debate.ruling and debate.ruling.winner:  # After a ruling of "No", Accept would be taken for a yes.
+        return [*blocks, text("To accept is to vote for ", Bold(debate.options[debate.ruling.winner]), ".")]
     return [*blocks, text(votes.kind_of(debate).asks), ballots.option_lines(debate)]
 
 

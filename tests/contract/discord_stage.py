@@ -138,6 +138,10 @@ class DiscordStage(Stage):
         self.users[name] = self.env.create_user(name)
         self.members[name] = self.server.add_member(self.users[name])
 
+    async def remove_person(self, name):
+        self.server.remove_member(self.members[name])
+        await self._heard()
+
     async def reply(self, name, text, *, files=None):
         before, thread = len(self.dms(name)), self.general.threads[-1]
         attached = self.backend.store_attachments(thread.id, list((files or {}).items()))

@@ -4,6 +4,7 @@ import re
 from copy import deepcopy
 
 from adapters.slack.adapter import SlackAdapter
+from adapters.slack.directory import FRESH_FOR
 from tests.contract.stage import PEOPLE, Seen, Stage
 from tests.standins.slack import reading
 from tests.standins.slack.server import SlackServer
@@ -84,6 +85,11 @@ class SlackStage(Stage):
     def add_person(self, name):
         self.slack.add_user(name)
         self.slack.members[GENERAL].add(user_id(name))
+
+    async def remove_person(self, name):
+        self.slack.add_user(name, deleted=True)
+        self.slack.members[GENERAL].discard(user_id(name))
+        await self.advance(seconds=FRESH_FOR.total_seconds())
 
     async def reply(self, name, text, *, files=None):
         number = len(self.slack.messages)

@@ -67,6 +67,10 @@ class Stage(Installation, ABC):
         """Put somebody else into the channel."""
 
     @abstractmethod
+    async def remove_person(self, name):
+        """Take somebody out of the workspace."""
+
+    @abstractmethod
     async def reply(self, name, text, *, files=None):
         """Write in the latest thread, also while Moot is stopped. Return it, and Moot's private answer."""
 

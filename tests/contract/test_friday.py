@@ -49,13 +49,14 @@ async def test_the_friday_case(stage):
     await stage.advance(minutes=2)
     await stage.restart()
     [deadline] = stage.dms("ana")[told:]
-    for words in ("the vote is closed", "Did not vote: @adm", "@cy voted to reject"):
+    for words in ("the vote is closed", "Did not vote: @adm", "@cy voted to reject: “Clause 9.”"):
         assert words in deadline.text
     assert [len(stage.dms(name)) for name in ("ben", "adm")] == [1, 2]
     assert "not counted" in (await stage.command("adm", "vote D-1 accept")).text
 
     # Neither silence nor one click decides it.
-    blocked = await stage.press("ana", deadline, "Confirm")
+    assert "Confirm" not in deadline.buttons + stage.channel()[0].buttons
+    blocked = await through_form(stage, "ana", deadline, "Decide…", {})
     assert "Not decided" in blocked.text
     assert "Clause 9." in blocked.text
     assert "Decided" not in stage.channel()[0].text

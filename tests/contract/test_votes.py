@@ -55,3 +55,22 @@ async def test_a_secret_vote_on_a_ruling_is_one_click_and_an_objection_one_form(
     record = (await stage.press("ana", stage.channel()[0], "Record")).text
     assert "voted to reject: “Clause 9.”" in record
     assert "“Board.”" in record
+
+
+async def test_an_approver_who_has_left_cannot_be_named_and_is_passed_only_by_an_override(stage):
+    line = f'start "Sign?" --mode vote --approver {stage.mention("cy")}'
+    await stage.command("ana", line)
+    await stage.command("ben", "vote D-1 Yes")
+    await stage.remove_person("cy")
+    assert (
+        "is not a person in this workspace" in (await stage.command("ana", line.replace("Sign", "Buy"))).text
+    )
+    assert len(stage.channel()) == 1
+
+    await stage.advance(hours=13)
+    await stage.advance(hours=11)
+    assert "--override" in (await stage.command("ana", "decide D-1 accept")).text
+    assert len(stage.dms("cy")) == 1
+    await stage.command("ana", "decide D-1 accept --override Cy has left.")
+    record = (await stage.press("ana", stage.channel()[0], "Record")).text
+    assert "without the approval of cy: “Cy has left.”" in record

@@ -115,7 +115,8 @@ def _circumstances(record: Record, prose: Prose) -> Iterator[str]:
     if record.synthesis:
         yield f"Synthesis ({record.synthesis.grade}): {record.synthesis.text}"
     if record.vote and (any(record.vote.counts.values()) or votes.caveat(record.vote)):
-        counts = votes.summary(record.vote, votes.names(record.options), ", ")
+        labels = votes.names({role: f"{option}:" for role, option in record.options.items()})
+        counts = votes.summary(record.vote, labels, ", ")
         yield f"Vote: {counts}. {votes.explained(record.vote, record.options)}".strip()
     for position in record.positions:
         how = " (as a model read it, unconfirmed)" if position.read else ""

@@ -29,15 +29,18 @@ from bot.rules.topic.debate import VOTE_PHASES, Debate
 from bot.rules.topic.policy import Mode
 from bot.rules.topic.tally import Tally
 from bot.rules.topic.transcript import Entry, Proposed, VoteClosed, VoteNote, VoteOpened
-from bot.rules.values import counted, listed
+from bot.rules.values import counted, listed, shorten
 
 _MOST_REASONS = 10
+_REASON_CHARS = 120
 
 
 def entry_blocks(
     debate: Debate, entry: Entry, body: VoteOpened | VoteClosed | VoteNote | Proposed
 ) -> list[Block]:
     match body:
+        case VoteOpened() if debate.mode is Mode.VOTE and debate.phase not in VOTE_PHASES:
+            return ballot_blocks(debate, entry)
         case VoteOpened() if debate.mode is Mode.VOTE:
             return [text(Bold("Vote: "), votes.kind_of(debate).asks), *ballot_blocks(debate, entry)]
         case VoteOpened():
@@ -112,13 +115,16 @@ def proposal_blocks(debate: Debate, entry: Entry, proposed: Proposed) -> list[Bl
     return [*blocks, small(*by), *approver_lines(debate)]
 
 
-def approver_lines(debate: Debate) -> list[Block]:
+def approver_lines(debate: Debate, *, quoting: bool = True) -> list[Block]:
     """Where each approver stands: on the present proposal if there is one, or else on the ballot."""
-    pending = sign_off.proposal(debate)
+    pending, objecting = sign_off.proposal(debate), sign_off.objecting(debate)
     lines = []
     for who in sign_off.approvers(debate):
         last = sign_off.notes(debate, who.key, pending[1] if pending else None)[-1:]
-        lines.append(line(named(who), " ", sign_off.told(debate, last[0]) if last else "has not answered"))
+        answer = sign_off.told(debate, last[0]) if last else "has not answered"
+        if quoting and who in objecting and last[0].text:
+            answer += f": “{shorten(last[0].text, _REASON_CHARS)}”"
+        lines.append(line(named(who), " ", answer))
     return [text(Bold("Must approve: "), *joined(lines, " · "))] if lines else []
 
 
@@ -172,11 +178,15 @@ def _live_tally(debate: Debate, tally: Tally) -> list[Block]:
         return [option_lines(debate, tally)]
     if tally.hidden:
         return []
-    counts = (
-        line(f"{emoji} {debate.options.get(choice, choice)} ", Bold(str(tally.counts[choice])))
-        for choice, emoji in votes.offered(debate).items()
-    )
-    return [text(Bold("Vote: "), *joined(counts, " · "))]
+    offered = votes.offered(debate)
+    if votes.ACCEPT in offered:
+        counts = [line(f"{emoji} {key} ", Bold(f"{tally.counts[key]:,}")) for key, emoji in offered.items()]
+        return [text(Bold("Vote: "), *joined(counts, " · "))]
+    names = votes.names(debate.options)
+    lines = [
+        line(f"{emoji} {names[key]}: ", Bold(f"{tally.counts[key]:,}")) for key, emoji in offered.items()
+    ]
+    return [text(Bold("Vote:"), "\n", *joined(lines, "\n"))]
 
 
 def _how_to_vote(debate: Debate) -> list[Block]:

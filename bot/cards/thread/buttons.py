@@ -275,7 +275,7 @@ def deciding(debate: Debate) -> list[Button]:
     if debate.phase not in {Phase.DECISION, *VOTE_PHASES}:
         return [decide]
     if debate.phase is Phase.DECISION:
-        if debate.tally and passed(debate.tally) and not pending:
+        if debate.tally and passed(debate.tally) and not (pending or sign_off.objecting(debate)):
             return [accept("Confirm", debate), decide, *(_another_round(debate) if top_two(debate) else [])]
         return [decide, *_another_round(debate)]
     buttons = [go_on("Close vote", debate), decide]

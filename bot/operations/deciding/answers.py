@@ -11,7 +11,7 @@ from bot.rules.course.post_subjects import About, Subject
 from bot.rules.deciding import sign_off, votes
 from bot.rules.identity import Identity
 from bot.rules.refusal import Refusal
-from bot.rules.topic.debate import VOTE_PHASES
+from bot.rules.topic.debate import VOTE_PHASES, Debate
 from bot.rules.topic.roles import CONDUCTOR
 from bot.rules.topic.transcript import Proposed, VoteNote
 from storage.tables.work import PostRow
@@ -75,10 +75,14 @@ def after_the_close(scope: Scope, who: Identity, note: VoteNote) -> Result:
     debate = scope.debate
     explains = note.text and debate.votes.get(who.key) == note.choice
     if not (explains or sign_off.is_approver(debate, who.key)):
-        raise not_now(debate, "The vote has closed, so that was not counted")
+        raise too_late(debate)
     keep(scope, who, note)
     kept = "reason" if explains else "answer as an approver"
     return done(scope, f"The vote in {debate.id} has closed, so its count stays. Your {kept} is kept.")
+
+
+def too_late(debate: Debate) -> Refusal:
+    return not_now(debate, "The vote has closed, so that was not counted")
 
 
 def propose(scope: Scope, proposed: Proposed, by: Identity | None) -> list[Identity]:

@@ -52,6 +52,8 @@ def vote(call: Call, command: Vote) -> Result:
         return answered
     if debate.ballot is None or (command.on and command.on != debate.ballot.seq):
         raise not_now(debate, "That ballot is out of date" if command.on else "No vote is open")
+    if ballot is None and not (approver or command.reason):
+        raise answers.too_late(debate)
     text = command.choice if not command.picks else votes.kind_of(debate).from_picks(command.picks)
     choice = votes.typed(text, debate, votes.offered(debate))
     side = debate.chosen_side(text) if choice == votes.REJECT and debate.ruling else None
@@ -70,7 +72,8 @@ def vote(call: Call, command: Vote) -> Result:
         answers.keep(scope, who, note)
     _show_vote(scope, ballot, [who.key])
     public = " An approver's answer is never secret." if debate.plan.secret else ""
-    return done(scope, f"Your vote in {debate.id}: {votes.told(debate, choice)}.{public}")
+    kept = " Your reason is kept." if note.text else ""
+    return done(scope, f"Your vote in {debate.id}: {votes.told(debate, choice)}.{kept}{public}")
 
 
 def check_may_vote(call: Call, scope: Scope) -> None:

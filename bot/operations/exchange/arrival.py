@@ -12,6 +12,7 @@ from bot.rules.identity import Identity
 from bot.rules.topic.roles import CONDUCTOR
 from storage.tables.content import MessageRow, RecordRow, TopicRow
 from storage.tables.topics import ViewRow
+from storage.vocabulary import RoleKind
 
 
 def follow_references(
@@ -43,8 +44,12 @@ def restart_clock(scope: Scope) -> None:
 
 
 def hand_over(scope: Scope, conductor: Identity) -> None:
-    """Seat a new conductor and, in an open topic, unseat people and agents, whose ids are not valid here."""
+    """Seat a new conductor and, in an open topic, unseat people and agents, whose ids are not valid here.
+
+    Approvers stay, or a move would let the topic be decided without them, with no override on the record.
+    """
     for binding in scope.active_bindings:
-        if binding.role == CONDUCTOR or (scope.debate.is_open and not holder(binding).is_persona):
+        stays = holder(binding).is_persona or scope.debate.role(binding.role).kind is RoleKind.APPROVER
+        if binding.role == CONDUCTOR or (scope.debate.is_open and not stays):
             bindings.vacate(scope, binding.role, holder(binding))
     bindings.seat(scope, scope.debate.role(CONDUCTOR), conductor)

@@ -113,6 +113,15 @@ def undecided(debate: Debate, decided: Proposed) -> list[Identity]:
     return [who for who in missing if not any(map(said_no, notes(debate, who.key, decided)[-1:]))]
 
 
+def objecting(debate: Debate) -> list[Identity]:
+    """The approvers who have said no to the present proposal or, if there is none, to the ballot."""
+    if pending := proposal(debate):
+        may_be_asked = undecided(debate, pending[1])
+        return [who for who in not_approving(debate, pending[1]) if who not in may_be_asked]
+    last = {who.key: note.choice for who in approvers(debate) for note in notes(debate, who.key)}
+    return [who for who in approvers(debate) if last.get(who.key) == REJECT]
+
+
 def answer_of(debate: Debate, who: Identity, decided: Proposed | None = None) -> str:
     """Somebody's latest answer with their reason, as words that follow their name."""
     own = notes(debate, who.key, decided)

@@ -82,7 +82,7 @@ def typed(text: str, debate: Debate, offered: Mapping[str, str]) -> str:
             return choice
         options = [f"{n} ({shorten(side.option, 40)})" for n, side in enumerate(debate.sides, 1)]
         valid = listed(list(offered) if ACCEPT in offered else [*options, ABSTAIN], "or")
-        message = f"“{shorten(words, 40)}” is not on the ballot. Vote {valid}."
+        message = f"“{shorten(words, 40)}” is not on the ballot. Vote {valid}.{kind_of(debate).how_to_type}"
         raise Refusal("bad_value", message, field="choice")
 
     if text.casefold() in offered:  # As buttons name a choice, whatever an option's own text is.

@@ -13,6 +13,7 @@ class Approval(BallotKind):
     name = Voting.APPROVAL
     asks = "Pick every option that you could accept."
     example = '"NUMBER, NUMBER"'
+    how_to_type = " Put commas between several: 1, 2."
     by_one_click = False
 
     def read(self, text: str, pick: Pick) -> str:

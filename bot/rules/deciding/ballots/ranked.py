@@ -20,12 +20,14 @@ class Ranked(BallotKind):
     name = Voting.RANKED
     asks = "Rank them, best first. Those that you leave out tie for last."
     example = '"NUMBER > NUMBER"'
+    how_to_type = " Write the best first: 2 > 1."
     by_reaction = False
     by_one_click = False
 
     def read(self, text: str, pick: Pick) -> str:
-        if re.search("[>＞=]", text):
-            levels = [pick_several(level, "=", pick) for level in re.split("[>＞]", text.strip(">＞ "))]
+        ranking = text.strip(">＞ ")
+        if ranking and re.search("[>＞=]", text):
+            levels = [pick_several(level, "=", pick) for level in re.split(r"[>＞][>＞\s]*", ranking)]
         else:
             levels = [[role] for role in pick_several(text, ",;，、", pick)]
         ranked = [role for level in levels for role in level]

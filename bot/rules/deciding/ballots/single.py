@@ -45,6 +45,7 @@ class BallotKind:
     Attributes:
         asks: The instruction on the ballot.
         example: What stands for a vote in a command.
+        how_to_type: What a refusal adds, where a vote is more than one choice.
         by_reaction: Reactions can carry a vote.
         by_one_click: One button can carry a vote.
     """
@@ -52,6 +53,7 @@ class BallotKind:
     name = Voting.SINGLE
     asks = "Pick one."
     example = "NUMBER"
+    how_to_type = ""
     by_reaction = True
     by_one_click = True
 

@@ -58,6 +58,16 @@ UNCOUNTED = ("end D-1 --abandon --reason Moot.", "next D-1 --rounds 1")
 BOOKKEEPING = ("task", "post", "agent_token", "model_call", "sqlite_sequence")
 """Tables whose order or secrets differ between any two runs. Tasks and posts are compared without them."""
 
+EVERY_LOG_LINE = {*vars(logging.makeLogRecord({})), "message", "asctime"}
+
+
+def said(record):
+    """A log line's message, and the fields that it adds to those of every line."""
+    fields = {name: value for name, value in vars(record).items() if name not in EVERY_LOG_LINE}
+    if about := fields.get("about"):  # A task's number and duration differ between any two runs.
+        fields["about"] = {name: value for name, value in about.items() if name not in ("task", "seconds")}
+    return record.getMessage(), repr(fields)
+
 
 class Twins:
     def __init__(self, worlds, seed, game, caplog):
@@ -88,9 +98,7 @@ class Twins:
             reply = await world.entry.typed(actor, line, event=f"e{self.steps}", via=via)
             await world.settle()
             # A set, since how many edits of a card are merged into one depends on timing.
-            logged = {
-                each.getMessage() for each in self.caplog.records if each.name.startswith(("bot", "storage"))
-            }
+            logged = {said(each) for each in self.caplog.records if each.name.startswith(("bot", "storage"))}
             seen.append((reply.card, logged))
         assert seen[0] == seen[1], lines
         self.reached["refused" if reply.refusal else "done"] += 1
@@ -208,6 +216,11 @@ async def test_nothing_ties_a_person_to_a_choice_whatever_anybody_does(worlds, c
 async def test_the_twins_differ_on_an_open_ballot(worlds, caplog):
     with pytest.raises(AssertionError, match="vote D-1"):
         await Twins(worlds, 1, "single", caplog).play(steps=0, secret="")
+
+
+def test_log_lines_differ_by_their_fields_too():
+    lines = [logging.makeLogRecord({"msg": "Voted", "about": {"choice": choice}}) for choice in "12"]
+    assert said(lines[0]) != said(lines[1])
 
 
 async def test_an_approver_is_told_that_they_vote_in_the_open_and_a_mention_is_refused(world):

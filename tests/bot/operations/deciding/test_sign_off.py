@@ -2,15 +2,20 @@
 
 import json
 
+import pytest
+
 from adapters.formats import mdan
 from adapters.formats.adr import writing
+from bot.cards.phrases import next_commands
 from bot.cards.rendering import document, reply_card
+from bot.commands.catalog.debating import Decide
 from bot.commands.catalog.records import ShowRecord
 from bot.operations.exchange import export_bundle
 from bot.rules.exchange import Bundle
+from bot.rules.refusal import Refusal
 from bot.rules.topic.policy import Policy
 from storage.vocabulary import Phase
-from tests.bot.operations.exchange.test_exchange import OPERATOR, archive, take_in
+from tests.bot.operations.exchange.test_exchange import OPERATOR, archive, reconcile, take_in
 from tests.standins.chat import words
 
 NAMED = "--rounds 1 --pause 0 --approver <@legal> --voter <@ben> --voter <@cy>"
@@ -29,6 +34,7 @@ async def test_the_named_vote_from_a_dm_and_only_the_missing_are_reminded_once(w
     await world.open_copy(NAMED)
     [request] = world.dms("ben")
     assert "Ruling:" in request.text
+    assert "To accept is to vote for Postgres." in request.text
     await world.press("ben", request, "👍 Accept", channel=None)
     assert "Your vote: accept." in request.text
     await world.advance(hours=12)
@@ -209,3 +215,35 @@ async def test_a_vote_and_its_sign_off_survive_export_and_import(world):
     record = await kept(world)
     assert (copy.vote, copy.sign_off) == (record.vote, record.sign_off)
     assert copy.sign_off.objections[0].answer == "voted for Rome > Oslo"
+
+
+async def test_an_objection_outlasts_an_import_and_a_move_to_chat(world):
+    await world.open_copy(NAMED)
+    await world.do("legal", "vote D-1 reject --reason Clause 9.")
+    await take_in(world, Bundle(archives=(await archive(world),)))
+    with pytest.raises(Refusal, match="Legal voted to reject: “Clause 9"):
+        await world.dispatcher.dispatch(OPERATOR, Decide(topic="D-1", decision="accept", reason="So."))
+    await world.do("adm", "admin forget D-1 --confirm")
+    await reconcile(world)
+    assert (await world.refused("ana", "decide D-2 accept --reason So.")).code == "approval_needed"
+    await world.do("ana", "decide D-2 accept --reason So. --override Late.")
+    assert [voice.text for voice in (await kept(world)).sign_off.objections] == ["Clause 9."]
+
+
+@pytest.mark.parametrize("deadline", ["", '--by "in 24 hours"'])
+async def test_the_conductor_is_shown_an_objection_and_is_not_offered_to_confirm(world, deadline):
+    await world.open_copy(f"{NAMED} {deadline}")
+    for name in ("ben", "cy"):
+        await world.do(name, "vote D-1 accept")
+    voted = await world.do("legal", "vote D-1 reject --reason Clause 9.")
+    assert "Your reason is kept." in voted.message
+    await world.advance(hours=24)
+    for card in (world.channel()[0], world.dms("ana")[-1]):
+        assert "Confirm" not in card.buttons
+        assert "@legal voted to reject" in card.text
+    assert "voted to reject: “Clause 9.”" in world.channel()[0].text
+    assert 'decide D-1 accept --override "…"' in next_commands(await world.debate())
+    await world.do("adm", "admin forget <@legal> --confirm")
+    assert not any("Clause 9" in message.text for message in world.chat.messages)
+    await world.do("legal", "vote D-1 accept")
+    assert all("Confirm" in card.buttons for card in (world.channel()[0], world.dms("ana")[-1]))

@@ -106,5 +106,6 @@ async def test_bad_and_late_votes_change_nothing(world):
         await world.refused("ana", line)
     await world.advance(hours=24)
     assert "The vote has closed" in (await world.refused("ben", "vote D-1 1")).message
+    assert not any("Rank them" in message.text for message in world.thread())
     debate = await world.debate()
     assert (debate.phase, debate.tally.preferred) == (Phase.DECISION, before)

@@ -5,6 +5,7 @@ from datetime import timedelta
 
 import pytest
 
+from adapters.formats.adr import writing
 from bot.ports.chat import ChatError, Reaction
 from bot.rules.refusal import Refusal
 from storage.vocabulary import Cause, Phase, RecordStatus
@@ -72,7 +73,8 @@ async def test_a_typed_vote_replaces_a_reaction_and_a_closed_vote_takes_neither(
     assert (await world.refused("ben", "vote maybe")).code == "bad_value"
     await world.advance(hours=24)
     await world.react("cy", world.ballot(), "👎")
-    assert (await world.refused("cy", "vote reject")).code == "wrong_phase"
+    for late in ("vote reject", "vote maybe"):
+        assert (await world.refused("cy", late)).code == "wrong_phase"
     assert await counts(world) == {"accept": 1}
 
 
@@ -188,3 +190,13 @@ async def test_a_vote_can_be_closed_after_the_clock_steps_back(world):
     await world.advance(hours=-1)
     await world.do("ana", "next")
     assert (await world.debate()).phase is Phase.DECISION
+
+
+async def test_a_count_stands_apart_from_an_option_that_ends_in_a_number(world):
+    world.model.script.abstains = True
+    await world.open(f"{QUICK} --option Plan 9 | EC2")
+    await world.react("ben", world.ballot(), "2️⃣")
+    await world.settle()
+    assert "1️⃣ Plan 9: 0\n2️⃣ EC2: 1\n" in world.ballot().text
+    await world.do("ana", "decide D-1 accept")
+    assert "Vote: Plan 9: 0, EC2: 1" in writing.write((await world.do("ana", "record show DR-1")).record)

@@ -49,6 +49,7 @@ def counted(debate, typed):
         ("approval", "🤷", "abstain"),
         ("ranked", "4 > 1 > 2", "Riga > Oslo > Rome"),
         ("ranked", "4＞1", "Riga > Oslo"),
+        ("ranked", "4 >> 1", "Riga > Oslo"),
         ("ranked", "4, 1", "Riga > Oslo"),
         ("ranked", "4 1", "Riga > Oslo"),
         ("ranked", "Porto, Portugal > Rome", "Porto, Portugal > Rome"),
@@ -72,7 +73,9 @@ def test_a_vote_is_typed_by_number_or_by_name(kind, text, told):
         ("ranked", "1 > Paris", "“Paris” is not on the ballot"),
         ("ranked", "1 > 2 > Oslo", "an option twice"),
         ("ranked", "1 = 1", "an option twice"),
-        ("ranked", "1 < 2", "not on the ballot"),
+        ("ranked", "1 < 2", "Write the best first"),
+        ("ranked", ">", "“>” is not on the ballot"),
+        ("approval", "1 and 2", "Put commas between several"),
         ("ranked", "=", "not on the ballot"),
     ],
 )
