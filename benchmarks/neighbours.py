@@ -117,7 +117,7 @@ async def measure(app: App, stored: sqlite3.Connection) -> bool:
             await beside(app, f"39,000 characters of {name}", [pasted] * PASTES, HEAVY, "the limit is")
         )
     missed = f'argue D-2 It takes 17 ms --quote "{paragraphs(1_000)[0][:80]} and nothing like it"'
-    within.append(await beside(app, "A quote that misses ten documents", [missed], HEAVY, "Not sent yet"))
+    within.append(await beside(app, "A quote that misses ten documents", [missed], HEAVY, "not sent yet"))
 
     await do(app, "Is it time? --pause manual", HEAVY, "Opened D-3")
     await delivered()

@@ -30,4 +30,4 @@ async def warn(context: Context, offers: Offers, actor: Actor, command: Argue, d
     unchanged = command.model_copy(update={"topic": doubt.topic, "warned_in": turn.round})
     buttons = await offers.buttons(actor, {"Mend it": form, "Send it as it is": unchanged})
     blocks = (text(doubt.message), *doubtful_moves(turn.moves, Names()), *actions(*buttons))
-    return Reply(Card("Not sent yet", blocks))
+    return Reply(Card("Your turn is not sent yet", blocks))

@@ -188,7 +188,7 @@ async def test_a_misquote_against_a_persona_is_mended_before_the_round_is_reveal
     warned = await stage.command(
         "ben", 'argue It is fast enough --quote "Postgres handled 990 jobs a second"'
     )
-    assert all(shown in warned.text for shown in ("Not sent yet", "Postgres handled 900 jobs a second"))
+    assert all(shown in warned.text for shown in ("not sent yet", "Postgres handled 900 jobs a second"))
     again = await through_form(
         stage, "ben", warned, "Mend it", {"quote": "Postgres handled 909 jobs a second"}
     )

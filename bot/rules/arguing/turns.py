@@ -77,7 +77,7 @@ class Doubtful(Refusal):
     def __init__(self, topic: str, turn: Turn) -> None:
         super().__init__(
             "doubtful_turn",
-            f"Not sent yet: your turn in {topic} has a quote or a figure that is not in the evidence. "
+            f"Your turn is not sent yet: it has a quote or a figure that is not in {topic}'s evidence. "
             "Everybody would see it marked like this:",
         )
         self.topic, self.turn = topic, turn
