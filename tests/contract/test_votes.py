@@ -74,3 +74,12 @@ async def test_an_approver_who_has_left_cannot_be_named_and_is_passed_only_by_an
     await stage.command("ana", "decide D-1 accept --override Cy has left.")
     record = (await stage.press("ana", stage.channel()[0], "Record")).text
     assert "without the approval of cy: “Cy has left.”" in record
+
+
+async def test_an_approver_whose_dms_are_closed_is_asked_once_in_the_thread(stage):
+    stage.close_dms("cy")
+    await stage.command("ana", f'start "Sign?" --mode vote --approver {stage.mention("cy")}')
+    await stage.advance(hours=13)
+    assert len([seen for seen in stage.thread() if "Your approval is needed" in seen.text]) == 1
+    assert stage.pinged() == {"cy"}
+    assert "Yes" in (await stage.press("cy", await stage.command("cy", "inbox"), "1️⃣ Yes")).text

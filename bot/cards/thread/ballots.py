@@ -27,6 +27,7 @@ from bot.rules.deciding.ballots.single import ABSTAIN
 from bot.rules.identity import Identity
 from bot.rules.topic.debate import VOTE_PHASES, Debate
 from bot.rules.topic.policy import Mode
+from bot.rules.topic.roles import NUMBER_EMOJI
 from bot.rules.topic.tally import Tally
 from bot.rules.topic.transcript import Entry, Proposed, VoteClosed, VoteNote, VoteOpened
 from bot.rules.values import counted, listed, shorten
@@ -69,7 +70,7 @@ def option_lines(debate: Debate, tally: Tally | None = None) -> Block:
     """The options, a line each, with their results if those may be shown. After the close, the best first."""
     places = votes.places(tally) if tally else []
     results = dict(votes.kind_of(debate).results(tally)) if tally and places else {}
-    labels = {side.name: phrases.side_label(side) for side in debate.sides}
+    labels = {side.name: f"{NUMBER_EMOJI[side.position]} {side.option}" for side in debate.sides}
     if places and debate.phase not in VOTE_PHASES:  # Without their numbers, which would read as places.
         labels = {role: debate.options[role] for tied in places for role in tied}
     labels |= {ABSTAIN: "🤷 abstain"} if ABSTAIN in results else {}

@@ -144,6 +144,8 @@ def _notice(debate: Debate, notice: Notice) -> list[Block]:
         return [text(Bold("Deadline: "), Moment(notice.deadline), f". {notice.text}".rstrip())]
     if notice.to_speakers:
         return speakers_blocks(debate, notice.text)
+    if notice.to:
+        return [text(named(notice.to, ping=True), f": {notice.text} See ", Typed(notice.hint), ".")]
     if not notice.hint:
         return [text(notice.text)]
     if spending.stopped_by_cap(debate):

@@ -13,7 +13,7 @@ from bot.rules.identity import Identity
 from bot.rules.refusal import Refusal
 from bot.rules.topic.debate import VOTE_PHASES, Debate
 from bot.rules.topic.roles import CONDUCTOR
-from bot.rules.topic.transcript import Proposed, VoteNote
+from bot.rules.topic.transcript import Notice, Proposed, VoteNote
 from storage.tables.work import PostRow
 
 
@@ -102,6 +102,18 @@ def ask_why(scope: Scope, person: str, on: int) -> None:
     notes = scope.debate.said(VoteNote)
     if not any(e.author and e.author.key == person and note.on == on and note.text for e, note in notes):
         scope.tell([person], Subject(About.WHY, on))
+
+
+def ask_in_thread(scope: Scope, person: str, on: int) -> None:
+    """Mention somebody whose DMs are closed, once for each ballot or proposal, or they would never hear."""
+    debate = scope.debate
+    who = next((who for who in sign_off.awaited(debate) if who.key == person), None)
+    if who is None or debate.sealed:
+        return
+    if any(entry.seq > on and who.same(notice.to) for entry, notice in debate.said(Notice)):
+        return
+    what = "approval" if sign_off.is_approver(debate, person) else "vote"
+    scope.append(Notice(text=f"Your {what} is needed, and Moot cannot DM you.", hint="inbox", to=who))
 
 
 def redraw_requests(scope: Scope, person: str) -> None:

@@ -387,7 +387,7 @@ class Notice(Spoken):
     """Moot's own words. `hint` is the command that retries what failed.
 
     One that is `to_speakers` notifies the people of the conversation that the topic was made from.
-    One with a `deadline` announces it.
+    One with a `deadline` announces it. One that is `to` somebody notifies them.
     """
 
     kind: Literal["notice"] = "notice"
@@ -395,6 +395,7 @@ class Notice(Spoken):
     hint: str = ""
     deadline: datetime | None = None
     to_speakers: bool = False
+    to: Identity | None = None
 
 
 class Snapshot(Spoken):

@@ -12,6 +12,7 @@ from sqlmodel import Session
 from bot.cards.blocks import Card, small
 from bot.cards.split import split
 from bot.operations.course import escalations
+from bot.operations.deciding import answers
 from bot.operations.outcomes import review_date
 from bot.operations.tasks import outbox, seeds
 from bot.operations.tasks.outbox import Parcel
@@ -105,7 +106,8 @@ class _Delivery:
 
         def give_up(scope: Scope) -> None:
             if isinstance(error, ClosedDm):  # No failure: the inbox and the transcript show the same.
-                tasks.finish(scope.session, lease)
+                if tasks.finish(scope.session, lease) and self.subject.about is About.REQUEST:
+                    answers.ask_in_thread(scope, self.recipient, self.subject.number)
             elif tasks.finish(scope.session, lease, TaskState.FAILED):
                 escalations.report_undelivered(scope, str(error))
 

@@ -194,7 +194,8 @@ async def test_a_vote_can_be_closed_after_the_clock_steps_back(world):
 
 async def test_a_count_stands_apart_from_an_option_that_ends_in_a_number(world):
     world.model.script.abstains = True
-    await world.open(f"{QUICK} --option Plan 9 | EC2")
+    await world.open(f"{QUICK} --option Plan 9 | EC2 --voter <@ben>")
+    assert "1️⃣ Plan 9\n2️⃣ EC2" in world.dms("ben")[0].text
     await world.react("ben", world.ballot(), "2️⃣")
     await world.settle()
     assert "1️⃣ Plan 9: 0\n2️⃣ EC2: 1\n" in world.ballot().text
