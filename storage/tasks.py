@@ -53,6 +53,9 @@ _WORKSPACE = func.coalesce(
     select(_RECORD.workspace_id).where(_RECORD.id == TaskRow.record_id).correlate(TaskRow).scalar_subquery(),
 )
 _WITHDRAW = delete(TaskRow).where(col(TaskRow.id) == bindparam("task"))
+_DUE = col(TaskRow.due_at) <= bindparam("now")
+_FREE = or_(col(TaskRow.leased_until).is_(None), col(TaskRow.leased_until) <= bindparam("now"))
+_IS_TRAILING = func.coalesce(TaskRow.stream, "").endswith(_TRAILS)
 
 
 @dataclass(frozen=True)
@@ -97,12 +100,16 @@ class Beat:
         if self.only_kinds:
             mine.append(col(TaskRow.kind).in_(self.only_kinds))
         if self.trailing is not None:
-            trails = func.coalesce(TaskRow.stream, "").endswith(_TRAILS)
-            mine.append(trails if self.trailing else ~trails)
+            mine.append(_IS_TRAILING if self.trailing else ~_IS_TRAILING)
         if self.workspaces is not None:
             served = select(WorkspaceRow.id).where(col(WorkspaceRow.key).in_(self.workspaces))
             mine.append(_WORKSPACE.in_(served))
         return mine if self.topic_id is None else [*mine, col(TaskRow.topic_id) == self.topic_id]
+
+    def admits(self, kind: str, *, trails: bool) -> bool:
+        """Whether such a task can meet `conditions`."""
+        wanted = kind not in self.except_kinds and (kind in self.only_kinds or not self.only_kinds)
+        return wanted and self.trailing in (None, trails)
 
 
 def trailing(stream: str) -> str:
@@ -135,6 +142,12 @@ def enqueue_each(session: Session, task: TaskRow, kinds: Iterable[str]) -> None:
     values = task.model_dump(exclude={"id"})
     session.connection().execute(insert(TaskRow), [values | {"kind": kind} for kind in kinds])
     wake_after_commit(session)
+
+
+def claimable(session: Session, beat: Beat, now: datetime) -> list[tuple[Lane, str, bool]]:
+    """The sorts of task that could be claimed now: each lane and kind, and whether its stream is trailing."""
+    looking = _looking(replace(beat, platforms=tuple(beat.platforms), lanes=tuple(beat.lanes)))
+    return list(map(tuple, session.connection().execute(looking, {"now": now})))
 
 
 def claim(session: Session, beat: Beat, lane: Lane, owner: str, now: datetime, most: int) -> list[Lease]:
@@ -232,25 +245,33 @@ def any_due(session: Session, beat: Beat, by: datetime | None) -> bool:
     return session.exec(select(TaskRow.id).where(*beat.conditions(), *due).limit(1)).first() is not None
 
 
-@lru_cache(maxsize=64)
-def _claiming(beat: Beat) -> Executable:
-    """Every commit leads to a claim, and building this statement takes longer than running it."""
+def _first_in_stream() -> ColumnElement[bool]:
     earlier = aliased(TaskRow)
-    blocked = exists().where(
+    return ~exists().where(
         col(earlier.stream).in_([col(TaskRow.stream), func.rtrim(TaskRow.stream, _TRAILS)]),
         col(earlier.state) == TaskState.PENDING,
         col(earlier.id) < TaskRow.id,
     )
-    due = and_(*beat.conditions(), col(TaskRow.due_at) <= bindparam("now"))
-    free = or_(col(TaskRow.leased_until).is_(None), col(TaskRow.leased_until) <= bindparam("now"))
+
+
+@lru_cache(maxsize=64)
+def _looking(beat: Beat) -> Executable:
+    sorts = select(TaskRow.lane, TaskRow.kind, _IS_TRAILING).distinct()
+    return sorts.where(*beat.conditions(), _DUE, _FREE, _first_in_stream())
+
+
+@lru_cache(maxsize=64)
+def _claiming(beat: Beat) -> Executable:
+    """Every commit leads to a claim, and building this statement takes longer than running it."""
+    due = and_(*beat.conditions(), _DUE)
     oldest = col(TaskRow.due_at), col(TaskRow.id)
     # Running tasks take the first places in their workspace's line, and so push its waiting ones back.
-    place = func.row_number().over(partition_by=_WORKSPACE, order_by=(case((free, 1), else_=0), *oldest))
-    lines = select(TaskRow.id, place.label("place")).where(due, ~blocked).subquery()
+    place = func.row_number().over(partition_by=_WORKSPACE, order_by=(case((_FREE, 1), else_=0), *oldest))
+    lines = select(TaskRow.id, place.label("place")).where(due, _first_in_stream()).subquery()
     chosen = (
         select(TaskRow.id)
         .join(lines, lines.c.id == TaskRow.id)
-        .where(due, free)  # PostgreSQL checks these again on a row that another claim has just changed.
+        .where(due, _FREE)  # PostgreSQL checks these again on a row that another claim has just changed.
         .order_by(lines.c.place, *oldest)
         .limit(bindparam("most", type_=Integer))
         .with_for_update(of=TaskRow, skip_locked=True)

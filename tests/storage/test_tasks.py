@@ -113,6 +113,20 @@ async def test_a_beat_leaves_the_kinds_that_it_excepts(database):
     assert [lease.kind for lease in leases] == ["turn"]
 
 
+async def test_only_what_a_claim_would_take_is_claimable(database):
+    later = task("later").sqlmodel_update({"due_at": NOW + 2 * tasks.LEASE})
+    await add(database, task("post", "a"), task("behind", "a"), task("edit", tasks.trailing("b")), later)
+
+    async def claimable(now):
+        return sorted(await database.read(lambda session: tasks.claimable(session, BEAT, now)))
+
+    first_in_line = [(Lane.OUTBOX, "edit", True), (Lane.OUTBOX, "post", False)]
+    assert await claimable(NOW) == first_in_line
+    await claim(database)
+    assert await claimable(NOW) == []
+    assert await claimable(NOW + tasks.LEASE) == first_in_line
+
+
 async def test_edits_are_merged_only_until_one_has_begun(database):
     await add(database, task("edit", "a"), task("edit", "a"))
     await claim(database)

@@ -158,9 +158,12 @@ class Worker:
             now = self._now()
             if ids and now - self._renewed_at > tasks.LEASE / 2:
                 self._renew(session, ids)  # After an outage, avoid claiming our own running tasks.
+            # Most slots have nothing waiting for them, and one look spares each of those a claim.
+            waiting = tasks.claimable(session, self._beat, now)
             leases = [
                 lease
                 for beat, lane, free in room
+                if any(its is lane and beat.admits(kind, trails=trails) for its, kind, trails in waiting)
                 for lease in tasks.claim(session, beat, lane, self._owner, now, free)
             ]
             workers.note_takeovers(session, leases, now)
