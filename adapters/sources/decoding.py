@@ -3,8 +3,6 @@
 import codecs
 import re
 
-from turbohtml.detect import Detection, detect
-
 from bot.rules.arguing.evidence import check_length
 from bot.rules.refusal import Refusal
 from bot.rules.text.markup import UNREAD
@@ -12,8 +10,6 @@ from bot.rules.values import clean, tidy, uncoloured
 
 FORMATS = "text, Markdown, reST, CSV, HTML, PDF, Word, Excel, PowerPoint, OpenDocument or e-mail"
 _SAMPLE, _CONTROL_SHARE = 65_536, 0.02
-# A Western domain makes a few accents Windows-1252. Without one, "£40" reads as Polish.
-_WESTERN = Detection(tld="fr")
 _SYMBOL = "0123456789.,%+=<>() "
 _FONTS = {
     "symbol": dict(zip(f"{_SYMBOL}-±£³¹»´°m·®D", f"{_SYMBOL}−±≤≥≠≈×°µ•→Δ", strict=True)),
@@ -37,10 +33,14 @@ def decode(name: str, content: bytes, declared: str = "", *, evidence: bool = Fa
 
 def raw_text(content: bytes, declared: str = "") -> str:
     """As a browser reads it. What a server or a mail has `declared` counts as a page's own declaration."""
+    from turbohtml.detect import Detection, detect  # A command that reads no file starts without it.
+
+    # A Western domain makes a few accents Windows-1252. Without one, "£40" reads as Polish.
+    western = Detection(tld="fr")
     declaration = f'<meta charset="{declared}">'.encode() if declared else b""
     # Half a character at the end, as in a log that was cut off, would rule UTF-8 out.
     _, whole = codecs.utf_8_decode(content, "ignore", False)
-    codec = detect(declaration + content[:whole], _WESTERN).codec or "utf-8"  # An empty file has none.
+    codec = detect(declaration + content[:whole], western).codec or "utf-8"  # An empty file has none.
     return content.decode(codec).removeprefix("\ufeff")
 
 

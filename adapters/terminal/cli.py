@@ -1,5 +1,7 @@
 """The `moot` command. The words after `debate` go to the shared parser; Typer owns the rest."""
 
+import atexit
+import gc
 import io
 import sys
 from typing import Any
@@ -38,8 +40,12 @@ def moot() -> None:
 )
 def debate(context: typer.Context) -> None:
     """Run /debate here. Also takes --as NAME, --channel NAME and --json. Try: moot debate help."""
+    # What is imported stays to the end, so searching it for garbage would only slow the start.
+    gc.disable()
     from adapters.terminal.debate import debate
 
+    gc.freeze()
+    gc.enable()
     raise typer.Exit(debate(context.args))
 
 
@@ -51,5 +57,6 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # A pipe on Windows would otherwise fail at the first emoji.
             stream.reconfigure(encoding="utf-8", errors="replace")
+    atexit.register(gc.freeze)  # Or Python would take everything apart before it exits.
     logs.configure("warning")
     cli(prog_name="moot")

@@ -9,8 +9,6 @@ from contextlib import asynccontextmanager, contextmanager
 from datetime import UTC, datetime, timedelta
 from functools import partial
 
-from apscheduler.schedulers.asyncio import AsyncIOScheduler
-
 from bot.operations.tasks import deadlines
 from bot.runtime.context import Context
 from bot.runtime.worker.loop import Worker
@@ -53,6 +51,9 @@ async def scheduled(
     context: Context, worker: Worker, chores: Mapping[Chore, float] | None = None
 ) -> AsyncIterator[None]:
     """Run the worker and its tick while the block lasts. Each chore runs now, and every so many seconds."""
+    from apscheduler.schedulers.asyncio import (
+        AsyncIOScheduler,
+    )  # A command that only reads starts without it.
 
     async def guarded(chore: Chore) -> None:
         try:
