@@ -27,7 +27,8 @@ from bot.commands.parser import QUESTION_MARKS
 from bot.ports.chat import ChatError, Place, Posted, ThreadMessage
 from bot.rules.identity import Actor
 from bot.rules.refusal import Refusal
-from bot.runtime.chat import ChatEntry, Via
+from bot.runtime.chat import ChatEntry
+from bot.runtime.chat_lines import Via
 from bot.runtime.context import Context
 from bot.runtime.listening import Read
 from bot.runtime.reply import Reply

@@ -22,7 +22,8 @@ from bot.cards.replies import refusal_card
 from bot.commands.parser import EXIT_PHRASES
 from bot.ports.chat import ChatError, Place, Posted, Reaction
 from bot.rules.identity import Actor
-from bot.runtime.chat import ChatEntry, Via
+from bot.runtime.chat import ChatEntry
+from bot.runtime.chat_lines import Via
 from bot.runtime.conversations import Asked
 from bot.runtime.failures import platform_failed
 from bot.runtime.listening import Read

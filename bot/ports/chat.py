@@ -1,6 +1,6 @@
 """What the debate needs from a chat platform."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
 from typing import Protocol, runtime_checkable
@@ -152,7 +152,3 @@ class Threads(Protocol):
 
     async def guests(self, channel: str) -> Collection[str]:
         """The people in a channel who cannot read the workspace's public channels from outside."""
-
-
-Chats = Mapping[str, Chat]
-"""The running adapters, by platform."""

@@ -99,7 +99,7 @@ async def test_a_dm_that_could_be_about_two_servers_does_nothing_and_says_so(sta
     assert "nothing was done" in (await stage.say("ben", "argue My case.", in_dm=True)).text
     assert "My case." not in all_text(stage.posts(stage.general.threads[0]))
 
-    await ben.slash(lobby, "debate end", abandon=True, reason="Moot point.")
+    await ben.slash(lobby, "debate end", topic="D-1", abandon=True, reason="Moot point.")
     assert "This is about Acme." in (await stage.say("ben", "status", in_dm=True)).text
 
 

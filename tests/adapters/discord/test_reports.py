@@ -18,7 +18,7 @@ async def test_the_map_is_attached_in_the_thread_with_alt_text(stage):
 
 async def test_a_record_is_sent_as_a_file_to_whoever_asked(stage):
     await start(stage, "--pause 0 --rounds 1")
-    await stage.command("ana", "decide accept")
+    await stage.command("ana", "decide D-1 accept")
     assert list(attached(await stage.command("ben", "record export DR-001"))) == ["DR-001.md"]
     assert not any(map(attached, stage.thread()))
 

@@ -7,7 +7,7 @@ from bot.commands.catalog.sharing import ShareRecord
 from bot.ports.chat import ChatError
 from bot.rules.records.past_questions import is_about_the_past
 from bot.rules.values import ERASED
-from bot.runtime.chat import Via
+from bot.runtime.chat_lines import Via
 from tests.bot.operations.erasure.test_forget import MARK, posted, stored
 from tests.bot.operations.records.log import decide
 from tests.bot.runtime.test_offers import press, say

@@ -5,7 +5,8 @@ import asyncio
 import pytest
 
 from bot.commands.grammar import Upload
-from bot.runtime.chat import ChatEntry, Via
+from bot.runtime.chat import ChatEntry
+from bot.runtime.chat_lines import Via
 from tests.standins.chat import buttons, words
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 from bot.commands.grammar import Upload
-from bot.runtime.chat import Via
+from bot.runtime.chat_lines import Via
 from storage.tables.workspaces import FormDraftRow
 from tests.standins.chat import buttons, words
 

@@ -19,7 +19,7 @@ from bot.cards.rendering import document
 from bot.operations.exchange import export_bundle
 from bot.rules.refusal import Refusal
 from bot.rules.topic.debate import VOTE_PHASES
-from bot.runtime.chat import Via
+from bot.runtime.chat_lines import Via
 from storage import backup
 from storage.tables.topics import ReactionRow
 from tests.adapters.mcp.conftest import hire

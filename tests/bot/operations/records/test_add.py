@@ -1,7 +1,7 @@
 import pytest
 
 from bot.cards.rendering import document
-from bot.runtime.chat import Via
+from bot.runtime.chat_lines import Via
 from tests.bot.operations.records.log import found, shown
 from tests.bot.runtime.test_offers import press, say
 

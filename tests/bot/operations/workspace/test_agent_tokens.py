@@ -1,6 +1,6 @@
 from bot.cards.rendering import document
 from bot.rules.topic.personas import ADVOCATES
-from bot.runtime.chat import Via
+from bot.runtime.chat_lines import Via
 from storage.tables.agents import TokenRow
 from storage.tables.workspaces import AuditRow
 
