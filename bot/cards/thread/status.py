@@ -117,7 +117,8 @@ def _who_stands_where(debate: Debate) -> list[Block]:
     note = "Backing an option is not a vote."
     if any(position.read for position in standing):
         where = " under More" if debate.ballot else ""
-        note += f" To confirm or correct how Moot reads you, press “I back”{where}."
+        how = f"press “I back”{where}" if debate.workspace.traits.keeps_posts else "use post --for OPTION"
+        note += f" To confirm or correct how Moot reads you, {how}."
     return [*position_blocks(standing, markers), small(note)] if standing else []
 
 

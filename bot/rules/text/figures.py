@@ -19,8 +19,8 @@ _ENDS_A_NAME = re.compile(r"(?:(?<!\d)x|[A-Za-wyz]|[A-Z]-)\Z")  # The x of "12x5
 _GROUPED = re.compile(r"-?[1-9]\d{0,2}([.,'])\d{3}(?:\1\d{3})*")
 _DECIMAL = re.compile(r"\d{1,15}(?:\.\d{1,15})?")
 _PLAIN = str.maketrans("−–—٪’", "---%'")
-_CONVERSIONS = frozenset(map(str, (7, 12, 24, 30, 52, 60, 100, 365, 1_000, 1_024, 3_600, 86_400)))
-"""Factors that need no source inside a sum: months in a year, and the like."""
+_CONVERSIONS = frozenset(map(str, (2, 7, 12, 24, 30, 52, 60, 100, 365, 1_000, 1_024, 3_600, 86_400)))
+"""Factors that need no source inside a sum: doubling, months in a year, and the like."""
 
 
 class FigureCheck:

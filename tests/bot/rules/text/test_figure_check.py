@@ -35,6 +35,7 @@ PRICES = "Hosting is $1,500 a month, support $200. The vendor charges $22,000, r
     ("claim", "missing"),
     [
         ("12 × $1,500 = $18,000.", ()),
+        ("If it doubles, 2 × $1,500 = $3,000.", ()),
         ("It costs $18,000 a year (12x$1,500).", ()),
         ("$1,500/month x 12 months = $18k a year.", ()),
         ("12 months at $1,500 is $18,000.", ()),
