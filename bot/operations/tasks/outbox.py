@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any
 
+from sqlalchemy import bindparam
 from sqlmodel import Session, col, select
 
 from bot.cards import direct_messages, phrases, vote_requests
@@ -30,6 +31,12 @@ from storage.vocabulary import SignalKind, TaskState
 
 _ACCOUNTED = "accounted"
 _HELD_UP_AFTER = 2  # Failures. One is a hiccup.
+# This runs twice for each post, and building a statement takes longer than running it.
+_POSTS = (
+    select(PostRow)
+    .filter_by(topic_id=bindparam("topic"), subject=bindparam("subject"), recipient=bindparam("recipient"))
+    .order_by(col(PostRow.id))
+)
 
 
 @dataclass(frozen=True)
@@ -75,7 +82,7 @@ def for_person(call: Call, scope: Scope, subject: Subject) -> Parcel | None:
 
 def note_post(scope: Scope, subject: Subject, recipient: str, part: int, posted: Posted, digest: str) -> None:
     where: dict[str, Any] = {"subject": str(subject), "recipient": recipient, "part": part}
-    known = scope.rows(PostRow, *(getattr(PostRow, column) == value for column, value in where.items()))
+    known = [row for row in _posts(scope, subject, recipient) if row.part == part]
     row = known[0] if known else PostRow(topic_id=scope.row.id, **where)
     scope.session.add(
         row.sqlmodel_update({"channel": posted.channel, "message": posted.message, "digest": digest})
@@ -119,6 +126,12 @@ def is_held_up(session: Session, beat: Beat) -> bool:
     return session.exec(failing.limit(1)).first() is not None
 
 
+def _posts(scope: Scope, subject: Subject, recipient: str) -> list[PostRow]:
+    """The parts of `subject` that `recipient` has been shown."""
+    wanted = {"topic": scope.row.id, "subject": str(subject), "recipient": recipient}
+    return list(scope.session.exec(_POSTS, params=wanted))
+
+
 def _report(scope: Scope, subject: Subject, recipient: str) -> Parcel | None:
     """Draw a report on the transcript as it was when asked for, so that a later one changes no old post."""
     debate = replace(scope.debate, entries=scope.debate.entries[: subject.number])
@@ -137,7 +150,7 @@ def _shared_card(scope: Scope, subject: Subject) -> Card | None:
 def _own_card(call: Call, scope: Scope, subject: Subject, who: Identity) -> Card | None:
     debate = scope.debate
     if subject.about in VOTE_DMS:
-        shown = scope.rows(PostRow, PostRow.subject == str(subject), PostRow.recipient == who.key)
+        shown = _posts(scope, subject, who.key)
         head = direct_messages.topic_line(debate)
         return vote_requests.vote_card(debate, subject, who, head, posted=bool(shown))
     match subject.about:
@@ -156,7 +169,7 @@ def _own_card(call: Call, scope: Scope, subject: Subject, who: Identity) -> Card
         case _:
             concerned = call.actor.admin or who.key in scope.people(CONDUCTOR)
             still_open = scope.escalations[subject.number - 1].closed_at is None
-            shown = scope.rows(PostRow, PostRow.subject == str(subject), PostRow.recipient == who.key)
+            shown = _posts(scope, subject, who.key)
             return (
                 direct_messages.escalation_card(debate, subject.number)
                 if concerned and (still_open or shown)
@@ -179,7 +192,7 @@ def _review_card(scope: Scope) -> Card | None:
 def _parcel(scope: Scope, subject: Subject, recipient: str, card: Card | None) -> Parcel | None:
     if card is None:
         return None
-    rows = scope.rows(PostRow, PostRow.subject == str(subject), PostRow.recipient == recipient)
+    rows = _posts(scope, subject, recipient)
     opens = subject == STATUS and not recipient and not any(row.digest for row in rows)
     return Parcel(
         card=card,

@@ -3,7 +3,7 @@
 from difflib import get_close_matches
 
 from pydantic import ValidationError
-from sqlalchemy import delete
+from sqlalchemy import bindparam, delete
 from sqlmodel import Session, col, select
 
 from bot.commands.catalog.admin import ChangeSettings
@@ -20,6 +20,15 @@ from storage.tables.work import TaskRow
 from storage.tables.workspaces import SettingRow
 
 _RESET = "default"
+# This runs before every model call, and building a statement takes longer than running it.
+_STORED = (
+    select(SettingRow)
+    .where(
+        SettingRow.workspace_id == bindparam("workspace"),
+        col(SettingRow.channel).in_(["", bindparam("channel")]),
+    )
+    .order_by(col(SettingRow.channel))
+)
 
 
 def policy_here(call: Call) -> Policy:
@@ -83,9 +92,7 @@ def _checked(name: str, typed: str) -> str:
 
 def _stored(session: Session, workspace: int, channel: str) -> list[SettingRow]:
     """The workspace's settings, then this channel's, which win."""
-    here = col(SettingRow.channel).in_(["", channel])
-    query = select(SettingRow).where(SettingRow.workspace_id == workspace, here)
-    return list(session.exec(query.order_by(col(SettingRow.channel))))
+    return list(session.exec(_STORED, params={"workspace": workspace, "channel": channel}))
 
 
 def _settings(call: Call) -> list[Setting]:

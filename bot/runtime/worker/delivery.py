@@ -83,6 +83,7 @@ class _Delivery:
         self.in_doubt = outbox.in_doubt(lease)
         self.has_files = False
         self.needs_edit = False
+        self.finished = False
 
     async def run(self) -> None:
         if self.recipient == ADMINS:
@@ -93,7 +94,8 @@ class _Delivery:
             return await self.context.write(self.lease.topic_id, self._pass_on)
         if self.needs_edit:
             return await self.context.write(self.lease.topic_id, self._leave_to_an_edit)
-        await self.context.database.write(lambda session: tasks.finish(session, self.lease))
+        if not self.finished:
+            await self.context.database.write(lambda session: tasks.finish(session, self.lease))
         return None
 
     async def failed(self, error: ChatError) -> None:
@@ -180,6 +182,8 @@ class _Delivery:
             if parcel.thread_title and number == 0:
                 thread = await self._open_thread(place, posted, parcel.thread_title)
                 place = replace(place, thread=thread.id)
+            # The last part's note also ends the task, which saves a transaction.
+            self.finished = number == len(parts) - 1 and not self.needs_edit
             await self._note(number, posted, digest, thread, () if shown else part.reactions)
 
     async def _find(self, place: Place, key: str) -> Posted | None:
@@ -213,6 +217,8 @@ class _Delivery:
                 outbox.note_thread(scope, thread)
             if emoji:
                 seeds.enqueue(scope, self.recipient, posted, emoji)
+            if self.finished:
+                tasks.finish(scope.session, self.lease)
 
         await self.context.write(self.lease.topic_id, note)
 
