@@ -15,11 +15,6 @@ from tests.world import World
 POSTGRES_URL = os.environ.get("MOOT_TEST_POSTGRES_URL")
 OUTSIDE = ("ANTHROPIC_", "OPENAI_", "SLACK_", "DISCORD_", "MOOT_")
 
-settings.register_profile(
-    "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
-)
-settings.load_profile("seeded")
-
 # With every SDK imported, a full collection takes a good part of a second. This makes them rare.
 gc.set_threshold(50_000, 20, 100)
 
@@ -27,13 +22,27 @@ gc.set_threshold(50_000, 20, 100)
 def pytest_addoption(parser):
     parser.addoption("--all", action="store_true", help="Run the slow tests too.")
     parser.addoption("--no-skips", action="store_true", help="Count a skipped test as a failure.")
+    parser.addoption("--examples", type=int, default=25, help="How many examples a property test tries.")
+
+
+def pytest_configure(config):
+    settings.register_profile(
+        "seeded",
+        max_examples=config.getoption("--examples"),
+        derandomize=True,
+        database=None,
+        deadline=None,
+        suppress_health_check=list(HealthCheck),
+    )
+    settings.load_profile("seeded")
 
 
 @pytest.hookimpl(tryfirst=True)  # Before pytest applies `-m`, so that it sees the marks added here.
 def pytest_collection_modifyitems(config, items):
-    """Mark whatever needs PostgreSQL or the real model as slow. Without `--all`, deselect the slow tests."""
+    """Mark the tests that are slow by their kind. Without `--all`, deselect every slow test."""
     for item in items:
-        if "new_postgres" in item.fixturenames or item.get_closest_marker("real_model"):
+        repeats = item.get_closest_marker("second_platform") and not item.get_closest_marker("quick_on_both")
+        if repeats or "new_postgres" in item.fixturenames or item.get_closest_marker("real_model"):
             item.add_marker(pytest.mark.slow)
     if not config.getoption("--all"):
         config.hook.pytest_deselected(items=[item for item in items if item.get_closest_marker("slow")])

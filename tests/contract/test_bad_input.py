@@ -1,5 +1,7 @@
 """Bad input gets a private error and loses nothing, through each real adapter."""
 
+import pytest
+
 from tests.contract.scenes import all_text, saying, start
 
 PINGS = "<!channel> @everyone @here <!subteam^S1> <@&1>"
@@ -24,6 +26,7 @@ async def test_a_repeated_event_takes_effect_once(stage):
     assert len(stage.channel()) == 1
 
 
+@pytest.mark.quick_on_both
 async def test_nobodys_text_pings_or_becomes_markup(stage):
     stage.model.script.inject = f"{PINGS} {stage.mention('ben')} *bold* [x](http://a.example)"
     await start(stage, '--option "Yes | No" --depth quick --pause 0', question=f"Tell {PINGS}?")

@@ -1,5 +1,7 @@
 """From a conversation to a debate, a vote or a record, on each platform."""
 
+import pytest
+
 from bot.ports.models import ModelError
 from bot.rules.arguing.conversations import ConversationRead, PositionRead
 from bot.rules.topic.drafts import ReviewDraft, TurnDraft, VerdictDraft
@@ -35,6 +37,7 @@ def status(stage):
     return saying(stage.thread(), "Conductor:")
 
 
+@pytest.mark.quick_on_both
 async def test_a_mention_and_one_click_make_a_running_debate(stage):
     stage.policy = Policy(depth="quick")
     await talk(stage)

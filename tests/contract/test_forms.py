@@ -1,8 +1,11 @@
 """The forms that a plain debate does not need, through each real adapter."""
 
+import pytest
+
 from tests.contract.scenes import all_text, offering, saying, start, through_form
 
 
+@pytest.mark.quick_on_both
 async def test_what_is_behind_more_is_done_by_form(stage):
     await start(stage, f"--pro {stage.mention('ben')} --pause 0")
     more = await stage.press("ana", stage.channel()[0], "More…")

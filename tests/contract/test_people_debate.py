@@ -1,5 +1,7 @@
 """People at the table, through each real adapter."""
 
+import pytest
+
 from tests.contract.scenes import all_text, offering, saying, start, through_form
 
 
@@ -7,6 +9,7 @@ def seats(stage):
     return f"--pro {stage.mention('ben')} --con {stage.mention('cy')}"
 
 
+@pytest.mark.quick_on_both
 async def test_two_people_debate_for_three_days_through_a_missed_deadline_and_a_restart(stage):
     began = stage.clock.now()
     await start(stage, seats(stage))

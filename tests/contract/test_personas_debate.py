@@ -1,5 +1,7 @@
 """A debate between personas, through each real adapter."""
 
+import pytest
+
 from adapters.models.claude import ClaudeModel
 from tests.contract.scenes import FILES, all_text, offering, saying, start, through_form
 from tests.standins.claude import ClaudeServer
@@ -12,6 +14,7 @@ async def with_claude(stage, server, key=None):
     await stage.start()
 
 
+@pytest.mark.quick_on_both
 async def test_a_debate_runs_from_the_command_to_the_record(stage):
     with ClaudeServer() as server:
         await with_claude(stage, server)

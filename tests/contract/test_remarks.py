@@ -72,6 +72,7 @@ async def eight_people_decide(team):
     return ruling, await team.press("gus", card, "Details")
 
 
+@pytest.mark.quick_on_both
 async def test_eight_people_who_only_reply_and_click_are_heard(team):
     ruling, record = await eight_people_decide(team)
 

@@ -1,10 +1,13 @@
 """Votes with no debate, by form and button, through each real adapter."""
 
+import pytest
+
 from tests.contract.scenes import offering, saying, through_form
 
 TEN = [f"Place {letter}" for letter in "ABCDEFGHIJ"]
 
 
+@pytest.mark.quick_on_both
 async def test_a_secret_ranked_vote_with_an_approver_runs_by_form_alone(stage):
     form = await stage.command("ana", "")
     await stage.submit("ana", form, {"question": "Where?", "option": "\n".join(TEN), "depth": "ranked"})

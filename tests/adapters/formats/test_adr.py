@@ -2,7 +2,7 @@ from dataclasses import replace
 from datetime import date
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
@@ -392,7 +392,6 @@ MARKUP = st.lists(
 )
 
 
-@settings(max_examples=60)
 @given(MARKUP.map("".join), st.sampled_from(RecordStatus))
 def test_anybodys_text_stays_text_and_comes_back(words, status):
     title, text = " ".join(f"{words}?".split()), f"{words}x"

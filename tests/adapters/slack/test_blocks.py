@@ -2,7 +2,7 @@
 
 from datetime import UTC, datetime
 
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from adapters.slack import blocks, modals
@@ -114,7 +114,6 @@ def test_splitting_loses_no_character_and_shows_markup_as_typed(parts):
     assert "".join(shown.split()) == "".join(written.split())
 
 
-@settings(max_examples=60)
 @given(WORDS, WORDS, st.lists(BLANKS, max_size=5))
 def test_any_form_is_within_the_limits_and_gives_back_the_text_that_it_started_with(title, intro, drawn):
     form = Form("form?", title, title, tuple(Blank(f"b{n}", **blank) for n, blank in enumerate(drawn)), intro)

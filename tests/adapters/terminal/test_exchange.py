@@ -1,6 +1,7 @@
 """`moot import`, `moot export` and `moot reconcile`, as an operator types them."""
 
 import json
+import shutil
 from pathlib import Path
 
 import pytest
@@ -22,7 +23,8 @@ def claude(chosen_claude, monkeypatch, tmp_path, sqlite_url):
 
 
 @pytest.fixture
-def start_afresh(monkeypatch, tmp_path):
+def start_afresh(monkeypatch, tmp_path, sqlite_template):
+    shutil.copy(sqlite_template, tmp_path / "fresh.db")
     return lambda: monkeypatch.setenv("MOOT_DATABASE_URL", f"sqlite:///{tmp_path}/fresh.db")
 
 

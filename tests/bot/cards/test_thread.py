@@ -33,7 +33,7 @@ async def test_a_thread_has_no_cut_sentence_no_role_name_and_no_id_to_look_up(wo
 
 
 async def test_a_notification_says_what_happened(world):
-    await world.open("--depth quick --pause 0")
+    await world.open_copy("--depth quick --pause 0")
     await world.do("ben", "post I agree. Let us move.")
     await world.do("ana", "decide accept")
     assert [message.card.summary.split(", ")[0] for message in world.thread()] == [
@@ -88,7 +88,7 @@ def test_a_concession_is_not_called_a_defence():
 
 
 async def test_a_record_gives_the_fate_of_each_claim_that_the_ruling_cites(world):
-    await world.open("--depth quick --pause 0")
+    await world.open_copy("--depth quick --pause 0")
     await world.do("ana", "decide accept")
     assert "Argued for Postgres · untested" in words(
         reply_card(await world.do("ben", "record show DR-001 --details"))

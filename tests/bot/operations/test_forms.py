@@ -29,7 +29,7 @@ async def open_form(world, person, name):
     ],
 )
 async def test_who_may_open_a_form(world, name, for_conductor, for_admin, for_observer):
-    await world.open("--pause manual")
+    await world.open_copy("--pause manual")
     outcomes = [await open_form(world, person, name) for person in ("ana", "adm", "ben")]
     assert outcomes == [for_conductor, for_admin, for_observer]
     assert not await world.rows(AuditRow)
@@ -48,7 +48,7 @@ async def submit(world, name, values):
 
 
 async def test_a_decision_needs_an_option_or_own_words_and_not_both(world):
-    await world.open("--pause manual")
+    await world.open_copy("--pause manual")
     assert not (await blanks(world, "decide"))["decision"].required
     assert (await submit(world, "decide", {"decision": "", "reason": "Cost"})).refusal.field == "decision"
     assert not (await submit(world, "decide", {"wording": "Neither, for now"})).refusal
@@ -73,7 +73,7 @@ async def test_a_questions_dm_has_a_button_until_it_is_answered(world):
 
 
 async def test_a_what_if_is_offered_only_once_there_are_claims(world):
-    await world.open("--pause manual")
+    await world.open_copy("--pause manual")
     assert not [label for message in world.chat.messages for label in message.buttons if "What if" in label]
     await world.do("ana", "next D-1")
     await world.do("ana", "evidence D-1 Redis lost no jobs in the second trial.")

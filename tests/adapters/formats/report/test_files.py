@@ -5,7 +5,7 @@ from itertools import combinations
 import lxml.etree
 import lxml.html
 import pytest
-from hypothesis import example, given, settings
+from hypothesis import example, given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
@@ -54,7 +54,6 @@ def elements(tree):
     return [(e.tag, sorted(e.attrib)) for e in tree.iter() if not str(e.tag).endswith("text")]
 
 
-@settings(max_examples=40)
 @given(TEXTS)
 def test_markup_stays_text_in_the_page_and_in_its_map(words):
     page, plain = (documents.page(saying(text)) for text in (words, "x"))
@@ -68,7 +67,6 @@ def test_markup_stays_text_in_the_page_and_in_its_map(words):
     assert not ours.findall(".//{*}text/*")
 
 
-@settings(max_examples=60)
 @given(TEXTS)
 def test_markup_stays_text_in_markdown(words):
     def shape(text):
@@ -82,7 +80,6 @@ def test_markup_stays_text_in_markdown(words):
     assert tokens[1].children[0].content == f"D-1 · {' '.join(words.split())}"
 
 
-@settings(max_examples=60)
 @given(TEXTS)
 @example('"]\nclick n1 "javascript:alert(1)"')
 def test_markup_stays_text_in_mermaid(words):

@@ -158,7 +158,7 @@ async def test_racing_starts_and_decisions_get_one_number_each(any_world):
     [("typed", "typed"), ("reacted", "reacted"), ("reacted", "typed"), ("typed", "reacted with a time")],
 )
 async def test_a_change_of_mind_counts_after_the_clock_steps_back(world, first, second):
-    await world.open(QUICK)
+    await world.open_copy(QUICK)
     ballot, true_time = world.ballot(), world.clock.now()
 
     async def cast(way, emoji, at):
@@ -175,7 +175,7 @@ async def test_a_change_of_mind_counts_after_the_clock_steps_back(world, first, 
 
 
 async def test_a_reaction_that_is_heard_late_does_not_replace_a_vote_typed_after_it(world):
-    await world.open(QUICK)
+    await world.open_copy(QUICK)
     ballot, reacted_at = world.ballot(), world.clock.now()
     await world.advance(minutes=1)
     await world.do("ben", "vote reject")
@@ -186,7 +186,7 @@ async def test_a_reaction_that_is_heard_late_does_not_replace_a_vote_typed_after
 
 
 async def test_a_vote_can_be_closed_after_the_clock_steps_back(world):
-    await world.open(QUICK)
+    await world.open_copy(QUICK)
     await world.advance(hours=-1)
     await world.do("ana", "next")
     assert (await world.debate()).phase is Phase.DECISION

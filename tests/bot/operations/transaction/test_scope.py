@@ -4,7 +4,7 @@ from storage.vocabulary import RoleKind
 
 
 async def test_the_debate_follows_its_rows_and_is_built_once_between_changes(world):
-    opened = await world.open("--pause manual")
+    opened = await world.open_copy("--pause manual")
 
     def change(scope):
         assert scope.debate is scope.debate

@@ -68,7 +68,7 @@ async def test_model_slots_bound_the_jobs_and_stopping_hands_them_back(any_world
 
 
 async def test_a_vote_closes_while_a_hanging_model_holds_every_slot(any_world):
-    await any_world.open("--depth quick --pause 0")
+    await any_world.open_copy("--depth quick --pause 0")
     await any_world.worker.stop()
     any_world.model.gate.clear()
     await any_world.do("ana", "start Tabs?", settle=False)

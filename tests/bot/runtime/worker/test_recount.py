@@ -56,7 +56,7 @@ async def test_a_rate_limit_never_closes_a_vote_uncounted(world):
 async def test_a_tally_that_could_not_be_verified_says_so_in_the_record_and_its_exports(
     world, closing, verified
 ):
-    await world.open("--rounds 1 --pause 0")
+    await world.open_copy("--rounds 1 --pause 0")
     await world.react("ben", world.ballot(), "👍")
     world.chat.troubles["reactions"] += [] if verified else [ChatError("Deleted.", permanent=True)]
     await world.do("ana", closing)
