@@ -166,6 +166,7 @@ def _worded_day(words: str) -> date | None:
     import dateparser  # Slow to import, and seldom needed.
 
     # Without the relative parser, "3 days 2024" is not counted back from today.
-    settings = {"STRICT_PARSING": True, "PARSERS": ["absolute-time"]}
+    # A day needs no zone, and dateparser fails on a machine's own if TZ spells it as a rule, like "CET-1".
+    settings = {"STRICT_PARSING": True, "PARSERS": ["absolute-time"], "TIMEZONE": "UTC"}
     parsed = dateparser.parse(words, languages=_LANGUAGES, settings=settings)
     return parsed.date() if parsed else None

@@ -23,6 +23,7 @@ def database(monkeypatch, sqlite_url):
 def in_berlin():
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("TZ", "CET-1CEST,M3.5.0,M10.5.0/3")
+        patch.setattr("tzlocal.unix._cache_tz", None)  # An earlier test's zone would hide a failure.
         time.tzset()
         yield
     time.tzset()
