@@ -63,7 +63,7 @@ def _case(name: str, item: object) -> Case:
         fault = error.errors()[0]
         field = ".".join(map(str, fault["loc"]))
         if fault["type"] == "missing":
-            shape = "See docs/eval.md." if "sides" in item else _SHAPE
+            shape = "See Cases in docs/judging.md." if "sides" in item else _SHAPE
             raise Refusal("bad_value", f"{name} has no {field}. {shape}") from None
         cause = fault["msg"].replace("Input", "It").replace("String", "It")
         raise Refusal("bad_value", f"{name} has a wrong {field}. {cause}.") from None
