@@ -86,6 +86,8 @@ async def test_two_agents_and_an_agent_judge_finish_a_debate_in_slack_and_people
             await pro.argue()
             await reviewing
             await asyncio.gather(pro.argue(), con.argue())
+            stage.clock.time = datetime.now(UTC)
+            await stage.settle()  # The bot reads the thread's replies before the views are frozen.
             views = await judge.views()
             for view in views:
                 await judge.do("judge_verdict", **verdict(view, "Postgres"))

@@ -70,7 +70,7 @@ async def test_300_reactions_count_exactly_and_no_bots_with_no_call_for_each(sta
     people = (react(slack, ballot, f"p{n}", "+1" if n < 120 else "-1", heard=n % 10 == 0) for n in range(300))
     await asyncio.gather(*people, react(slack, ballot, "robot", "+1", is_bot=True))
     assert await tally(stage) == (12, 18)
-    await stage.command("ana", "decide accept --reason Cheaper.")
+    await stage.command("ana", "decide D-1 accept --reason Cheaper.")
     record = (await stage.command("ana", "record show DR-001")).text
     assert "accept 120 · 👎 reject 180" in record
     assert "verified" not in record

@@ -82,7 +82,7 @@ async def test_run_hands_its_work_back_on_sigterm_and_a_worker_finishes_it(postg
         said = await messages_until_working(bot)
         address = next(message for message in said if "metrics" in message).split()[-1].rstrip(".")
         async with aiohttp.request("GET", f"http://{address}/readyz") as response:
-            assert await response.json() == {"worker": True, "database": True, "slack": True}
+            assert await response.json() == dict.fromkeys(("worker", "database", "delivery", "slack"), True)
         await slack.deliver("slash_commands", command | {"response_url": slack.response_url("UANA", "C1")})
         await until(lambda: claude.requests and slack.messages)
         log = await stopped(bot)
@@ -92,10 +92,9 @@ async def test_run_hands_its_work_back_on_sigterm_and_a_worker_finishes_it(postg
         claude.always = None
         async with started("worker", **shared, MOOT_MODEL_SLOTS="300") as worker:
             assert "300 model slots" in (await messages_until_working(worker))[-1]
-            while "continue" not in await database.read(
-                lambda session: [
-                    task.kind for task in session.exec(select(TaskRow)) if ":vote:" in (task.key or "")
-                ]
+            # It plays every round. Reading the thread before the ruling is left to a process with the token.
+            while "catch_up" not in await database.read(
+                lambda session: set(session.exec(select(TaskRow.kind)))
             ):
                 await asyncio.sleep(0.05)
             log += await stopped(worker)

@@ -37,5 +37,9 @@ def test_a_real_small_model_argues_a_quick_debate_to_a_preview_ruling(tmp_path):
     turns = [message for message in debate("read", topic["id"])["messages"] if message["kind"] == "turn"]
     grounds = [[ground for move in turn["body"]["moves"] for ground in move["grounds"]] for turn in turns]
     assert len(turns) == 2
-    assert all(side and all(ground["checked"] for ground in side) for side in grounds)
+    # So small a model may be unable to tell which side a fact helps. It then shows the fact as not placed.
+    unplaced = [ground for turn in turns for ground in turn["body"].get("unplaced", ())]
+    shown = [*grounds[0], *grounds[1], *unplaced]
+    assert len(shown) >= 2
+    assert all(ground["checked"] for ground in shown)
     assert {ground["quote"] for ground in grounds[0]}.isdisjoint(ground["quote"] for ground in grounds[1])
