@@ -212,8 +212,9 @@ def _show_vote(scope: Scope, ballot: Entry, people: Sequence[str]) -> None:
     answers.note_approvers(scope)
     scope.publish(Subject(About.MESSAGE, ballot.seq))
     named = {who.key for who in sign_off.named(scope.debate)}
+    few = list(scope.debate.votes.values()).count(votes.REJECT) <= sign_off.MOST_ASKED_WHY
     for person in people:
         if person in named:
             answers.redraw_requests(scope, person)
-        if scope.debate.votes.get(person) == votes.REJECT:
+        if scope.debate.votes.get(person) == votes.REJECT and (few or person in named):
             answers.ask_why(scope, person, ballot.seq)

@@ -11,6 +11,9 @@ from bot.rules.topic.transcript import Entry, Proposed, VoteNote
 from bot.rules.values import Value
 from storage.vocabulary import RoleKind
 
+MOST_ASKED_WHY = 20
+"""Past so many rejections, only named people are asked why. Each DM costs look-ups that commands need too."""
+
 
 class Voice(Value):
     """One person's answer. `answer` is their vote in words, and `text` their reason, as they wrote it.

@@ -7,6 +7,7 @@ import pytest
 
 from adapters.slack.api import SlackError
 from bot.ports.chat import Place
+from bot.rules.deciding.sign_off import MOST_ASKED_WHY
 from bot.rules.topic.transcript import Notice
 from storage.tables.topics import EscalationRow
 from tests.contract.scenes import all_text, saying, start
@@ -74,7 +75,7 @@ async def test_300_reactions_count_exactly_and_no_bots_with_no_call_for_each(sta
     record = (await stage.command("ana", "record show DR-001")).text
     assert "accept 120 · 👎 reject 180" in record
     assert "verified" not in record
-    assert slack.calls.count("users.info") < 30
+    assert slack.calls.count("users.info") < 30 + MOST_ASKED_WHY  # Asking somebody why takes a look-up.
 
 
 async def test_a_reaction_is_stored_though_slack_will_not_say_who_made_it(stage, limit):
