@@ -61,10 +61,11 @@ class Worker:
         self._slots = slots
         self._owner = uuid.uuid4().hex
         self._running: dict[asyncio.Task[None], Lease] = {}
+        # When each one's lease was taken or last renewed. Only a transaction that has committed counts.
+        self._renewed_at: dict[asyncio.Task[None], datetime] = {}
         self._woken = asyncio.Event()
         self._idle = asyncio.Event()
         self._loop: asyncio.Task[None] | None = None
-        self._renewed_at = context.clock.now()
 
     def start(self) -> None:
         self._context.database.on_new_work.append(self.wake)
@@ -79,11 +80,29 @@ class Worker:
         """Renew this worker's leases, drop the tasks that are no longer wanted, and look for due work."""
         if running := dict(self._running):
             ids = [lease.id for lease in running.values()]
-            held = await self._context.database.write(lambda session: self._renew(session, ids), urgent=True)
+
+            def renew(session: Session) -> tuple[datetime, set[int]]:
+                now = self._now()
+                return now, tasks.renew(session, self._owner, ids, now)
+
+            at, held = await self._context.database.write(renew, urgent=True)
             for task, lease in running.items():
-                if lease.lane is not Lane.DEADLINE and lease.id not in held:
+                if lease.id in held and task in self._running:
+                    self._renewed_at[task] = at
+                elif lease.lane is not Lane.DEADLINE:
                     task.cancel()
         self.wake()
+
+    async def drop_unrenewed_posts(self) -> None:
+        """Give up the posts whose leases will soon run out, as they do while the database is away.
+
+        Another process may take them over, and would not find a post that this one has yet to send.
+        Other tasks can go on, because their results are refused once the lease is lost.
+        """
+        oldest = self._now() - tasks.LEASE * 2 / 3
+        for task, lease in self._running.items():
+            if lease.lane is Lane.OUTBOX and self._renewed_at[task] < oldest:
+                task.cancel()
 
     async def idle(self) -> None:
         """Wait until nothing is running and nothing is due."""
@@ -126,10 +145,6 @@ class Worker:
             if not self._running and not self._woken.is_set():
                 self._idle.set()
 
-    def _renew(self, session: Session, ids: list[int]) -> set[int]:
-        self._renewed_at = self._now()
-        return tasks.renew(session, self._owner, ids, self._renewed_at)
-
     def _now(self) -> datetime:
         """The current time. Call it inside the transaction, which may have waited a while to start."""
         return self._context.clock.now()
@@ -152,12 +167,14 @@ class Worker:
 
     async def _claim(self) -> None:
         ids = [lease.id for lease in self._running.values()]
+        oldest = min(self._renewed_at.values(), default=None)
         room = [(beat, lane, free) for beat, lane, free in self._free_slots() if free > 0]
 
-        def claim(session: Session) -> list[Lease]:
+        def claim(session: Session) -> tuple[datetime, list[Lease]]:
             now = self._now()
-            if ids and now - self._renewed_at > tasks.LEASE / 2:
-                self._renew(session, ids)  # After an outage, avoid claiming our own running tasks.
+            if oldest and now - oldest > tasks.LEASE / 2:
+                # After an outage, avoid claiming our own running tasks.
+                tasks.renew(session, self._owner, ids, now)
             # Most slots have nothing waiting for them, and one look spares each of those a claim.
             waiting = tasks.claimable(session, self._beat, now)
             leases = [
@@ -167,16 +184,17 @@ class Worker:
                 for lease in tasks.claim(session, beat, lane, self._owner, now, free)
             ]
             workers.note_takeovers(session, leases, now)
-            return leases
+            return now, leases
 
         # Urgent: if claims queued behind a burst of writes, every debate would wait for all the others.
-        for lease in await self._context.database.write(claim, urgent=True):
+        at, claimed = await self._context.database.write(claim, urgent=True)
+        for lease in claimed:
             task = asyncio.create_task(self._run(lease))
-            self._running[task] = lease
+            self._running[task], self._renewed_at[task] = lease, at
             task.add_done_callback(self._finished)
 
     def _finished(self, task: asyncio.Task[None]) -> None:
-        del self._running[task]
+        del self._running[task], self._renewed_at[task]
         if not task.cancelled() and (error := task.exception()):
             log.error("A task's failure could not be stored; its lease will run out", exc_info=error)
         self.wake()

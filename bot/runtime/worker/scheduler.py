@@ -66,6 +66,8 @@ async def scheduled(
     logging.getLogger("apscheduler").setLevel(logging.ERROR)
     scheduler = AsyncIOScheduler(timezone=UTC, job_defaults={"misfire_grace_time": None, "coalesce": True})
     scheduler.add_job(guarded, "interval", [worker.tick], seconds=TICK_SECONDS)
+    # A job of its own, because the tick waits for a database that is away.
+    scheduler.add_job(guarded, "interval", [worker.drop_unrenewed_posts], seconds=TICK_SECONDS)
     sweep = partial(_sweep, context)
     scheduler.add_job(
         guarded, "interval", [sweep], seconds=SWEEP_SECONDS, next_run_time=datetime.now(UTC) + _FIRST_SWEEP
