@@ -187,6 +187,12 @@ async def examine(settings: Settings) -> AsyncIterator[tuple[str, Finding]]:
             yield "Discord", finding
 
 
+def slack_app_link() -> str:
+    from adapters.slack.manifest import creation_link, manifest
+
+    return creation_link(manifest())
+
+
 def _connections(settings: Settings, context: Context) -> list[tuple[str, Connection]]:
     connections: list[tuple[str, Connection]] = []
     if settings.uses_slack:

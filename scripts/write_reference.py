@@ -1,4 +1,4 @@
-"""Write docs/commands.md, docs/settings.md and .env.example from the declarations. A test keeps them current.
+"""Write the reference pages, Slack's manifest and .env.example from the code. A test keeps them current.
 
 Usage: scripts/python scripts/write_reference.py
 """
@@ -9,6 +9,7 @@ from pydantic import SecretStr
 
 import bot.commands.catalog  # noqa: F401 (declares the commands)
 from adapters.settings import Settings
+from adapters.slack.manifest import as_yaml, manifest
 from bot.cards.help import spelling
 from bot.commands.grammar import COMMANDS, parameters, usage
 from bot.rules.topic.policy import Policy
@@ -82,8 +83,16 @@ def env_example() -> list[str]:
     return lines
 
 
+def slack_manifest() -> list[str]:
+    return [
+        "# Written by scripts/write_reference.py. Paste it at api.slack.com/apps; see docs/slack.md.",
+        *as_yaml(manifest()).splitlines(),
+    ]
+
+
 def pages() -> dict[Path, str]:
     written = {"docs/commands.md": commands(), "docs/settings.md": settings(), ".env.example": env_example()}
+    written["docs/slack-manifest.yml"] = slack_manifest()
     return {ROOT / name: "\n".join(lines) + "\n" for name, lines in written.items()}
 
 

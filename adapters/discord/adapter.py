@@ -4,7 +4,7 @@ import asyncio
 import logging
 import re
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
+from contextlib import AsyncExitStack, suppress
 from urllib.request import getproxies, proxy_bypass
 from weakref import WeakValueDictionary
 
@@ -49,10 +49,10 @@ _DMS_CLOSED = (
 )
 
 
-def new_client(intents: discord.Intents | None = None) -> discord.Client:
+def new_client(intents: discord.Intents | None = None) -> discord.AutoShardedClient:
     """A client that pings nobody unless it is told to. It reads `intents` only when it connects."""
     discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
-    return discord.Client(
+    return discord.AutoShardedClient(
         intents=intents or discord.Intents(guilds=True),
         allowed_mentions=discord.AllowedMentions.none(),
         max_messages=None,
@@ -88,13 +88,15 @@ class DiscordAdapter:
         self._reception = Reception(self.client, self._people, self._entry)
         self._interactions = Interactions(context, self._people, self._reception)
         self._ready = asyncio.Event()
+        self._ready_shards: set[int] = set()
         self._broken = False
+        self._opened = AsyncExitStack()
         self._connection: asyncio.Task[None] | None = None
         self._reacting: WeakValueDictionary[tuple[int, int], asyncio.Lock] = WeakValueDictionary()
         for listener in (
-            self.on_ready,
-            self.on_resumed,
-            self.on_disconnect,
+            self.on_shard_ready,
+            self.on_shard_resumed,
+            self.on_shard_disconnect,
             self.on_interaction,
             self.on_message,
             self.on_raw_message_edit,
@@ -108,6 +110,7 @@ class DiscordAdapter:
     async def start(self) -> None:
         """Log in, register the commands, and return once connected. Raises `ChatError`."""
         self._context.chats[Platform.DISCORD] = DiscordChat(self.client, self._people)
+        await self._opened.enter_async_context(self.client)
         application = await log_in(self.client, self._token)
         self._intents.message_content = has_message_content(self.client.application)
         self.invite_link = permissions.invite_link(application)
@@ -115,7 +118,13 @@ class DiscordAdapter:
             await self.client.http.bulk_upsert_global_commands(application, slash.definitions())
         self._connection = asyncio.create_task(self._stay_connected())
         ready = asyncio.create_task(self._ready.wait())
-        await asyncio.wait([ready, self._connection], timeout=_READY_SECONDS, return_when="FIRST_COMPLETED")
+        while True:  # Shards connect one after another, so the wait goes on while more become ready.
+            before = len(self._ready_shards)
+            done, _ = await asyncio.wait(
+                [ready, self._connection], timeout=_READY_SECONDS, return_when="FIRST_COMPLETED"
+            )
+            if done or len(self._ready_shards) <= before:
+                break
         ready.cancel()
         if self._connection.done():
             self._connection.result()
@@ -132,22 +141,27 @@ class DiscordAdapter:
 
     async def close(self) -> None:
         self._entry.stop_catching_up()
-        await self.client.close()
+        await self._opened.aclose()
         if self._connection:
             self._connection.cancel()
             await asyncio.gather(self._connection, return_exceptions=True)
 
-    async def on_ready(self) -> None:
+    async def on_shard_ready(self, shard: int) -> None:
+        """Discord says how many shards a bot needs. Moot is connected while all of them are."""
+        self._ready_shards.add(shard)
+        if len(self._ready_shards) != self.client.shard_count:
+            return
         if self._broken:
             log.info("Connected to Discord again.")
         self._broken = False
         self._ready.set()
         await self._entry.connected(Platform.DISCORD)
 
-    async def on_resumed(self) -> None:
-        await self.on_ready()
+    async def on_shard_resumed(self, shard: int) -> None:
+        await self.on_shard_ready(shard)
 
-    async def on_disconnect(self) -> None:
+    async def on_shard_disconnect(self, shard: int) -> None:
+        self._ready_shards.discard(shard)
         if self._ready.is_set() and not self.client.is_closed():
             log.info("The connection to Discord has dropped.")
             self._broken = True
@@ -249,13 +263,7 @@ class DiscordAdapter:
 
     async def _stay_connected(self) -> None:
         with explained():
-            try:
-                await self.client.connect()
-            except AttributeError as error:
-                # When its first connection fails, discord.py tries to resume one that it never had.
-                if self.client.ws:
-                    raise
-                raise ChatError(_NO_GATEWAY) from error
+            await self.client.connect()
 
 
 def _thread(server: int, channel: int) -> Place:

@@ -2,25 +2,8 @@
 
 from adapters.findings import Finding
 from adapters.slack.api import REINSTALL, Api, SlackError, new_session, translated
+from adapters.slack.manifest import SCOPES
 from bot.ports.chat import ChatError
-
-SCOPES = {
-    "app_mentions:read": "take commands in threads",
-    "channels:history": "keep replies in a public thread, or check for a post before sending it again",
-    "channels:read": "tell who may see a public channel's debates",
-    "chat:write": "post",
-    "commands": "offer /debate, “Debate this” and “Record it”",
-    "files:read": "read evidence",
-    "files:write": "send files",
-    "groups:history": "keep replies in a private thread, or check for a post before sending it again",
-    "groups:read": "tell who may see a private channel's debates",
-    "im:history": "take commands in its DM",
-    "im:write": "send DMs",
-    "reactions:read": "count votes",
-    "reactions:write": "put the choices on a ballot",
-    "users:read": "tell names, guests and admins",
-}
-"""Each bot scope, with what Moot cannot do without it."""
 
 SOCKET_MODE_OFF = "Socket Mode is off for this app. Turn it on under Socket Mode at api.slack.com/apps."
 

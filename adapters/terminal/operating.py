@@ -63,6 +63,8 @@ def examine() -> int:
         _out.print(f"✗ Settings: {error}")
         return 1
     faults = asyncio.run(_report(chosen))
+    if not (chosen.slack_bot_token and chosen.slack_app_token):
+        _out.print(f"\nTo create Moot's Slack app, open:\n{app.slack_app_link()}")
     if missing := _missing_tokens(chosen):
         # With no platform at all, the terminal still works.
         faults += chosen.uses_slack

@@ -55,6 +55,7 @@ class Discord:
 
         async def login(_token):
             del client.login
+            client.shard_count = 1  # A real client asks Discord when it connects.
             await self.env.restart_bot(client)
 
         async def connect():

@@ -19,6 +19,7 @@ class DiscordServer:
     """Attributes:
     refusals: How many of the next connections to the gateway get a 503.
     resumable: Whether a session outlives its connection.
+    shards: How many shards Discord asks for.
     greetings: The READY and RESUMED events that have been sent.
     """
 
@@ -27,9 +28,11 @@ class DiscordServer:
     def __init__(self, backend=None):
         self.backend, self.socket = backend or Backend(), None
         self.refusals, self.resumable, self.greetings = 0, True, []
+        self.shards, self.identified = 1, []
 
     async def __aenter__(self):
         app = web.Application()
+        app.router.add_get("/api/v10/gateway/bot", self._advice)
         app.add_routes([web.route("*", "/api/v10{path:.*}", self._rest), web.get("/", self._gateway)])
         self.site = TestServer(app, host="127.0.0.1")
         await self.site.start_server()
@@ -46,6 +49,11 @@ class DiscordServer:
     def cut(self):
         """Break the gateway's connection with no closing frame, as a network does."""
         self._transport.abort()
+
+    async def _advice(self, _):
+        limit = {"total": 1000, "remaining": 1000, "reset_after": 0, "max_concurrency": 1}
+        answer = {"url": str(self._gateway_url), "shards": self.shards, "session_start_limit": limit}
+        return web.Response(body=json.dumps(answer).encode(), content_type="application/json")
 
     async def _rest(self, request):
         try:
@@ -69,7 +77,6 @@ class DiscordServer:
         await socket.send_json({"op": HELLO, "d": {"heartbeat_interval": 45_000}})
         ready = {
             "user": serializers.user_payload(self.backend.bot_user),
-            "guilds": [{"id": str(key), "unavailable": True} for key in self.backend.guilds],
             "session_id": "session",
             "resume_gateway_url": str(self._gateway_url),
         }
@@ -77,16 +84,20 @@ class DiscordServer:
             if frame.json()["op"] == HEARTBEAT:
                 await socket.send_json({"op": HEARTBEAT_ACK})
             elif frame.json()["op"] == IDENTIFY:
-                await self._greet("READY", ready)
-                for guild in self.backend.guilds.values():
+                shard, count = frame.json()["d"]["shard"]
+                self.identified.append((shard, count))
+                own = [guild for key, guild in self.backend.guilds.items() if (key >> 22) % count == shard]
+                listed = [{"id": str(guild.id), "unavailable": True} for guild in own]
+                await self._greet(socket, "READY", ready | {"shard": [shard, count], "guilds": listed})
+                for guild in own:
                     server = serializers.guild_create_payload(self.backend, guild)
                     await socket.send_json({"op": DISPATCH, "t": "GUILD_CREATE", "d": server})
             elif frame.json()["op"] == RESUME and self.resumable:
-                await self._greet("RESUMED", {})
+                await self._greet(socket, "RESUMED", {})
             elif frame.json()["op"] == RESUME:
                 await socket.send_json({"op": INVALID_SESSION, "d": False})
         return socket
 
-    async def _greet(self, name, payload):
+    async def _greet(self, socket, name, payload):
         self.greetings.append(name)
-        await self.socket.send_json({"op": DISPATCH, "t": name, "s": len(self.greetings), "d": payload})
+        await socket.send_json({"op": DISPATCH, "t": name, "s": len(self.greetings), "d": payload})

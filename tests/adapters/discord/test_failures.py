@@ -27,8 +27,8 @@ async def test_a_lasting_failure_is_one_escalation_and_no_retry_loop(stage, stat
 
 async def test_it_is_not_ready_from_a_break_until_it_has_resumed(stage):
     seen = [await stage.adapter.is_connected()]
-    for event in (stage.adapter.on_disconnect, stage.adapter.on_resumed):
-        await event()
+    for event in (stage.adapter.on_shard_disconnect, stage.adapter.on_shard_resumed):
+        await event(0)
         seen.append(await stage.adapter.is_connected())
     assert seen == [True, False, True]
 

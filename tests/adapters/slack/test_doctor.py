@@ -4,9 +4,12 @@ import re
 from pathlib import Path
 
 import pytest
+import yaml
+from yarl import URL
 
 from adapters.slack import adapter, blocks, doctor
 from adapters.slack.incoming import Incoming
+from adapters.terminal import operating
 from tests.standins.slack.server import DOWN
 from tests.standins.slack.workspace import APP_TOKEN, BOT_TOKEN, EVENT_SCOPES, MANIFEST, METHOD_SCOPES
 
@@ -71,3 +74,16 @@ def test_the_manifest_has_exactly_the_events_command_and_shortcut_that_are_handl
     [command], shortcuts = MANIFEST["features"]["slash_commands"], MANIFEST["features"]["shortcuts"]
     assert (command["command"], command["should_escape"]) == (blocks.COMMAND, True)
     assert [shortcut["callback_id"] for shortcut in shortcuts] == [adapter.DEBATE_THIS, adapter.RECORD_IT]
+
+
+def linked_manifest(output):
+    [link] = [URL(line) for line in output.splitlines() if line.startswith("https://api.slack.com/apps?")]
+    assert link.query["new_app"] == "1"
+    return yaml.safe_load(link.query["manifest_yaml"])
+
+
+def test_a_newcomer_gets_one_unbroken_link_to_slacks_form_with_the_manifest(monkeypatch, capsys, sqlite_url):
+    monkeypatch.setenv("MOOT_DATABASE_URL", sqlite_url)
+    monkeypatch.setenv("MOOT_MODEL", "none")
+    assert operating.examine() == 0
+    assert linked_manifest(capsys.readouterr().out) == MANIFEST
