@@ -175,10 +175,7 @@ async def examine(settings: Settings) -> AsyncIterator[tuple[str, Finding]]:
     embedder = choose_embedder(settings.moot_embedding_model)
     yield "Search", await embedder.examine() if embedder else Finding("Records are searched by words only.")
     if settings.uses_slack:
-        from adapters.slack.doctor import check as check_slack
-
-        tokens = settings.slack_bot_token.get_secret_value(), settings.slack_app_token.get_secret_value()
-        for finding in await check_slack(*tokens, settings.slack_api_url):
+        for finding in await _examine_slack(settings):
             yield "Slack", finding
     if token := settings.discord_token.get_secret_value():
         from adapters.discord.doctor import check as check_discord
@@ -187,27 +184,45 @@ async def examine(settings: Settings) -> AsyncIterator[tuple[str, Finding]]:
             yield "Discord", finding
 
 
-def slack_app_link() -> str:
+def slack_app_link(settings: Settings) -> str:
     from adapters.slack.manifest import creation_link, manifest
 
-    return creation_link(manifest())
+    return creation_link(manifest(settings.moot_public_url if settings.http_address else ""))
 
 
 def _connections(settings: Settings, context: Context) -> list[tuple[str, Connection]]:
     connections: list[tuple[str, Connection]] = []
     if settings.uses_slack:
-        from adapters.slack.adapter import SlackAdapter
-
-        bot, app = settings.slack_bot_token.get_secret_value(), settings.slack_app_token.get_secret_value()
-        slack = SlackAdapter(
-            context, bot_token=bot, app_token=app, api_url=settings.slack_api_url, paced=True
-        )
-        connections.append(("Slack", slack))
+        connections.append(("Slack", _slack(settings, context)))
     if token := settings.discord_token.get_secret_value():
         from adapters.discord.adapter import DiscordAdapter
 
         connections.append(("Discord", DiscordAdapter(context, token=token)))
     return connections
+
+
+def _slack(settings: Settings, context: Context) -> Connection:
+    bot_token = settings.slack_bot_token.get_secret_value()
+    common: dict[str, Any] = {"api_url": settings.slack_api_url, "paced": True}
+    if not settings.http_address:
+        from adapters.slack.adapter import SlackAdapter
+
+        app_token = settings.slack_app_token.get_secret_value()
+        return SlackAdapter(context, bot_token=bot_token, app_token=app_token, **common)
+    common["address"] = settings.http_address
+    common["signing_secret"] = settings.slack_signing_secret.get_secret_value()
+    from adapters.slack.over_http import HttpAdapter
+
+    return HttpAdapter(context, bot_token=bot_token, **common)
+
+
+async def _examine_slack(settings: Settings) -> list[Finding]:
+    from adapters.slack.doctor import check
+
+    app_token = (
+        settings.slack_app_token.get_secret_value() if "SLACK_APP_TOKEN" in settings.slack_needs else None
+    )
+    return await check(settings.slack_bot_token.get_secret_value(), app_token, settings.slack_api_url)
 
 
 def _examine_database(url: str) -> Finding:

@@ -17,7 +17,7 @@ from prometheus_client import (
 )
 from sqlalchemy.exc import DBAPIError
 
-from adapters.settings import SettingsError
+from adapters import web_server
 from bot.operations.tasks.metrics import Vitals, ping, take
 from bot.operations.tasks.outbox import is_held_up
 from bot.runtime.context import Context
@@ -72,21 +72,9 @@ class Monitor:
                 web.get("/metrics", self._metrics),
             ]
         )
-        runner = web.AppRunner(app, access_log=None, shutdown_timeout=_PROBE_SECONDS)
-        await runner.setup()
-        try:
-            try:
-                await web.TCPSite(runner, host, port).start()
-            except OSError as error:
-                message = (
-                    f"Moot cannot listen on {host}:{port} ({error.strerror}). Change MOOT_MONITOR_ADDRESS."
-                )
-                raise SettingsError(message) from None
-            port = runner.addresses[0][1]
-            log.info("Health and metrics are on %s:%s.", host, port)
-            yield port
-        finally:
-            await runner.cleanup()
+        async with web_server.serving(app, host, port, setting="MOOT_MONITOR_ADDRESS") as bound:
+            log.info("Health and metrics are on %s:%s.", host, bound)
+            yield bound
 
     async def _health(self, _: web.Request) -> web.Response:
         """Only that the event loop runs: a restart would not mend a database or a platform that is down."""

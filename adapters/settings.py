@@ -66,6 +66,15 @@ class Settings(BaseSettings):
     slack_app_token: SecretStr = Field(
         SecretStr(""), description="The app-level token for Socket Mode, xapp-…"
     )
+    slack_signing_secret: SecretStr = Field(
+        SecretStr(""), description="For Slack over HTTP: the app's Signing Secret."
+    )
+    moot_http_address: str = Field(
+        "", description="PORT (on loopback) or HOST:PORT for Slack over HTTP. Default: Socket Mode."
+    )
+    moot_public_url: str = Field(
+        "", description="Where Slack reaches MOOT_HTTP_ADDRESS, such as https://moot.example.com."
+    )
     slack_api_url: str = Field("https://slack.com/api/", description="For GovSlack and tests.")
     discord_token: SecretStr = Field(SecretStr(""), description="The Discord bot's token.")
     moot_agent_token: SecretStr = Field(
@@ -90,12 +99,23 @@ class Settings(BaseSettings):
     def _in_any_case(cls, word: str) -> str:
         return word.strip().lower()
 
-    @field_validator("moot_monitor_address")
+    @field_validator("moot_monitor_address", "moot_http_address")
     @classmethod
     def _is_an_address(cls, address: str) -> str:
         if address and not host_and_port(address):
             raise PydanticCustomError("address", "Give a port, such as 9464, or HOST:PORT")
         return address
+
+    @field_validator("moot_public_url")
+    @classmethod
+    def _is_https(cls, url: str) -> str:
+        if url and not re.fullmatch(r"https://[^\s/?#]+[^\s?#]*", url):
+            raise PydanticCustomError("url", "Slack needs an address such as https://moot.example.com")
+        return url.rstrip("/")
+
+    @property
+    def http_address(self) -> tuple[str, int] | None:
+        return host_and_port(self.moot_http_address)
 
     @property
     def monitor_address(self) -> tuple[str, int] | None:
@@ -107,7 +127,15 @@ class Settings(BaseSettings):
 
     @property
     def uses_slack(self) -> bool:
-        return bool(self.slack_bot_token or self.slack_app_token)
+        return any(self.slack_needs.values())
+
+    @property
+    def slack_needs(self) -> dict[str, bool]:
+        """The variables that the chosen way of reaching Slack needs, and whether each is set."""
+        names = ["slack_bot_token", "slack_app_token"]
+        if self.moot_http_address or (self.slack_signing_secret and not self.slack_app_token):
+            names = ["slack_bot_token", "slack_signing_secret", "moot_http_address"]
+        return {name.upper(): bool(getattr(self, name)) for name in names}
 
     @property
     def database_url(self) -> str:

@@ -106,11 +106,11 @@ class Installation:
         ):
             await asyncio.sleep(0.005)
 
-    async def dump(self):
-        """Every row of every table, as text."""
+    async def dump(self, but=None):
+        """Every row of every table, as text. `but` names a table to leave out."""
 
         def read(session):
-            tables = SQLModel.metadata.sorted_tables
+            tables = [table for table in SQLModel.metadata.sorted_tables if table.name != but]
             # As tuples, since a row cuts its long values short when it is printed.
             return repr([list(map(tuple, session.connection().execute(table.select()))) for table in tables])
 

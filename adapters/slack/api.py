@@ -19,7 +19,7 @@ Json = dict[str, Any]
 
 INVITE = "Moot is not in this channel. Type /invite @Moot in it, then try again."
 ARCHIVED = "This channel is archived. Unarchive it, or use another."
-REINSTALL = "Paste docs/slack-manifest.yml under App Manifest, then reinstall the app."
+REINSTALL = "Bring the app's manifest up to date (see docs/slack.md), then reinstall the app."
 DEAD_TOKEN = ("invalid_auth", "not_authed", "token_revoked", "token_expired", "account_inactive")
 
 _TIMEOUT_SECONDS = 15  # Well below the outbox's lease, so that a stalled post cannot outlive it.

@@ -1,4 +1,4 @@
-"""Checking the two tokens and the scopes, and saying how to mend them."""
+"""Checking the tokens and the scopes, and saying how to mend them."""
 
 from adapters.findings import Finding
 from adapters.slack.api import REINSTALL, Api, SlackError, new_session, translated
@@ -15,19 +15,20 @@ _APP_REMEDY = (
 _NETWORK = "Check the network, HTTPS_PROXY and SLACK_API_URL, then try again."
 
 
-async def check(bot_token: str, app_token: str, api_url: str) -> list[Finding]:
+async def check(bot_token: str, app_token: str | None, api_url: str) -> list[Finding]:
+    """Over HTTP there is no `app_token`."""
     if faults := misshapen(bot_token, app_token):
         return faults
     async with new_session() as session:
-        return [
-            *await _check_bot(Api(bot_token, api_url, session)),
-            await _check_app(Api(app_token, api_url, session)),
-        ]
+        findings = await _check_bot(Api(bot_token, api_url, session))
+        if app_token is not None:
+            findings.append(await _check_app(Api(app_token, api_url, session)))
+        return findings
 
 
-def misshapen(bot_token: str, app_token: str) -> list[Finding]:
+def misshapen(bot_token: str, app_token: str | None = None) -> list[Finding]:
     """What can be told without asking Slack."""
-    if bot_token.startswith("xapp-") and app_token.startswith("xoxb-"):
+    if bot_token.startswith("xapp-") and app_token and app_token.startswith("xoxb-"):
         remedy = "SLACK_BOT_TOKEN takes the one that starts xoxb-, and SLACK_APP_TOKEN the xapp- one."
         return [Finding("The two Slack tokens are swapped.", remedy)]
     faults = []
@@ -35,6 +36,8 @@ def misshapen(bot_token: str, app_token: str) -> list[Finding]:
         ("SLACK_BOT_TOKEN", bot_token, "xoxb-", _BOT_REMEDY),
         ("SLACK_APP_TOKEN", app_token, "xapp-", _APP_REMEDY),
     ):
+        if token is None:
+            continue
         if not token:
             faults.append(Finding(f"{name} is not set.", remedy))
         elif not token.startswith(prefix):

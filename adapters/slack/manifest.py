@@ -5,6 +5,8 @@ from urllib.parse import quote
 
 import yaml
 
+EVENTS_PATH = "/slack/events"
+
 SCOPES = {
     "app_mentions:read": "take commands in threads",
     "channels:history": "keep replies in a public thread, or check for a post before sending it again",
@@ -45,7 +47,10 @@ _SHORTCUTS = (
 )
 
 
-def manifest() -> dict[str, Any]:
+def manifest(public_url: str = "") -> dict[str, Any]:
+    """For Socket Mode, or with `public_url` for HTTP."""
+    url = public_url + EVENTS_PATH
+    request_url = {"request_url": url} if public_url else {}
     command = {
         "command": "/debate",
         "description": "Start a debate, or take part in one",
@@ -65,7 +70,7 @@ def manifest() -> dict[str, Any]:
                 "messages_tab_enabled": True,
                 "messages_tab_read_only_enabled": False,
             },
-            "slash_commands": [command],
+            "slash_commands": [command | ({"url": url} if public_url else {})],
             "shortcuts": [
                 {"name": name, "type": "message", "callback_id": key, "description": description}
                 for name, key, description in _SHORTCUTS
@@ -73,11 +78,11 @@ def manifest() -> dict[str, Any]:
         },
         "oauth_config": {"scopes": {"bot": list(SCOPES)}},
         "settings": {
-            "socket_mode_enabled": True,
+            "socket_mode_enabled": not public_url,
             "org_deploy_enabled": False,
             "token_rotation_enabled": False,
-            "interactivity": {"is_enabled": True},
-            "event_subscriptions": {"bot_events": list(_EVENTS)},
+            "interactivity": {"is_enabled": True, **request_url},
+            "event_subscriptions": {"bot_events": list(_EVENTS), **request_url},
         },
     }
 

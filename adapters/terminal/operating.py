@@ -63,8 +63,10 @@ def examine() -> int:
         _out.print(f"✗ Settings: {error}")
         return 1
     faults = asyncio.run(_report(chosen))
-    if not (chosen.slack_bot_token and chosen.slack_app_token):
-        _out.print(f"\nTo create Moot's Slack app, open:\n{app.slack_app_link()}")
+    if chosen.moot_http_address and not chosen.moot_public_url:
+        _out.print("\nSet MOOT_PUBLIC_URL, and this prints a link that creates Moot's Slack app.")
+    elif chosen.moot_http_address or not all(chosen.slack_needs.values()):
+        _out.print(f"\nTo create Moot's Slack app, open:\n{app.slack_app_link(chosen)}")
     if missing := _missing_tokens(chosen):
         # With no platform at all, the terminal still works.
         faults += chosen.uses_slack
@@ -100,10 +102,12 @@ async def _report(chosen: Settings) -> int:
 
 
 def _missing_tokens(chosen: Settings) -> str:
-    slack = {"SLACK_BOT_TOKEN": chosen.slack_bot_token, "SLACK_APP_TOKEN": chosen.slack_app_token}
-    unset = [name for name, token in slack.items() if not token]
-    if len(unset) == 1:
-        return f"{unset[0]} is not set. Slack needs {' and '.join(slack)}; see docs/slack.md."
+    slack = chosen.slack_needs
+    unset = [name for name, is_set in slack.items() if not is_set]
+    if unset and chosen.uses_slack:
+        page = "slack" if "SLACK_APP_TOKEN" in slack else "hosting"
+        *others, last = slack
+        return f"{unset[0]} is not set. Slack needs {', '.join(others)} and {last}; see docs/{page}.md."
     if unset and not chosen.discord_token:
         return (
             "No chat platform is set up. Set these in the environment, or in .env (see .env.example):\n"

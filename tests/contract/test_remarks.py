@@ -154,9 +154,9 @@ async def test_commands_in_the_thread_are_no_remarks_even_when_it_is_read_again(
 async def test_a_message_in_any_other_thread_stores_nothing_and_costs_no_call(stage):
     await hearing(stage)
     await stage.command("ana", 'start "Postgres or Redis?" --pause manual', files=FILES)
-    before, calls = await stage.dump(), stage.platform_calls()
+    before, calls = await stage.dump(but="nonce"), stage.platform_calls()  # HTTP keeps each signature.
     await stage.chatter_elsewhere("ben", ["Postgres handled 9,000 jobs a second", "quit"])
-    assert (await stage.dump(), stage.platform_calls()) == (before, calls)
+    assert (await stage.dump(but="nonce"), stage.platform_calls()) == (before, calls)
 
 
 async def test_without_message_content_a_plain_reply_is_not_kept_until_the_switch_is_on(sqlite_url):

@@ -8,7 +8,7 @@ import yaml
 from yarl import URL
 
 from adapters.slack import adapter, blocks, doctor
-from adapters.slack.incoming import Incoming
+from adapters.slack.incoming import DEBATE_THIS, RECORD_IT, Incoming
 from adapters.terminal import operating
 from tests.standins.slack.server import DOWN
 from tests.standins.slack.workspace import APP_TOKEN, BOT_TOKEN, EVENT_SCOPES, MANIFEST, METHOD_SCOPES
@@ -73,7 +73,7 @@ def test_the_manifest_has_exactly_the_events_command_and_shortcut_that_are_handl
     assert {event.partition(".")[0] for event in EVENTS} == handled
     [command], shortcuts = MANIFEST["features"]["slash_commands"], MANIFEST["features"]["shortcuts"]
     assert (command["command"], command["should_escape"]) == (blocks.COMMAND, True)
-    assert [shortcut["callback_id"] for shortcut in shortcuts] == [adapter.DEBATE_THIS, adapter.RECORD_IT]
+    assert [shortcut["callback_id"] for shortcut in shortcuts] == [DEBATE_THIS, RECORD_IT]
 
 
 def linked_manifest(output):
@@ -87,3 +87,24 @@ def test_a_newcomer_gets_one_unbroken_link_to_slacks_form_with_the_manifest(monk
     monkeypatch.setenv("MOOT_MODEL", "none")
     assert operating.examine() == 0
     assert linked_manifest(capsys.readouterr().out) == MANIFEST
+
+
+def test_over_http_the_link_names_moots_address_and_the_missing_settings_are_named(
+    monkeypatch, capsys, sqlite_url
+):
+    for name, value in {"DATABASE_URL": sqlite_url, "MODEL": "none", "HTTP_ADDRESS": "3000"}.items():
+        monkeypatch.setenv(f"MOOT_{name}", value)
+    assert operating.examine() == 1
+    assert "Set MOOT_PUBLIC_URL" in capsys.readouterr().out
+
+    monkeypatch.setenv("MOOT_PUBLIC_URL", "https://moot.example.com/")
+    operating.examine()
+    output = capsys.readouterr().out
+    assert "Slack needs SLACK_BOT_TOKEN, SLACK_SIGNING_SECRET and MOOT_HTTP_ADDRESS" in output
+    app = linked_manifest(output)
+    assert not app["settings"]["socket_mode_enabled"]
+    assert {
+        app["features"]["slash_commands"][0]["url"],
+        app["settings"]["interactivity"]["request_url"],
+        app["settings"]["event_subscriptions"]["request_url"],
+    } == {"https://moot.example.com/slack/events"}

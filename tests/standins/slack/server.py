@@ -1,15 +1,33 @@
-"""Slack on loopback: the Web API, response URLs, files and Socket Mode, with faults to order."""
+"""Slack on loopback: the Web API, response URLs, files, Socket Mode and HTTP, with faults to order."""
 
 import asyncio
+import hmac
+import json
+import time
 from collections import Counter, defaultdict
+from urllib.parse import urlencode
 
-from aiohttp import web
+from aiohttp import ClientSession, web
 
 from tests.standins.slack.limits import Refused
 from tests.standins.slack.tiers import Tiers
 from tests.standins.slack.workspace import BOT, BOT_TOKEN, EVENT_SCOPES, MANIFEST, TEAM, Workspace
 
 RATE_LIMITED, DOWN, REPLY_DROPPED = "rate limited", "down", "reply dropped"
+SIGNING_SECRET = "stand-in-signing-secret"
+
+
+def signed(kind, payload, *, secret=SIGNING_SECRET, age=0):
+    """The body and headers with which Slack sends a payload over HTTP."""
+    if kind == "events_api":
+        body, form = json.dumps(payload), "application/json"
+    else:
+        fields = payload if kind == "slash_commands" else {"payload": json.dumps(payload)}
+        body, form = urlencode(fields), "application/x-www-form-urlencoded"
+    at = str(int(time.time()) - age)
+    digest = hmac.new(secret.encode(), f"v0:{at}:{body}".encode(), "sha256").hexdigest()
+    headers = {"Content-Type": form, "X-Slack-Request-Timestamp": at, "X-Slack-Signature": f"v0={digest}"}
+    return body, headers
 
 
 def _slow_down(seconds):
@@ -22,6 +40,7 @@ class SlackServer(Workspace):
     faults: For a method, or "respond", what its next calls meet: one of the three above, or an error code.
     calls: The methods that were called, in order.
     refusals: The method and the code of every call that the workspace itself refused.
+    moot_url: Where Moot listens, if it takes requests over HTTP.
     retry_after: The seconds that a rate limit among the `faults` asks for.
     tiers: Slack's own rate limits, on `clock`; None until `limit` is called.
     limited: How many calls they have refused, by method.
@@ -31,7 +50,7 @@ class SlackServer(Workspace):
         super().__init__(clock)
         self.faults, self.calls, self.refusals = defaultdict(list), [], []
         self.socket, self.connections, self._acks = None, 0, {}
-        self.retry_after = 7
+        self.retry_after, self.moot_url = 7, None
         self.tiers, self.limited = None, Counter()
 
     def limit(self):
@@ -60,6 +79,10 @@ class SlackServer(Workspace):
 
     async def deliver(self, kind, payload, attempt=0):
         """Send an envelope, and return what its acknowledgement carries. With no connection it is lost."""
+        if self.moot_url and payload:
+            status, answer = await self.request(*signed(kind, payload))
+            assert status == 200
+            return json.loads(answer) if answer.startswith("{") else None
         if not self.socket or self.socket.closed:
             return None
         key = f"envelope-{next(self.numbers)}"
@@ -68,6 +91,11 @@ class SlackServer(Workspace):
         envelope = {"envelope_id": key, "type": kind, "payload": payload, "retry_attempt": attempt}
         await self.socket.send_json(envelope | {"accepts_response_payload": kind != "events_api"})
         return await asyncio.wait_for(asyncio.shield(ack), 10)
+
+    async def request(self, body, headers):
+        url = f"{self.moot_url}/slack/events"
+        async with ClientSession() as session, session.post(url, data=body, headers=headers) as answer:
+            return answer.status, await answer.text()
 
     def callback(self, event):
         """An event's payload, or None if the manifest or the scopes keep it from Moot."""
