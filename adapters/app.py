@@ -187,7 +187,9 @@ async def examine(settings: Settings) -> AsyncIterator[tuple[str, Finding]]:
 def slack_app_link(settings: Settings) -> str:
     from adapters.slack.manifest import creation_link, manifest
 
-    return creation_link(manifest(settings.moot_public_url if settings.http_address else ""))
+    if not settings.http_address:
+        return creation_link(manifest())
+    return creation_link(manifest(settings.moot_public_url, oauth=settings.installs_by_oauth))
 
 
 def _connections(settings: Settings, context: Context) -> list[tuple[str, Connection]]:
@@ -211,12 +213,27 @@ def _slack(settings: Settings, context: Context) -> Connection:
         return SlackAdapter(context, bot_token=bot_token, app_token=app_token, **common)
     common["address"] = settings.http_address
     common["signing_secret"] = settings.slack_signing_secret.get_secret_value()
+    if settings.installs_by_oauth:
+        from adapters.slack.oauth import OAuthAdapter
+
+        return OAuthAdapter(
+            context,
+            client_id=settings.slack_client_id,
+            client_secret=settings.slack_client_secret.get_secret_value(),
+            secret_key=settings.moot_secret_key.get_secret_value(),
+            allowed=settings.slack_workspaces,
+            **common,
+        )
     from adapters.slack.over_http import HttpAdapter
 
     return HttpAdapter(context, bot_token=bot_token, **common)
 
 
 async def _examine_slack(settings: Settings) -> list[Finding]:
+    if settings.installs_by_oauth:
+        from adapters.slack.oauth_doctor import check_workspaces
+
+        return await check_workspaces(settings) if settings.moot_secret_key else []
     from adapters.slack.doctor import check
 
     app_token = (

@@ -75,6 +75,14 @@ class Settings(BaseSettings):
     moot_public_url: str = Field(
         "", description="Where Slack reaches MOOT_HTTP_ADDRESS, such as https://moot.example.com."
     )
+    slack_client_id: str = Field("", description="For several Slack workspaces: the app's Client ID.")
+    slack_client_secret: SecretStr = Field(SecretStr(""), description="Its Client Secret.")
+    moot_slack_workspaces: str = Field(
+        "", description="The ids of the Slack workspaces that may install Moot, comma-separated."
+    )
+    moot_secret_key: SecretStr = Field(
+        SecretStr(""), description="Encrypts their tokens. Make one with: openssl rand -base64 32"
+    )
     slack_api_url: str = Field("https://slack.com/api/", description="For GovSlack and tests.")
     discord_token: SecretStr = Field(SecretStr(""), description="The Discord bot's token.")
     moot_agent_token: SecretStr = Field(
@@ -113,6 +121,29 @@ class Settings(BaseSettings):
             raise PydanticCustomError("url", "Slack needs an address such as https://moot.example.com")
         return url.rstrip("/")
 
+    @field_validator("moot_slack_workspaces")
+    @classmethod
+    def _are_workspace_ids(cls, ids: str) -> str:
+        found = ids.upper().replace(",", " ").split()
+        if not all(re.fullmatch(r"T[A-Z0-9]+", each) for each in found):
+            raise PydanticCustomError("ids", "Give workspace ids such as T0123ABCD, with commas between them")
+        return ",".join(found)
+
+    @field_validator("moot_secret_key")
+    @classmethod
+    def _is_a_key(cls, key: SecretStr) -> SecretStr:
+        if key and not re.fullmatch(r"[A-Za-z0-9+/_-]{43}=", key.get_secret_value()):
+            raise PydanticCustomError("key", "Make one with: openssl rand -base64 32")
+        return key
+
+    @property
+    def slack_workspaces(self) -> list[str]:
+        return self.moot_slack_workspaces.replace(",", " ").split()
+
+    @property
+    def installs_by_oauth(self) -> bool:
+        return bool(self.moot_slack_workspaces or (self.moot_http_address and self.slack_client_id))
+
     @property
     def http_address(self) -> tuple[str, int] | None:
         return host_and_port(self.moot_http_address)
@@ -133,7 +164,10 @@ class Settings(BaseSettings):
     def slack_needs(self) -> dict[str, bool]:
         """The variables that the chosen way of reaching Slack needs, and whether each is set."""
         names = ["slack_bot_token", "slack_app_token"]
-        if self.moot_http_address or (self.slack_signing_secret and not self.slack_app_token):
+        if self.installs_by_oauth:
+            names = ["slack_signing_secret", "slack_client_id", "slack_client_secret"]
+            names += ["moot_http_address", "moot_slack_workspaces", "moot_secret_key"]
+        elif self.moot_http_address or (self.slack_signing_secret and not self.slack_app_token):
             names = ["slack_bot_token", "slack_signing_secret", "moot_http_address"]
         return {name.upper(): bool(getattr(self, name)) for name in names}
 

@@ -107,10 +107,10 @@ class SlackChat:
         )
         return Posted(sent["channel"], sent["ts"])
 
-    async def conversation(self, channel: str, message: str) -> Conversation | None:
+    async def conversation(self, workspace: Workspace, channel: str, message: str) -> Conversation | None:
         return await conversation.linked(self._api, self._directory, channel, message)
 
-    async def guests(self, channel: str) -> Collection[str]:
+    async def guests(self, workspace: Workspace, channel: str) -> Collection[str]:
         return await self._directory.guests(channel)
 
     async def _find(self, place: Place, key: str) -> Posted | None:

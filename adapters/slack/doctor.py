@@ -67,17 +67,22 @@ def _fault(name: str, error: SlackError, remedy: str) -> Finding:
 
 async def _check_bot(api: Api) -> list[Finding]:
     try:
-        with translated():
-            auth = await api.client.api_call("auth.test")
+        return await sign_in(api, "SLACK_BOT_TOKEN")
     except SlackError as error:
         return [bot_token_fault(error)]
+
+
+async def sign_in(api: Api, name: str) -> list[Finding]:
+    """Who a bot token is, and the scopes that it lacks."""
+    with translated():
+        auth = await api.client.api_call("auth.test")
     granted = {scope.strip() for scope in auth.headers.get("x-oauth-scopes", "").split(",")}
     missing = [
         Finding(f"The scope {scope} is missing, so Moot cannot {use}.", REINSTALL)
         for scope, use in SCOPES.items()
         if scope not in granted
     ]
-    signed_in = Finding(f"SLACK_BOT_TOKEN is @{auth['user']} in {auth['team']}.")
+    signed_in = Finding(f"{name} is @{auth['user']} in {auth['team']}.")
     return [signed_in, *(missing or [Finding("It has every scope that Moot needs.")])]
 
 

@@ -5,7 +5,7 @@ from urllib.parse import quote
 
 import yaml
 
-EVENTS_PATH = "/slack/events"
+EVENTS_PATH, INSTALL_PATH, REDIRECT_PATH = "/slack/events", "/slack/install", "/slack/oauth_redirect"
 
 SCOPES = {
     "app_mentions:read": "take commands in threads",
@@ -47,10 +47,11 @@ _SHORTCUTS = (
 )
 
 
-def manifest(public_url: str = "") -> dict[str, Any]:
-    """For Socket Mode, or with `public_url` for HTTP."""
+def manifest(public_url: str = "", *, oauth: bool = False) -> dict[str, Any]:
+    """For Socket Mode, or with `public_url` for HTTP. With `oauth`, workspaces install it themselves."""
     url = public_url + EVENTS_PATH
     request_url = {"request_url": url} if public_url else {}
+    redirect = {"redirect_urls": [public_url + REDIRECT_PATH]} if oauth else {}
     command = {
         "command": "/debate",
         "description": "Start a debate, or take part in one",
@@ -76,7 +77,7 @@ def manifest(public_url: str = "") -> dict[str, Any]:
                 for name, key, description in _SHORTCUTS
             ],
         },
-        "oauth_config": {"scopes": {"bot": list(SCOPES)}},
+        "oauth_config": {"scopes": {"bot": list(SCOPES)}, **redirect},
         "settings": {
             "socket_mode_enabled": not public_url,
             "org_deploy_enabled": False,

@@ -91,7 +91,7 @@ class Receiver(ABC):
     async def _find(self, team_id: str | None) -> Team | None:
         """The workspace that a request is for, if this process serves it."""
 
-    async def _uninstalled(self, team_id: str | None, event: Json) -> None:
+    async def _uninstalled(self, team_id: str | None, body: Json) -> None:
         if await self._find(team_id):
             self._lose(ChatError("Moot was removed from the workspace. Install it again.", permanent=True))
 
@@ -135,10 +135,10 @@ class Receiver(ABC):
         async def on_submission(ack: AsyncAck, body: Json, context: AsyncBoltContext) -> None:
             self._spawn(context["incoming"].submission(body, ack))
 
-        async def on_event(event: Json, context: AsyncBoltContext) -> None:
+        async def on_event(event: Json, body: Json, context: AsyncBoltContext) -> None:
             """Takes every event, since Slack repeats one that nothing acknowledges."""
             if event["type"] == "app_uninstalled":  # Bolt does not authorize this one.
-                self._spawn(self._uninstalled(context.team_id, event))
+                self._spawn(self._uninstalled(context.team_id, body))
             elif "incoming" in context and (handle := context["incoming"].events().get(event["type"])):
                 self._spawn(handle(event))
 

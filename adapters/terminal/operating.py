@@ -108,6 +108,8 @@ def _missing_tokens(chosen: Settings) -> str:
         page = "slack" if "SLACK_APP_TOKEN" in slack else "hosting"
         *others, last = slack
         return f"{unset[0]} is not set. Slack needs {', '.join(others)} and {last}; see docs/{page}.md."
+    if chosen.installs_by_oauth and chosen.slack_bot_token:
+        return "Each workspace gets its token at /slack/install. Remove SLACK_BOT_TOKEN; see docs/hosting.md."
     if unset and not chosen.discord_token:
         return (
             "No chat platform is set up. Set these in the environment, or in .env (see .env.example):\n"

@@ -147,8 +147,8 @@ class Chat(Protocol):
 class Threads(Protocol):
     """What a `Chat` also offers if its platform lets Moot read a message by its link."""
 
-    async def conversation(self, channel: str, message: str) -> Conversation | None:
+    async def conversation(self, workspace: Workspace, channel: str, message: str) -> Conversation | None:
         """The thread that a linked message is in, without Moot's own posts. None if Moot cannot see it."""
 
-    async def guests(self, channel: str) -> Collection[str]:
+    async def guests(self, workspace: Workspace, channel: str) -> Collection[str]:
         """The people in a channel who cannot read the workspace's public channels from outside."""

@@ -37,10 +37,10 @@ async def read_thread(context: Context, actor: Actor, link: ThreadLink, audience
     try:
         readers = set(audience.members)
         if not audience.sealed and audience.channel and audience.channel != link.channel:
-            readers.update(await chat.guests(audience.channel))
+            readers.update(await chat.guests(actor.workspace, audience.channel))
         if not await _all_may_read(context, actor, readers, link.channel):
             raise not_found
-        thread = await chat.conversation(link.channel, link.message)
+        thread = await chat.conversation(actor.workspace, link.channel, link.message)
     except ChatError as error:
         raise _unread(link, f"could not be read. {error}") from error
     if thread is None:

@@ -2,7 +2,7 @@ from importlib import import_module
 
 import pytest
 
-OVER_HTTP = [pytest.param("slack_http", marks=pytest.mark.slow)]
+OVER_HTTP = [pytest.param(name, marks=pytest.mark.slow) for name in ("slack_http", "slack_oauth")]
 
 
 @pytest.fixture(params=["slack", pytest.param("discord", marks=pytest.mark.second_platform), *OVER_HTTP])

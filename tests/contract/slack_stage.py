@@ -8,7 +8,7 @@ from adapters.slack.directory import FRESH_FOR
 from tests.contract.stage import PEOPLE, Seen, Stage
 from tests.standins.slack import reading
 from tests.standins.slack.server import SlackServer
-from tests.standins.slack.workspace import APP_TOKEN, BOT, BOT_TOKEN, TEAM, user_id
+from tests.standins.slack.workspace import APP_TOKEN, BOT, BOT_TOKEN, user_id
 
 GENERAL, UNINVITED = "CGENERAL", "CRANDOM"
 
@@ -66,7 +66,7 @@ class SlackStage(Stage):
         channel, user = channel or (GENERAL if invited else UNINVITED), user_id(name)
         if files:  # A slash command cannot carry files, so people mention Moot.
             return await self.write(name, f"{self.mention('moot')} {_escaped(line)}", channel, files=files)
-        payload = {"command": "/debate", "text": _escaped(line), "team_id": TEAM, "user_id": user}
+        payload = {"command": "/debate", "text": _escaped(line), "team_id": self.slack.team, "user_id": user}
         payload |= {"channel_id": channel, "trigger_id": self.slack.trigger(user)}
         return await self._act(
             user, "slash_commands", payload | {"response_url": self.slack.response_url(user, channel)}
@@ -272,7 +272,10 @@ class SlackStage(Stage):
         return files if isinstance(files, list) else [self.slack.add_file(*file) for file in files.items()]
 
     def _interaction(self, kind, user):
-        who = {"user": {"id": user, "team_id": self.slack.users[user]["team_id"]}, "team": {"id": TEAM}}
+        who = {
+            "user": {"id": user, "team_id": self.slack.users[user]["team_id"]},
+            "team": {"id": self.slack.team},
+        }
         return {"type": kind, "trigger_id": self.slack.trigger(user), **who}
 
     def _moots(self, channel):

@@ -12,9 +12,11 @@ from sqlmodel import select
 
 from storage.database import Database
 from storage.tables.work import TaskRow
+from tests.contract.slack_oauth_stage import SECRET_KEY, SlackOauthStage
 from tests.standins.claude import ClaudeServer
 from tests.standins.relay import Relay
-from tests.standins.slack.workspace import APP_TOKEN, BOT_TOKEN, TEAM
+from tests.standins.slack.server import SIGNING_SECRET
+from tests.standins.slack.workspace import APP_TOKEN, BOT_TOKEN, CLIENT, TEAM
 
 pytestmark = pytest.mark.slow
 
@@ -141,6 +143,29 @@ async def test_doctor_checks_every_part_and_names_the_one_that_is_wrong(slack, c
     assert well[0] == 0
     assert all(f"✓ {part}" in well[1] for part in ("Database", "Model", "Slack"))
     assert (ill[0], "✗ Slack" in ill[1], "xoxb-revoked" in ill[1]) == (1, True, False)
+
+
+async def test_run_lets_a_workspace_install_moot_and_logs_no_secret(sqlite_url):
+    stage = SlackOauthStage(sqlite_url)
+    secrets = {
+        "SLACK_SIGNING_SECRET": SIGNING_SECRET,
+        "SLACK_CLIENT_SECRET": CLIENT["client_secret"],
+        "MOOT_SECRET_KEY": SECRET_KEY,
+    }
+    async with stage.slack as slack:
+        env = secrets | {"SLACK_CLIENT_ID": CLIENT["client_id"], "SLACK_API_URL": slack.api_url}
+        env |= {"MOOT_HTTP_ADDRESS": "0", "MOOT_SLACK_WORKSPACES": TEAM, "MOOT_MODEL": "none"}
+        async with started("run", **env, MOOT_LOG_FORMAT="json", MOOT_LOG_LEVEL="debug") as bot:
+            said = await messages_until_working(bot)
+            address = next(message for message in said if "requests" in message).split()[-1].rstrip(".")
+            slack.moot_url = f"http://{address}"
+            assert (await stage.install(slack))[0] == 200
+            await stage.command("ana", "Tabs or spaces?")
+            await until(lambda: slack.messages)
+            log = repr([said, await stopped(bot)])
+        code, report = await finished("doctor", **env)
+    assert (code, "The token of T1 is @moot" in report) == (0, True)
+    assert not [secret for secret in (*secrets.values(), BOT_TOKEN) if secret in log + report]
 
 
 async def test_run_without_a_platform_says_how_to_set_one_up():

@@ -11,7 +11,7 @@ from aiohttp import ClientSession, web
 
 from tests.standins.slack.limits import Refused
 from tests.standins.slack.tiers import Tiers
-from tests.standins.slack.workspace import BOT, BOT_TOKEN, EVENT_SCOPES, MANIFEST, TEAM, Workspace
+from tests.standins.slack.workspace import BOT, EVENT_SCOPES, MANIFEST, TEAM, Workspace
 
 RATE_LIMITED, DOWN, REPLY_DROPPED = "rate limited", "down", "reply dropped"
 SIGNING_SECRET = "stand-in-signing-secret"
@@ -41,13 +41,15 @@ class SlackServer(Workspace):
     calls: The methods that were called, in order.
     refusals: The method and the code of every call that the workspace itself refused.
     moot_url: Where Moot listens, if it takes requests over HTTP.
+    neighbours: Other workspaces, whose tokens and codes work at this one's address too.
     retry_after: The seconds that a rate limit among the `faults` asks for.
     tiers: Slack's own rate limits, on `clock`; None until `limit` is called.
     limited: How many calls they have refused, by method.
     """
 
-    def __init__(self, clock):
-        super().__init__(clock)
+    def __init__(self, clock, team=TEAM):
+        super().__init__(clock, team)
+        self.neighbours = []
         self.faults, self.calls, self.refusals = defaultdict(list), [], []
         self.socket, self.connections, self._acks = None, 0, {}
         self.retry_after, self.moot_url = 7, None
@@ -107,10 +109,11 @@ class SlackServer(Workspace):
             return None
         return {
             "type": "event_callback",
-            "team_id": TEAM,
+            "team_id": self.team,
             "event_id": f"Ev{next(self.numbers)}",
+            "event_time": int(float(event.get("event_ts", self.clock.now().timestamp()))),
             "event": {"event_ts": self.ts(), **event},
-            "authorizations": [{"team_id": TEAM, "user_id": BOT, "is_bot": True}],
+            "authorizations": [{"team_id": self.team, "user_id": BOT, "is_bot": True}],
         }
 
     async def _link(self, request):
@@ -127,6 +130,9 @@ class SlackServer(Workspace):
         method, is_json = request.match_info["method"], request.content_type == "application/json"
         arguments = {**request.query, **(await request.json() if is_json else await request.post())}
         token = request.headers.get("Authorization", "").removeprefix("Bearer ")
+        for other in self.neighbours:
+            if token == other.bot_token or arguments.get("code") in other.codes:
+                return await other._api(request)
         if self.tiers and (wait := self.tiers.wait(method, arguments.get("channel"))):
             self.calls.append(method)
             self.limited[method] += 1
@@ -161,7 +167,10 @@ class SlackServer(Workspace):
 
     async def _download(self, request):
         self.calls.append("download")
-        if request.headers.get("Authorization") != f"Bearer {BOT_TOKEN}" or "files:read" not in self.scopes:
+        if (
+            request.headers.get("Authorization") != f"Bearer {self.bot_token}"
+            or "files:read" not in self.scopes
+        ):
             raise web.HTTPFound("/signin")
         return web.Response(body=self.files[request.match_info["key"]][1])
 

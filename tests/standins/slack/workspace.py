@@ -1,5 +1,6 @@
 """A Slack workspace's state, and the Web API methods that Moot calls on it."""
 
+from base64 import b64encode
 from datetime import timedelta
 from itertools import count
 from pathlib import Path
@@ -11,10 +12,12 @@ from tests.standins.slack.reading import pings, walk
 
 MANIFEST = yaml.safe_load((Path(__file__).parents[3] / "docs/slack-manifest.yml").read_text())
 TEAM, BOT, BOT_TOKEN, APP_TOKEN = "T1", "UMOOT", "xoxb-stand-in", "xapp-stand-in"
+CLIENT = {"client_id": "1.2", "client_secret": "stand-in-client-secret"}
 
 _HISTORY = ("channels:history", "groups:history", "im:history")
 METHOD_SCOPES = {
     "apps.connections.open": (),
+    "apps.uninstall": (),
     "auth.test": (),
     "chat.getPermalink": (),
     "chat.postEphemeral": ("chat:write",),
@@ -71,14 +74,16 @@ class Workspace:
     most_reactors: The most people that Slack lists for one emoji, even when it is asked for all.
     """
 
-    def __init__(self, clock):
+    def __init__(self, clock, team=TEAM):
         self.clock, self.url, self.numbers = clock, "", count(1)
         self.scopes = set(MANIFEST["oauth_config"]["scopes"]["bot"])
         self.users, self.channels, self.members, self.files = {}, {}, {}, {}
         self.messages, self.private, self.shared, self.homes = [], [], [], {}
         self.triggers, self.responses, self.file_posts, self.page = {}, {}, [], _PAGE
         self.closed_dms, self.pinged = set(), set()
-        self.team, self.revoked, self.most_reactors = TEAM, False, None
+        self.team, self.revoked, self.most_reactors = team, False, None
+        self.bot_token = BOT_TOKEN if team == TEAM else f"{BOT_TOKEN}-{team}"
+        self.codes = set()
         self.trigger_life = timedelta(seconds=3)
         self.add_user("moot", is_bot=True)
 
@@ -150,10 +155,12 @@ class Workspace:
             self._whisper(hook["user"], body | {"channel": hook["channel"], "thread_ts": None})
 
     def call(self, method, token, arguments):
+        if method == "oauth.v2.access":
+            return self._exchange(token, arguments)
         need(method in METHOD_SCOPES, "unknown_method")
         need(token, "not_authed")
-        need(token in (BOT_TOKEN, APP_TOKEN), "invalid_auth")
-        need(not (self.revoked and token == BOT_TOKEN), "token_revoked")
+        need(token in (self.bot_token, APP_TOKEN), "invalid_auth")
+        need(not (self.revoked and token == self.bot_token), "token_revoked")
         need((token == APP_TOKEN) == (method == "apps.connections.open"), "not_allowed_token_type")
         for scope in METHOD_SCOPES[method]:
             need(scope in self.scopes, "missing_scope", needed=scope)
@@ -164,6 +171,35 @@ class Workspace:
 
     def apps_connections_open(self, _):
         return {"url": f"{self.url.replace('http', 'ws')}/link"}
+
+    def approve(self):
+        """Somebody allows the app on Slack's own page. Returns the code, which works once."""
+        self.codes.add(code := f"code-{self.team}-{next(self.numbers)}")
+        return code
+
+    def _exchange(self, authorization, a):
+        need(
+            authorization == f"Basic {b64encode(':'.join(CLIENT.values()).encode()).decode()}",
+            "bad_client_secret",
+        )
+        need(a["code"] in self.codes, "invalid_code")
+        self.codes.remove(a["code"])
+        self.revoked = False
+        bot = {
+            "access_token": self.bot_token,
+            "token_type": "bot",
+            "bot_user_id": BOT,
+            "scope": ",".join(self.scopes),
+        }
+        return bot | {
+            "app_id": "A1",
+            "team": {"id": self.team, "name": "Acme"},
+            "authed_user": {"id": "UADM"},
+        }
+
+    def apps_uninstall(self, a):
+        need(CLIENT.items() <= a.items(), "bad_client_secret")
+        self.revoked = True
 
     def auth_test(self, _):
         return {"team": "Acme", "team_id": self.team, "user": "moot", "user_id": BOT, "bot_id": "B1"}

@@ -24,7 +24,17 @@ from tests.standins.chat import words
 MARK = "zyzzqv"
 SECRET = f"The {MARK} plant made 77 faulty parts in May. The {MARK} audit was never finished at all."
 
-NOT_ABOUT_A_TOPIC = {"pace", "nonce", "workspace", "setting", "event", "audit", "persona", "agent_token"}
+NOT_ABOUT_A_TOPIC = {
+    "pace",
+    "nonce",
+    "installation",
+    "workspace",
+    "setting",
+    "event",
+    "audit",
+    "persona",
+    "agent_token",
+}
 ERASED_BY_HAND = {"topic", "document", "form_draft", "action_post"}  # The last only locates DMs to blank.
 
 
