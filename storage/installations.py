@@ -21,7 +21,7 @@ class Installed:
 
 
 def save(session: Session, key: str, installed: Installed, now: datetime) -> None:
-    encrypted = Fernet(key).encrypt(installed.token.encode()).decode()
+    encrypted = _cipher(key).encrypt(installed.token.encode()).decode()
     session.exec(delete(InstallationRow).where(col(InstallationRow.team) == installed.team))
     insert_new(
         session,
@@ -40,8 +40,13 @@ def remove(session: Session, team: str, *, made_by: datetime) -> None:
     session.exec(delete(InstallationRow).where(*old))
 
 
+def _cipher(key: str) -> Fernet:
+    """openssl writes base64 with + and /, and Fernet takes only the form with - and _."""
+    return Fernet(key.replace("+", "-").replace("/", "_"))
+
+
 def _decrypted(key: str, encrypted: str) -> str:
     try:
-        return Fernet(key).decrypt(encrypted).decode()
+        return _cipher(key).decrypt(encrypted).decode()
     except InvalidToken:
         return ""

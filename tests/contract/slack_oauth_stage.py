@@ -10,7 +10,7 @@ from tests.contract.slack_http_stage import SlackHttpStage
 from tests.standins.slack.server import SlackServer
 from tests.standins.slack.workspace import CLIENT
 
-SECRET_KEY = "c3RhbmQtaW4rc3RhbmQtaW4vc3RhbmQtaW4rc3RhbmQ="
+SECRET_KEY = "c3RhbmQ+aW4rc3RhbmQ/aW4vc3RhbmQtaW4rc3RhbmQ="  # With + and /, as openssl writes.
 
 
 class SlackOauthStage(SlackHttpStage):
