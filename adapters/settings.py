@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Literal
 
 from platformdirs import user_cache_path, user_data_path
-from pydantic import Field, SecretStr, ValidationError, field_validator
+from pydantic import Field, SecretStr, ValidationError, ValidationInfo, field_validator
 from pydantic_core import PydanticCustomError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
@@ -116,23 +116,23 @@ class Settings(BaseSettings):
 
     @field_validator("moot_public_url")
     @classmethod
-    def _is_https(cls, url: str) -> str:
-        if url and not re.fullmatch(r"https://[^\s/?#]+[^\s?#]*", url):
+    def _is_https(cls, url: str, info: ValidationInfo) -> str:
+        if _over_http(info) and url and not re.fullmatch(r"https://[^\s/?#]+[^\s?#]*", url):
             raise PydanticCustomError("url", "Slack needs an address such as https://moot.example.com")
         return url.rstrip("/")
 
     @field_validator("moot_slack_workspaces")
     @classmethod
-    def _are_workspace_ids(cls, ids: str) -> str:
+    def _are_workspace_ids(cls, ids: str, info: ValidationInfo) -> str:
         found = ids.upper().replace(",", " ").split()
-        if not all(re.fullmatch(r"T[A-Z0-9]+", each) for each in found):
+        if _over_http(info) and not all(re.fullmatch(r"T[A-Z0-9]+", each) for each in found):
             raise PydanticCustomError("ids", "Give workspace ids such as T0123ABCD, with commas between them")
         return ",".join(found)
 
     @field_validator("moot_secret_key")
     @classmethod
-    def _is_a_key(cls, key: SecretStr) -> SecretStr:
-        if key and not re.fullmatch(r"[A-Za-z0-9+/_-]{43}=", key.get_secret_value()):
+    def _is_a_key(cls, key: SecretStr, info: ValidationInfo) -> SecretStr:
+        if _over_http(info) and key and not re.fullmatch(r"[A-Za-z0-9+/_-]{43}=", key.get_secret_value()):
             raise PydanticCustomError("key", "Make one with: openssl rand -base64 32")
         return key
 
@@ -142,7 +142,7 @@ class Settings(BaseSettings):
 
     @property
     def installs_by_oauth(self) -> bool:
-        return bool(self.moot_slack_workspaces or (self.moot_http_address and self.slack_client_id))
+        return bool(self.moot_http_address and (self.moot_slack_workspaces or self.slack_client_id))
 
     @property
     def http_address(self) -> tuple[str, int] | None:
@@ -167,7 +167,7 @@ class Settings(BaseSettings):
         if self.installs_by_oauth:
             names = ["slack_signing_secret", "slack_client_id", "slack_client_secret"]
             names += ["moot_http_address", "moot_slack_workspaces", "moot_secret_key"]
-        elif self.moot_http_address or (self.slack_signing_secret and not self.slack_app_token):
+        elif self.moot_http_address:
             names = ["slack_bot_token", "slack_signing_secret", "moot_http_address"]
         return {name.upper(): bool(getattr(self, name)) for name in names}
 
@@ -182,6 +182,11 @@ class Settings(BaseSettings):
             if self.moot_model_dir
             else user_cache_path("moot") / "models"
         )
+
+
+def _over_http(info: ValidationInfo) -> bool:
+    """Without MOOT_HTTP_ADDRESS the other hosting settings are not used, so they must stop nothing."""
+    return bool(info.data.get("moot_http_address"))
 
 
 def host_and_port(address: str) -> tuple[str, int] | None:

@@ -158,6 +158,8 @@ async def test_doctor_says_how_each_workspace_stands(stage):
 )
 def test_a_wrong_setting_is_named_and_not_printed(monkeypatch, name, value):
     monkeypatch.setenv(name, value)
+    assert not settings.load()[0].uses_slack
+    monkeypatch.setenv("MOOT_HTTP_ADDRESS", "3000")
     with pytest.raises(SettingsError, match=f"{name} is wrong") as raised:
         settings.load()
     assert value not in str(raised.value)

@@ -76,3 +76,9 @@ def test_a_stray_signing_secret_leaves_socket_mode_alone(monkeypatch):
     for name in ("SLACK_BOT_TOKEN", "SLACK_APP_TOKEN", "SLACK_SIGNING_SECRET"):
         monkeypatch.setenv(name, "x")
     assert settings.load()[0].slack_needs == {"SLACK_BOT_TOKEN": True, "SLACK_APP_TOKEN": True}
+
+
+def test_stray_hosting_settings_do_not_make_a_discord_bot_need_slack(monkeypatch):
+    for name in ("DISCORD_TOKEN", "SLACK_SIGNING_SECRET", "SLACK_CLIENT_ID", "MOOT_SLACK_WORKSPACES"):
+        monkeypatch.setenv(name, "T1")
+    assert not settings.load()[0].uses_slack
