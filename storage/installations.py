@@ -41,7 +41,7 @@ def remove(session: Session, team: str, *, made_by: datetime) -> None:
 
 
 def _cipher(key: str) -> Fernet:
-    """openssl writes base64 with + and /, and Fernet takes only the form with - and _."""
+    """A key from openssl is base64 with + and /, and Fernet takes only the form with - and _."""
     return Fernet(key.replace("+", "-").replace("/", "_"))
 
 
