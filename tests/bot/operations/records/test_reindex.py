@@ -23,6 +23,8 @@ AS_RELEASED = (
     "DROP TABLE citation",
     "DROP TABLE pace",
     "DROP TABLE share",
+    "DROP TABLE nonce",
+    "DROP TABLE installation",
     "DROP TABLE action_post",
     "DROP TABLE action",
     "ALTER TABLE reaction DROP COLUMN reason",
