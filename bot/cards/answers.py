@@ -95,7 +95,7 @@ def _card(result: Answered, *, roomy: bool = False) -> Card:
         first, *rest = result.records
         blocks = answer_blocks(first)
         if first.record.decision.status not in NOT_IN_FORCE:
-            blocks.append(small("Nothing here replaces it."))
+            blocks.append(small("No later decision that you can read replaces it."))
         blocks += _others("Also related:", rest)
         shown = [first.record, *first.successors, *(answer.record for answer in rest)]
     else:
@@ -113,9 +113,10 @@ def _card(result: Answered, *, roomy: bool = False) -> Card:
 
 def _answer_document(answer: Answer) -> Document:
     record, told = answer.record, summary(answer.record)
-    spelled_out = Names.of_record(record).spelled_out
+    spelled_out, ruling = Names.of_record(record).spelled_out, record.followed_ruling
     return {
         **_line_document(record),
+        "conditions": [spelled_out(condition) for condition in ruling.conditions] if ruling else [],
         "reasons": [spelled_out(reason) for reason in told.reasons or [told.background] if reason],
         "against": [spelled_out(point) for point in told.against],
         "rejected": told.rejected,
@@ -124,7 +125,7 @@ def _answer_document(answer: Answer) -> Document:
         "date": record.decided_at and record.decided_at.date(),
         "superseded_by": [_line_document(newer) for newer in answer.successors],
         "review": answer.review and answer.review.outcome,
-        "preview": bool(record.followed_ruling and record.followed_ruling.preview),
+        "preview": bool(ruling and ruling.preview),
         "topic": record.topic,
         "link": record.link,
     }

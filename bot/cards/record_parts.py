@@ -130,10 +130,11 @@ def plain(spans: Line) -> str:
     return "".join(map(words, spans))
 
 
-def watch_lines(record: Record) -> list[Line]:
+def watch_lines(record: Record, *, but: Sign | None = None) -> list[Line]:
     """The watchlist: a line for each of the ruling's signs, and one for each claim's."""
     names, lines = Names.of_record(record), list[Line]()
-    for claim, signs in groupby(watchlist(record), lambda watch: watch.claim):
+    watched = (watch for watch in watchlist(record) if watch.kind is not but)
+    for claim, signs in groupby(watched, lambda watch: watch.claim):
         told = [f"{_SIGNS[watch.kind]}: {names.spelled_out(watch.text)}" for watch in signs]
         if claim:
             move = names.moves[claim]
@@ -180,6 +181,12 @@ def _superseded_by(told: Told) -> Said:
 
 def _decision(told: Told) -> Said:
     return _passage(told, told.record.decision.text, told.summary.decision)
+
+
+def _conditions(told: Told) -> Said:
+    ruling = told.record.followed_ruling
+    lines = told.points(ruling.conditions if ruling else ())
+    return Said(lines, first(lines))
 
 
 def _why(told: Told) -> Said:
@@ -251,7 +258,7 @@ def _in_brief(words: str) -> str:
 
 
 def _ruling(told: Told) -> Said:
-    """The ruling, without what Why, Against and the watchlist have already said."""
+    """The ruling, without what Only if, Why, Against and the watchlist have already said."""
     record, ruling = told.record, told.record.ruling
     if ruling is None:
         return Said()
@@ -285,6 +292,11 @@ def _claims(told: Told) -> Said:
     return Said(blocks=blocks)
 
 
+def _watchlist(told: Told) -> Said:
+    """A followed ruling's conditions have a part of their own."""
+    return Said(watch_lines(told.record, but=Sign.CONDITION if told.record.followed_ruling else None))
+
+
 def _to_verify(told: Told) -> Said:
     return Said(told.points(each for claim in told.record.claims_kept for each in claim.assumptions))
 
@@ -308,6 +320,7 @@ def _reviews(told: Told) -> Said:
 SECTIONS: Mapping[str, Callable[[Told], Said]] = {
     SUPERSEDED_BY: _superseded_by,
     "Decision": _decision,
+    "Only if": _conditions,
     "Why": _why,
     "Context": _context,
     "Against": _against,
@@ -322,7 +335,7 @@ SECTIONS: Mapping[str, Callable[[Told], Said]] = {
     "Ruling": _ruling,
     "Claims that the ruling cites": _claims,
     "Remarks": lambda told: Said(blocks=cited_blocks(told.record.remarks, full=True)),
-    "Watchlist": lambda told: Said(watch_lines(told.record)),
+    "Watchlist": _watchlist,
     "To verify": _to_verify,
     "Deferred questions": _deferred,
     "Evidence": lambda told: Said([[f"{item.id} {item.title}"] for item in told.record.evidence]),

@@ -19,6 +19,7 @@ from bot.cards.thread import ballots, buttons
 from bot.cards.thread.evidence import precedent_blocks, settled_blocks
 from bot.cards.thread.names import Names
 from bot.cards.thread.positions import listening_notice, position_blocks
+from bot.cards.thread.rulings import labelled
 from bot.cards.thread.team_questions import team_question_blocks
 from bot.commands.catalog.records import ShowRecord
 from bot.rules.course.agenda import STUCK
@@ -96,6 +97,9 @@ def outcome(debate: Debate, resolved: Resolved) -> list[Block]:
     ruling = debate.ruling
     if not because and ruling and ruling.winner and ruling.reasons:
         because = [text(Bold("Why: "), names.spelled_out(opening(ruling.reasons[0].text, _GLANCE_CHARS)))]
+    conditions: list[Block] = []
+    if ruling and ruling.winner and debate.options[ruling.winner] == resolved.text:
+        conditions = labelled(("Only if", names.spelled_out(words)) for words in ruling.conditions)
     facts: list[list[Span]] = [[resolved.record], ["decided by ", named(author) if author else "the vote"]]
     if debate.tally and any(debate.tally.counts.values()):
         facts.append([phrases.vote_line(debate, debate.tally)])
@@ -105,6 +109,7 @@ def outcome(debate: Debate, resolved: Resolved) -> list[Block]:
             "✅ ",
             Bold(f"{'Noted' if debate.settled_fact else 'Decided'}: {opening(resolved.text, _GLANCE_CHARS)}"),
         ),
+        *conditions,
         *because,
         small(*joined(facts, " · ")),
         *actions(Button("Record", ShowRecord(record=resolved.record)), *buttons.report(debate)),

@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+import pytest
+
 from bot.cards.record_parts import Told, plain
 from bot.cards.rendering import document, reply_card
 from bot.rules.records.outcomes import watchlist
@@ -25,8 +27,9 @@ async def test_the_card_is_short_and_details_has_the_rest(world):
     card = reply_card(result)
     brief = words(card)
     labels = [line.partition(":")[0] for line in brief.split("\n")[1:] if not line.startswith("•")]
-    assert labels[:6] == [
+    assert labels[:7] == [
         "Decision",
+        "Only if",
         "Why",
         "Against",
         "Instead of",
@@ -55,6 +58,16 @@ async def test_the_page_and_the_csv_say_every_line_that_details_says(world):
         written = files(reply.card)[f"decision-log.{kind}"].content.decode()
         assert all(plain([span]) in written for line in lines for span in line)
         assert all(said in written for said in ("We already run it", "Peaks will hurt", "Write the runbook"))
+
+
+@pytest.mark.parametrize(("choice", "shown_at_a_glance"), [("accept", True), ("Redis", False)])
+async def test_a_rulings_condition_goes_wherever_its_decision_does(world, choice, shown_at_a_glance):
+    condition, result = "Only if: The load stays as it is.", await decided(world, choice)
+    answer = await world.do("cy", "record ask why DR-1?")
+    for said in (world.channel()[0].text, words(reply_card(result)), words(reply_card(answer))):
+        assert (condition in said) is shown_at_a_glance
+    assert bool(document(answer)["records"][0]["conditions"]) is shown_at_a_glance
+    assert words(reply_card(result, roomy=True)).count(condition) == 1
 
 
 async def test_the_reasons_of_a_ruling_that_was_not_followed_speak_against_the_decision(world):
