@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import math
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 from typing import Any
@@ -57,6 +58,10 @@ def as_json(value: Any) -> str:
 
 
 def _cleaned(value: Any) -> Any:
+    if isinstance(value, float) and not math.isfinite(
+        value
+    ):  # Python reads NaN and Infinity; JSON has neither.
+        return None
     if isinstance(value, dict):
         return {clean(key): _cleaned(part) for key, part in value.items()}
     if isinstance(value, list):

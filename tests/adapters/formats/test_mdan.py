@@ -44,3 +44,13 @@ async def test_the_judges_reasons_are_the_rationale_only_of_a_decision_that_foll
 def test_a_status_is_read_as_an_adrs_is(tmp_path, stated, status):
     bundle = read(tmp_path, {"DR-007.json": json.dumps(MDAN | {"status": stated})})
     assert bundle.records[0].status == status
+
+
+@pytest.mark.parametrize("number", ["NaN", "Infinity", "-Infinity", "1e999"])
+def test_a_confidence_that_is_no_number_is_neither_shown_nor_exported(tmp_path, number):
+    text = json.dumps(MDAN | {"confidence": "?"}).replace('"?"', number)
+    bundle = read(tmp_path, {"DR-007.json": text})
+    record = bundle.records[0].record
+    assert record.context == ""
+    written = mdan.folder(bundle, record.decided_at)["decisions/DR-007.json.json"]
+    assert json.loads(written)["confidence"] is None
