@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from datetime import date
+from itertools import chain
 
 from adapters.formats.adr.links import Index, names_a_successor, predecessors, successors
 from adapters.formats.adr.page import Page, is_field, is_field_line
@@ -20,6 +21,7 @@ from adapters.formats.markdown import Section, plain, unescape
 from bot.rules.deciding.decisions import Decision
 from bot.rules.exchange import Bundle, Edge, Filed
 from bot.rules.records.record import Record
+from bot.rules.records.summary import option_words
 from bot.rules.text import dates
 from bot.rules.topic.policy import MAX_OPTION_CHARS, MAX_QUESTION_CHARS, MAX_TEXT_CHARS
 from bot.rules.values import shorten
@@ -139,7 +141,7 @@ def _record(file: File, page: Page, day: date | None) -> Record:
     text = plain(chosen[1] or chosen[2]) if chosen else outcome
     reason = unescape(chosen[3] or "").strip() if chosen else ""
     options = {f"option{number}": option for number, option in enumerate(_options(page), 1)}
-    option = next((key for key, option in options.items() if option == text), None)
+    option = _chosen_among(options, shorten(text, MAX_OPTION_CHARS))
     number = _number(file)
     return Record(
         id=file.name,
@@ -151,6 +153,13 @@ def _record(file: File, page: Page, day: date | None) -> Record:
         consequences=_text(page.find(Part.CONSEQUENCES)),
         origin=file.origin("adr", status=_stated_status(page), number="" if number is None else str(number)),
     )
+
+
+def _chosen_among(options: Mapping[str, str], chosen: str) -> str | None:
+    """The key of the option that is spelt as `chosen` is, or else of one with the same words."""
+    exact = (key for key, option in options.items() if option == chosen)
+    alike = (key for key, option in options.items() if option_words(option) == option_words(chosen))
+    return next(chain(exact, alike), None)
 
 
 def _outcome(page: Page) -> str:

@@ -54,6 +54,11 @@ def stated_reason(record: Record) -> str:
     return "" if _POINTS_ELSEWHERE.fullmatch(reason) and _weighed(record, "Good") else reason
 
 
+def option_words(name: str) -> list[str]:
+    """The form in which to compare an option's names. Authors change its quote marks when they quote it."""
+    return re.sub("[\"'“”‘’]", "", name).casefold().split()
+
+
 def _without_reasons(decision: str) -> tuple[str, str]:
     """Split "We chose this because:" from the list that follows it."""
     lead = _LEADS_TO_REASONS.search(decision.partition("\n\n")[0])
@@ -94,20 +99,17 @@ def _weighed(record: Record, verdict: str) -> list[str]:
 def _section(document: str, title: str) -> str:
     """What stands under a heading and its subheadings. A heading in a code example is not one."""
     _, *parts = _HEADING.split(_FENCED.sub("", document))
-    wanted, level, found = _words(title), 0, []
+    wanted, level, found = option_words(_plain(title)), 0, []
     for marks, heading, text in zip(parts[::3], parts[1::3], parts[2::3], strict=True):
         if len(marks) <= level:
             level = 0
-        if len(marks) > 1 and _words(heading) == wanted:  # The document's own title often names it too.
+        if (
+            len(marks) > 1 and option_words(_plain(heading)) == wanted
+        ):  # The document's own title often names it too.
             level = len(marks)
         if level:
             found.append(text)
     return "\n".join(found)
-
-
-def _words(text: str) -> list[str]:
-    """Without quotation marks, which change where an option's name is itself put in quotes."""
-    return re.sub("[\"'“”‘’]", "", _plain(text)).casefold().split()
 
 
 def _points(texts: Iterable[str]) -> tuple[str, ...]:

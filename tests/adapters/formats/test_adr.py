@@ -403,3 +403,18 @@ def test_anybodys_text_stays_text_and_comes_back(words, status):
     assert {child.type for token in tokens for child in token.children or ()} <= {"text", "softbreak"}
     assert facts(one(written, adr.file_name(record))) == (title, status, None)
     assert "/" not in adr.file_name(record)
+
+
+@pytest.mark.parametrize(
+    ("option", "chosen"),
+    [
+        ('Use "jobs" tables', "\"Use 'jobs' tables\""),
+        ("Use “jobs” tables", "'Use \"jobs\" tables'"),
+        ("Keep the team’s queue", '"Keep the team\'s queue"'),
+        ('"Postgres"', '"Postgres"'),
+        ("Postgres " * 30 + "alone", f'"{"Postgres " * 30}alone"'),
+    ],
+)
+def test_the_chosen_option_is_found_whatever_its_quote_marks_or_length(option, chosen):
+    text = f"# Queue\n\n## Considered Options\n\n* Redis\n* {option}\n\n## Decision Outcome\n\n"
+    assert one(f"{text}Chosen option: {chosen}, because we have it.").record.decision.option == "option2"
