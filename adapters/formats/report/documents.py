@@ -8,6 +8,7 @@ from adapters.formats.report import flowchart
 from adapters.formats.report.layout import Layout
 from adapters.formats.report.templating import MARKDOWN, MARKUP
 from bot.cards.thread.names import Names
+from bot.rules.arguing.evidence import location
 from bot.rules.arguing.source_age import out_of_date
 from bot.rules.reports.report import Report
 from bot.rules.reports.weighing import CLAIM_FATES
@@ -67,13 +68,15 @@ def _source(report: Report, ground: Ground) -> str:
     item = report.debate.evidence.get(ground.evidence)
     if not (ground.checked and item):
         return "Unchecked: not found in any source"
-    place = f", page {ground.page}" if ground.page else f", line {ground.line}" if ground.line else ""
+    place = location(ground, item)
     doubt = (
         "withdrawn or discredited"
         if item.id in report.debate.discredited
         else out_of_date(item, report.debate)
     )
-    return f"Checked: {item.id} {item.title}{place}" + (f"; {doubt}" if doubt else "")
+    return (
+        f"Checked: {item.id} {item.title}" + (f", {place}" if place else "") + (f"; {doubt}" if doubt else "")
+    )
 
 
 def _passage(report: Report, ground: Ground) -> Passage | None:

@@ -13,7 +13,8 @@ from adapters.formats.report import documents, drawing, mermaid, picture
 from adapters.formats.report.layout import TAG_WIDTH, Layout
 from adapters.formats.report.lettering import has_glyph
 from bot.rules.reports.report import analyse
-from bot.rules.topic.transcript import EvidenceAdded
+from bot.rules.topic.moves import Ground
+from bot.rules.topic.transcript import Evidence, EvidenceAdded, Sheet
 from bot.rules.values import clean
 from tests.argued import Argued, at_random
 
@@ -167,3 +168,21 @@ def test_a_script_that_no_font_has_gives_way_to_an_ellipsis_and_a_note(monkeypat
     assert not drawing._system_has("\U000e0fff")
     monkeypatch.setattr(drawing, "_system_has", lambda _: False)
     assert drawn("Use 消息 队列") == drawn("Use 使") != drawn("Use …")
+
+
+@pytest.mark.parametrize(
+    ("layout", "where", "place"),
+    [
+        ({}, {"line": 7}, "line 7"),
+        ({"paged": True}, {"line": 7, "page": 2}, "page 2"),
+        ({"paged": True, "slides": True}, {"line": 7, "page": 2}, "slide 2"),
+        ({"sheets": (Sheet(name="Costs", line=5),)}, {"line": 7}, "sheet Costs, row 3"),
+    ],
+)
+def test_a_quote_has_the_same_location_as_in_the_thread(layout, where, place):
+    item = Evidence(id="E2", title="Plan", locator="", sha256="E2", characters=9, **layout)
+    argued = Argued().add(EvidenceAdded(items=[item]))
+    argued.claim("pro", "It is cheap.", grounds=[Ground(evidence="E2", quote="cheap", checked=True, **where)])
+    report = analyse(argued.review().debate)
+    for written in (documents.page(report), documents.markdown(report)):
+        assert f"Checked: E2 Plan, {place}" in written
