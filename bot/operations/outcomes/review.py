@@ -14,7 +14,7 @@ from bot.results.base import Result
 from bot.results.debates import Done
 from bot.results.records import ReviewAsked
 from bot.rules.arguing.evidence import Reading
-from bot.rules.arguing.options import check_options
+from bot.rules.arguing.options import check_options, without_bars
 from bot.rules.identity import Actor
 from bot.rules.records.record import Record, as_evidence
 from bot.rules.refusal import Refusal
@@ -89,5 +89,5 @@ def _in_channel(actor: Actor, channel: str, key: str) -> Actor:
 def _options(record: Record) -> tuple[str, ...]:
     """The record's options, or none if it has too few or too many for a debate, as an import may."""
     with suppress(Refusal):
-        return check_options(option.replace("|", "/") for option in record.options.values())
+        return check_options(map(without_bars, record.options.values()))
     return ()

@@ -7,7 +7,7 @@ from datetime import datetime
 from pydantic import Field
 
 from bot.rules.arguing.evidence import Reading
-from bot.rules.arguing.options import check_options, typed_options
+from bot.rules.arguing.options import check_options, typed_options, without_bars
 from bot.rules.arguing.turns import Rejected
 from bot.rules.identity import Identity
 from bot.rules.refusal import Refusal
@@ -98,8 +98,7 @@ def with_reading(draft: Draft, read: ConversationRead, messages: Sequence[Messag
     if not read.question:
         nothing = "Moot found nothing to decide in it. Type the question yourself."
         return draft.model_copy(update={"notes": (*draft.notes, nothing)})
-    # A form gives options back split at "|", so one that held it would no longer be the same option.
-    options = check_options(option.replace("|", "/").replace("｜", "/") for option in read.options)
+    options = check_options(map(without_bars, read.options))
     if len(options) != len(read.options):  # Positions count the options, so an empty one would shift them.
         raise Rejected([("bad_options", "An option is empty.")])
     _check_unnamed([read.question, *options], draft.people)

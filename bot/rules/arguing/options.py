@@ -13,6 +13,7 @@ from bot.rules.values import shorten
 EVERY_SIDE = "all"
 YES_OR_NO = ("Yes", "No")
 
+_BARS = "|｜"
 _SLUG = re.compile(r"[a-z][a-z0-9_-]{1,23}")
 _RESERVED = {
     *SIDE_NAMES,
@@ -32,7 +33,14 @@ _RESERVED = {
 
 def typed_options(typed: Iterable[str]) -> tuple[str, ...]:
     """Split typed options, which may come one at a time, one a line, or as `a | b | c`."""
-    return tuple(option.strip() for text in typed for option in re.split(r"[|｜\n]", text) if option.strip())
+    return tuple(
+        option.strip() for text in typed for option in re.split(rf"[{_BARS}\n]", text) if option.strip()
+    )
+
+
+def without_bars(option: str) -> str:
+    """Replace an option's bars, at which `typed_options` would split it when a form sends it back."""
+    return re.sub(f"[{_BARS}]", "/", option)
 
 
 def most_options(mode: Mode) -> int:

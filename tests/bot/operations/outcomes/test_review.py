@@ -1,5 +1,7 @@
 """Reviews, reopening and statistics."""
 
+import pytest
+
 from bot.cards.records import review_card
 from bot.cards.rendering import document, reply_card
 from bot.rules.judging.rulings import confidence_word
@@ -80,3 +82,10 @@ async def test_stats_count_each_decision_once_by_its_latest_review_and_every_cla
     }
     assert sum(row["attacks"] for row in stats["attacks"]) == len(record.clashes) > 0
     assert "Departed from the ruling: 1 mixed" in await shown(world, "record stats")
+
+
+@pytest.mark.parametrize("bar", "|｜")
+async def test_reopening_keeps_an_option_with_a_bar_in_it_whole(world, bar):
+    await world.do("ana", f'record add Monthly --option "Weekly {bar} daily"')
+    debate = (await world.do("ana", "record review DR-1 --reopen")).debate
+    assert list(debate.options.values()) == ["Monthly", "Weekly / daily"]
