@@ -122,7 +122,7 @@ def _status_changes(draft: ReviewDraft, debate: Debate) -> Iterator[StatusChange
     conflicts = [_known(conflict.evidence, debate) for conflict in draft.conflicts]
     disputed = {key for conflict in conflicts if len(conflict) > 1 for key in conflict}
     for key, claim in debate.claims.items():
-        cited = {g.evidence for g in claim.move.grounds if g.checked and not g.from_remark}
+        cited = claim.move.sources
         if key in debate.discredited or cited & debate.discredited:
             continue  # A review cannot undo a withdrawal or an upheld challenge.
         items = [debate.evidence[item] for item in cited]

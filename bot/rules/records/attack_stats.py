@@ -32,7 +32,7 @@ def _clash(debate: Debate, attack: Played) -> Clash:
         for p in debate.scorable.values()
         if p.move.kind is MoveKind.DEFENCE and p.move.target == move.target and p.round > attack.round
     ]
-    if any(defence.how == DefenceType.CONCEDE_AND_PIVOT for defence in defences):
+    if any(defence.concedes for defence in defences):
         return Clash(attack=move.how, defence=DefenceType.CONCEDE_AND_PIVOT, succeeded=True)
     best = max(defences, key=lambda defence: scores.get(defence.id, 0), default=None)
     to_beat = scores.get(best.id if best else move.target, 0)

@@ -66,5 +66,5 @@ def _doubts(node: Node) -> Iterator[str]:
         if move.unsourced_figures:
             yield f"Not in the sources: {listed(list(move.unsourced_figures))}"
         yield from (f"Only a colleague says: “{g.quote}”" for g in move.grounds if g.from_remark)
-        if not all(ground.checked for ground in move.grounds):
+        if move.misquotes:
             yield "It has quotes that were not found in any source."

@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from bot.rules.judging.rulings import reasons_of
 from bot.rules.text.repeats import wording
 from bot.rules.topic.debate import Debate, Played
-from bot.rules.topic.drafts import DefenceType
 from bot.rules.topic.moves import ClaimStatus, Move, MoveKind
 from bot.rules.topic.transcript import SCORE_UNIT, SourceLapsed
 
@@ -56,7 +55,7 @@ class Node:
 
     @property
     def concedes(self) -> bool:
-        return self.move.how == DefenceType.CONCEDE_AND_PIVOT
+        return self.move.concedes
 
     @property
     def is_aged(self) -> bool:
@@ -74,7 +73,7 @@ class Node:
 
     @property
     def label(self) -> str:
-        return self.move.title or self.move.text
+        return self.move.label
 
     @property
     def base(self) -> float:
@@ -101,7 +100,6 @@ def argument_graph(debate: Debate) -> Graph:
 def _node(debate: Debate, played: Played, lapsed: set[str]) -> Node:
     move = played.move
     key = move.id or f"{move.by}/{move.how or move.kind}/{move.target}"
-    sources = frozenset(g.evidence for g in move.grounds if g.checked and not g.from_remark)
     return Node(
         id=key,
         move=move,
@@ -110,7 +108,7 @@ def _node(debate: Debate, played: Played, lapsed: set[str]) -> Node:
         score=debate.scores.get(move.id),
         target="",
         by="",
-        sources=sources,
+        sources=move.sources,
         status=debate.status(key) if key in debate.claims else ClaimStatus.UNVERIFIED,
         lapsed=any(ground.evidence in lapsed for ground in move.grounds),
         upheld=_is_upheld(debate, played),

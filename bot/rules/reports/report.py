@@ -99,8 +99,7 @@ class Report:
         """The words for an id: a source's title, or a move's title or text."""
         if item := self.debate.evidence.get(key):
             return item.title
-        move = self.debate.scorable[key].move
-        return move.title or move.text
+        return self.debate.scorable[key].move.label
 
     @property
     def changed(self) -> list[Node]:

@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 
-from bot.rules.topic.drafts import DefenceType
 from bot.rules.topic.moves import ClaimStatus, Move, MoveKind
 from bot.rules.topic.transcript import Challenge, ChallengeDecided, Entry, Review, SourceLapsed, Turn
 
@@ -42,7 +41,7 @@ def _changes(entries: Sequence[Entry]) -> Iterator[tuple[int, str, ClaimStatus]]
                 at = turn.round
                 new = {move.id: move for move in turn.moves if move.kind is MoveKind.ARGUMENT}
                 claims |= new
-                conceded = (move.target for move in turn.moves if move.how == DefenceType.CONCEDE_AND_PIVOT)
+                conceded = (move.target for move in turn.moves if move.concedes)
                 yield from ((at, key, ClaimStatus.UNVERIFIED) for key in new)
                 # A turn may quote evidence that was discredited while the turn was still hidden.
                 yield from (

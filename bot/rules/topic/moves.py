@@ -2,7 +2,7 @@
 
 from enum import StrEnum, auto
 
-from bot.rules.topic.drafts import ClaimType
+from bot.rules.topic.drafts import ClaimType, DefenceType
 from bot.rules.values import Value
 
 
@@ -92,6 +92,21 @@ class Move(Value):
     differences: tuple[str, ...] = ()
     unsourced_figures: tuple[str, ...] = ()
     overlong_analogy: bool = False
+
+    @property
+    def label(self) -> str:
+        return self.title or self.text
+
+    @property
+    def concedes(self) -> bool:
+        return self.how == DefenceType.CONCEDE_AND_PIVOT
+
+    @property
+    def sources(self) -> frozenset[str]:
+        """The ids of the evidence that its checked quotes come from. A remark is not evidence."""
+        return frozenset(
+            ground.evidence for ground in self.grounds if ground.checked and not ground.from_remark
+        )
 
     @property
     def misquotes(self) -> bool:
