@@ -161,7 +161,7 @@ def _rounds(debate: Debate) -> Iterator[dict[str, Any]]:
         texts = [move.text for move in turn.moves]
         yield spoken(turn.round, entry.author, entry.role, _TYPES.get(turn.phase, "counter"), texts)
     if debate.ballot and (ruling := debate.ruling):
-        left_open = report_phrases.left_open(ruling, {side.name: side.option for side in debate.sides})
+        left_open = report_phrases.left_open(ruling, debate.options)
         if reasons := left_open or [reason.text for reason in ruling.reasons]:
             yield spoken(debate.last_round, debate.ballot.author, JUDGE, "synthesis", reasons)
     if debate.ballot and debate.synthesis:

@@ -104,7 +104,7 @@ class Session:
         """Each command comes with the `--as` of whoever must type it."""
         me = self._actor.identity
         lines: dict[str, None] = {}
-        seated = (binding.holder for role in debate.roles for binding in role.bindings)
+        seated = debate.holders()
         awaited = (
             me,
             *(seat.bindings[0].holder for seat in awaited_people(debate)),

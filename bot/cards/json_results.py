@@ -143,7 +143,7 @@ def _topic(debate: Debate) -> Document:
         }
         for key, claim in debate.claims.items()
     ]
-    options = {side.name: side.option for side in debate.sides if side.option}
+    options = debate.options
     return {
         **_brief(debate),
         "revision": debate.course.revision,

@@ -231,13 +231,11 @@ def other_commands(debate: Debate, who: Identity) -> list[str]:
     if not debate.is_open:
         return []
     key, own = debate.id, {role.name for role in debate.roles_of(who)}
-    commands = [f'answer {key} {asked.id} "…"' for asked in debate.open_questions if asked.to in own]
+    commands = [f'answer {key} {asked.id} "…"' for asked in debate.questions_for(who)]
     decides = JUDGE if debate.judge.by_person else CONDUCTOR
     if decides in own and not (debate.argues(who) or debate.challenges_for_judge):
         commands += [f'challenge {key} {each.id} "…" --verdict uphold' for each in debate.open_challenges]
-    if debate.phase is Phase.STALEMATE:
-        silent = (side for side in debate.sides if side.name in own and not debate.has_dissented(side.name))
-        commands += [f'argue {key} "DISSENT"' for _ in silent]
+    commands += [f'argue {key} "DISSENT"' for _ in debate.may_dissent(who)]
     if debate.mode is Mode.DEBATE and debate.phase in PAUSE_PHASES and CONDUCTOR in own:
         commands += [f'ask {key} all "QUESTION"', f"judge {key}"]
     return commands

@@ -82,10 +82,7 @@ def _awaited(debate: Debate, agent: Identity) -> Iterator[Trigger]:
 
 
 def _asked(debate: Debate, agent: Identity) -> Iterator[Trigger]:
-    own, sitting = {role.name for role in debate.roles_of(agent)}, debate.course.sitting
-    for question in debate.open_questions:
-        if question.to in own:
-            yield Trigger(f"answer-{question.id}", Duty.ANSWER, question.to, about=question.id)
-    for side in debate.sides if debate.phase is Phase.STALEMATE else ():
-        if side.name in own and not debate.has_dissented(side.name):
-            yield Trigger(f"dissent-{sitting}", Duty.DISSENT, side.name)
+    for question in debate.questions_for(agent):
+        yield Trigger(f"answer-{question.id}", Duty.ANSWER, question.to, about=question.id)
+    for side in debate.may_dissent(agent):
+        yield Trigger(f"dissent-{debate.course.sitting}", Duty.DISSENT, side.name)

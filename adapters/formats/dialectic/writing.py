@@ -153,7 +153,7 @@ class _Writing:
         if (ruling := debate.ruling) is None:
             yield f"There is no ruling after {counted(debate.last_round, 'exchange')}."
         else:
-            options = {side.name: side.option for side in debate.sides}
+            options = debate.options
             reasons = report_phrases.left_open(ruling, options) or [reason.text for reason in ruling.reasons]
             yield from map(line, (report_phrases.result(ruling, options), *map(prose, reasons)))
         if debate.resolution:

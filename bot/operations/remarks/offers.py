@@ -46,8 +46,7 @@ def for_dm(call: Call, text: str) -> list[tuple[Debate, list[Button]]]:
     found = []
     for scope in gate.read_topics(call, among=seated, most=_MOST_TOPICS):
         debate, offered = scope.debate, []
-        own = {role.name for role in debate.roles_of(who)}
-        for question in [q for q in debate.open_questions if q.to in own][-_MOST_OFFERED:]:
+        for question in debate.questions_for(who)[-_MOST_OFFERED:]:
             form = OpenForm(topic=debate.id, name="answer", about=f"{question.id}~{mark}")
             offered.append(_sending(call, f"Use this as my answer to {question.id}", form, {"text": text}))
         if _owes_turn(debate, who) and says_something(text):

@@ -59,8 +59,7 @@ def _name(call: Call, scope: Scope, kind: RoleKind, typed: Iterable[str]) -> Non
             message = f"“{shorten(each, 40)}” is not a person. Write --{kind} @somebody, once for each."
             raise Refusal("unknown_person", message, field=kind)
         wanted[who.key] = who
-    held = [binding.holder for role in scope.debate.roles if role.kind is kind for binding in role.bindings]
-    for who in held:
+    for who in scope.debate.holders(kind):
         if wanted.pop(who.key, None) is None:
             bindings.vacate(scope, kind, who)
     for who in wanted.values():

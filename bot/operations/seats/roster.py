@@ -164,6 +164,5 @@ def _keep_approvers(debate: Debate, leaving: Iterable[Role]) -> None:
 
 
 def _seated(debate: Debate, typed: str) -> Identity | None:
-    holders = (binding.holder for role in debate.roles for binding in role.bindings)
-    agents = (who for who in holders if who.is_agent and typed.casefold() in (who.name, who.called))
+    agents = (who for who in debate.holders() if who.is_agent and typed.casefold() in (who.name, who.called))
     return person_named(typed, debate.workspace.platform) or next(agents, None)

@@ -60,11 +60,9 @@ def awaited_roles(debate: Debate) -> tuple[str, ...]:
 
 def waits_for(debate: Debate, who: Identity) -> bool:
     own = {role.name for role in debate.roles_of(who)}
-    asked = {question.to for question in debate.open_questions} | (
-        {CONDUCTOR} if debate.escalations else set()
-    )
+    awaited = {*awaited_roles(debate), *([CONDUCTOR] if debate.escalations else [])}
     votes = any(map(who.same, sign_off.awaited(debate)))
-    return debate.is_open and (votes or bool(own & {*awaited_roles(debate), *asked}))
+    return debate.is_open and bool(votes or own & awaited or debate.questions_for(who))
 
 
 def _band(debate: Debate, now: datetime) -> Band:

@@ -46,12 +46,12 @@ class SignOff(Value):
 
 
 def approvers(debate: Debate) -> list[Identity]:
-    return _holders(debate, RoleKind.APPROVER)
+    return debate.holders(RoleKind.APPROVER)
 
 
 def voters(debate: Debate) -> list[Identity]:
     """Those named as voters, and not also as approvers."""
-    return [who for who in _holders(debate, RoleKind.VOTER) if not is_approver(debate, who.key)]
+    return [who for who in debate.holders(RoleKind.VOTER) if not is_approver(debate, who.key)]
 
 
 def named(debate: Debate) -> list[Identity]:
@@ -218,7 +218,3 @@ def _last_words(debate: Debate, decided: Proposed) -> Iterator[tuple[Identity, V
         agrees = supports(debate, own[-1], decided)
         said = [note.text for note in own if note.text and supports(debate, note, decided) == agrees]
         yield who, own[-1], said[-1] if said else ""
-
-
-def _holders(debate: Debate, kind: RoleKind) -> list[Identity]:
-    return [binding.holder for role in debate.roles if role.kind is kind for binding in role.bindings]

@@ -238,8 +238,7 @@ def _seen_remark(ground: Ground, debate: Debate) -> SeenQuote:
 
 
 def _participants(debate: Debate) -> set[Identity]:
-    holders = [binding.holder for role in debate.roles for binding in role.bindings]
-    return {*holders, *(entry.author for entry in debate.entries if entry.author)}
+    return {*debate.holders(), *(entry.author for entry in debate.entries if entry.author)}
 
 
 def _chat_name_hider(debate: Debate) -> Callable[[str], str]:

@@ -255,6 +255,11 @@ class Debate:
         names = listed([role.name for role in self.roles])
         raise Refusal("unknown_role", f"{self.id} has no role “{typed}”. Its roles are {names}.")
 
+    def holders(self, kind: RoleKind | None = None) -> list[Identity]:
+        """Everybody who holds a role of that kind, or any role. Somebody with two is listed twice."""
+        roles = (role for role in self.roles if kind in (None, role.kind))
+        return [binding.holder for role in roles for binding in role.bindings]
+
     def roles_of(self, who: Identity) -> tuple[Role, ...]:
         return tuple(role for role in self.roles if any(who.same(b.holder) for b in role.bindings))
 
@@ -356,6 +361,11 @@ class Debate:
     def has_dissented(self, side: str) -> bool:
         return any(e.role == side and said.sitting == self.course.sitting for e, said in self.said(Dissent))
 
+    def may_dissent(self, who: Identity) -> tuple[Role, ...]:
+        """The sides for which somebody can still dissent. That takes a stalemate."""
+        own = (side for side in self.sides if who.same(side.holder) and self.phase is Phase.STALEMATE)
+        return tuple(side for side in own if not self.has_dissented(side.name))
+
     def status(self, claim: str) -> ClaimStatus:
         return self.ledger[claim][-1][1]
 
@@ -391,6 +401,11 @@ class Debate:
     @property
     def open_questions(self) -> tuple[Question, ...]:
         return tuple(question for key, question in self.questions.items() if key not in self.answers)
+
+    def questions_for(self, who: Identity) -> tuple[Question, ...]:
+        """The open questions to any role that somebody holds."""
+        own = {role.name for role in self.roles_of(who)}
+        return tuple(question for question in self.open_questions if question.to in own)
 
     @property
     def questions_for_personas(self) -> tuple[Question, ...]:

@@ -84,5 +84,5 @@ def positions(debate: Debate) -> tuple[Position, ...]:
     for key, position in chosen.items():  # A click confirms a reading of the same option, with its words.
         if not position.words and key in read and read[key].option == position.option:
             chosen[key] = read[key].model_copy(update={"read": False})
-    options = {side.option for side in debate.sides if side.option}
+    options = debate.options.values()
     return tuple(position for position in (read | chosen).values() if position.option in options)
