@@ -7,6 +7,7 @@ from sqlmodel import Session, select
 from bot.operations.seats import bindings
 from bot.operations.transaction import topic_keys
 from bot.operations.transaction.scope import Scope, holder
+from bot.rules.course.events import altered
 from bot.rules.exchange import renumbered
 from bot.rules.identity import Identity
 from bot.rules.topic.roles import CONDUCTOR
@@ -40,7 +41,7 @@ def restart_clock(scope: Scope) -> None:
         escalation.closed_at = escalation.closed_at or scope.now
     if scope.debate.is_open:
         scope.row.active_at = scope.now
-        scope.set_course(scope.course.model_copy(update={"since": scope.now}))
+        scope.set_course(altered(scope.course, since=scope.now))
 
 
 def hand_over(scope: Scope, conductor: Identity) -> None:

@@ -14,6 +14,7 @@ from bot.operations.transaction.advance import store_agenda
 from bot.operations.transaction.call import Call, workspace_id
 from bot.operations.workspace import settings
 from bot.results.exchange import Arrival, Imported
+from bot.rules.course.events import closing_round
 from bot.rules.exchange import Archive, Argued, Bundle, Filed
 from bot.rules.ids import record_id, topic_id
 from bot.rules.refusal import Refusal
@@ -97,7 +98,7 @@ def _open(log: ImportLog, argued: Argued) -> None:
         phase=Phase.CROSS_EXAMINATION if argued_rounds and rounds == argued_rounds + 1 else Phase.PAUSE,
         round=argued_rounds,
         rounds=rounds,
-        closing_round=rounds if rounds > 1 else 0,
+        closing_round=closing_round(rounds),
         since=call.now,
         framed=True,
         held=True,

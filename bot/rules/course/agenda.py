@@ -111,18 +111,18 @@ def facilitator(debate: Debate) -> Role:
 def turn_due(debate: Debate, seat: Role) -> datetime:
     """When a seat's turn is due, counted from the phase's start or from its seating, whichever is later."""
     start = max(debate.course.since, seat.bindings[0].since)
-    return _ends(debate, start, timedelta(hours=debate.plan.policy.turn_hours))
+    return _ends(debate, start, debate.plan.policy.turn_time)
 
 
 def phase_due(debate: Debate) -> datetime | None:
     """When the present wait runs out, if it has a deadline of its own."""
     course = debate.course
     if debate.phase in VOTE_PHASES:
-        usual = course.since + timedelta(hours=debate.plan.policy.vote_hours)
+        usual = course.since + debate.plan.policy.vote_time
         return _extended(debate, deadline.binding(debate, course.since) or usual)
     if debate.awaited_answers:
         asked, _ = debate.awaited_answers[-1]
-        return _ends(debate, asked.at, timedelta(hours=debate.plan.policy.turn_hours))
+        return _ends(debate, asked.at, debate.plan.policy.turn_time)
     if debate.phase in PAUSE_PHASES:
         length = pause_length(debate)
         return None if length is None else _ends(debate, course.since, length)
@@ -209,8 +209,7 @@ def _phase_deadlines(debate: Debate) -> Iterator[Work]:
         if debate.phase is Phase.DECISION:
             conductor = debate.role(CONDUCTOR).bindings[0].id
             yield Work(Deadline.CALL, f"call:b{conductor}:{stage}", course.since, CONDUCTOR)
-        wait = timedelta(hours=debate.plan.policy.wait_hours)
-        ends = _ends(debate, course.since, wait)
+        ends = _ends(debate, course.since, debate.plan.policy.wait_time)
         if ends != debate.plan.by:  # The deadline has an escalation of its own.
             yield escalate(Cause.WAITING, ends)
 
@@ -221,7 +220,7 @@ def _requests(debate: Debate) -> Iterator[Work]:
     if debate.ballot and debate.phase in VOTE_PHASES and (closes := phase_due(debate)):
         asked += [(who, debate.ballot.seq, debate.course.since, closes) for who in sign_off.not_voted(debate)]
     if pending := sign_off.proposal(debate):
-        entry, wait = pending[0], timedelta(hours=debate.plan.policy.wait_hours)
+        entry, wait = pending[0], debate.plan.policy.wait_time
         asked += [
             (who, entry.seq, entry.at, deadline.fitted(debate, entry.at, wait))
             for who in sign_off.not_answered(debate)
@@ -242,7 +241,7 @@ def _standing_deadlines(debate: Debate) -> Iterator[Work]:
         if escalation in spending.stopped_for_the_day(debate):
             yield Work(Deadline.RESUME, key, spending.next_day(escalation.asked_at))
         elif escalation.level < HANDED_TO_ADMINS:
-            again = escalation.asked_at + timedelta(hours=policy.wait_hours)
+            again = escalation.asked_at + policy.wait_time
             yield Work(Deadline.CHASE, key, again, about=str(escalation.number))
     yield from _undecided_challenges(debate)
     idle = max(debate.active_at, debate.plan.by or debate.active_at) + timedelta(days=policy.idle_days)
@@ -254,7 +253,7 @@ def _undecided_challenges(debate: Debate) -> Iterator[Work]:
     if not debate.course.framed or debate.challenges_for_judge:
         return
     undecided = debate.open_challenges
-    wait = timedelta(hours=debate.plan.policy.wait_hours if debate.judge.by_person else 0)
+    wait = debate.plan.policy.wait_time if debate.judge.by_person else timedelta(0)
     for entry, raised in debate.said(Challenge):
         if raised in undecided:
             due = entry.at + wait

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from datetime import datetime, timedelta
 
+from bot.rules.course.events import altered, closing_round
 from bot.rules.topic.debate import PAUSE_PHASES, TURN_PHASES, Course, Debate
 from bot.rules.topic.policy import Mode
 from bot.rules.values import counted
@@ -39,8 +40,9 @@ def fitting_course(debate: Debate, by: datetime, now: datetime) -> Course:
     fewest = 2 if debate.mode is Mode.CONSENSUS else 1
     while debate.course.rounds > fewest and not _fits(debate, by - now):
         rounds = debate.course.rounds - 1
-        shorter = {"rounds": rounds, "closing_round": rounds if rounds > 1 else 0}
-        debate = replace(debate, course=debate.course.model_copy(update=shorter))
+        debate = replace(
+            debate, course=altered(debate.course, rounds=rounds, closing_round=closing_round(rounds))
+        )
     return debate.course
 
 
@@ -51,7 +53,7 @@ def squeeze(debate: Debate, planned: int, left: timedelta) -> list[str]:
     rounds, said = debate.course.rounds, []
     if rounds < planned:
         said.append(f"There is time for {counted(rounds, 'round')}, not {planned}.")
-    usual = timedelta(hours=debate.plan.policy.turn_hours)
+    usual = debate.plan.policy.turn_time
     if _by_hand(debate) and (turn := _turn(debate, left)) < usual:
         said.append(f"A turn gets about {_about(turn)}, not {_about(usual)}.")
     return said if _fits(debate, left) else [*said, "The vote may not open in time."]
@@ -59,14 +61,14 @@ def squeeze(debate: Debate, planned: int, left: timedelta) -> list[str]:
 
 def _fits(debate: Debate, left: timedelta) -> bool:
     if _by_hand(debate) or debate.judge.by_hand:
-        return _turn(debate, left) >= min(_PERSONS_TURN, timedelta(hours=debate.plan.policy.turn_hours))
+        return _turn(debate, left) >= min(_PERSONS_TURN, debate.plan.policy.turn_time)
     # Each round is argued and reviewed, and then comes the ruling.
     return (2 * debate.course.rounds + 1) * _MODELS_STEP + _VOTE <= left
 
 
 def _turn(debate: Debate, left: timedelta) -> timedelta:
     """About how long a person gets for a turn, in a topic that starts now."""
-    return timedelta(hours=debate.plan.policy.turn_hours) * min(left / _later_waits(debate), 1)
+    return debate.plan.policy.turn_time * min(left / _later_waits(debate), 1)
 
 
 def _by_hand(debate: Debate) -> bool:
@@ -81,7 +83,7 @@ def _later_waits(debate: Debate) -> timedelta:
     plan, course = debate.plan, debate.course
     if debate.mode not in (Mode.DEBATE, Mode.CONSENSUS) or debate.phase is Phase.DECISION:
         return timedelta(0)
-    persons_turn, total = timedelta(hours=plan.policy.turn_hours), timedelta(hours=plan.policy.vote_hours)
+    persons_turn, total = plan.policy.turn_time, plan.policy.vote_time
     if debate.phase is not Phase.RULING:
         total += persons_turn if debate.judge.by_hand else _MODELS_STEP
     rounds = max(course.rounds - course.round, 0)

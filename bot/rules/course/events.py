@@ -71,8 +71,13 @@ class Step:
     effects: tuple[Effect, ...] = ()
 
 
+def closing_round(rounds: int) -> int:
+    """The closing is the last round. A debate of one round has only its opening, so this is 0."""
+    return rounds if rounds > 1 else 0
+
+
 def first_course(rounds: int, now: datetime, *, autostart: bool) -> Course:
-    return Course(rounds=rounds, closing_round=rounds if rounds > 1 else 0, since=now, released=autostart)
+    return Course(rounds=rounds, closing_round=closing_round(rounds), since=now, released=autostart)
 
 
 def steer(debate: Debate, event: Event, now: datetime) -> Step:

@@ -113,6 +113,18 @@ class Policy(Value):
         return name
 
     @property
+    def turn_time(self) -> timedelta:
+        return timedelta(hours=self.turn_hours)
+
+    @property
+    def vote_time(self) -> timedelta:
+        return timedelta(hours=self.vote_hours)
+
+    @property
+    def wait_time(self) -> timedelta:
+        return timedelta(hours=self.wait_hours)
+
+    @property
     def private_hosts(self) -> list[str]:
         return re.findall(r"[^\s,]+", self.allowed_hosts)
 
@@ -172,7 +184,7 @@ def make_plan(policy: Policy, pause: int | Literal["manual"] | None, *, live: bo
     else:
         short = timedelta(seconds=pause or (0 if live else policy.pause_seconds))
         cross = short if live else max(short, timedelta(seconds=policy.cross_seconds))
-        waits = (short, cross, timedelta(hours=policy.turn_hours))
+        waits = (short, cross, policy.turn_time)
     return Plan(
         policy=policy,
         personas_available=models,
