@@ -10,6 +10,7 @@ from adapters.formats.files import File, Malformed, as_json
 from bot.rules.exchange import Archive, Bundle, Filed, objects_in, renumbered
 from bot.rules.records.record import Record
 from bot.rules.text import dates
+from bot.rules.values import faulty_field
 
 FORMAT, VERSION = "moot", 1
 
@@ -48,7 +49,7 @@ def read_record(file: File, content: dict[str, Any]) -> Bundle:
     try:
         record = Record.model_validate(renumbered(content, {}) | {"id": file.name, "topic": None})
     except ValidationError as error:
-        raise Malformed(f"it is damaged at “{'.'.join(map(str, error.errors()[0]['loc']))}”") from None
+        raise Malformed(f"it is damaged at “{faulty_field(error)}”") from None
     if not record.question.strip():
         raise Malformed("it has no question")
     if at := record.decided_at:

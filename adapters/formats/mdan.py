@@ -5,7 +5,7 @@ from contextlib import suppress
 from datetime import datetime
 from typing import Any
 
-from adapters.formats.adr.vocabulary import status_named
+from adapters.formats.adr.vocabulary import status_meant
 from adapters.formats.files import File, Malformed, as_json, whole_json
 from bot.cards import report_phrases
 from bot.cards.sign_off_lines import sign_off_lines
@@ -17,12 +17,12 @@ from bot.rules.records.record import Participant, Record, Statement
 from bot.rules.text import dates
 from bot.rules.topic.debate import Debate
 from bot.rules.topic.policy import MAX_QUESTION_CHARS, Mode
-from bot.rules.topic.roles import JUDGE, SIDE_MARKERS, SIDE_NAMES, VOICE_NAMES
+from bot.rules.topic.roles import JUDGE, JUDGE_MARKER, SIDE_MARKERS, SIDE_NAMES, VOICE_NAMES
 from bot.rules.values import shorten
 from storage.vocabulary import IdentityKind, Phase, RecordStatus, Relation
 
 _ROLES = {"pro": "proponent", "con": "opponent", JUDGE: "arbitrator"}
-_ICONS = {"pro": SIDE_MARKERS[0], "con": SIDE_MARKERS[1], JUDGE: "⚖️"}
+_ICONS = {"pro": SIDE_MARKERS[0], "con": SIDE_MARKERS[1], JUDGE: JUDGE_MARKER}
 _TYPES = {
     Phase.OPENING: "proposition",
     Phase.REBUTTAL: "rebuttal",
@@ -84,7 +84,7 @@ def folder(bundle: Bundle, now: datetime) -> dict[str, str]:
 def _status(stated: str) -> RecordStatus:
     if stated in tuple(RecordStatus):
         return RecordStatus(stated)
-    return status_named(stated) or (RecordStatus.NOTED if stated else RecordStatus.ACCEPTED)
+    return status_meant(stated)
 
 
 def _words(value: Any) -> str:

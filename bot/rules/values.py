@@ -4,7 +4,7 @@ import re
 import unicodedata
 from typing import Any
 
-from pydantic import BaseModel, ConfigDict, field_validator
+from pydantic import BaseModel, ConfigDict, ValidationError, field_validator
 
 ERASED = "[erased]"
 
@@ -53,6 +53,11 @@ def listed(names: list[str], joint: str = "and") -> str:
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}" if number == 1 else f"{number:,} {noun}s"
+
+
+def faulty_field(error: ValidationError) -> str:
+    """The path to the first field that failed, such as "decision.status". Empty if the whole value did."""
+    return ".".join(map(str, error.errors()[0]["loc"]))
 
 
 class Value(BaseModel):

@@ -14,6 +14,7 @@ from adapters.formats.adr.vocabulary import (
     Part,
     folded,
     is_only_a_status,
+    status_meant,
     status_named,
 )
 from adapters.formats.files import File, Malformed
@@ -128,8 +129,7 @@ def _page(file: File) -> Page:
 def _status(page: Page) -> RecordStatus:
     if names_a_successor(page):
         return RecordStatus.SUPERSEDED
-    stated = _stated_status(page)
-    status = status_named(stated) or (RecordStatus.NOTED if stated else RecordStatus.ACCEPTED)
+    status = status_meant(_stated_status(page))
     if (own := page.front.get("moot-status")) in tuple(RecordStatus) and status is RecordStatus.ACCEPTED:
         return RecordStatus(own)
     return status

@@ -126,6 +126,11 @@ def status_named(stated: str) -> RecordStatus | None:
     return status
 
 
+def status_meant(stated: str) -> RecordStatus:
+    """What an author's status counts as. An empty one is accepted, an unknown one noted."""
+    return status_named(stated) or (RecordStatus.NOTED if stated else RecordStatus.ACCEPTED)
+
+
 def is_only_a_status(text: str) -> bool:
     """Whether `text` is such as "Approved" or "Rejected on 3 May", and says nothing else."""
     words = folded(text)

@@ -11,13 +11,12 @@ import yaml
 
 from adapters.formats.adr.page import Page, is_field, is_field_line
 from adapters.formats.adr.sections import sections
-from adapters.formats.adr.vocabulary import LINK_LINE, folded, status_named
+from adapters.formats.adr.vocabulary import LINK_LINE, folded, status_meant, status_named
 from adapters.formats.markdown import line, slug
 from bot.rules.exchange import Bundle
-from bot.rules.records.record import Record
+from bot.rules.records.record import NOT_IN_FORCE, Record
 from storage.vocabulary import RecordStatus
 
-_IN_MADR = (RecordStatus.PROPOSED, RecordStatus.REJECTED, RecordStatus.DEPRECATED, RecordStatus.SUPERSEDED)
 _LINK_TARGET = re.compile(r"(?<=\]\()[^()#\s]+")
 
 
@@ -61,7 +60,7 @@ def write(
         "decision-makers": record.decision.by.called if record.decision.by else None,
         "supersedes": _references(supersedes),
         "moot-record": record.id,
-        "moot-status": None if status in (*_IN_MADR, RecordStatus.ACCEPTED) else str(status),
+        "moot-status": None if status in (*NOT_IN_FORCE, RecordStatus.ACCEPTED) else str(status),
     }
     matter = yaml.safe_dump(
         {key: value for key, value in front.items() if value},
@@ -90,9 +89,9 @@ def _status(record: Record, status: RecordStatus, superseded_by: Sequence[str]) 
         return f"superseded by {_references(superseded_by)}"
     stated = record.origin.status if record.origin else ""
     # The author's own word is kept, unless it holds a number, which would now mean another record.
-    if stated and (status_named(stated) or RecordStatus.NOTED) is status and not re.search(r"\d", stated):
+    if stated and status_meant(stated) is status and not re.search(r"\d", stated):
         return stated.lower() if stated.istitle() else stated
-    return str(status if status in _IN_MADR else RecordStatus.ACCEPTED)
+    return str(status if status in NOT_IN_FORCE else RecordStatus.ACCEPTED)
 
 
 def _original(record: Record, renamed: Mapping[str, str]) -> Iterator[str]:

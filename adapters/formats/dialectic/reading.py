@@ -21,7 +21,7 @@ from bot.rules.topic.moves import ID_LETTERS, Ground, Move, MoveKind
 from bot.rules.topic.policy import MAX_QUESTION_CHARS
 from bot.rules.topic.roles import CONDUCTOR, JUDGE, SIDE_NAMES
 from bot.rules.topic.transcript import SCORE_UNIT, Notice, Redirect, Review, Score, Turn
-from bot.rules.values import shorten
+from bot.rules.values import faulty_field, shorten
 from storage.vocabulary import IdentityKind, Phase
 
 M = TypeVar("M", bound=BaseModel)
@@ -240,9 +240,8 @@ def _valid(model: type[M], stated: Any) -> M:
     try:
         return model.model_validate(given)
     except ValidationError as error:
-        first = error.errors()[0]
-        fault = "missing" if first["type"] == "missing" else "not valid"
-        raise Malformed(f"its “{'.'.join(map(str, first['loc']))}” is {fault}") from None
+        fault = "missing" if error.errors()[0]["type"] == "missing" else "not valid"
+        raise Malformed(f"its “{faulty_field(error)}” is {fault}") from None
 
 
 def _section(argument: _Argument, heading: str) -> Section | None:

@@ -11,6 +11,7 @@ from pydantic import ValidationError
 from adapters.sources.decoding import raw_text
 from bot.rules.evaluation.cases import Case, Pair
 from bot.rules.refusal import Refusal
+from bot.rules.values import faulty_field
 
 MAX_FILE_BYTES = 50 * 2**20
 
@@ -61,7 +62,7 @@ def _case(name: str, item: object) -> Case:
         return Case.model_validate(item) if "sides" in item else Pair.model_validate(item).case()
     except ValidationError as error:
         fault = error.errors()[0]
-        field = ".".join(map(str, fault["loc"]))
+        field = faulty_field(error)
         if fault["type"] == "missing":
             shape = "See Cases in docs/judging.md." if "sides" in item else _SHAPE
             raise Refusal("bad_value", f"{name} has no {field}. {shape}") from None

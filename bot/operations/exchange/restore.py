@@ -29,7 +29,7 @@ from bot.rules.text.quotes import prepare
 from bot.rules.topic.moves import remark_id
 from bot.rules.topic.remarks import Cited
 from bot.rules.topic.roles import CONDUCTOR
-from bot.rules.values import shorten
+from bot.rules.values import faulty_field, shorten
 from storage.tables.base import Row
 from storage.tables.content import RecordRow, TopicRow
 from storage.tables.records import EdgeRow, RecordReviewRow
@@ -202,6 +202,6 @@ def _prove_usable(scope: Scope) -> None:
 
 def _where(error: Exception) -> str:
     """Return " at “field”" for a validation error that names a field, and otherwise ""."""
-    if isinstance(error, ValidationError) and (location := error.errors()[0]["loc"]):
-        return f" at “{shorten('.'.join(map(str, location)), 60)}”"
+    if isinstance(error, ValidationError) and (field := faulty_field(error)):
+        return f" at “{shorten(field, 60)}”"
     return ""
