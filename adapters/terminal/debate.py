@@ -1,28 +1,23 @@
-"""`moot debate …`: the terminal's own flags, its output and its exit codes."""
+"""`moot debate …`: the terminal's own flags, and its output."""
 
 import argparse
 import asyncio
-import logging
 import sys
 from typing import NoReturn
 
 from adapters import app, settings
 from adapters.terminal.chat import DEFAULT_CHANNEL, local_actor, local_channel, operator
 from adapters.terminal.console import print_json
+from adapters.terminal.exits import FAILED, INTERRUPTED, OK, REFUSED, explain, fail
 from adapters.terminal.screen import Screen
 from adapters.terminal.session import Session, Stalled
-from bot.cards.json_results import error_document
 from bot.cards.rendering import document
-from bot.cards.replies import refusal_card
 from bot.commands.catalog.debating import Next
 from bot.results.debates import Done
 from bot.rules.identity import Actor, person_named
 from bot.rules.refusal import Refusal
 from bot.rules.topic.debate import Debate
-from storage.database import StorageError
 from storage.vocabulary import Phase, Platform
-
-OK, FAILED, REFUSED, INTERRUPTED = 0, 1, 2, 130
 
 
 class _OwnFlags(argparse.ArgumentParser):
@@ -40,26 +35,22 @@ def debate(arguments: list[str]) -> int:
     invocation = _Invocation(arguments)
     try:
         return asyncio.run(invocation.run())
-    except Refusal as refusal:
-        return invocation.fail(refusal, REFUSED)
     except Stalled as stalled:
+        if sys.stdout.isatty() and not invocation.as_json:  # The thread on the screen has said it already.
+            return FAILED
         return invocation.fail(
-            Refusal("model_failed", str(stalled), hint=f"next {stalled.debate.id}"), FAILED, said=True
+            Refusal("model_failed", str(stalled), hint=f"next {stalled.debate.id}"), FAILED
         )
-    except (settings.SettingsError, StorageError) as error:
-        return invocation.fail(Refusal("not_set_up", str(error)), FAILED)
     except (KeyboardInterrupt, EOFError):
         topic = invocation.session.topic if invocation.session else ""
         stopped = Refusal("interrupted", "\nStopped. Nothing is lost.", hint=f"next {topic}" if topic else "")
         return invocation.fail(stopped, INTERRUPTED)
     except Exception as error:
-        logging.getLogger(__name__).exception("The command failed")
-        return invocation.fail(Refusal("internal", f"Moot failed: {type(error).__name__}."), FAILED)
+        return invocation.fail(*explain(error))
 
 
 def refuse_usage(message: str) -> int:
-    print_json(error_document(Refusal("bad_usage", message)))
-    return REFUSED
+    return fail(Refusal("bad_usage", message), REFUSED, as_json=True)
 
 
 class _Invocation:
@@ -85,13 +76,8 @@ class _Invocation:
                     session.show_next(result.debate)
         return OK
 
-    def fail(self, refusal: Refusal, code: int, *, said: bool = False) -> int:
-        """`said` means that the thread has shown it already."""
-        if self.as_json:
-            print_json(error_document(refusal))
-        elif not (said and sys.stdout.isatty()):
-            Screen(stderr=True, flags=self.flags).show(refusal_card(refusal))
-        return code
+    def fail(self, refusal: Refusal, code: int) -> int:
+        return fail(refusal, code, as_json=self.as_json, flags=self.flags)
 
     def _actor(self, name: str | None, channel: str | None) -> Actor:
         who = operator() if name is None else person_named(f"@{name.removeprefix('@')}", Platform.LOCAL)

@@ -1,7 +1,6 @@
-"""`moot import`, `moot export` and `moot reconcile`: their flags, their output and their exit codes."""
+"""`moot import`, `moot export` and `moot reconcile`: their flags and their output."""
 
 import asyncio
-import logging
 import re
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace
@@ -14,15 +13,13 @@ from adapters.formats.dialectic import writing as dialectic
 from adapters.sources.decoding import decode
 from adapters.terminal.chat import DEFAULT_CHANNEL, local_actor, local_channel, operator
 from adapters.terminal.console import Console, print_json
-from adapters.terminal.debate import FAILED, INTERRUPTED, OK, REFUSED
+from adapters.terminal.exits import INTERRUPTED, OK, explain, fail
 from adapters.terminal.export_formats import Format
 from adapters.terminal.output_files import save
 from adapters.terminal.screen import Screen
 from bot.cards.blocks import Card, heading
 from bot.cards.exchange import amount, remarks
-from bot.cards.json_results import error_document
 from bot.cards.rendering import document, reply_card
-from bot.cards.replies import refusal_card
 from bot.commands.grammar import Upload
 from bot.operations.exchange import export_bundle, import_bundle
 from bot.operations.exchange.reconcile import Destination, chat_workspaces, move_to_chat
@@ -37,7 +34,6 @@ from bot.rules.refusal import Refusal
 from bot.rules.values import counted, listed, shorten
 from bot.runtime.context import Context
 from bot.runtime.dispatcher import Dispatcher
-from storage.database import StorageError
 from storage.vocabulary import Platform
 
 _MANIFEST = "agent-manifest.csv"
@@ -87,15 +83,12 @@ def run(wants_json: bool, command: Callable[..., Awaitable[Outcome]], *arguments
 
     try:
         outcome = asyncio.run(carry_out())
-    except Refusal as refusal:
-        return _fail(refusal, REFUSED, wants_json)
-    except (settings.SettingsError, StorageError) as error:
-        return _fail(Refusal("not_set_up", str(error)), FAILED, wants_json)
     except KeyboardInterrupt:
-        return _fail(Refusal("interrupted", "Stopped. It is safe to run it again."), INTERRUPTED, wants_json)
+        return fail(
+            Refusal("interrupted", "Stopped. It is safe to run it again."), INTERRUPTED, as_json=wants_json
+        )
     except Exception as error:
-        logging.getLogger(__name__).exception("The command failed")
-        return _fail(Refusal("internal", f"Moot failed: {type(error).__name__}."), FAILED, wants_json)
+        return fail(*explain(error), as_json=wants_json)
     if wants_json:
         print_json(outcome.document)
         Console(stderr=True).write("".join(f"{doubt}\n" for doubt in outcome.doubts))
@@ -185,14 +178,6 @@ async def reconcile(context: Context, order: Reconcile) -> Outcome:
     card, verb = _card(result), "Would move" if order.dry_run else "Moved"
     summary = f"{verb} {card.summary} to {to.channel} in {_written(workspace)}."
     return Outcome(Card(summary, (*card.blocks, heading(summary))), document(result))
-
-
-def _fail(refusal: Refusal, code: int, wants_json: bool) -> int:
-    if wants_json:
-        print_json(error_document(refusal))
-    else:
-        Screen(stderr=True).show(refusal_card(refusal))
-    return code
 
 
 def _card(result: Result) -> Card:

@@ -13,7 +13,7 @@ from adapters.terminal.screen import program
 from bot.ports.chat import ChatError
 from bot.ports.models import ModelError
 from bot.rules.topic.policy import Policy
-from bot.rules.values import counted
+from bot.rules.values import counted, listed
 from storage import backup
 from storage.database import StorageError
 
@@ -106,8 +106,7 @@ def _missing_tokens(chosen: Settings) -> str:
     unset = [name for name, is_set in slack.items() if not is_set]
     if unset and chosen.uses_slack:
         page = "slack" if "SLACK_APP_TOKEN" in slack else "hosting"
-        *others, last = slack
-        return f"{unset[0]} is not set. Slack needs {', '.join(others)} and {last}; see docs/{page}.md."
+        return f"{unset[0]} is not set. Slack needs {listed(list(slack))}; see docs/{page}.md."
     if chosen.installs_by_oauth and chosen.slack_bot_token:
         return "Each workspace gets its token at /slack/install. Remove SLACK_BOT_TOKEN; see docs/hosting.md."
     if unset and not chosen.discord_token:

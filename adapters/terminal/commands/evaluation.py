@@ -5,6 +5,8 @@ from typing import Annotated
 
 import typer
 
+from adapters.terminal.commands.exchange import AsJson
+
 commands = typer.Typer()
 
 
@@ -22,7 +24,7 @@ def evaluate(
     limit: Annotated[int | None, typer.Option(metavar="N", help="Use only the first N cases.")] = None,
     tricks: Annotated[int, typer.Option(metavar="N", help="Let the loser try tricks in N cases.")] = 10,
     fresh: Annotated[bool, typer.Option("--fresh", help="Forget this model's earlier answers.")] = False,
-    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON document.")] = False,
+    as_json: AsJson = False,
 ) -> None:
     """Test the judge on cases whose right answer is known. A run that was stopped resumes."""
     from adapters.terminal.evaluation.run import run

@@ -13,10 +13,10 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn
 from adapters import app, settings
 from adapters.settings import Settings, SettingsError
 from adapters.terminal.console import Console, print_json
-from adapters.terminal.debate import FAILED, INTERRUPTED, OK, REFUSED
 from adapters.terminal.evaluation.case_file import read_cases
 from adapters.terminal.evaluation.journal import Journal
 from adapters.terminal.evaluation.report import Report, spending
+from adapters.terminal.exits import FAILED, INTERRUPTED, OK, REFUSED
 from bot.cards.json_results import error_document
 from bot.ports.models import ModelError
 from bot.rules.evaluation.cases import Case, shipped
