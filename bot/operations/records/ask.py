@@ -8,7 +8,7 @@ from sqlmodel import col, select
 
 from bot.commands.catalog.records import AskRecords
 from bot.commands.catalog.sharing import ShareRecord
-from bot.operations.records import search, shares, vectors
+from bot.operations.records import by_words, shares, vectors
 from bot.operations.records.find import find_record, latest_review, today
 from bot.operations.transaction import gate
 from bot.operations.transaction.call import Call, operation
@@ -43,7 +43,7 @@ def ask(call: Call, command: AskRecords) -> Answered:
     found = _named(call, command.question, among) or matches(call, command.question, among, NEARLY)
     best = max((match.fit for match in found), default=0)
     keys = [match.key for match in found[:MOST_ANSWERS]]
-    rows = search.rows_of(call, keys)
+    rows = by_words.rows_of(call, keys)
     answers = tuple(answer(call, row, among) for row in rows)
     waiting = vectors.lacking(call.session, call.workspace_id, meaning.index.model, among) if meaning else ()
     return Answered(
@@ -89,7 +89,7 @@ def precedents(call: Call, question: str, *, sealed: bool) -> tuple[Record, ...]
     among = gate.shareable_records(call, sealed=sealed)
     keys = [match.key for match in matches(call, question, among, SAME_QUESTION)]
     standing: dict[int, RecordRow] = {}
-    for row in search.rows_of(call, keys[: 3 * MOST_ANSWERS]):
+    for row in by_words.rows_of(call, keys[: 3 * MOST_ANSWERS]):
         for current in _successors(call, row, among) if row.status is RecordStatus.SUPERSEDED else [row]:
             if current.status is not RecordStatus.SUPERSEDED:
                 standing[current.id] = current
@@ -99,7 +99,7 @@ def precedents(call: Call, question: str, *, sealed: bool) -> tuple[Record, ...]
 def matches(call: Call, question: str, among: ColumnElement[bool], least: float) -> list[Match]:
     """The records that fit at `least`, and nearly as well as the best. Only those `among` play any part."""
     asked, meaning = Wording.of(question), call.meaning
-    keys, closeness = search.by_words(call, asked.terms, among, any_term=not meaning), {}
+    keys, closeness = by_words.worth_rating(call, asked.terms, among, any_term=not meaning), {}
     if meaning:
         nearest = meaning.index.nearest(call.session, call.workspace_id, meaning.vector)
         keys |= set(_first_among(call, nearest, among))

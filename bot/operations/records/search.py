@@ -1,13 +1,13 @@
-"""`search`, and finding records by their words."""
+"""`search`: finding a text in records, debates and evidence."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import combinations, count, islice
-from typing import Literal, NamedTuple
+from collections.abc import Iterator
+from itertools import count, islice
 
 from sqlalchemy import ColumnElement
 from sqlmodel import col, select
 
 from bot.commands.catalog.debating import Search
+from bot.operations.records.by_words import ranked
 from bot.operations.transaction import gate
 from bot.operations.transaction.call import Call, operation
 from bot.operations.transaction.scope import Scope, searchable
@@ -15,88 +15,14 @@ from bot.results.base import Result
 from bot.results.records import Found, Hit
 from bot.rules.arguing.evidence import location
 from bot.rules.ids import record_id, topic_id
-from bot.rules.records.search_terms import mostly_among, relevance, terms
 from bot.rules.text.finding import first_match, folded_query
 from bot.rules.text.sentences import opening
 from bot.rules.topic.moves import Ground
 from bot.rules.topic.transcript import BODY
 from bot.rules.values import shorten
-from storage.search import TRIGRAM, containing, with_terms
+from storage.search import TRIGRAM, containing
 from storage.tables.content import CitationRow, MessageRow, RecordRow, TopicRow
 from storage.tables.workspaces import DocumentRow
-from storage.vocabulary import RecordStatus
-
-_MOST_WANTED = 24
-_MOST_RANKED = 100
-"""Of the records that match equally many terms, only the newest so many are ranked."""
-
-_REPLACED = col(RecordRow.status) == RecordStatus.SUPERSEDED
-
-
-class _Candidate(NamedTuple):
-    title: str
-    subject: list[str]
-    superseded: bool
-
-
-def ranked(call: Call, text: str, among: ColumnElement[bool], most: int) -> list[RecordRow]:
-    """The records with all the words of `text`, or most of them in their subject, the best first."""
-    wanted = terms(text)[:_MOST_WANTED]
-    if not wanted:
-        return []
-    found = _candidates(call, among, "subject", [wanted])
-    if len(found) < most:
-        found |= _candidates(call, among, "terms", [wanted])
-    whole = set(found)
-    if len(found) < most:
-        near = _sharing(call, among, wanted).items()
-        found |= {key: record for key, record in near if mostly_among(wanted, record.subject)}
-
-    def rank(key: int) -> tuple[bool, float, bool, int]:
-        title, subject, superseded = found[key]
-        return key in whole, relevance(wanted, title, subject), not superseded, key
-
-    return rows_of(call, sorted(found, key=rank, reverse=True)[:most])
-
-
-def by_words(call: Call, wanted: Sequence[str], among: ColumnElement[bool], *, any_term: bool) -> set[int]:
-    """The keys of the records worth rating: those with all its terms, or some in their subject.
-
-    With `any_term`, a few terms in common are enough if there are not many better.
-    """
-    if not wanted:
-        return set()
-    found = _candidates(call, among, "subject", [wanted]) | _candidates(call, among, "terms", [wanted])
-    found |= _sharing(call, among, wanted)
-    if len(found) < _MOST_RANKED and any_term:
-        found |= _candidates(call, among, "terms", combinations(wanted, min(2, len(wanted))))
-        found |= _candidates(call, among, "subject", combinations(wanted, 1))
-    return set(found)
-
-
-def _sharing(call: Call, among: ColumnElement[bool], wanted: Sequence[str]) -> dict[int, _Candidate]:
-    """The records whose subject lacks one of the terms, and those that have any two."""
-    found: dict[int, _Candidate] = {}
-    for size in {len(wanted) - 1, 2} if wanted[2:] else ():
-        found |= _candidates(call, among, "subject", combinations(wanted, size))
-    return found
-
-
-def _candidates(
-    call: Call,
-    among: ColumnElement[bool],
-    field: Literal["subject", "terms"],
-    groups: Iterable[Iterable[str]],
-) -> dict[int, _Candidate]:
-    query = select(RecordRow.id, RecordRow.title, RecordRow.subject, _REPLACED).where(among)
-    rows = call.session.exec(with_terms(call.session, query, field, groups).limit(_MOST_RANKED))
-    return {key: _Candidate(title, subject.split(), superseded) for key, title, subject, superseded in rows}
-
-
-def rows_of(call: Call, keys: list[int]) -> list[RecordRow]:
-    rows = call.session.exec(select(RecordRow).where(col(RecordRow.id).in_(keys)))
-    return sorted(rows, key=lambda row: keys.index(row.id))
-
 
 MAX_HITS = 20
 _KEPT_FOR_EVIDENCE = 5
