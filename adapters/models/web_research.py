@@ -9,7 +9,8 @@ from anthropic.types import ContentBlock, ToolUnionParam, WebFetchBlock
 
 from bot.commands.grammar import Upload
 from bot.ports.sources import Sources
-from bot.rules.arguing.evidence import Document, check_length, tier_of
+from bot.rules.arguing.evidence import Document, check_length
+from bot.rules.arguing.tiers import tier_of
 from bot.rules.refusal import Refusal
 from bot.rules.text.dates import parse_date, stated_date
 from bot.rules.values import clean, shorten

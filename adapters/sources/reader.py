@@ -11,7 +11,8 @@ from adapters.sources.formats import Format, parse, recognise
 from adapters.sources.isolation import parse_apart
 from bot.commands.grammar import Upload
 from bot.ports.chat import ChatError
-from bot.rules.arguing.evidence import PASTED, Document, check_length, check_size, tier_of
+from bot.rules.arguing.evidence import PASTED, Document, check_length, check_size
+from bot.rules.arguing.tiers import tier_of
 from bot.rules.refusal import Refusal
 from bot.rules.text.dates import stated_date
 from bot.rules.text.sentences import opening

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from bot.rules.arguing.evidence import can_verify
 from bot.rules.arguing.source_age import out_of_date
+from bot.rules.arguing.tiers import can_verify
 from bot.rules.arguing.turns import Rejected
 from bot.rules.judging import moderation
 from bot.rules.judging.blind_views import HIDDEN_NAME, name_sides, order, role_of

@@ -1,6 +1,6 @@
 import pytest
 
-from bot.rules.arguing.evidence import independent
+from bot.rules.arguing.tiers import independent
 
 
 @pytest.mark.parametrize(
