@@ -6,7 +6,8 @@ from datetime import UTC, datetime
 from itertools import groupby
 
 from bot.rules.deciding.decisions import Decision
-from bot.rules.records.record import Record, with_arguments
+from bot.rules.records.from_debate import with_arguments
+from bot.rules.records.record import Record
 from bot.rules.topic.debate import Course, Debate
 from bot.rules.topic.moves import ID_LETTERS, Ground, Move, MoveKind
 from bot.rules.topic.policy import Policy, make_plan

@@ -11,7 +11,8 @@ from bot.operations.transaction.scope import Scope
 from bot.results.reports import LogExported, RecordExported, Reported
 from bot.rules.course.post_subjects import About, Subject
 from bot.rules.identity import Actor
-from bot.rules.records.record import LinkedRecord, with_arguments
+from bot.rules.records.from_debate import with_arguments
+from bot.rules.records.record import LinkedRecord
 from bot.rules.records.selection import Selection, selection
 from bot.rules.refusal import Refusal
 from bot.rules.reports.report import USUAL_FORMATS, Format, analyse, require_claims, supposed_wrong

@@ -19,7 +19,8 @@ from bot.results.records import RecordShown
 from bot.rules.deciding.ballots.single import IN_SECRET
 from bot.rules.exchange import Archive, Bundle, Edge, Filed, objects_in
 from bot.rules.ids import RECORD_ID, record_id, topic_id
-from bot.rules.records.record import Record, with_arguments
+from bot.rules.records.from_debate import with_arguments
+from bot.rules.records.record import Record
 from bot.rules.refusal import Refusal
 from bot.rules.values import ERASED
 from storage.tables.base import TopicPart

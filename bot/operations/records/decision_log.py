@@ -16,8 +16,9 @@ from bot.rules.deciding.decisions import Decision
 from bot.rules.deciding.sign_off import SignOff
 from bot.rules.identity import Identity
 from bot.rules.ids import record_id
+from bot.rules.records.from_debate import make_record
 from bot.rules.records.outcomes import basis
-from bot.rules.records.record import Record, make_record, precedent_number
+from bot.rules.records.record import Record, precedent_number
 from bot.rules.records.search_terms import TERMS_VERSION, all_terms, subject_terms
 from bot.rules.refusal import Refusal
 from storage.database import Database, insert_new

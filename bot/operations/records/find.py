@@ -15,8 +15,9 @@ from bot.operations.transaction.scope import Scope, holder
 from bot.results.records import RecordLine, RecordList
 from bot.rules.identity import Identity
 from bot.rules.ids import RECORD_ID, record_id
+from bot.rules.records.from_debate import with_arguments
 from bot.rules.records.outcomes import Aftermath, Hindsight
-from bot.rules.records.record import Record, with_arguments
+from bot.rules.records.record import Record
 from bot.rules.records.selection import EVERYTHING, Selection, selection
 from bot.rules.refusal import Refusal
 from bot.rules.topic.roles import CONDUCTOR
