@@ -23,6 +23,7 @@ NEW_TOKEN = (
 _DMS_CLOSED = (50007, 50278)
 _OPENING_DMS_TOO_FAST = 40003
 _PAUSE_SECONDS = 30
+_SLOW_DOWN = "Discord asks Moot to slow down."
 _PERMANENT = {
     10003: "The debate's channel or thread has been deleted. End the debate, and start another.",
     10004: "Moot is no longer in that server. Invite it again.",
@@ -42,7 +43,7 @@ def explained() -> Iterator[None]:
     except discord.LoginFailure as error:
         raise ChatError(f"{WRONG_TOKEN} {NEW_TOKEN}", locked_out=True) from error
     except discord.RateLimited as error:
-        raise ChatError("Discord asks Moot to slow down.", retry_after=error.retry_after) from error
+        raise ChatError(_SLOW_DOWN, retry_after=error.retry_after) from error
     except discord.HTTPException as error:
         raise _refused(error) from error
     except discord.ConnectionClosed as error:
@@ -60,7 +61,7 @@ def _refused(error: discord.HTTPException) -> ChatError:
     if error.status == HTTPStatus.UNAUTHORIZED:
         return ChatError(f"{WRONG_TOKEN} {NEW_TOKEN}", locked_out=True)
     if error.status == HTTPStatus.TOO_MANY_REQUESTS or error.code == _OPENING_DMS_TOO_FAST:
-        return ChatError("Discord asks Moot to slow down.", retry_after=_PAUSE_SECONDS)
+        return ChatError(_SLOW_DOWN, retry_after=_PAUSE_SECONDS)
     if error.status >= HTTPStatus.INTERNAL_SERVER_ERROR:
         return ChatError(f"Discord is failing (HTTP {error.status}). Try again in a while.")
     return ChatError(f"Discord refused it: {error.text} (code {error.code}).", permanent=True)

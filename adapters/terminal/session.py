@@ -60,9 +60,8 @@ class Session:
         self._context = replace(
             context, chats={Platform.LOCAL: TerminalChat(screen, actor.identity)}, model_retries=()
         )
-        if (
-            context.meaning_search
-        ):  # No process indexes records after this one ends, so a question waits for it.
+        if context.meaning_search:
+            # No other process will index the records, so a question waits until this one has.
             context.meaning_search.patience = None
             context.meaning_search.announce = screen.console.print
         self._dispatcher = Dispatcher(self._context)

@@ -127,4 +127,5 @@ def _form(key: str) -> str:
 
 
 def _asked(call: Call) -> str:
+    """The start of the event keys that note the actor's requests for a draft."""
     return f"draft/{call.actor.identity.key}/"

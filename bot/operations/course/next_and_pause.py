@@ -85,9 +85,8 @@ def _steer(call: Call, scope: Scope, command: Next) -> list[str]:
             Extend(max(call.now, phase_due(scope.debate) or call.now) + timedelta(hours=command.extend)),
         )
         said.append(f"Extended by {command.extend:g} h.")
-    if command.budget and (
-        not command.retry or spending.stopped_by_cap(scope.debate)
-    ):  # A double click grants once.
+    # The button sends `retry`, and grants only while the cap stops the debate, so a double click grants once.
+    if command.budget and (not command.retry or spending.stopped_by_cap(scope.debate)):
         scope.set_plan(granted_dollars=scope.plan.granted_dollars + command.budget)
         call.audit(f"allow ${command.budget:g} more", scope.debate.id)
         said.append(f"Allowed ${command.budget:,.2f} more.")
@@ -115,10 +114,6 @@ def _continue(scope: Scope) -> str:
     if working and phase not in {Phase.SETUP, *PAUSE_PHASES, *VOTE_PHASES}:
         return "It is under way."
     apply(scope, Happened.CONTINUE)
-    return (
-        "Closing the vote."
-        if phase in VOTE_PHASES
-        else "Starting."
-        if phase is Phase.SETUP
-        else "Continuing."
-    )
+    if phase in VOTE_PHASES:
+        return "Closing the vote."
+    return "Starting." if phase is Phase.SETUP else "Continuing."

@@ -103,7 +103,7 @@ def _rule(call: Call, scope: Scope, command: Judge) -> Result:
         )
     if not command.reason:
         raise Refusal("reason_needed", "A ruling needs its reason. Add --reason.", field="reason")
-    winner = side.name if side and outcome is Outcome.WINNER else None
+    winner = side.name if side else None
     ruling = Ruling(
         sitting=debate.course.sitting,
         outcome=outcome,

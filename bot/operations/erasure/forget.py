@@ -93,7 +93,7 @@ def expire(scope: Scope) -> None:
 def _find(call: Call, typed: str) -> tuple[TopicRow | None, RecordRow | None]:
     """Look up a topic and its record by id. Skips the gate: admins may erase what they cannot read."""
     session, mine = call.session, {"workspace_id": call.workspace_id}
-    if not typed.isdigit() and (number := TOPIC_ID.fullmatch(typed)):
+    if number := TOPIC_ID.fullmatch(typed):
         if topic := session.exec(select(TopicRow).filter_by(number=int(number[1]), **mine)).first():
             return topic, session.exec(select(RecordRow).filter_by(topic_id=topic.id)).first()
     elif not typed.isdigit() and (number := RECORD_ID.fullmatch(typed)):

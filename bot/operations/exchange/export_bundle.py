@@ -88,7 +88,7 @@ def bundle(call: Call, named: Sequence[str]) -> Bundle:
     """Return the selection as records and debates, for the format adapters to write."""
     chosen = choose(call, named)
     edges = _edges(call, chosen)
-    debates = {row.id: _scope(call, row).debate for row in chosen.topics}
+    debates = {row.id: scope_of(call, row).debate for row in chosen.topics}
     actions = actions_by_record(call.session, [row.id for row in chosen.records])
     return Bundle(
         records=tuple(
@@ -117,7 +117,7 @@ def archive(call: Call, named: Sequence[str]) -> Archive:
     """Return the selection as stored rows and cited documents, which `restore` can read back."""
     chosen = choose(call, named)
     edges = _edges(call, chosen)
-    topics = [_topic(_scope(call, row)) for row in chosen.topics]
+    topics = [_topic(scope_of(call, row)) for row in chosen.topics]
     actions = actions_by_record(call.session, [row.id for row in chosen.records])
     records = [
         _columns(row, DERIVED)
@@ -140,7 +140,7 @@ def cited(bodies: Any) -> set[str]:
     return {each["sha256"] for each in objects_in(bodies) if "sha256" in each} - {ERASED}
 
 
-def _scope(call: Call, row: TopicRow) -> Scope:
+def scope_of(call: Call, row: TopicRow) -> Scope:
     return ungated.system_scope(call.session, row.id, call.now, lock=False)
 
 

@@ -65,7 +65,7 @@ def move_to_chat(call: Call, to: Destination, named: Sequence[str] = ()) -> Reco
     if not (topics or records or skipped or known):
         raise Refusal("not_found", "The terminal has no debate or record left to reconcile.")
     for row in () if to.conductor else topics:
-        if why := _unfinished(_scope(call, row)):
+        if why := _unfinished(export_bundle.scope_of(call, row)):
             message = f"{topic_id(row.number)} {why}, so it needs a conductor there. Add --conductor."
             raise Refusal("missing_value", message, field="conductor")
 
@@ -81,17 +81,13 @@ def move_to_chat(call: Call, to: Destination, named: Sequence[str] = ()) -> Reco
         session, {row.id: arrival.was for row, arrival in zip(records, moved.records, strict=True)}, moved.ids
     )
     for row in topics:
-        _settle_in(_scope(call, row), to.conductor)
+        _settle_in(export_bundle.scope_of(call, row), to.conductor)
     leftovers.finish()
     arrived = replace(call, actor=replace(call.actor, workspace=to.workspace))
     for old, new in moved.ids.items():
         call.audit("reconcile", f"{old} to {to.workspace.platform}:{to.workspace.key} {new}")
         arrived.audit("reconcile", new)
     return moved
-
-
-def _scope(call: Call, row: TopicRow) -> Scope:
-    return ungated.system_scope(call.session, row.id, call.now, lock=False)
 
 
 def _unfinished(scope: Scope) -> str:
@@ -111,7 +107,7 @@ def _movable_topics(
             raise Refusal(
                 "sealed", f"{topic_id(row.number)} is sealed, and its members exist only in the terminal."
             )
-        debate = _scope(call, row).debate
+        debate = export_bundle.scope_of(call, row).debate
         duplicate = duplicates.of_topic(row.question, row.created_at)
         if debate.turns and not duplicate:
             duplicate = duplicates.of_transcript(row.question, (entry.body for entry in debate.entries))

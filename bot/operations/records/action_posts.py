@@ -12,6 +12,7 @@ from sqlmodel import Session, col, select
 from bot.cards.actions import GONE, owner_card
 from bot.cards.blocks import Card
 from bot.operations.records.action_rows import as_action
+from bot.operations.records.find import workspace_of
 from bot.operations.transaction import gate
 from bot.operations.transaction.call import Call
 from bot.ports.chat import Place, Posted
@@ -72,8 +73,7 @@ def record_address(session: Session, record: int) -> tuple[int, str]:
 def address(session: Session, lease: Lease) -> Place:
     """The DM of the action's owner."""
     row = session.get_one(ActionRow, lease.payload["action"])
-    home = session.get_one(WorkspaceRow, session.get_one(RecordRow, row.record_id).workspace_id)
-    return Place(Workspace(home.platform, home.key), person=row.to_person)
+    return Place(workspace_of(session, row.record_id), person=row.to_person)
 
 
 def letters(session: Session, lease: Lease, owner: Call | None) -> list[Letter]:

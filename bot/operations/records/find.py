@@ -13,7 +13,7 @@ from bot.operations.transaction import gate
 from bot.operations.transaction.call import Call, operation
 from bot.operations.transaction.scope import Scope, holder
 from bot.results.records import RecordLine, RecordList
-from bot.rules.identity import Identity
+from bot.rules.identity import Identity, Workspace
 from bot.rules.ids import RECORD_ID, record_id
 from bot.rules.records.from_debate import with_arguments
 from bot.rules.records.outcomes import Aftermath, Hindsight
@@ -25,6 +25,7 @@ from bot.rules.values import shorten
 from storage.tables.content import RecordRow
 from storage.tables.records import RecordReviewRow
 from storage.tables.topics import BindingRow
+from storage.tables.workspaces import WorkspaceRow
 
 
 def find_record(call: Call, reference: str) -> RecordRow:
@@ -48,6 +49,11 @@ def record_of(scope: Scope, *conditions: ColumnElement[bool]) -> Record | None:
     """The record of a topic that is open already, and so has passed the gate."""
     row = scope.session.exec(select(RecordRow).filter_by(topic_id=scope.row.id).where(*conditions)).first()
     return with_actions(scope.session, row.id, Record.model_validate(row.body)) if row else None
+
+
+def workspace_of(session: Session, record: int) -> Workspace:
+    home = session.get_one(WorkspaceRow, session.get_one(RecordRow, record).workspace_id)
+    return Workspace(home.platform, home.key)
 
 
 def awaiting_review(scope: Scope) -> Record | None:

@@ -9,17 +9,16 @@ from sqlmodel import Session, col, select
 
 from bot.cards.answers import shared_card
 from bot.cards.blocks import Card
-from bot.operations.records.find import latest_review, today
+from bot.operations.records.find import latest_review, today, workspace_of
 from bot.operations.transaction.call import Call
 from bot.ports.chat import Place, Posted
 from bot.results.answers import Answer
-from bot.rules.identity import Identity, Workspace
+from bot.rules.identity import Identity
 from bot.rules.values import ERASED
 from storage import tasks
 from storage.tables.content import RecordRow
 from storage.tables.records import ShareRow
 from storage.tables.work import TaskRow
-from storage.tables.workspaces import WorkspaceRow
 from storage.tasks import Lease
 from storage.vocabulary import Lane, RecordStatus
 
@@ -73,7 +72,7 @@ def wanted(session: Session, lease: Lease) -> Share:
         answer = Answer(today(record), successors, latest_review(session, record))
         card = shared_card(answer, Identity.model_validate(row.sharer))
     sent = tuple((Posted(channel, message), digest) for channel, message, digest in row.posts)
-    place = Place(_workspace(session, row), row.channel, row.thread)
+    place = Place(workspace_of(session, row.record_id), row.channel, row.thread)
     return Share(place, card, f"share/{row.id}/{row.at.timestamp()}", sent)
 
 
@@ -82,15 +81,10 @@ def note_post(session: Session, lease: Lease, part: int, posted: Posted, digest:
     row.posts = [*row.posts[:part], [posted.channel, posted.message, digest], *row.posts[part + 1 :]]
 
 
-def _workspace(session: Session, row: ShareRow) -> Workspace:
-    home = session.get_one(WorkspaceRow, session.get_one(RecordRow, row.record_id).workspace_id)
-    return Workspace(home.platform, home.key)
-
-
 def _enqueue(session: Session, row: ShareRow, now: datetime) -> None:
     task = TaskRow(
         record_id=row.record_id,
-        platform=_workspace(session, row).platform,
+        platform=workspace_of(session, row.record_id).platform,
         lane=Lane.OUTBOX,
         kind=SHARE,
         stream=f"share/{row.id}",
