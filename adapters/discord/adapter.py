@@ -271,7 +271,10 @@ def _thread(server: int, channel: int) -> Place:
 
 
 async def _answer(message: discord.Message, card: Card, server: str, about: str = "/") -> bool:
-    """Every running Moot hears the message. They all use one nonce, so Discord keeps one answer."""
+    """Answer by DM, and return whether that worked.
+
+    Every running Moot hears the message. They all send the same nonce, so Discord keeps one answer.
+    """
 
     async def send(number: int, drawn: messages.Rendered) -> None:
         await message.author.send(

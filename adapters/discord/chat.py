@@ -138,7 +138,7 @@ class DiscordChat:
             return await self._people.admins(workspace.key)
 
     def _require_loaded(self, workspace: Workspace) -> None:
-        """An outage or a new session empties a server, which must not read as a loss of access."""
+        """Fail while the server is not loaded. It then looks empty, as if everybody had lost their access."""
         guild = self._client.get_guild(int(workspace.key))
         if guild is None or guild.unavailable:
             raise ChatError("Discord has not loaded that server yet. Try again in a while.")
@@ -171,7 +171,7 @@ class DiscordChat:
 
 
 def _reactors(reaction: discord.Reaction, *, burst: bool) -> AsyncIterator[discord.User | discord.Member]:
-    """Read to the end, not to the count: somebody who reacts meanwhile would push another off the list."""
+    """Everybody who reacted. Stopping at the count would miss one if somebody reacts meanwhile."""
     kind = discord.ReactionType.burst if burst else discord.ReactionType.normal
     return _each(lambda highest: reaction.users(limit=_PAGE, after=highest, type=kind), max)
 

@@ -93,7 +93,7 @@ class People:
         if admin:
             self._admins[guild.id].add(member.id)
         seen = [channel for channel in guild.channels if channel.permissions_for(member).view_channel]
-        # Out of those they see: a role or a person can be shut out of a channel that @everyone can view.
+        # Only among those they see, since a person can be shut out of a channel that @everyone can view.
         public = [channel for channel in seen if channel.permissions_for(guild.default_role).view_channel]
         return Actor(
             workspace_of(guild.id),

@@ -18,7 +18,7 @@ _MARK = re.compile(rf'"format"\s*:\s*"{FORMAT}"')
 
 
 def may_be_in(text: str) -> bool:
-    """A look that is much cheaper than parsing it."""
+    """Whether `text` may be one of Moot's exports. This is much cheaper than parsing it."""
     return bool(_MARK.search(text))
 
 

@@ -52,7 +52,7 @@ def whole_json(text: str) -> Any:
 
 
 def as_json(value: Any) -> str:
-    """Text that reading would tidy is escaped, so that it comes back exactly as it was."""
+    """`value` as JSON. Text that an import would tidy is escaped, so that it comes back the same."""
     text = json.dumps(value, ensure_ascii=False, indent=2)
     return (text if tidy(text) == text else json.dumps(value, indent=2)) + "\n"
 

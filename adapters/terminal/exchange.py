@@ -212,7 +212,10 @@ def _one_file(to: Path, name: str) -> Path:
 
 
 async def _exporter(context: Context, order: Export) -> Actor:
-    """Only the platform knows which channels are private, so a chat's channels are exported only by name."""
+    """The actor whose view is exported.
+
+    Only the platform knows which channels are private, so a chat's channels must be named one by one.
+    """
     actor = local_actor(operator())
     if not order.workspace:
         channels = frozenset(map(local_channel, order.channels))

@@ -20,7 +20,7 @@ _LOOKS_LIKE_A_PATH = re.compile(
 
 
 def with_files(command: Command) -> Command:
-    """Only the terminal reads local paths: it hands them on as uploads."""
+    """Turn the paths in a command into uploads. Only the terminal reads local paths."""
     if isinstance(command, Start | Argue):
         files = {typed: _upload(typed) for typed in command.evidence}
         pasted = tuple(typed for typed, upload in files.items() if upload is None)

@@ -9,7 +9,7 @@ from bot.rules.refusal import Refusal
 
 
 def save(files: Mapping[Path, str | bytes], *, force: bool) -> None:
-    """Nothing is written if any file is in the way. One that already has the same content is not."""
+    """Write all the files, or none if one is in the way. One with the same content already is skipped."""
     contents = {path: each.encode() if isinstance(each, str) else each for path, each in files.items()}
     try:
         changed = {path: content for path, content in contents.items() if not holds(path, content)}

@@ -43,7 +43,7 @@ class Screen:
         self._flags = shlex.join(flags)
 
     def command(self, words: str) -> str:
-        """A command that is somebody else's to type has its own `--as`."""
+        """The full command line for `words`. If they have an `--as` of their own, it replaces the user's."""
         flags = re.sub(r"--as \S+ ?", "", self._flags) if " --as " in words else self._flags
         return f"{program()} debate {words} {flags}".rstrip()
 

@@ -100,7 +100,7 @@ class Session:
         return replace(result, debate=debate)
 
     def show_next(self, debate: Debate) -> None:
-        """Each command comes with the `--as` of whoever must type it."""
+        """Print what can be typed next. A command that is somebody else's to type comes with their `--as`."""
         me = self._actor.identity
         lines: dict[str, None] = {}
         seated = debate.holders()
@@ -148,7 +148,7 @@ class Session:
         return False
 
     async def _save(self, result: Exported, *, quiet: bool) -> Exported:
-        """Write the result's files to the current folder. JSON, which is quiet, has the map's source."""
+        """Write the result's files to the current folder. With `quiet`, for --json, add the map's source."""
         exporter = self._context.exporter
         paths = tuple(str(save(file)) for file in await files_of(exporter, result))
         if paths and not quiet:

@@ -22,7 +22,7 @@ from storage.tables.base import Json
 from storage.tables.workspaces import AuditRow, EventRow, FormDraftRow
 
 FORGOT_A_PERSON = "forget a person"
-"""The audit trail's name for it."""
+"""The action that the audit trail shows for erasing a person's content."""
 
 
 def begin(call: Call, event: str) -> bool:
@@ -82,7 +82,10 @@ def take(call: Call, key: str) -> Draft:
 
 @operation(EditDraft)
 def edit_draft(call: Call, command: EditDraft) -> DraftShown:
-    """It gets a new key, so that the buttons under the old card cannot start what that card does not show."""
+    """Store the edited draft under a new key.
+
+    The old card's buttons then stop working. Otherwise they would start what their card does not show.
+    """
     draft = take(call, command.key)
     return keep(call, edited(draft, command.question, command.option, command.leave_out, command.depth))
 

@@ -12,7 +12,7 @@ from bot.rules.reports.report import Format, Report
 
 @dataclass(frozen=True, kw_only=True)
 class Exported(Result):
-    """A result with files, which `runtime.exporting` makes. The terminal sets `paths` after writing them."""
+    """A result with files, which `runtime.files` makes. The terminal sets `paths` after writing them."""
 
     paths: tuple[str, ...] = ()
 

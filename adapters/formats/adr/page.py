@@ -48,7 +48,7 @@ class Page:
 
     @property
     def title(self) -> str:
-        """Without its number, except from Moot, which writes none."""
+        """The title without its number. Moot writes no number, so in its own files nothing is cut."""
         headed = self.top and (self.top.level == 1 or "title" not in self.front)
         title = plain(self.top.heading if self.top and headed else self.front.get("title", ""))
         number = None if self.by_moot else _NUMBER.match(title)

@@ -9,7 +9,10 @@ _LONGEST = 100_000
 
 
 def precedent_in(name: str, text: str) -> Precedent | None:
-    """It has no record's id. A design note may have a context and a decision too, so a status is needed."""
+    """The document as a precedent without a record id, or None if it is no ADR.
+
+    It must state a status, because a design note may have a context and a decision too.
+    """
     for filed in read([File(name, text)]).records if len(text) <= _LONGEST else ():
         record = filed.record
         if record.origin and record.origin.status and record.decision.text != record.question:

@@ -78,7 +78,7 @@ def read(files: Sequence[File]) -> Bundle:
 
 
 def _supersessions(pages: Mapping[str, Page], index: Index) -> tuple[dict[str, list[str]], list[str]]:
-    """What each record replaces, and a doubt for each that would, if it had been accepted."""
+    """The records that each one replaces, and a note on each proposed or rejected one that claims to."""
     replaced: dict[str, list[str]] = {name: [] for name in pages}
     for name, page in pages.items():
         for new in successors(name, page, index):
@@ -94,7 +94,7 @@ def _supersessions(pages: Mapping[str, Page], index: Index) -> tuple[dict[str, l
 
 
 def stem(file: File) -> str:
-    """Some projects give each record a folder, with the text in its README."""
+    """The file's name without its suffix, or its folder's name if it is the README of a record's folder."""
     path = file.path
     in_own_folder = path.stem.casefold() in _FRONT_PAGES and _SURELY_A_RECORD.match(path.parent.name)
     return path.parent.name if in_own_folder else path.stem
@@ -249,7 +249,7 @@ def _options(page: Page) -> list[str]:
 
 
 def _opening(page: Page) -> str:
-    """A record without a decision's section says it under its title."""
+    """The first paragraph, which stands for the decision in a record that has no section for one."""
     lines = (line for s in page.sections if not is_field(s) for line in s.prose.split("\n"))
     prose = (line for line in lines if not (line.startswith("|") or is_field_line(line)))
     paragraphs = _UNREAD.sub("", "\n".join(prose)).split("\n\n")

@@ -52,7 +52,7 @@ def write(
     supersedes: Sequence[str] = (),
     renamed: Mapping[str, str] | None = None,
 ) -> str:
-    """`status` is the record's present one, which its frozen body cannot know."""
+    """The record as a MADR file. `status` is its present one, which its frozen body cannot know."""
     status = status or record.decision.status
     front: dict[str, Any] = {
         "status": _status(record, status, superseded_by),

@@ -126,7 +126,7 @@ class _Reading:
         return Bundle(argued=(argued,), skipped=tuple(self.skipped), doubts=tuple(self.doubts))
 
     def _options(self) -> tuple[str, ...]:
-        """Only a folder that Moot wrote names them."""
+        """The two options. Only a folder that Moot wrote names them; others get `_OPTIONS`."""
         named = self.head.get("options")
         with suppress(Refusal):
             if isinstance(named, dict) and len(named) == len(ROLES):

@@ -17,7 +17,7 @@ _FORMULA_INSIDE = re.compile(r'(?<=[;\t\n])(?="*[-+=@－＋＝＠])')
 
 
 def write(records: Sequence[RecordShown]) -> bytes:
-    """With a byte order mark, without which Excel does not read it as UTF-8."""
+    """The CSV file. It starts with a byte order mark, without which Excel does not read it as UTF-8."""
     out = io.StringIO()
     writer = csv.writer(out)
     # Excel takes a file that begins with "ID" in capitals for another format.

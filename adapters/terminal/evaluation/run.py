@@ -75,7 +75,7 @@ async def _evaluate(file: Path | None, cases: Sequence[Case], tricks: int, *, fr
 
 
 def _journal_path(chosen: Settings, name: str) -> Path:
-    """Two servers or two files can hold different models of one name."""
+    """Where a model's answers are kept. The server or file counts too, since two models can share a name."""
     spec = chosen.moot_judge_model or chosen.moot_model
     where = (name, spec.partition(":")[2], chosen.anthropic_base_url, chosen.openai_base_url)
     return user_cache_path("moot") / "eval" / f"{hashlib.sha256(repr(where).encode()).hexdigest()[:16]}.jsonl"

@@ -77,7 +77,10 @@ def argue(call: Call, command: Argue, reading: Reading) -> Result:
 
 
 def _wants_warning(command: Argue, moves: Sequence[Move], debate: Debate) -> bool:
-    """Once a turn is in, its round may be revealed at any moment, and then it cannot be mended."""
+    """Whether to hold a person's turn back and warn them of an unchecked quote or figure.
+
+    The warning must come first: once a turn is in, its round may be revealed before they can mend it.
+    """
     if not command.warn_first or command.warned_in:
         return False
     if command.sources() or command.override:  # The warning's buttons could not carry these.

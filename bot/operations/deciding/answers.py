@@ -71,7 +71,7 @@ def answer_proposal(scope: Scope, who: Identity, command: Vote) -> Result | None
 
 
 def after_the_close(scope: Scope, who: Identity, note: VoteNote) -> Result:
-    """The count is fixed, but an approver can still answer, and a voter can still give their reason."""
+    """Take a vote that comes after the close. It is kept only as an approver's answer, or for its reason."""
     debate = scope.debate
     explains = note.text and debate.votes.get(who.key) == note.choice
     if not (explains or sign_off.is_approver(debate, who.key)):

@@ -31,7 +31,7 @@ from storage.tables.workspaces import FormDraftRow
 from storage.vocabulary import Lane
 
 FINISHED = "finished forgetting a person"
-"""In the audit trail, where an admin whose reply was lost in a restart can find it."""
+"""The audit trail's entry for the end. An admin whose reply was lost in a restart can find it there."""
 
 _COMMENTS_AT_ONCE = 50
 
@@ -156,7 +156,7 @@ def _erase_comments(scope: Scope, who: Identity, latest: TaskRow) -> bool:
 
 
 def _erase_reason(erasing: Erasing, row: RecordRow) -> None:
-    """As in a debate that they led, the decision is the team's and the reason is in their own words."""
+    """Erase the reason of a decision that a person logged. The decision stays, since it is the team's."""
     record = Record.model_validate(row.body)
     left = record.model_copy(update={"decision": record.decision.model_copy(update={"reason": ERASED})})
     decision_log.fill(erasing.session, row, left, erasing.now)

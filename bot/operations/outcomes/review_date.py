@@ -60,7 +60,7 @@ def ask_owner(scope: Scope, changed: Sequence[str], unreachable: Collection[str]
 
 
 def ask_the_rest(scope: Scope, signal: int) -> None:
-    """The addressee of `signal` has left. If it asked for the review, the topic's readers are asked."""
+    """Ask the topic's readers for a review, if `signal` asked for it and its recipient has left."""
     if scope.rows(SignalRow, SignalRow.number == signal, SignalRow.kind == SignalKind.REVIEW):
         for entry, _ in scope.debate.said(ReviewDue):
             scope.publish(Subject(About.MESSAGE, entry.seq))

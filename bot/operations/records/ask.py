@@ -97,7 +97,7 @@ def precedents(call: Call, question: str, *, sealed: bool) -> tuple[Record, ...]
 
 
 def matches(call: Call, question: str, among: ColumnElement[bool], least: float) -> list[Match]:
-    """The records that fit at `least`, and nearly as well as the best. Only those `among` play any part."""
+    """The records whose fit is at least `least` and close to the best. Only those `among` are rated."""
     asked, meaning = Wording.of(question), call.meaning
     keys, closeness = by_words.worth_rating(call, asked.terms, among, any_term=not meaning), {}
     if meaning:
@@ -131,7 +131,7 @@ def _named(call: Call, question: str, among: ColumnElement[bool]) -> list[Match]
 
 
 def _first_among(call: Call, keys: Sequence[int], among: ColumnElement[bool]) -> list[int]:
-    """The first of `keys` that meet `among`. It reads on until it has enough: hidden ones take no place."""
+    """The first `_RATED` of `keys` that meet `among`. It reads in batches, so hidden ones use up no place."""
     kept: list[int] = []
     at, size = 0, 2 * _RATED
     while at < len(keys) and len(kept) < _RATED:

@@ -31,7 +31,7 @@ def named(call: Call, reference: str, debate: Debate | None, *, sealed: bool) ->
 
 
 def renewed(call: Call, items: Iterable[Evidence], *, sealed: bool) -> tuple[Document, ...]:
-    """The records among another debate's evidence as they are today, if a new debate here may read them."""
+    """Fresh copies of the records among another debate's evidence, if a new debate here may read them."""
     return _shareable(call, [number for item in items if (number := precedent_number(item))], sealed=sealed)
 
 

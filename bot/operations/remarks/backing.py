@@ -16,7 +16,7 @@ from bot.rules.topic.transcript import Post
 
 @operation(Back)
 def back(call: Call, command: Back) -> Result:
-    """The status card shows it, so the thread gets no post."""
+    """Note the option that somebody backs. The status card shows it, so the thread gets no post."""
     scope = gate.change_topic(call, command)
     debate, who = scope.debate, call.actor.identity
     role = permissions.participant(call, scope)

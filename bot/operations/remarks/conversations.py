@@ -52,7 +52,10 @@ def start_from_draft(call: Call, command: StartFromDraft, messages: Sequence[Mes
 
 @operation(RecordFromDraft)
 def record_from_draft(call: Call, command: RecordFromDraft, link: str) -> Result:
-    """It holds nobody's position: a record is never edited, so a misread line could not be corrected."""
+    """Log the draft as a decision.
+
+    People's positions are left out: a record is never edited, so a misread one could not be corrected.
+    """
     draft = conversation_drafts.take(call, command.key)
     picked = dict(enumerate(draft.options, 1)).get(command.picked, "")
     values = command.model_dump(include={"decision", "reason", "option", "date"})
@@ -66,7 +69,7 @@ def record_from_draft(call: Call, command: RecordFromDraft, link: str) -> Result
 
 
 def _where_it_was_held(call: Call, draft: Draft) -> Call:
-    """Discord answers a mention by DM, so a draft's buttons may be pressed outside its channel."""
+    """The call as if it were made in the draft's thread. On Discord its buttons may be pressed in a DM."""
     actor = call.actor
     if actor.channel != draft.channel:
         actor = replace(actor, obstacle=draft.obstacle, confined=actor.confined or draft.confined)

@@ -63,7 +63,7 @@ def _owes_turn(debate: Debate, who: Identity) -> bool:
 
 
 def _as_turn(call: Call, debate: Debate, text: str, mark: str) -> Button:
-    """One click, unless the turn needs more than its text. Then the form opens with the text in it."""
+    """A button that sends the text as a turn. If the turn needs more, it opens the form, filled in."""
     form = OpenForm(topic=debate.id, name="argue", about=f"{debate.course.round}~{mark}")
     label = "Use this as my turn"
     sending = _sending(call, label, form, {"text": text})

@@ -157,7 +157,7 @@ def announce(scope: Scope, news: str, *, aloud: bool = False) -> Result:
 
 
 def _keep_approvers(debate: Debate, leaving: Iterable[Role]) -> None:
-    """Taking an approver off would decide without them, and the record would not show it."""
+    """Refuse to unseat an approver after setup. The record would not show that they were bypassed."""
     if debate.phase is not Phase.SETUP and any(role.kind is RoleKind.APPROVER for role in leaving):
         message = "An approver stays to the end. They can object, and the conductor can decide without them."
         raise Refusal("approver_stays", message, hint=f"decide {debate.id} DECISION --override REASON")

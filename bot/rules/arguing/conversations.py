@@ -156,7 +156,10 @@ def still_standing(positions: Iterable[Position], messages: Iterable[Message]) -
 def _positions(
     claimed: Iterable[PositionRead], options: Mapping[int, str], messages: Mapping[int, Message]
 ) -> tuple[Position, ...]:
-    """One for each person. Whose it is follows from the message, so a model cannot give it to another."""
+    """Each person's latest position, if it passes the check.
+
+    Its holder is the author of the message that it cites, so a model cannot credit it to somebody else.
+    """
     latest: dict[str, Position | None] = {}
     for read in sorted(claimed, key=lambda read: read.message):
         if message := messages.get(read.message):
@@ -168,7 +171,7 @@ def _positions(
 
 
 def _check_unnamed(texts: Sequence[str], people: Iterable[Identity]) -> None:
-    """The judge reads the question and the options, so they must not say whose idea one is."""
+    """Reject a question or an option that says whose idea it is, since the judge reads those."""
     names = {part for who in people for part in re.findall(r"[^\W\d_]{2,}", who.name)}
     for name in sorted(names):
         if any(re.search(rf"(?<!\w)(?:@{name}|{name}['’]s)(?!\w)", text, re.IGNORECASE) for text in texts):

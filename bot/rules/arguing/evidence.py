@@ -111,7 +111,10 @@ def location(ground: Ground, item: Evidence) -> str:
 
 
 def as_offered(document: Document, by: Identity | None, debate: Debate) -> Document:
-    """Refuse what lost a challenge. What a side types can only supplement, or it would prove itself."""
+    """The document as it may be admitted, or a refusal if the same text has lost a challenge.
+
+    Text pasted by a side's holder gets the lowest tier. Otherwise a side could write its own proof.
+    """
     lost = lost_a_challenge(debate.entries)
     if fallen := next(
         (key for key, item in debate.evidence.items() if key in lost and item.sha256 == document.sha256), None
@@ -130,13 +133,16 @@ def admit(items: Iterable[Evidence], debate: Debate) -> tuple[Evidence, ...]:
 
 
 def _numbered(item: Evidence, key: str) -> Evidence:
-    """An uploaded ADR is no record here, so as a precedent it goes by its id as evidence."""
+    """Give an item its id. An uploaded ADR has no record id, so as a precedent it uses this one."""
     precedent = item.precedent and item.precedent.model_copy(update={"record": item.precedent.record or key})
     return item.model_copy(update={"id": key, "precedent": precedent})
 
 
 def has_changed(item: Evidence, quotes: Sequence[str], fetched: Document) -> bool:
-    """A page changes all the time. One that was quoted has changed only if a quote has gone from it."""
+    """Whether a page that was fetched again has changed in a way that matters.
+
+    Pages change all the time, so one that was quoted counts only if a quote has gone from it.
+    """
     if fetched.sha256 == item.sha256:
         return False
     source = Source(fetched.text)

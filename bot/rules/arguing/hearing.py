@@ -38,7 +38,7 @@ class Mismatch:
 
 
 def says_something(text: str) -> bool:
-    """Whether it is more than "+1" or "Redis for me", which would only tell the judge how many agree."""
+    """Whether a remark has substance. "+1" or "Redis for me" would only tell the judge how many agree."""
     return len(terms(text)) >= _LEAST_TERMS
 
 
@@ -98,7 +98,10 @@ def mismatch(text: str, sources: Mapping[str, str]) -> Mismatch | None:
 
 
 def by_colleagues(debate: Debate) -> list[Said]:
-    """All but those of the sides, who could be their own witnesses, and of the judge."""
+    """The remarks that count as the team's own.
+
+    A side's are left out, or it could quote itself as a witness. So are the judge's.
+    """
     seats = [role for role in debate.roles if role.kind is RoleKind.SIDE or role.name == JUDGE]
     names = {seat.name for seat in seats}
     holders = {seat.holder.key for seat in seats if seat.holder}

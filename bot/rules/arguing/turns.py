@@ -239,7 +239,7 @@ class _Check:
         self._figures = FigureCheck([question, *self._evidence.values()])
 
     def unsourced_figures(self, words: str) -> tuple[str, ...]:
-        """None without sources: every figure is then an estimate, and the ruling says so."""
+        """The figures that no evidence has. Without evidence none is flagged: the ruling says so instead."""
         return self._figures.unsourced(words[: 2 * MAX_TEXT_CHARS + 1]) if self._evidence else ()
 
     def finish(self) -> None:

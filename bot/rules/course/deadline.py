@@ -16,17 +16,18 @@ _PERSONS_TURN = timedelta(minutes=15)
 _MODELS_STEP = timedelta(minutes=1)
 _VOTE = timedelta(minutes=10)
 
-_LEAST_SHARE = 0.05  # Of the time left. So a pause of seconds is not cut to spare a vote of hours.
+# A wait may always take this share of the time left, so a short pause is not cut for a long vote's sake.
+_LEAST_SHARE = 0.05
 
 
 def binding(debate: Debate, start: datetime) -> datetime | None:
-    """The deadline, if a wait that begins at `start` has to fit it. Once it has passed, none has."""
+    """The topic's deadline if it is still ahead at `start`. One that has passed limits no wait."""
     by = debate.plan.by
     return by if by and start < by else None
 
 
 def fitted(debate: Debate, start: datetime, usual: timedelta) -> datetime:
-    """When a wait ends. If those still to come would overrun the deadline, all of them shrink alike."""
+    """When a wait of `usual` length ends. To meet a deadline, it and all later waits shrink in proportion."""
     if not (by := binding(debate, start)):
         return start + usual
     counted_from = max(start, debate.plan.by_set_at or start)

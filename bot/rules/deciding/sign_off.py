@@ -12,7 +12,10 @@ from bot.rules.values import Value
 from storage.vocabulary import RoleKind
 
 MOST_ASKED_WHY = 20
-"""Past so many rejections, only named people are asked why. Each DM costs look-ups that commands need too."""
+"""Past this many rejections, only named voters and approvers get a DM that asks why.
+
+Each DM uses up look-ups on the platform, whose rate limit commands need too.
+"""
 
 
 class Voice(Value):
@@ -200,7 +203,10 @@ def sign_off(debate: Debate, decided: Proposed, override: Voice | None) -> SignO
 
 
 def _opposes(debate: Debate, note: VoteNote, decided: Proposed) -> bool:
-    """Abstaining is no objection, and nor is rejecting a ruling that the decision does not follow either."""
+    """Whether a vote that does not support the decision counts as an objection to it.
+
+    Abstaining does not. Nor does rejecting a ruling that the decision does not follow either.
+    """
     if note.choice == REJECT and not note.prefers:
         return is_on_ballot(debate, decided)
     return note.choice != ABSTAIN

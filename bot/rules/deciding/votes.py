@@ -44,7 +44,7 @@ def offered(debate: Debate) -> dict[str, str]:
 
 
 def reactions(debate: Debate) -> dict[str, str]:
-    """The choices that a reaction can stand for. None if the vote is secret, as all can see who reacts."""
+    """The choices that a reaction can stand for. A secret vote has none, since all can see who reacts."""
     return offered(debate) if kind_of(debate).by_reaction and not debate.plan.secret else {}
 
 
@@ -85,8 +85,8 @@ def typed(text: str, debate: Debate, offered: Mapping[str, str]) -> str:
         message = f"“{shorten(words, 40)}” is not on the ballot. Vote {valid}.{kind_of(debate).how_to_type}"
         raise Refusal("bad_value", message, field="choice")
 
-    if text.casefold() in offered:  # As buttons name a choice, whatever an option's own text is.
-        debate.chosen_side(text)
+    if text.casefold() in offered:  # Buttons send the choice's own name.
+        debate.chosen_side(text)  # This refuses a name that is also another option's text.
         return text.casefold()
     return ABSTAIN if reacted(text, offered) == ABSTAIN else kind_of(debate).read(text, pick)
 

@@ -91,9 +91,10 @@ def combine(verdicts: Sequence[Verdict], debate: Debate) -> Ruling:
 
 
 def open_reasons(verdicts: Sequence[Verdict]) -> tuple[Reason, ...]:
-    """What keeps a question open: the weightiest reason for each result that the orders came to.
+    """A stalemate's reasons: the first one for each result that the orders came to.
 
-    Verdicts with one result say the same in other words, so only one of them speaks.
+    Orders with the same result repeat each other, so only the most doubtful of them is used.
+    If all came to the same result, more of that one's reasons are kept.
     """
     speakers: dict[str | None, Verdict] = {}
     for verdict in _most_doubtful_first(verdicts):

@@ -116,7 +116,10 @@ def _node(debate: Debate, played: Played, lapsed: set[str]) -> Node:
 
 
 def _is_upheld(debate: Debate, played: Played) -> bool:
-    """A reason also cites the moves that it answers, so only a move of the side that it favours counts."""
+    """Whether the ruling cites a move in a reason that favours the move's own side.
+
+    A reason also cites the other side's moves, to answer them, and that upholds nothing.
+    """
     if (ruling := debate.ruling) is None:
         return False
     citing = (reason for reason in reasons_of(ruling) if played.move.id in reason.claims)

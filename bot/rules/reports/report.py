@@ -146,7 +146,10 @@ def supposed_wrong(debate: Debate, typed: str) -> tuple[str, ...]:
 
 
 def _may_show(debate: Debate, evidence: str) -> bool:
-    """Whether a source's full text may be shown: not if discredited, or a record, which may be private."""
+    """Whether a source's full text may be shown. A discredited one's may not, nor an earlier record's.
+
+    The record may be private.
+    """
     return evidence not in debate.discredited and not names_a_record(debate.evidence[evidence].locator)
 
 

@@ -177,7 +177,7 @@ class Debate:
 
     @property
     def today(self) -> date:
-        """The day of the latest activity, in UTC. A model's work always follows some."""
+        """The day of the latest activity, in UTC. It stands in for today, as models work right after some."""
         return max(self.active_at, self.course.since, *(entry.at for entry in self.entries[-1:])).date()
 
     @cached_property
