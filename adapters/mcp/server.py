@@ -24,7 +24,7 @@ log = logging.getLogger(__name__)
 
 Request = ServerRequestContext[Any]
 Reconciler = Callable[[dict[str, Any]], Awaitable[Document]]
-"""The operator's power. A server without one refuses the tool."""
+"""Moves the terminal's material into a chat. Only the operator's server has one; others refuse the tool."""
 
 _INSTRUCTIONS = """\
 Moot runs a team's debates: sides argue in blind rounds from checked quotes, a judge rules, people decide.
@@ -54,7 +54,7 @@ _HINTS = {
 def make_server(
     entry: AgentEntry, token_of: Callable[[Request], str], reconciler: Reconciler | None = None
 ) -> Server[Any]:
-    """Only the transport's `token_of` says who is calling, so no argument can."""
+    """Make the server. The caller is known by the transport's `token_of`, never by a tool's argument."""
 
     async def list_tools(*_: object) -> types.ListToolsResult:
         return types.ListToolsResult(tools=_listing())

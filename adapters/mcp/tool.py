@@ -91,7 +91,7 @@ class Tool(Input):
 
     @classmethod
     def given(cls, arguments: dict[str, Any]) -> Self:
-        """An unknown key is refused at any depth, so that a misspelt part is never dropped in silence."""
+        """Validate a call's arguments. An unknown key is refused at any depth, so a typo is noticed."""
         try:
             sent = {k: cls._unwrapped(k, v) for k, v in arguments.items() if v is not None}
             return cls.model_validate(sent, extra="forbid")

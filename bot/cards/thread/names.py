@@ -93,7 +93,7 @@ class Names:
             return f"“{(move.title or opening(move.text)).rstrip('.')}”"
         target = self.moves.get(move.target)
         aim = self.of(target.id) if target and target.kind is MoveKind.ARGUMENT else move.target
-        if move.how == DefenceType.CONCEDE_AND_PIVOT:
+        if move.concedes:
             return f"the concession of {aim}"
         return f"the attack on {aim}" if move.kind is MoveKind.ATTACK else f"the defence of {aim}"
 
