@@ -7,15 +7,16 @@ from bot.commands.catalog.records import AddRecord, ShowRecord
 from bot.results.answers import RecordAdded
 
 
-def record_form() -> Questionnaire:
+def record_form(*, everyone: bool = False) -> Questionnaire:
     blanks = [
         Blank("decision", "What was decided?", Entering.PARAGRAPH, required=True),
         Blank("reason", "Why?", Entering.PARAGRAPH, hint="This is what people will ask for later."),
         Blank("option", "What was rejected?", Entering.PARAGRAPH, hint="One option a line."),
         Blank("date", "When?", hint="YYYY-MM-DD. Default: today."),
     ]
-    intro = "Whoever can read this channel can find the record. It cannot be edited, only superseded."
-    return Questionnaire(AddRecord, "Record a decision", "Record it", blanks, intro)
+    readers = "The whole workspace" if everyone else "Whoever can read this channel"
+    intro = f"{readers} can find the record. It cannot be edited, only superseded."
+    return Questionnaire(AddRecord, "Record a decision", "Record it", blanks, intro, {"everyone": everyone})
 
 
 @reply_card.register

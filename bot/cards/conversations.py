@@ -129,7 +129,7 @@ def _people(lead: str, people: list[Identity]) -> Block:
 def _taken(draft: Draft) -> str:
     taken = [counted(draft.message_count + bool(draft.pasted), "message")]
     taken += draft.files if len(draft.files) <= _MOST_FILES else [counted(len(draft.files), "file")]
-    read = " Code has checked that each quote is that person's; the rest is a model's reading."
+    read = " The quotes are people's own words. The rest is how an AI read them."
     return (
         f"Only you see this draft, from {listed(taken)}.{read if draft.positions else ''} "
         "A debate or a vote keeps the messages under their authors' names, and tells them once."

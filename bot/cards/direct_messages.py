@@ -32,6 +32,7 @@ from bot.rules.text.sentences import asking, opening
 from bot.rules.topic.debate import HANDED_TO_ADMINS, Debate, Escalation
 from bot.rules.topic.policy import Mode
 from bot.rules.topic.roles import CONDUCTOR, SIDE_NAMES, Role
+from bot.rules.topic.transcript import Question
 from bot.rules.values import listed
 from storage.vocabulary import Cause, Phase, SignalKind
 
@@ -88,8 +89,8 @@ def _duty(debate: Debate, seat: Role) -> str:
 
 def signal_card(debate: Debate, signal: Signal) -> Card:
     read = Button("Mark as read", Inbox(topic=debate.id, ack=True, through=signal.number))
-    asked = [q for q in debate.open_questions if (q.to, f"{q.id}: {q.text}") == (signal.role, signal.text)]
-    answer = [buttons.form("Answer", "answer", debate, question.id) for question in asked]
+    asked = _question_in(signal, debate)
+    answer = [buttons.form("Answer", "answer", debate, q.id) for q in debate.open_questions if q == asked]
     # A signal's words stay off the lock screen.
     news = f"{signal.sender.called} {'asks you a question' if asked else 'wrote to you'}"
     return Card(
@@ -102,6 +103,8 @@ def signal_blocks(signal: Signal, debate: Debate) -> list[Block]:
     if signal.kind is SignalKind.REVIEW:
         review = Button("Review it", ReviewRecord(record=debate.id), primary=True)
         return [text(Bold(f"{signal.id} "), signal.text), *actions(review)]
+    if asked := _question_in(signal, debate):
+        return [text(named(signal.sender), " ", Bold(f"asks you ({asked.id}):")), quote(asked.text)]
     verb = {SignalKind.SIGNAL: "signals", SignalKind.SUGGESTION: "suggests to", SignalKind.POST: "posted to"}[
         signal.kind
     ]
@@ -111,6 +114,11 @@ def signal_blocks(signal: Signal, debate: Debate) -> list[Block]:
         f" {verb} {phrases.seat(debate, signal.role) or 'you'}:",
     )
     return [head, quote(signal.text)]
+
+
+def _question_in(signal: Signal, debate: Debate) -> Question | None:
+    sent = (signal.role, signal.text)
+    return next((q for q in debate.questions.values() if (q.to, f"{q.id}: {q.text}") == sent), None)
 
 
 def escalation_card(debate: Debate, number: int) -> Card:
@@ -136,9 +144,11 @@ def escalation_blocks(debate: Debate, escalation: Escalation) -> list[Block]:
         f"{q.id} (to {phrases.seat(debate, q.to)}): {asking(q.text, phrases.TITLE_CHARS)}"
         for q in debate.open_questions[:5]
     ]
-    unresolved += debate.ruling.missing_facts if debate.ruling else ()
-    blocks += bulleted("Unresolved", [spell(item) for item in unresolved])
+    blocks += bulleted("Open questions", [spell(item) for item in unresolved])
     if debate.ruling:
+        blocks += bulleted(
+            "Facts that the judge lacked", [spell(fact) for fact in debate.ruling.missing_facts]
+        )
         blocks += labelled([("Cheapest way to settle it", spell(debate.ruling.cheapest_step))])
     if escalation.level >= HANDED_TO_ADMINS:
         blocks.append(small(named(debate.conductor), " was asked twice, so this has gone to the admins."))

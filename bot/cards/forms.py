@@ -17,9 +17,9 @@ from bot.rules.deciding.decisions import favoured
 from bot.rules.refusal import Refusal
 from bot.rules.topic.debate import Debate
 from bot.rules.topic.policy import MAX_ROUNDS, Mode
-from bot.rules.topic.roles import JUDGE, OBSERVER
+from bot.rules.topic.roles import JUDGE, OBSERVER, Role
 from bot.rules.topic.transcript import Review
-from bot.rules.values import shorten
+from bot.rules.values import listed, shorten
 from storage.vocabulary import Phase, Priority, SignalKind
 
 _LONG = Entering.PARAGRAPH
@@ -30,9 +30,9 @@ def questionnaire(wanted: FormWanted) -> Questionnaire:
     if wanted.name == "action":
         return action_form(wanted.about)
     if wanted.name == "record":
-        return record_form()
+        return record_form(everyone=wanted.about == buttons.EVERYONE)
     if wanted.debate is None:
-        return _start(proposes=wanted.has_model)
+        return _start(wanted)
     if wanted.name not in _FORMS:
         raise Refusal("unknown_button", "That form is from another version of Moot.", hint="status")
     asked = _FORMS[wanted.name](wanted.debate, wanted)
@@ -63,7 +63,12 @@ def _reachable(debate: Debate, *, judge: bool) -> list[tuple[str, str]]:
         and (judge or r.name != JUDGE)
     )
     sides = [] if debate.mode is Mode.VOTE else _sides(debate)
-    return [*sides, *((role.name, role.name) for role in others if role not in debate.sides)]
+    return [*sides, *((role.name, _with_holders(role)) for role in others if role not in debate.sides)]
+
+
+def _with_holders(role: Role) -> str:
+    names = listed([binding.holder.called for binding in role.bindings])
+    return f"{names} ({role.name})" if names else role.name
 
 
 def _defer(debate: Debate) -> list[Blank]:
@@ -71,8 +76,8 @@ def _defer(debate: Debate) -> list[Blank]:
     return [choice("defer", "Open questions", [("true", f"Defer {names}")], required=False)] if names else []
 
 
-def _start(*, proposes: bool) -> Questionnaire:
-    if_empty = "and Moot proposes them" if proposes else "for Yes or No"
+def _start(wanted: FormWanted) -> Questionnaire:
+    if_empty = "and Moot proposes them" if wanted.has_model else "for Yes or No"
     ways = [
         ("quick", "Quick debate: 1 round"),
         ("standard", "Debate: 3 rounds"),
@@ -85,6 +90,7 @@ def _start(*, proposes: bool) -> Questionnaire:
         for kind in vote_forms.KIND_LABELS
     }
     audiences = [("false", "This channel"), ("true", "Sealed: only those seated, by DM")]
+    audiences = audiences[1:] if wanted.obstacle else audiences
     blanks = [
         Blank("question", "What is to be decided?", _LONG, required=True),
         Blank(
@@ -92,10 +98,16 @@ def _start(*, proposes: bool) -> Questionnaire:
         ),
         Blank("uploads", "Evidence", Entering.FILES),
         choice("depth", "How to decide", ways, required=False),
-        choice("sealed", "Who sees it", audiences, "false"),
+        choice("sealed", "Who sees it", audiences, audiences[0][0]),
     ]
     return Questionnaire(
-        debating.Start, "Start a debate", "Set it up", blanks, presets=presets, if_room=(DEADLINE,)
+        debating.Start,
+        "Start a debate",
+        "Set it up",
+        blanks,
+        wanted.obstacle,
+        presets=presets,
+        if_room=(DEADLINE,),
     )
 
 

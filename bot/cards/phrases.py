@@ -13,7 +13,7 @@ from bot.rules.text.sentences import asking, opening
 from bot.rules.topic.debate import PAUSE_PHASES, TURN_PHASES, VOTE_PHASES, Debate, Spend
 from bot.rules.topic.drafts import Outcome
 from bot.rules.topic.policy import Mode
-from bot.rules.topic.roles import CONDUCTOR, JUDGE, Role
+from bot.rules.topic.roles import CONDUCTOR, JUDGE, OBSERVER, Role
 from bot.rules.topic.tally import Tally
 from bot.rules.topic.transcript import SCORE_UNIT, Entry, Ruling, Verdict
 from bot.rules.values import counted, listed
@@ -47,7 +47,8 @@ def headed(key: str, question: str) -> list[Block]:
 
 def news(debate: Debate, event: str, detail: str = "") -> str:
     """A notification's text: the event, with the first sentence of `detail` if all of it fits."""
-    choices = [f"{debate.id} · {event}: {opening(detail)}"] if detail else []
+    gap = " " if event.endswith("?") else ": "
+    choices = [f"{debate.id} · {event}{gap}{opening(detail)}"] if detail else []
     choices.append(f"{debate.id} · {event}")
     return next((line for line in choices if len(line) <= _NEWS_CHARS), f"{debate.id} has news")
 
@@ -75,7 +76,8 @@ def speaker(debate: Debate, entry: Entry) -> tuple[Span, ...]:
     role = debate.find_role(entry.role)
     marker = f"{role.marker} " if role and role.marker else ""
     option = next((side.option for side in debate.sides if side.name == entry.role), "")
-    return (marker, named(entry.author), f" ({option or entry.role})" if entry.role else "")
+    seated = entry.role not in ("", OBSERVER)
+    return (marker, named(entry.author), f" ({option or entry.role})" if seated else "")
 
 
 def stalemate_words(ruling: Ruling | Verdict) -> str:
@@ -129,6 +131,10 @@ def waiting(debate: Debate) -> tuple[Span, ...]:
         who = [[named(seat.holder)] for seat in seats if seat.holder]
         who += [[f"somebody to take {listed(free)}"]] if free else []
         spans += [" · waiting for ", *joined(who, ", ")]
+    elif debate.phase in PAUSE_PHASES and debate.course.released and debate.questions_for_personas:
+        spans.append(
+            f" · continues after the answer to {listed([q.id for q in debate.questions_for_personas])}"
+        )
     if debate.is_open and not debate.course.released and (due := phase_due(debate)):
         lead = " · closes " if debate.phase in VOTE_PHASES else " until " if seats else " · continues "
         spans += [lead, Moment(due)]

@@ -39,6 +39,17 @@ class Questionnaire:
         fits = len(self.blanks) + len(self.if_room) <= size
         return replace(self, blanks=[*self.blanks, *self.if_room], if_room=()) if fits else self
 
+    def reworded(self, refusal: Refusal) -> Refusal:
+        """A refusal of one of its blanks, which names that blank and no flag or command."""
+        at_fault = [blank for blank in self.blanks if blank.name == refusal.field]
+        if not at_fault:
+            return refusal
+        flag = f"--{refusal.field.replace('_', '-')} "
+        cause = refusal.cause
+        if cause.startswith(flag):
+            cause = f"“{at_fault[0].label}” {cause.removeprefix(flag)}"
+        return Refusal(refusal.code, cause, field=refusal.field)
+
     def values(self, typed: Mapping[str, str]) -> dict[str, Any]:
         values, filled = dict(self.fixed), set()
         for blank in self.blanks:

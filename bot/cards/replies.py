@@ -99,7 +99,7 @@ def _reply(result: DebateResult, *, roomy: bool = False) -> Card | None:
             return _card(
                 result.debate.id,
                 direct_messages.topic_line(result.debate),
-                *actions(*buttons.for_more(result.debate)),
+                *actions(*buttons.for_more(result.debate, result.reader, admin=result.admin)),
             )
         case Ending():
             return _ending(result)

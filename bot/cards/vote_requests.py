@@ -47,6 +47,9 @@ def _request(debate: Debate, entry: Entry, who: Identity, lead: str = "") -> lis
         blocks = ballots.proposal_blocks(debate, entry, entry.body)
         if sign_off.proposal(debate) != (entry, entry.body):
             return blocks
+        if not any(map(who.same, sign_off.not_approving(debate, entry.body))):
+            objecting = [button for button in ballots.answer_buttons(debate, entry) if not button.primary]
+            return [text(Bold("You have approved this.")), *blocks, *actions(*objecting)]
         asking = text(
             lead, Bold("This decision needs your approval."), " Your answer is shown with your name."
         )

@@ -7,7 +7,7 @@ from typing import Any
 from sqlalchemy import delete
 from sqlmodel import select
 
-from bot.commands.catalog.buttons import Home, More, OpenForm
+from bot.commands.catalog.buttons import EVERYONE, Home, More, OpenForm
 from bot.commands.catalog.debating import Inbox, ListTopics
 from bot.operations import conversation_drafts
 from bot.operations.arguing import challenges, messages, questions, turns
@@ -31,6 +31,7 @@ from storage.tables.workspaces import FormDraftRow
 from storage.vocabulary import Phase
 
 _RECENT_RECORDS = 5
+_NO_CHANNEL = "A debate that is started here runs by DM. For one that the team sees, start it in a channel."
 _CHECKS: dict[str, Callable[[Call, Scope], str | None]] = {
     "abandon": decisions.check_may_end,
     "deadline": next_and_pause.check_may_set_deadline,
@@ -51,13 +52,14 @@ _CHECKS: dict[str, Callable[[Call, Scope], str | None]] = {
 def open_form(call: Call, command: OpenForm) -> Result:
     """Refuse now if the operation would refuse later, so that nobody fills in a form for nothing."""
     if command.name == "start":
-        return FormWanted(command.name, None, has_model=call.house.persona_sides)
+        obstacle = call.actor.obstacle if call.actor.channel else _NO_CHANNEL
+        return FormWanted(command.name, None, has_model=call.house.persona_sides, obstacle=obstacle)
     if command.name == "action":
         actions.check_may_add(call, command.about)
         return FormWanted(command.name, None, command.about)
     if command.name == "record":
-        check_may_add(call)
-        return FormWanted(command.name, None)
+        check_may_add(call, everyone=command.about == EVERYONE)
+        return FormWanted(command.name, None, command.about)
     if command.name == "draft":
         key, _, use = command.about.partition("~")
         return DraftFormWanted(key, conversation_drafts.kept(call, key), use)
@@ -103,7 +105,7 @@ def _check(call: Call, scope: Scope, command: OpenForm) -> str | None:
 @operation(More, writes=False)
 def more(call: Call, command: More) -> Result:
     debate = gate.read_topic(call, command).debate
-    return Menu(debate) if debate.is_open else Standing(debate)
+    return Menu(debate, call.actor.identity, call.actor.admin) if debate.is_open else Standing(debate)
 
 
 @operation(Home, writes=False)

@@ -49,6 +49,8 @@ class Standing(Result):
 @dataclass(frozen=True)
 class Menu(Result):
     debate: Debate
+    reader: Identity
+    admin: bool
 
 
 @dataclass(frozen=True)
@@ -146,6 +148,7 @@ class FormWanted(Result):
     Attributes:
         hidden: The actor's own hidden turn, which the form would replace.
         remark: The id of the remark that the turn is made from.
+        obstacle: Why only a sealed topic can be started from here. Empty if any can.
     """
 
     name: str
@@ -156,6 +159,7 @@ class FormWanted(Result):
     has_model: bool = True
     hidden: Turn | None = None
     remark: str = ""
+    obstacle: str = ""
 
 
 @dataclass(frozen=True)

@@ -15,6 +15,7 @@ class Traits:
         keeps_posts: Posts stay where others can see them, and Moot can edit them later.
         has_reactions: People can vote by reacting.
         mentions_by_id: A person is written `<@id>`, and not `@name`.
+        has_time_picker: People can put a time into a command with `@time`.
         page_size: How many items a list shows at once.
     """
 
@@ -22,12 +23,13 @@ class Traits:
     keeps_posts: bool = True
     has_reactions: bool = True
     mentions_by_id: bool = True
+    has_time_picker: bool = False
     page_size: int = 10
 
 
 TRAITS = {
     Platform.SLACK: Traits(),
-    Platform.DISCORD: Traits(),
+    Platform.DISCORD: Traits(has_time_picker=True),
     Platform.LOCAL: Traits(
         hosted=False, keeps_posts=False, has_reactions=False, mentions_by_id=False, page_size=200
     ),

@@ -83,7 +83,7 @@ class ChatEntry:
                 return await self._commands.offers.take(
                     actor, command, partial(self._commands.run_if_sure, event=event)
                 )
-            return await self._commands.run_or_offer(actor, command, event)
+            return await self._commands.run_pressed(actor, command, event)
 
         return await _guarded(run())
 

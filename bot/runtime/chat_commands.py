@@ -1,6 +1,8 @@
 """Carrying out a command for somebody in chat, where Moot can ask first and answer with buttons."""
 
+from bot.cards.blocks import Button
 from bot.cards.rendering import reply_card
+from bot.cards.replies import refusal_card
 from bot.commands import meanings
 from bot.commands.catalog.buttons import OpenForm
 from bot.commands.catalog.debating import Argue, Decide, End
@@ -45,6 +47,16 @@ class ChatCommands:
             if doubt := meanings.before_closing(command, guessed):
                 return await self.offers.make(actor, *doubt)
         return await self.run_or_offer(actor, command, event)
+
+    async def run_pressed(self, actor: Actor, command: Command, event: str) -> Reply:
+        """Where a typed decision would need a flag, one from a button gets the form that asks for it."""
+        try:
+            return await self.run_or_offer(actor, command, event)
+        except Refusal as refusal:
+            if not (isinstance(command, Decide) and refusal.flags):
+                raise
+            form = Button("Decide…", OpenForm(topic=command.topic, name="decide"))
+            return Reply(refusal_card(Refusal(refusal.code, refusal.cause), form), refusal=refusal)
 
     async def run_or_offer(self, actor: Actor, command: Command, event: str) -> Reply:
         """If the command lacks only a switch, offer it again with that switch on."""

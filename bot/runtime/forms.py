@@ -9,8 +9,9 @@ from bot.cards.forms import questionnaire
 from bot.cards.questionnaire import Questionnaire
 from bot.cards.replies import refusal_card
 from bot.commands.button_ids import encode
-from bot.commands.catalog.buttons import OpenForm, SendForm
+from bot.commands.catalog.buttons import EVERYONE, OpenForm, SendForm
 from bot.commands.grammar import Command, TopicCommand, Upload, build
+from bot.commands.meanings import FOR_EVERYONE
 from bot.operations import dispatch, forms
 from bot.results.conversations import DraftFormWanted
 from bot.results.debates import FormWanted
@@ -40,7 +41,14 @@ class Forms:
 
     async def open(self, actor: Actor, opening: OpenForm) -> Reply:
         """One page of a form, filled with whatever the actor typed into it before."""
-        asked, kept = await self._questionnaire(actor, opening), await self._kept(actor, opening)
+        try:
+            asked = await self._questionnaire(actor, opening)
+        except Refusal as refusal:
+            if refusal.field != EVERYONE:
+                raise
+            widened = Button(FOR_EVERYONE, OpenForm(name=opening.name, about=EVERYONE), primary=True)
+            return Reply(refusal_card(Refusal(refusal.code, refusal.cause), widened), refusal=refusal)
+        kept = await self._kept(actor, opening)
         blanks = asked.blanks[opening.page * self._page :][: self._page] or asked.blanks[: self._page]
         more = asked.blanks[-1] is not blanks[-1]
         filled = tuple(replace(blank, value=kept.get(blank.name, blank.value)) for blank in blanks)
@@ -80,8 +88,9 @@ class Forms:
             reply = await self._run(
                 actor, build(asked.command, entered | ({"uploads": uploads} if uploads else {})), event
             )
-        except Refusal as refusal:
-            card = refusal_card(refusal, Button("Back to the form", _page_of(opening, 0), primary=True))
+        except Refusal as error:
+            refused = asked.reworded(error)
+            card = refusal_card(refused, Button("Back to the form", _page_of(opening, 0), primary=True))
             files = (
                 " Attach the files again."
                 if any(b.entering is Entering.FILES for b in asked.blanks) and uploads
@@ -89,7 +98,7 @@ class Forms:
             )
             return Reply(
                 replace(card, blocks=(*card.blocks, small(f"What you typed is kept.{files}"))),
-                refusal=refusal,
+                refusal=refused,
             )
         await self._keep(actor, opening, {})
         return reply

@@ -74,6 +74,7 @@ async def test_one_click_opens_a_vote_in_which_no_position_counts(stage):
     tally = await stage.context.read(1, lambda scope: scope.debate.tally.counts)
     assert sum(tally.values()) == 1
     assert saying(stage.thread(), "was made from a conversation").buttons == ["Remove my line"]
+    assert "press “Remove my line”" in status(stage).text  # A vote has no “I back”.
     assert len(stage.model.calls) == 1
 
 

@@ -2,6 +2,7 @@
 
 from datetime import UTC, datetime
 
+from tests.contract.discord_stage import DiscordStage
 from tests.contract.scenes import FILES, all_text, offering, saying, through_form
 
 MONDAY = datetime(2030, 1, 7, 9, tzinfo=UTC)
@@ -103,3 +104,9 @@ async def test_the_start_form_asks_for_a_deadline_only_if_that_costs_no_second_p
     assert ("by" in form.blanks) == has_room
     await stage.submit("ana", form, {"question": "Where?"} | ({"by": "in 2 days"} if has_room else {}))
     assert ("Move the deadline…" if has_room else "Deadline…") in stage.channel()[0].buttons
+
+
+async def test_somebody_with_no_time_zone_is_told_of_a_picker_only_where_there_is_one(stage):
+    told = (await stage.command("ana", 'start "Postgres or Redis?" --by "Friday 17:00"')).text
+    assert "needs a time zone" in told
+    assert ("@time" in told) is isinstance(stage, DiscordStage)

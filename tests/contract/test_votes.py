@@ -29,7 +29,7 @@ async def test_a_secret_ranked_vote_with_an_approver_runs_by_form_alone(stage):
     await stage.press("ana", stage.thread()[0], "Close vote")
     assert "Asked, and did not vote: @adm" in saying(stage.thread(), "Place J wins").text
 
-    assert "Not decided" in (await stage.press("ana", stage.dms("ana")[-1], "Confirm")).text
+    assert "Not decided" in (await stage.press("ana", stage.dms("ana")[-1], "Ask for approval")).text
     await stage.press("cy", saying(stage.dms("cy"), "For approval: Place J"), "Approve")
     await stage.press("ana", offering(stage.dms("ana"), "Confirm"), "Confirm")
     assert "Decided: Place J" in stage.channel()[0].text

@@ -14,10 +14,11 @@ from bot.rules.course.agenda import STOPPED, awaited_people
 from bot.rules.deciding import sign_off
 from bot.rules.deciding.decisions import PROPOSAL, favoured, top_two
 from bot.rules.deciding.votes import ACCEPT, passed
+from bot.rules.identity import Identity
 from bot.rules.topic.debate import PAUSE_PHASES, TURN_PHASES, VOTE_PHASES, Debate, Escalation
 from bot.rules.topic.policy import MAX_GRANT, MAX_ROUNDS, Listening, Mode
-from bot.rules.topic.roles import CONDUCTOR, Role
-from bot.rules.topic.transcript import Entry
+from bot.rules.topic.roles import CONDUCTOR, OBSERVER, Role
+from bot.rules.topic.transcript import Entry, Proposed
 from storage.vocabulary import Cause, Phase
 
 _EXTENSION_HOURS = 24
@@ -94,7 +95,7 @@ def for_phase(debate: Debate) -> list[Button]:
         ]
     if debate.phase in PAUSE_PHASES:
         return [
-            go_on("Continue", debate, primary=True),
+            *([] if debate.course.released else [go_on("Continue", debate, primary=True)]),
             *([Button("Jump to ruling", Judge.model_validate(at))] if contest else []),
             form("Ask", "ask", debate),
             *([] if debate.course.held else [Button("Hold", Pause.model_validate(at))]),
@@ -149,14 +150,10 @@ def backing(debate: Debate) -> list[Button]:
     ]
 
 
-def for_more(debate: Debate) -> list[Button]:
-    """The buttons of the "More…" menu."""
-    before_ruling = debate.phase in {Phase.REVIEW, *TURN_PHASES, *PAUSE_PHASES}
-    at = {"topic": debate.id, "revision": debate.course.revision}
-    steering = [
-        form("Change participants", "participants", debate),
-        form("Redirect or add rounds", "round", debate),
-    ]
+def for_more(debate: Debate, reader: Identity, *, admin: bool) -> list[Button]:
+    """The "More…" menu. It is private, so it leaves out what is only for the conductor or for a seat."""
+    conducts = reader.same(debate.conductor)
+    seated = any(role.name not in (CONDUCTOR, OBSERVER) for role in debate.roles_of(reader))
     return [
         form("Ask", "ask", debate),
         form("Add evidence", "evidence", debate),
@@ -171,8 +168,20 @@ def for_more(debate: Debate) -> list[Button]:
         *([form("Vote", "vote", debate)] if debate.phase in VOTE_PHASES else []),
         Button("Read", Read(topic=debate.id)),
         *report(debate),
-        Button("Leave my seat", LeaveRole(topic=debate.id)),
-        *([] if debate.mode is Mode.VOTE else steering),
+        *([Button("Leave my seat", LeaveRole(topic=debate.id))] if seated else []),
+        *(_steering(debate) if conducts or admin else []),
+    ]
+
+
+def _steering(debate: Debate) -> list[Button]:
+    before_ruling = debate.phase in {Phase.REVIEW, *TURN_PHASES, *PAUSE_PHASES}
+    at = {"topic": debate.id, "revision": debate.course.revision}
+    of_the_sides = [
+        form("Change participants", "participants", debate),
+        form("Redirect or add rounds", "round", debate),
+    ]
+    return [
+        *([] if debate.mode is Mode.VOTE else of_the_sides),
         *deadline(debate),
         *([Button("Hold", Pause.model_validate(at))] if before_ruling else []),
         *_jump(debate),
@@ -266,6 +275,14 @@ def _another_round(debate: Debate) -> list[Button]:
     )
 
 
+def _lacks_approval(debate: Debate) -> bool:
+    """Whether accepting the vote's result would only put it to an approver."""
+    role = favoured(debate) or ""
+    words = debate.synthesis.text if debate.synthesis else debate.options.get(role, "")
+    result = Proposed(sitting=debate.course.sitting, text=words, role=role)
+    return bool(sign_off.not_approving(debate, result))
+
+
 def deciding(debate: Debate) -> list[Button]:
     """The conductor's buttons from the vote on, and while a proposal is with its approvers."""
     decide, pending = form("Decide…", "decide", debate), sign_off.proposal(debate)
@@ -276,7 +293,8 @@ def deciding(debate: Debate) -> list[Button]:
         return [decide]
     if debate.phase is Phase.DECISION:
         if debate.tally and passed(debate.tally) and not (pending or sign_off.objecting(debate)):
-            return [accept("Confirm", debate), decide, *(_another_round(debate) if top_two(debate) else [])]
+            confirming = accept("Ask for approval" if _lacks_approval(debate) else "Confirm", debate)
+            return [confirming, decide, *(_another_round(debate) if top_two(debate) else [])]
         return [decide, *_another_round(debate)]
     buttons = [go_on("Close vote", debate), decide]
     if debate.phase is Phase.STALEMATE or debate.fallen_since_ballot:

@@ -23,7 +23,7 @@ from bot.cards.thread import ballots, buttons, evidence, rulings, turns
 from bot.cards.thread.glance import short_moves
 from bot.cards.thread.moves import ground_block, move_in_full
 from bot.cards.thread.names import Names
-from bot.cards.thread.notifications import notification
+from bot.cards.thread.notifications import answering, notification
 from bot.cards.thread.speakers import speakers_blocks, speakers_buttons
 from bot.cards.thread.status import lineup, outcome
 from bot.commands.catalog.records import Supersede
@@ -93,6 +93,10 @@ def entry_blocks(debate: Debate, entry: Entry, *, full: bool) -> list[Block]:
             blocks = turns.turn_blocks(debate, entry, body, full=full)
         case Review():
             blocks = rulings.review_blocks(debate, body, Names.before(debate, entry), full=full)
+            if debate.phase is Phase.CROSS_EXAMINATION and body is debate.latest(Review):
+                blocks.append(
+                    small("Cross-examination: anybody can ask a side a question before it closes its case.")
+                )
         case Ruling():
             blocks = _ruling(debate, entry, body, full=full)
         case Synthesis():
@@ -135,7 +139,7 @@ def entry_blocks(debate: Debate, entry: Entry, *, full: bool) -> list[Block]:
             blocks = _notice(debate, body)
         case _:
             blocks = _spoken(debate, entry, body, full=full)
-    in_time = entry.judged or (isinstance(body, Answer) and body.deferred)
+    in_time = entry.judged or debate.mode is Mode.VOTE or (isinstance(body, Answer) and body.deferred)
     return blocks if in_time else [*blocks, small("Not judged: this came after the arguments had closed.")]
 
 
@@ -177,10 +181,8 @@ def _spoken(
         case Answer():
             quotes = [ground_block(ground, names) for ground in body.grounds]
             asked = names.spelled_out(asking(debate.questions[body.question].text, phrases.TITLE_CHARS))
-            return [
-                says(Bold(f"answers {body.question}, “{asked}”"), "\n", names.spelled_out(body.text)),
-                *quotes,
-            ]
+            verb, words = answering(body)
+            return [says(Bold(f"{verb} {body.question}, “{asked}”"), "\n", names.spelled_out(words)), *quotes]
         case Remark():
             edited = " (edited)" if body.edited_at and body.text != ERASED else ""
             return [says(Bold(f"says{edited}: "), body.text or "(a file)")]

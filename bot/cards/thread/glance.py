@@ -43,7 +43,7 @@ def short_moves(moves: Sequence[Move], names: Names, fallen: Collection[str] = (
         room -= _size(text(why)) if fits else 0
         blocks.append(text(*said[at].spans, why) if why and fits else said[at])
         blocks += [ground_block(quotes[at], names)] if at in quotes else []
-    warnings = _warnings(moves, names, fallen, quotes.values())
+    warnings = _warnings(moves, names, fallen, quotes.values(), said)
     blocks += [small("⚠️ ", " · ".join(warnings))] if warnings else []
     bare = [moves[at].grounds[0] for at in said if at not in worded]
     rest = _rest(moves, said, names, [*quotes.values(), *bare])
@@ -104,13 +104,19 @@ def _size(block: Text) -> int:
 
 
 def _warnings(
-    moves: Sequence[Move], names: Names, fallen: Collection[str], shown: Collection[Ground]
+    moves: Sequence[Move],
+    names: Names,
+    fallen: Collection[str],
+    shown: Collection[Ground],
+    said: Collection[int],
 ) -> list[str]:
+    in_view = {figure for at in said for figure in moves[at].unsourced_figures}
+    figures = dict.fromkeys(figure for move in moves for figure in move.unsourced_figures)
     grounds = [ground for move in moves for ground in move.grounds]
     unchecked = sum(not ground.checked and ground not in shown for ground in grounds)
     gone = sorted({ground.evidence for ground in grounds if ground.evidence in fallen})
     found = {
-        "Not in the sources": list(dict.fromkeys(f for move in moves for f in move.unsourced_figures)),
+        "Not in the sources": [f if f in in_view else f"{f} (in Details)" for f in figures],
         "Unchecked": [counted(unchecked, "quote")] if unchecked else [],
         "No longer counts": [names.with_id(key) for key in gone],
         "Leans on analogy": [move.id for move in moves if move.id and move.overlong_analogy],

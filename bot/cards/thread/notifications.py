@@ -9,6 +9,7 @@ from bot.rules.deciding import sign_off
 from bot.rules.topic.debate import Debate
 from bot.rules.topic.moves import MoveKind
 from bot.rules.topic.transcript import (
+    DEFERRED,
     Answer,
     Began,
     Challenge,
@@ -43,6 +44,13 @@ def notification(debate: Debate, entry: Entry) -> str:
     names = Names.before(debate, entry)
     event, detail = _news(debate, entry, names)
     return phrases.news(debate, event, names.spelled_out(detail))
+
+
+def answering(answer: Answer) -> tuple[str, str]:
+    """What its author does, and their words without the mark that makes it a deferral."""
+    if answer.deferred:
+        return "defers", answer.text[len(DEFERRED) :].strip(" ]")
+    return "answers", answer.text
 
 
 def _news(debate: Debate, entry: Entry, names: Names) -> tuple[str, str]:
@@ -136,7 +144,8 @@ def _spoken(
         case Question():
             return f"{who} asks {'all' if body.to_all else phrases.seat(debate, body.to)}", body.text
         case Answer():
-            return f"{who} answers", body.text
+            verb, words = answering(body)
+            return f"{who} {verb}", words
         case Post() if body.backs:
             return f"{who} backs {body.backs}", body.text
         case Post() | Remark():
@@ -146,7 +155,7 @@ def _spoken(
         case Override():
             return f"{who} overrides, to {body.action}", body.text
         case Notice() if body.deadline:
-            return "Deadline", body.text or "A deadline is set."
+            return "A deadline is set", body.text
         case Notice():
             return "Notice", body.text
         case Snapshot():

@@ -121,10 +121,17 @@ def _who_stands_where(debate: Debate) -> list[Block]:
     markers = {side.option: side.marker for side in debate.sides}
     note = "Backing an option is not a vote."
     if any(position.read for position in standing):
-        where = " under More" if debate.ballot else ""
-        how = f"press “I back”{where}" if debate.workspace.traits.keeps_posts else "use post --for OPTION"
-        note += f" To confirm or correct how Moot reads you, {how}."
+        note += _how_to_correct(debate)
     return [*position_blocks(standing, markers), small(note)] if standing else []
+
+
+def _how_to_correct(debate: Debate) -> str:
+    if not debate.workspace.traits.keeps_posts:
+        return " To confirm or correct how Moot reads you, use post --for OPTION."
+    if not buttons.backing(debate):
+        return " If Moot misread you, press “Remove my line” in the thread."
+    where = " under More" if debate.ballot else ""
+    return f" To confirm or correct how Moot reads you, press “I back”{where}."
 
 
 def _particulars(debate: Debate) -> tuple[Span, ...]:

@@ -13,7 +13,7 @@ def team_question_blocks(debate: Debate) -> list[Block]:
             Button(answer, AnswerForTeam(topic=debate.id, question=key, choice=choice))
             for choice, answer in enumerate(question.answers, 1)
         )
-        blocks += [text(Bold("Only you know: "), question.text), *actions(*buttons)]
+        blocks += [text(Bold("Question for the team: "), question.text), *actions(*buttons)]
         if not debate.workspace.traits.hosted:  # A terminal has no buttons.
             blocks.append(small(Typed(f"answer {debate.id} {key} TEXT")))
     note = small("Optional: an answer becomes evidence, and nothing waits for it.")

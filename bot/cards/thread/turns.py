@@ -46,7 +46,7 @@ def _advice(turn: Turn) -> list[Block]:
     notes += [
         line(
             Bold(f"Scenario, {s.probability} probability: {s.premise}"),
-            f"\n{' → '.join(s.chain)}\nImpact: {s.impact}\nEarly warnings: {'; '.join(s.warnings)}",
+            f"\n{' → '.join(s.chain)}\nImpact: {s.impact}\nEarly warnings: {' · '.join(s.warnings)}",
             f"\nWrong if: {s.falsifier}",
         )
         for s in turn.scenarios

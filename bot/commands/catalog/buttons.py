@@ -7,6 +7,9 @@ from bot.commands.grammar import Command, TopicCommand
 from bot.commands.words import split_pair
 from bot.rules.topic.tally import Voting
 
+EVERYONE = "everyone"
+"""The `about` of a record's form whose record is for the whole workspace, as with `--everyone`."""
+
 
 class OpenForm(TopicCommand, words="form", typed=False):
     """Show a form. `about` is the role or question that it concerns."""

@@ -55,9 +55,8 @@ def ask(call: Call, command: Ask) -> Result:
     for question in questions:
         if debate.role(question.to).by_hand:
             inboxes.deliver(scope, question.to, who, f"{question.id}: {words}", SignalKind.POST, Priority.M)
-    asked = (
-        f"Asked {listed([q.to for q in questions])} in {debate.id}, as {listed([q.id for q in questions])}."
-    )
+    whom = listed([role.called for role in roles])
+    asked = f"Asked {whom} in {debate.id}, as {listed([q.id for q in questions])}."
     return done(scope, asked, entries[0])
 
 
@@ -128,5 +127,5 @@ def open_question(debate: Debate, typed: str) -> Question:
 
 def store_answer(scope: Scope, question: Question, role: str, author: Identity, draft: AnswerDraft) -> Entry:
     move = statement(scope, MoveKind.ANSWER, draft, as_typed=author.is_person)
-    inboxes.redraw(scope, question.to, f"{question.id}: {question.text}")  # It loses its Answer button.
+    inboxes.redraw(scope, question)
     return scope.append(Answer(question=question.id, text=move.text, grounds=move.grounds), role, author)

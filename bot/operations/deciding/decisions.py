@@ -6,7 +6,7 @@ from bot.commands.catalog.debating import Decide, End
 from bot.operations.deciding import answers
 from bot.operations.deciding import votes as voting
 from bot.operations.records import decision_log
-from bot.operations.transaction import gate, permissions
+from bot.operations.transaction import gate, inboxes, permissions
 from bot.operations.transaction.advance import apply, done, settle
 from bot.operations.transaction.call import Call, operation
 from bot.operations.transaction.scope import Scope
@@ -68,8 +68,10 @@ def decide(call: Call, command: Decide, recounted: bool) -> Result:
         with call.session.begin_nested():
             return _decide(call, scope, command, recounted=True)
     except Refusal as refusal:
-        message = f"The secret vote is now closed. {refusal.message}"
-        return Refused(Refusal(refusal.code, message, hint=refusal.hint, field=refusal.field))
+        message = f"The secret vote is now closed. {refusal.cause}"
+        return Refused(
+            Refusal(refusal.code, message, flags=refusal.flags, hint=refusal.hint, field=refusal.field)
+        )
 
 
 def _decide(call: Call, scope: Scope, command: Decide, *, recounted: bool) -> Result:
@@ -78,7 +80,7 @@ def _decide(call: Call, scope: Scope, command: Decide, *, recounted: bool) -> Re
     if held := _hold_for_approvers(scope, decision, command):
         return held
     if command.defer:
-        _defer(scope, who, "by the conductor")
+        _defer(scope, who, "the decision was made without an answer")
     # The decision's own post shows that the vote is over, so only a failed recount needs another.
     voting.close(scope, reconciled=recounted, quiet=recounted)
     override = None
@@ -125,8 +127,8 @@ def _hold_for_approvers(scope: Scope, decision: Decision, command: Decide) -> Re
     settle(scope)
     message = f"Not decided: “{shorten(decision.text, 80)}” needs every approval, and {'; '.join(said)}."
     message += f" It has been put to {asked}." if asked else ""
-    message += " To decide without them, add --override REASON, which the record shows."
-    return Refused(Refusal("approval_needed", message, field="override"))
+    flags = "To decide without them, add --override REASON, which the record shows."
+    return Refused(Refusal("approval_needed", message, flags=flags, field="override"))
 
 
 @operation(End)
@@ -175,6 +177,7 @@ def abandon(scope: Scope, reason: str, by: Identity | None, *, defer: bool) -> E
 
 def _defer(scope: Scope, by: Identity | None, why: str) -> None:
     for question in scope.debate.open_questions:
+        inboxes.redraw(scope, question)
         scope.append(Answer(question=question.id, text=f"{DEFERRED} {why}]"), CONDUCTOR if by else "", by)
 
 

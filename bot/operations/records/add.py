@@ -45,6 +45,6 @@ def check_may_add(call: Call, *, everyone: bool = False) -> str:
         message = f"Guests and shared channels cannot write to the whole workspace's log. {in_its_channel}."
         raise Refusal("needs_channel", message)
     if not everyone:
-        message = f"A DM has no readers. {in_its_channel}, or here for the whole workspace."
+        message = f"Nobody else can read this DM. {in_its_channel}, or here for the whole workspace."
         raise Refusal("needs_channel", message, hint="record add DECISION --everyone", field="everyone")
     return ""

@@ -14,6 +14,7 @@ from bot.rules.course.events import agent_judges
 from bot.rules.course.post_subjects import About, Subject
 from bot.rules.identity import Identity
 from bot.rules.topic.roles import CONDUCTOR, JUDGE, OBSERVER
+from bot.rules.topic.transcript import Question
 from storage.tables.topics import BindingRow, CursorRow, SignalRow
 from storage.vocabulary import Priority, SignalKind
 
@@ -51,9 +52,10 @@ def deliver(
     scope.tell([person] if person else scope.people(role), Subject(About.SIGNAL, row.number))
 
 
-def redraw(scope: Scope, role: str, text: str) -> None:
-    """Bring up to date the DMs that carried this text to a role."""
-    for row in scope.rows(SignalRow, SignalRow.to_role == role, SignalRow.text == text):
+def redraw(scope: Scope, question: Question) -> None:
+    """Take the Answer button off the DMs of a question that is being answered or deferred."""
+    text = f"{question.id}: {question.text}"
+    for row in scope.rows(SignalRow, SignalRow.to_role == question.to, SignalRow.text == text):
         scope.redraw(Subject(About.SIGNAL, row.number))
 
 

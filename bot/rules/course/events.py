@@ -227,10 +227,11 @@ def _hold(debate: Debate) -> Step:
 
 def _resolve(debate: Debate, now: datetime) -> Step:
     if debate.open_questions:
-        names = listed([f"{question.id} (to {question.to})" for question in debate.open_questions])
-        message = f"{debate.id} cannot close with {names} unanswered. Answer, or add --defer to defer all."
+        names = listed([f"{q.id} (to {debate.role(q.to).called})" for q in debate.open_questions])
+        message = f"{debate.id} cannot close with {names} unanswered."
+        flags = "Answer, or add --defer to defer all."
         hint = f"answer {debate.id} {debate.open_questions[0].id} TEXT"
-        raise Refusal("open_questions", message, hint=hint, field="defer")
+        raise Refusal("open_questions", message, flags=flags, hint=hint, field="defer")
     return Step(enter(debate.course, Phase.CLOSED, now, state=State.RESOLVED), (Effect.REVEAL_UNJUDGED,))
 
 

@@ -112,4 +112,4 @@ def _tied(debate: Debate) -> list[str]:
 
 def _need_reason(departure: str, reason: str) -> None:
     if departure and not reason:
-        raise Refusal("reason_needed", f"{departure} needs a reason. Add --reason.", field="reason")
+        raise Refusal("reason_needed", f"{departure} needs a reason.", flags="Add --reason.", field="reason")

@@ -40,7 +40,11 @@ class _Unreadable(Exception):
     """The message finishes a sentence that begins with what was typed."""
 
 
-def read_due(typed: str, now: datetime, zone: tzinfo | None) -> Due:
+class _NoZone(Exception):
+    """A time of day was given, and neither the text nor the asker has a zone."""
+
+
+def read_due(typed: str, now: datetime, zone: tzinfo | None, *, has_picker: bool = False) -> Due:
     """Read a time, a day or a length of time. `zone` is the asker's, if known; one in the text wins."""
     try:
         due = _read(" ".join(typed.casefold().strip("\"'“”‘’. ").split()), now, zone)
@@ -50,6 +54,14 @@ def read_due(typed: str, now: datetime, zone: tzinfo | None) -> Due:
             raise _Unreadable("is more than ten years away. Check the year.")
     except _Unreadable as fault:
         raise Refusal("bad_value", f"“{shorten(typed, 60)}” {fault}", field="by") from None
+    except _NoZone:
+        picker = ", or pick the time with @time" if has_picker else ""
+        message = (
+            f"“{shorten(typed, 60)}” needs a time zone, since Moot is not told yours. Add one, as in "
+            f"“Friday 17:00 Berlin”{picker}. An admin can set one for everybody: "
+            "admin settings time_zone Berlin."
+        )
+        raise Refusal("bad_value", message, field="by") from None
     except OverflowError:
         raise Refusal("bad_value", f"“{shorten(typed, 60)}” is too far away.", field="by") from None
     return due
@@ -71,10 +83,7 @@ def _read(words: str, now: datetime, zone: tzinfo | None) -> Due:
     if clock is None:
         return Due(datetime.combine(day, _END_OF_DAY, here.tzinfo).astimezone(UTC), day)
     if zone is None:
-        raise _Unreadable(
-            "needs a time zone, since Moot is not told yours. Add one, as in “Friday 17:00 Berlin”, or "
-            "pick the time with @time. An admin can set one for everybody: admin settings time_zone Berlin."
-        )
+        raise _NoZone
     return Due(_on_the_clock(datetime.combine(day, clock, zone)))
 
 

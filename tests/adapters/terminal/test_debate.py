@@ -209,7 +209,7 @@ def test_a_question_for_the_team_comes_with_its_command(claude):
     asking = {"team_questions": (TeamQuestion(text="Who runs it?", answers=("We do", "A vendor")),)}
     claude.script.tamper = {FrameDraft: lambda draft: draft.model_copy(update=asking)}
     assert "moot debate answer D-1 T1 TEXT" in moot("Postgres or Redis?", "--pause", "manual")
-    assert "Only you know" not in moot("answer", "D-1", "T1", "We do")
+    assert "Question for the team" not in moot("answer", "D-1", "T1", "We do")
 
 
 def test_open_questions_and_challenges_come_with_their_commands(claude):
@@ -226,7 +226,7 @@ def test_a_deferral_is_not_called_too_late_to_judge(claude):
         moot("argue", "It depends.", "--as", name)
     assert "Try: moot debate answer D-1 Q1 TEXT" in moot("decide", "1", "--reason", "So.", code=2)
     shown = moot("decide", "1", "--reason", "So.", "--defer")
-    assert ("[DEFERRED:" in shown, "Not judged" in shown) == (True, False)
+    assert ("defers Q1" in shown, "Not judged" in shown) == (True, False)
 
 
 def test_a_sealed_debate_shows_its_title_once_and_a_stalemate_offers_each_dissent(claude):

@@ -41,7 +41,7 @@ async def test_every_button_fits_a_platforms_id_and_reads_back_as_its_command(wo
         stuck = [Escalation(999, cause, None, "side3", "", 0, now.active_at) for cause in Cause]
         for button in (
             *offered.for_status(now),
-            *offered.for_more(now),
+            *offered.for_more(now, now.conductor, admin=False),
             *(button for escalation in stuck for button in offered.for_escalation(now, escalation)),
         ):
             assert len(button.action) <= MAX_ACTION_CHARS

@@ -132,3 +132,32 @@ async def test_a_persons_claim_is_erased_wherever_it_was_named(world):
     assert any("“Zebras keep it simple” does not follow" in message.text for message in world.thread())
     await world.do("adm", "admin forget <@ben> --confirm")
     assert not [m.text for m in world.chat.messages if "Zebras" in m.card.summary + m.text]
+
+
+async def test_a_question_reads_plainly_from_asking_to_deferring(world):
+    await world.do("ana", "start Where do we meet? --mode vote --option Oslo | Rome")
+    await world.do("ben", "ask conductor What is the budget?")
+    assert world.thread()[-1].text == "@ben asks conductor (Q1): What is the budget?"
+    [dm] = world.dms("ana")
+    assert dm.text.endswith("@ben asks you (Q1):\nWhat is the budget?")
+    assert "Answer" in dm.buttons
+
+    await world.do("ana", "decide D-1 Oslo --defer")
+    assert "Answer" not in world.dms("ana")[0].buttons
+    assert world.thread()[-2].text == (
+        "@ana (conductor) defers Q1, “What is the budget?”\nthe decision was made without an answer"
+    )
+
+
+async def test_cross_examination_is_explained_and_says_what_it_still_waits_for(world):
+    await world.open("--rounds 2")
+    await world.do("ana", "next")
+    assert "Cross-examination: anybody can ask" in world.thread()[-1].text
+    world.model.gate.clear()
+    assert (await world.do("ben", "ask con Why?")).message == "Asked “Redis” in D-1, as Q1."
+    await world.press("ana", world.channel()[0], "Continue")
+    assert "continues after the answer to Q1" in world.channel()[0].text
+    assert "Continue" not in world.channel()[0].buttons
+    world.model.gate.set()
+    await world.settle()
+    assert not [post for post in world.thread() if "anybody can ask" in post.text]

@@ -132,3 +132,9 @@ def test_only_a_claim_with_no_quote_is_pointed_out_for_its_assumptions():
     quoted = (Ground(evidence="E1", quote="It costs 5 a month.", checked=True),)
     assert "assumptions" not in shown(claim("Cheap.", assumptions=("Prices hold.",), grounds=quoted))
     assert "No source, only assumptions: C9" in shown(claim("Cheap.", assumptions=("Prices hold.",)))
+
+
+def test_a_doubtful_figure_that_is_out_of_sight_says_where_it_is():
+    claim = Move(id="C9", kind=MoveKind.ARGUMENT, text="It takes 12 days.", unsourced_figures=("12",))
+    long = Move(kind=MoveKind.ATTACK, target="C1", text=f"{'word ' * 200}700.", unsourced_figures=("700",))
+    assert "Not in the sources: 12 and 700 (in Details)" in shown(claim, long)

@@ -108,3 +108,80 @@ async def test_a_file_sent_alone_is_evidence_and_a_sealed_question_is_not_taken_
         world.chat.actor_in("ana"), "start Close it? --sealed", event="b", via=Via.MENTION
     )
     assert reply.refusal.code == "not_private"
+
+
+VOTE = "start Where do we meet? --mode vote --option Oslo | Rome"
+
+
+@pytest.mark.parametrize(
+    ("typed", "told"),
+    [
+        ({}, "The decision is missing."),
+        ({"decision": "option2"}, "Going against the vote needs a reason."),
+        ({"decision": "option1"}, "D-1 cannot close with Q1 (to conductor) unanswered."),
+        ({"decision": "option1", "review": "soon"}, "“Review on” cannot be “soon”."),
+    ],
+)
+async def test_a_forms_refusal_names_no_flag_or_command(world, typed, told):
+    for name, line in (("ana", VOTE), ("ben", "vote Oslo"), ("ben", "ask conductor What is the budget?")):
+        await world.do(name, line)
+    form = (await world.press("ana", world.channel()[0], "Decide…")).form
+    refusal = (await world.entry.submit(world.chat.actor_in("ana"), form.action, typed, event="1")).refusal
+    assert refusal.message.startswith(told)
+    assert "--" not in refusal.message
+    assert not refusal.hint
+
+
+async def test_a_typed_command_is_still_told_its_flag(world):
+    await world.do("ana", VOTE)
+    await world.do("ben", "vote Oslo")
+    assert (await world.refused("ana", "decide D-1 Rome")).message.endswith("needs a reason. Add --reason.")
+
+
+async def test_a_button_says_that_it_only_asks_for_approval_and_the_approver_sees_their_answer(world):
+    for name, line in (("ana", f"{VOTE} --approver <@lee>"), ("ben", "vote Oslo"), ("ana", "next")):
+        await world.do(name, line)
+    assert "Confirm" not in world.channel()[0].buttons
+    card = (await world.press("ana", world.channel()[0], "Ask for approval")).card
+    assert words(card).endswith("It has been put to Lee.")
+    assert list(buttons(card)) == ["Decide…"]
+
+    await world.press("lee", world.dms("lee")[-1], "Approve", channel=None)
+    assert "You have approved this." in world.dms("lee")[-1].text
+    assert list(world.dms("lee")[-1].buttons) == ["Object…"]
+    assert not (await world.press("ana", world.channel()[0], "Confirm")).refusal
+
+
+async def test_in_a_dm_the_record_form_is_offered_for_the_whole_workspace(world):
+    ana = world.chat.actor_in("ana", None)
+    reply = await world.entry.typed(ana, "record add", event="1", via=Via.DM)
+    assert reply.form is None
+    [offer] = buttons(reply.card).values()
+    form = (await world.entry.press(ana, offer.action, event="2")).form
+    assert form.intro.startswith("The whole workspace can find")
+    await world.entry.submit(ana, form.action, {"decision": "Use Datadog"}, event="3")
+    assert (await world.do("ben", "record show DR-1", channel="random")).record.decision.text == "Use Datadog"
+
+
+async def test_a_channels_record_form_never_writes_for_the_whole_workspace(world):
+    form = (await world.entry.typed(world.chat.actor_in("ana", "general"), "record add", event="1")).form
+    having_left = world.chat.actor_in("ana", None)
+    reply = await world.entry.submit(having_left, form.action, {"decision": "Use Datadog"}, event="2")
+    assert reply.refusal.code == "needs_channel"
+
+
+async def test_in_a_dm_the_start_form_offers_only_what_can_start_there(world):
+    ana = world.chat.actor_in("ana", None)
+    form = (await world.entry.typed(ana, "", event="1")).form
+    assert "start it in a channel" in form.intro
+    reply = await world.entry.submit(ana, form.action, values(form) | {"question": "Tea?"}, event="2")
+    assert "It runs by DM" in words(reply.card)
+
+
+@pytest.mark.parametrize(
+    ("name", "steers", "leaves"), [("ana", True, False), ("ben", False, True), ("dee", False, False)]
+)
+async def test_more_offers_people_only_what_they_can_do(world, ben, name, steers, leaves):
+    offered = buttons((await world.press(name, world.channel()[0], "More…")).card)
+    assert "Ask" in offered
+    assert ("End" in offered, "Hold" in offered, "Leave my seat" in offered) == (steers, steers, leaves)

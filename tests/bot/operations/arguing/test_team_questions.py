@@ -20,7 +20,7 @@ async def ask(world, flags=""):
 
 
 def asked(world):
-    return re.findall("Only you know: (.*)", world.channel()[0].text)
+    return re.findall("Question for the team: (.*)", world.channel()[0].text)
 
 
 async def test_an_answer_by_button_becomes_evidence_for_the_sides_and_the_judge(world):
