@@ -34,7 +34,7 @@ class SignOff(Value):
 
     Attributes:
         approved: The approvers who approved it.
-        objections: The approvers who answered otherwise, and everybody who gave a reason against it.
+        objections: The approvers who answered otherwise, and everybody who said no and gave a reason.
         reasons: The reasons given with other votes, and with secret ones.
         unanswered: The voters and approvers who were asked and never answered.
         not_approved: The approvers without whom it was decided, by `override`.
@@ -205,11 +205,10 @@ def sign_off(debate: Debate, decided: Proposed, override: Voice | None) -> SignO
 def _opposes(debate: Debate, note: VoteNote, decided: Proposed) -> bool:
     """Whether a vote that does not support the decision counts as an objection to it.
 
-    Abstaining does not. Nor does rejecting a ruling that the decision does not follow either.
+    Only a no does: a reason given for another option need say nothing against this one. And a no to a
+    ruling that the decision does not follow either counts only if it names another option.
     """
-    if note.choice == REJECT and not note.prefers:
-        return is_on_ballot(debate, decided)
-    return note.choice != ABSTAIN
+    return note.choice == REJECT and (bool(note.prefers) or is_on_ballot(debate, decided))
 
 
 def _last_words(debate: Debate, decided: Proposed) -> Iterator[tuple[Identity, VoteNote, str]]:

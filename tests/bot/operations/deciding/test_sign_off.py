@@ -205,6 +205,17 @@ async def test_the_conductor_can_jump_past_the_wait(world):
     assert (await world.debate()).ruling
 
 
+@pytest.mark.parametrize(("ballot", "choice"), [("ranked", "2 > 1"), ("single", "2"), ("approval", "2, 3")])
+async def test_the_reason_for_an_option_that_lost_is_kept_but_is_no_objection(world, ballot, choice):
+    await world.do("ana", f"{VOTE} --ballot {ballot}")
+    await world.do("ben", f"vote D-1 {choice} --reason Rome is warm.")
+    for name in ("ana", "legal"):
+        await world.do(name, "vote D-1 1")
+    await world.do("ana", "decide D-1 Oslo")
+    stood = (await kept(world)).sign_off
+    assert (stood.objections, [voice.text for voice in stood.reasons]) == ((), ["Rome is warm."])
+
+
 async def test_a_vote_and_its_sign_off_survive_export_and_import(world):
     await world.do("ana", f"{VOTE} --ballot ranked")
     await world.do("legal", "vote D-1 2 > 1 --reason Nearer.")
