@@ -56,6 +56,8 @@ def seated_card(debate: Debate, role: str) -> Card:
 def call_card(debate: Debate, who: Identity, *, reminder: bool) -> Card | None:
     blocks = call_blocks(debate, who, "Reminder. " if reminder else "")
     duties = [_duty(debate, seat) for seat in awaited_people(debate) if who.same(seat.holder)]
+    if any(who.same(side.holder) for side in debate.awaited_sides):
+        blocks.append(small("You can also just write it in this DM."))
     duty = duties[0] if duties else "Your decision"
     summary = phrases.news(debate, f"{duty} is {'still ' if reminder else ''}due", phrases.asked(debate))
     return Card(summary, (topic_line(debate), *blocks)) if blocks else None

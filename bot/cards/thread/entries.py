@@ -63,9 +63,10 @@ from bot.rules.topic.transcript import (
 from bot.rules.values import ERASED
 from storage.vocabulary import Phase
 
+_BLIND = "Each round is posted once every side has written its turn."
 _BEGINNINGS = {
-    Mode.DEBATE: "Turns appear together.",
-    Mode.CONSENSUS: "Turns appear together.",
+    Mode.DEBATE: _BLIND,
+    Mode.CONSENSUS: _BLIND,
     Mode.DISCUSSION: "Ask as much as you like; nothing is decided.",
 }
 

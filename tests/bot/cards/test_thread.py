@@ -161,3 +161,11 @@ async def test_cross_examination_is_explained_and_says_what_it_still_waits_for(w
     world.model.gate.set()
     await world.settle()
     assert not [post for post in world.thread() if "anybody can ask" in post.text]
+
+
+async def test_only_the_call_for_a_turn_says_that_it_can_be_written_in_the_dm(world):
+    await world.open("--pro <@ben> --judge <@cy> --rounds 1 --pause 0")
+    assert "write it in this DM" in world.dms("ben")[-1].text
+    await world.do("ben", "argue It is simpler.")
+    assert "Your ruling" in world.dms("cy")[-1].text
+    assert "this DM" not in world.dms("cy")[-1].text
