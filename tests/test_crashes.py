@@ -2,6 +2,7 @@
 
 import pytest
 
+from benchmarks.crashes.people import Kind
 from benchmarks.crashes.trial import Plan, run
 from tests import with_postgres
 
@@ -9,10 +10,11 @@ pytestmark = pytest.mark.slow
 
 
 def assert_unharmed(plan, damage, findings):
-    assert (findings.lost, findings.duplicates, findings.other) == ([], [], [])
+    assert findings.faults() == []
     assert (findings.ended, damage.kills.total()) == (plan.debates, plan.kills)
     assert damage.mid_post
     assert damage.mid_lease
+    assert all(findings.confirmed[kind] for kind in Kind)
 
 
 async def test_kills_lose_nothing_and_repeat_nothing(tmp_path):
@@ -31,6 +33,9 @@ async def test_nor_does_a_crash_of_postgresql(tmp_path):
     assert damage.restarts == 1
 
 
-async def test_without_the_look_before_a_resend_the_check_finds_duplicates(tmp_path):
-    _, findings = await run(Plan(tmp_path, debates=1, kills=1, looks=False, revoked_seconds=0))
-    assert findings.duplicates
+async def test_the_audit_notices_each_safeguard_that_is_switched_off(tmp_path):
+    _, findings = await run(Plan(tmp_path, debates=1, kills=1, sabotaged=True, revoked_seconds=0))
+    assert {"stored more than once" in what for what in findings.duplicates} == {True, False}
+    assert Kind.UNHEARD in dict(findings.lost)
+    assert {"typist1x is in the table reaction", "typist1x is in moot.db"} <= set(findings.traces)
+    assert findings.unapproved == ["case1x"]

@@ -1,11 +1,12 @@
 """Whether Moot loses or repeats anything while it is being killed.
 
-Usage: scripts/python -m benchmarks.crashes [--postgres] [--no-look] [--debates N] [--kills N] [--seed N]
+Usage: scripts/python -m benchmarks.crashes [--postgres] [--sabotage] [--debates N] [--kills N] [--seed N]
 
 Real `moot run` and `moot worker` processes talk to loopback stand-ins for Slack and Claude, which fail at
 random. Slack's rate limits are on, and it twice revokes the token for a while. People start debates, a
-quarter of them sealed, and argue, post, signal, vote, ask for the report and decide. At the end, all that
-Moot confirmed must be stored and shown, and nothing may have been posted twice. The exit status is 1 if not.
+quarter of them sealed, and argue, post, signal, reply, vote, ask for the report, approve and decide. At the
+end, all that Moot confirmed must be stored and shown, and nothing may be there twice. No secret vote may be
+traceable after its close, and no decision may lack its approval. The exit status is 1 otherwise.
 The seed fixes the kills' places and the order of the faults, but not how the processes interleave.
 """
 
@@ -28,7 +29,7 @@ WORKERS = 3
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--postgres", action="store_true", help=f"a temporary server, and {WORKERS} workers")
-    parser.add_argument("--no-look", action="store_true", help="resend without looking, which must fail")
+    parser.add_argument("--sabotage", action="store_true", help="switch off five safeguards, which must fail")
     parser.add_argument("--debates", type=int, default=50)
     parser.add_argument("--kills", type=int, default=100)
     parser.add_argument("--seed", type=int, default=1)
@@ -47,11 +48,11 @@ def main() -> int:
             stack.enter_context(with_postgres.server(with_postgres.programs())) if asked.postgres else None
         )
         workers = WORKERS if server else 0
-        plan = Plan(folder, asked.debates, asked.kills, asked.seed, workers, server, not asked.no_look)
+        plan = Plan(folder, asked.debates, asked.kills, asked.seed, workers, server, asked.sabotage)
         damage, findings = asyncio.run(run(plan))
     _show(plan, damage, findings)
     short = findings.ended < plan.debates or damage.kills.total() < plan.kills
-    return int(short or any((findings.lost, findings.duplicates, findings.other)))
+    return int(short or bool(findings.faults()))
 
 
 def _show(plan: Plan, damage: Damage, findings: Findings) -> None:
@@ -69,17 +70,15 @@ def _show(plan: Plan, damage: Damage, findings: Findings) -> None:
         "Claude's faults": damage.model_faults,
         **{f"Confirmed {kind} lost": f"{lost[kind]} of {findings.confirmed[kind]}" for kind in Kind},
         "Tries that were not confirmed": findings.unconfirmed,
-        "Duplicate posts": f"{len(findings.duplicates)} of {findings.posts}",
+        "Posted or stored twice": f"{len(findings.duplicates)} ({findings.posts} posts)",
+        "Traces of secret voters": f"{len(findings.traces)} ({findings.secret_ballots} ballots)",
+        "Decided without approval": f"{len(findings.unapproved)} of {findings.signed_off}",
         "Seconds": round(damage.seconds),
     }
     for name, value in rows.items():
         print(f"{name:32}{value}")
-    for kind, what in findings.lost:
-        print(f"Lost, of the {kind}: {what}")
-    for what in findings.duplicates:
-        print(f"Posted twice: {what}")
-    for what in findings.other:
-        print(f"Wrong: {what}")
+    for fault in findings.faults():
+        print(fault)
 
 
 def _listed(counts: Counter) -> str:

@@ -3,16 +3,18 @@
 import json
 from collections import Counter
 from dataclasses import dataclass, field
+from pathlib import Path
 
-from sqlmodel import Session, col, select
+from sqlmodel import Session, SQLModel, col, select
 
 from benchmarks.crashes.faults import FlakySlack, Json
 from benchmarks.crashes.people import Act, Kind, Party, is_from_outbox, key_of
 from bot.rules.course.post_subjects import About
 from storage.tables.content import MessageRow, RecordRow, TopicRow
-from storage.tables.topics import EscalationRow, SignalRow
+from storage.tables.topics import EscalationRow, ReactionRow, SignalRow
 from storage.tables.work import PostRow, TaskRow
 from storage.vocabulary import Cause, State, TaskState
+from tests.standins.slack.workspace import BOT
 
 _REPORT_FILES = 2
 
@@ -23,15 +25,46 @@ class Findings:
 
     ended: int = 0
     posts: int = 0
+    secret_ballots: int = 0
+    signed_off: int = 0
     confirmed: Counter[Kind] = field(default_factory=Counter)
     unconfirmed: int = 0
     lost: list[tuple[Kind, str]] = field(default_factory=list)
     duplicates: list[str] = field(default_factory=list)
+    traces: list[str] = field(default_factory=list)
+    unapproved: list[str] = field(default_factory=list)
     other: list[str] = field(default_factory=list)
+
+    def faults(self) -> list[str]:
+        return [
+            *(f"Lost, of the {kind}: {what}" for kind, what in self.lost),
+            *(f"Twice: {what}" for what in self.duplicates),
+            *(f"Not secret: {what}" for what in self.traces),
+            *(f"Decided without its approval: {what}" for what in self.unapproved),
+            *(f"Wrong: {what}" for what in self.other),
+        ]
+
+
+def traces_in_tables(session: Session, party: Party) -> list[str]:
+    """What is left of who chose what in a secret vote that has just closed."""
+    votes = select(ReactionRow.person).join(TopicRow).where(TopicRow.alias == party.name)
+    found = [f"{who}'s vote is kept" for who in session.exec(votes) if who != party.people["approver"]]
+    for table in SQLModel.metadata.sorted_tables:
+        rows = repr(session.connection().execute(table.select()).all()).lower()
+        found += [f"{name} is in the table {table.name}" for name in party.voters if name in rows]
+    return found
+
+
+def traces_in_files(folder: Path, parties: list[Party]) -> list[str]:
+    """Secret voters in the logs, and in SQLite's files with their freed pages."""
+    names = [name for party in parties if party.secret for name in party.voters]
+    files = {path.name: path.read_bytes().lower() for path in folder.iterdir() if path.is_file()}
+    return [f"{name} is in {file}" for file in files for name in names if name.encode() in files[file]]
 
 
 def audit(session: Session, slack: FlakySlack, parties: list[Party]) -> Findings:
-    findings = Findings(posts=len(slack.messages) + len(slack.file_posts), duplicates=_duplicates(slack))
+    by_moot = [post for post in (*slack.messages, *slack.file_posts) if post["user"] == BOT]
+    findings = Findings(posts=len(by_moot), duplicates=_duplicates(by_moot))
     for party in parties:
         topic = session.exec(select(TopicRow).filter_by(alias=party.name)).first()
         confirmed = [act for act in party.acts if act.confirmed]
@@ -67,14 +100,15 @@ class _Debate:
         else:
             findings.other.append(f"{party.name} still waits for “{party.step}”")
         for act in party.acts:
-            if act.confirmed and act.kind is not Kind.VOTE and not self._kept(act):
+            if act.confirmed and act.mark != "vote" and not self._kept(act):
                 findings.lost.append((act.kind, f"{party.name}: {act.mark}"))
             if self._stored(act) > 1:
-                findings.other.append(f"{act.mark} is stored twice")
+                findings.duplicates.append(f"{party.name}: {act.mark} is stored more than once")
         if not self.record:
             return
         counted = Counter(self.record.body["vote"]["counts"])
-        findings.lost += [(Kind.VOTE, f"{party.name}: {vote}") for vote in (party.votes - counted).elements()]
+        votes = Kind.SECRET_VOTE if party.secret else Kind.VOTE
+        findings.lost += [(votes, f"{party.name}: {vote}") for vote in (party.votes - counted).elements()]
         findings.other += [f"{party.name}: nobody voted {vote}" for vote in counted - party.votes]
         due = {"turn": 2 * party.rounds, "review": party.rounds, "ruling": 1, "vote_closed": 1, "resolved": 1}
         findings.other += [
@@ -83,6 +117,25 @@ class _Debate:
             if self.kinds[kind] != n
         ]
         self._check_posts(findings, due["turn"])
+        self._check_sign_off(findings)
+
+    def _check_sign_off(self, findings: Findings) -> None:
+        party, stood = self.party, self.record.body.get("sign_off") or {}
+        findings.secret_ballots += party.secret
+        nameless = [voice["text"] for voice in stood.get("reasons", ()) if not voice["who"]]
+        if sorted(nameless) != sorted(party.reasons):
+            findings.other.append(f"{party.name}'s secret reasons are {nameless}, not {party.reasons}")
+        if not party.has_approver:
+            return
+        findings.signed_off += 1
+        decided = max(entry.seq for entry in self.entries if entry.kind == "resolved")
+        recorded = [voice["who"]["key"] for voice in stood.get("approved", ())]
+        if recorded != [party.people["approver"]] or not any(seq < decided for seq in self._approvals()):
+            findings.unapproved.append(party.name)
+
+    def _approvals(self) -> list[int]:
+        """Their places in the transcript. Only an approver's vote to accept is kept there."""
+        return [e.seq for e in self.entries if e.kind == "vote_note" and e.body["choice"] == "accept"]
 
     def _check_posts(self, findings: Findings, turns_due: int) -> None:
         party = self.party
@@ -106,17 +159,25 @@ class _Debate:
                 return "began" in self.kinds
             case "Close vote":
                 return "vote_closed" in self.kinds
+            case "propose":
+                return "proposed" in self.kinds
+            case "approve":
+                return bool(self._approvals() and self._shown(party.thread(), "approved"))
             case "decide":
                 return self.record is not None
             case "report":
                 posts = (post for post in self.slack.file_posts if post.get("thread_ts") == self.topic.thread)
                 names = {file["name"] for post in posts for file in post["files"]}
                 return len(names) == _REPORT_FILES and bool(self._shown(party.thread(), "Report on"))
+        if act.kind in (Kind.REMARK, Kind.UNHEARD):  # Moot does not post these again.
+            return bool(self._stored(act))
         place = party.dms("conductor") if act.kind is Kind.SIGNAL else party.thread()
         return bool(self._stored(act) and self._shown(place, act.mark))
 
     def _stored(self, act: Act) -> int:
         """How many rows by people hold its mark. Personas may quote it."""
+        if act.kind is Kind.APPROVAL:
+            return len(self._approvals())
         if not act.mark.startswith(self.party.name):
             return 0
         own = [e.folded for e in self.entries if e.author and e.author["key"] in self.party.people.values()]
@@ -134,10 +195,10 @@ def _dropped(session: Session) -> list[str]:
     return [f"{kind} of topic {topic} never reached {to or 'its thread'}" for topic, kind, to in missing]
 
 
-def _duplicates(slack: FlakySlack) -> list[str]:
+def _duplicates(posts: list[Json]) -> list[str]:
     """A post repeats another in the same place by its key or by what it shows, and a file by its name."""
     seen, found = set(), []
-    for post in (*slack.messages, *slack.file_posts):
+    for post in posts:
         if "files" in post:
             # A report that is asked for again is the same one, since nothing is said in between.
             marks = [file["name"] for file in post["files"]]

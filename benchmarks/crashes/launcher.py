@@ -17,6 +17,9 @@ from sqlalchemy.orm import configure_mappers
 from adapters import app
 from adapters.slack.chat import SlackChat
 from adapters.terminal.cli import main
+from bot.operations.remarks import replies
+from bot.operations.transaction import secret_votes
+from bot.rules.deciding import sign_off
 from bot.runtime.worker.loop import Worker
 from storage import tasks
 
@@ -43,12 +46,12 @@ gc.freeze()  # Or each child's first collection would copy the parent's memory.
 
 @dataclass(frozen=True)
 class Launch:
-    """`folder` takes the logs. Without `looks`, Moot never finds a post that it has already made."""
+    """`folder` takes the logs. See `_sabotage` for `sabotaged`."""
 
     command: str
     environment: dict[str, str]
     folder: Path
-    looks: bool
+    sabotaged: bool
 
 
 def moot(launch: Launch, name: str) -> None:
@@ -59,16 +62,26 @@ def moot(launch: Launch, name: str) -> None:
             self._owner = name
             super().start()
 
-    async def find_nothing(*_: object) -> None:
-        return None
-
     os.environ.clear()
     os.environ.update(launch.environment)
     os.chdir(launch.folder)
     sys.argv = ["moot", launch.command]
     app.Worker, tasks.LEASE = Named, LEASE
-    if not launch.looks:
-        SlackChat.find = find_nothing
+    if launch.sabotaged:
+        _sabotage()
     with Path(f"{name}.log").open("w") as log:
         os.dup2(log.fileno(), sys.stderr.fileno())
     main()
+
+
+def _sabotage() -> None:
+    """Switch off the safeguards, to show that the audit notices each."""
+
+    async def find_nothing(*_: object) -> None:
+        return None
+
+    SlackChat.find = find_nothing  # A post is sent again without a look for it.
+    replies.known = lambda *_, **__: None  # No thread is read back.
+    replies._is_new = lambda *_: True  # A repeated event is kept again.
+    secret_votes.unlink = lambda _: None  # Who chose what stays.
+    sign_off.not_approving = lambda *_: []  # Nobody's approval is needed.

@@ -19,7 +19,8 @@ T = TypeVar("T")
 
 CHANNELS = 10
 
-_ROLES = ("conductor", "arguer", "poster", "signaller", "typist", "early", "late")
+_VOTERS = ("typist", "early", "late")  # They do nothing else, so a secret vote must leave no trace of them.
+_ROLES = ("conductor", "arguer", "poster", "signaller", "remarker", "approver", *_VOTERS)
 _EMOJI = {"accept": "+1", "reject": "-1", "abstain": "shrug"}
 _TRY_AGAIN = ("Nothing was changed.", "Moot failed at that.")
 _GLANCE_SECONDS, _RETRY_SECONDS, _PATIENCE_SECONDS = 0.1, 2, 90
@@ -30,6 +31,10 @@ class Kind(StrEnum):
     TURN = "turns"
     VOTE = "votes"
     SIGNAL = "signals"
+    REMARK = "remarks"
+    UNHEARD = "unheard remarks"
+    SECRET_VOTE = "secret votes"
+    APPROVAL = "approvals"
 
 
 @dataclass(frozen=True)
@@ -45,24 +50,33 @@ class Party:
     """Odd debates have two rounds and a person on one side. Even ones have three, with timed pauses.
 
     Every fourth is sealed. Its conductor and its arguer do everything, and read it in their DMs.
+    Every third has a secret ballot, and half have an approver. The first has both.
+
+    Attributes:
+        votes: What the count must be.
+        reasons: Those that stand with the secret votes.
     """
 
     def __init__(self, number: int, seed: int, slack: FlakySlack) -> None:
         self.name, self.channel = f"case{number}x", f"C{number % CHANNELS}"
         self.has_arguer = bool(number % 2)
         self.sealed = number % 4 == 3
+        self.secret = number % 3 == 1
+        self.has_approver = number % 4 in (1, 2)
         self.wants_report = number % 5 == 2 and not self.sealed
         self.rounds = 2 if self.has_arguer else 3
         self.acts: list[Act] = []
         self.votes: Counter[str] = Counter()
+        self.reasons: list[str] = []
         self.step = "start"
-        self.people = {role: user_id(f"{role}{number}") for role in _ROLES}
-        self._slack = slack
+        self.people = {role: user_id(f"{role}{number}x") for role in _ROLES}
+        self.voters = [f"{role}{number}x" for role in _VOTERS]
+        self._slack, self._deciding = slack, False
         self._random, self._marks = random.Random(f"{seed}/{number}"), count(1)
         if self.channel not in slack.channels:
             slack.add_channel(self.channel, ["moot"])
         for role in _ROLES:
-            slack.add_user(f"{role}{number}")
+            slack.add_user(f"{role}{number}x")
         slack.members[self.channel].update(self.people.values())
 
     def card(self) -> Json | None:
@@ -79,16 +93,37 @@ class Party:
     def dms(self, role: str) -> list[Json]:
         return self._slack.places[f"D{self.people[role]}", None]
 
+    def may_remark(self) -> bool:
+        return not (self.sealed or self._deciding) and self.card() is not None
+
+    def remark(self, kind: Kind) -> Json:
+        """Reply in the thread. Slack shows it whether or not Moot is there, so it counts as confirmed."""
+        mark = self._mark()
+        self.acts.append(Act(kind, mark, confirmed=True))
+        text = f"I was on call that week, {mark}."
+        return self._slack.write(self.people["remarker"], self.channel, self.card()["ts"], text=text)
+
     async def debate(self) -> None:
+        """Everything up to the close of the vote."""
         seats = f"--pro <@{self.people['arguer']}> --pause 0" if self.has_arguer else "--pause 1"
         start = f'start "Which queue for {self.name}?" --option "Postgres | Redis" --name {self.name}'
-        start += f" --rounds {self.rounds} {seats}{' --sealed' * self.sealed}"
+        start += f" --rounds {self.rounds} {seats}{' --sealed' * self.sealed}{' --secret' * self.secret}"
+        start += f" --approver <@{self.people['approver']}>" * self.has_approver
         await self._type("conductor", start, "Opened", step="start")
         await _until(self.card)
         ballot = await (self._in_private() if self.sealed else self._in_the_open())
         await self._press(lambda: ballot, "Close vote")
         await self._read(self.thread, "Vote closed")
-        await self._type("conductor", f"decide {self.name} accept --reason Agreed", "Decided", step="decide")
+
+    async def decide(self) -> None:
+        """With an approver, the conductor first tries too early, which puts the decision to them."""
+        line = f"decide {self.name} accept --reason Agreed"
+        if self.has_approver and await self._type("conductor", line, "Not decided", step="propose"):
+            self.step = "Approve"
+            await _until(lambda: any(_button(dm, "Approve") for dm in self.dms("approver")))
+            await self._type("approver", f"vote {self.name} accept", "You approved", Kind.APPROVAL, "approve")
+        self._deciding = True
+        await self._type("conductor", line, "Decided", step="decide")
         await self._read(lambda: [self.card()], "Decided:")
         self.step = ""
 
@@ -98,9 +133,13 @@ class Party:
             self._argue() if self.has_arguer else self._press(self.card, "Start"),
             self._post("poster"),
             self._signal("signaller"),
+            self._remark(),
         )
         ballot = await self._read(self.thread, "Ruling:")
-        await asyncio.gather(self._vote("typist"), self._react("early", ballot))
+        await asyncio.gather(self._vote("typist"), self._react("early", ballot), self._remark())
+        if self.has_approver and self.has_arguer:  # The other approvers stay silent until they are asked.
+            await self._type("approver", f"vote {self.name} abstain", "Your vote", Kind.VOTE, "vote")
+            self.votes["abstain"] += 1
         if self.wants_report:
             await self._type("poster", f"report {self.name}", "goes to its thread", step="report")
         await self._react("late", ballot)
@@ -110,12 +149,17 @@ class Party:
         await asyncio.gather(self._post("conductor"), self._signal("arguer"))
         await self._argue()
         ballot = await self._read(self.thread, "Ruling:")
-        own = await _until(lambda: next((dm for dm in self.dms("arguer") if "marks" in dm), None))
+        own = await self._read(lambda: self.dms("arguer"), "Ruling:")
         await asyncio.gather(self._vote("conductor"), self._react("arguer", own))
         return ballot
 
     async def _post(self, role: str) -> None:
         await self._type(role, f"post {self.name} Note MARK", "Posted in")
+
+    async def _remark(self) -> None:
+        """The event comes twice, as it does when Slack misses the acknowledgement."""
+        event = self._slack.callback(self.remark(Kind.REMARK) | {"channel_type": "channel"})
+        await asyncio.gather(self._send("events_api", event), self._send("events_api", event))
 
     async def _signal(self, role: str) -> None:
         await self._type(
@@ -129,12 +173,22 @@ class Party:
             await self._type("arguer", line, "Your turn in", Kind.TURN)
 
     async def _vote(self, role: str) -> None:
-        choice = self._random.choice(list(_EMOJI))
-        await self._type(role, f"vote {self.name} {choice}", "Your vote", Kind.VOTE, step="vote")
+        """In secret, they change their mind once, and give a reason each time."""
+        first, choice = self._random.sample(list(_EMOJI), 2)
+        if self.secret:
+            for each in (first, choice):
+                line = f"vote {self.name} {each} --reason {(reason := self._mark())}"
+                await self._type(role, line, "Your secret vote", Kind.SECRET_VOTE, step="vote")
+            self.reasons.append(reason)
+        else:
+            await self._type(role, f"vote {self.name} {choice}", "Your vote", Kind.VOTE, step="vote")
         self.votes[choice] += 1
 
     async def _react(self, role: str, ballot: Json) -> None:
         """Slack shows a reaction whether or not Moot is there, so each one counts as confirmed."""
+        if self.secret:  # A secret ballot takes no reactions.
+            await self._vote(role)
+            return
         await asyncio.sleep(self._random.random())
         choice, person = self._random.choice(list(_EMOJI)), self.people[role]
         self._slack.mark(ballot, person, _EMOJI[choice])
@@ -144,15 +198,19 @@ class Party:
         event = {"type": "reaction_added", "user": person, "reaction": _EMOJI[choice], "item_user": BOT}
         await self._send("events_api", self._slack.callback(event | {"item": item}))
 
-    async def _type(self, role: str, line: str, yes: str, kind: Kind = Kind.COMMAND, step: str = "") -> None:
-        """Type it until Moot confirms or refuses. It refuses what an unanswered try has already done."""
+    async def _type(self, role: str, line: str, yes: str, kind: Kind = Kind.COMMAND, step: str = "") -> bool:
+        """Type it until Moot confirms (True) or refuses. It refuses what an unanswered try has done."""
         person, answer = self.people[role], None
         while answer is None:
-            mark = step or f"{self.name}mark{next(self._marks)}x"
+            mark = step or self._mark()
             payload = {"command": "/debate", "text": line.replace("MARK", mark), "team_id": TEAM}
             payload |= {"user_id": person, "channel_id": self.channel}
             answer = await self._ask(person, "slash_commands", payload)
             self.acts.append(Act(kind, mark, confirmed=yes in (answer or "")))
+        return yes in answer
+
+    def _mark(self) -> str:
+        return f"{self.name}mark{next(self._marks)}x"
 
     async def _press(self, message: Callable[[], Json], label: str) -> None:
         """A button is refused once it is out of date, so pressing it again does no harm."""

@@ -11,11 +11,11 @@ from pathlib import Path
 
 from sqlmodel import Session, col, select
 
-from benchmarks.crashes.audit import Findings, audit
+from benchmarks.crashes.audit import Findings, audit, traces_in_files, traces_in_tables
 from benchmarks.crashes.faults import FlakyClaude, FlakySlack
 from benchmarks.crashes.fleet import Supervised
 from benchmarks.crashes.launcher import Launch
-from benchmarks.crashes.people import Party
+from benchmarks.crashes.people import Kind, Party
 from storage import tasks
 from storage.database import Database
 from storage.migrate import migrate
@@ -31,6 +31,7 @@ REVOKED_SECONDS = 20
 
 _POSTS_A_DEBATE = 13  # Fewer than any debate makes, so the kills are over before the work is.
 _STALL_SECONDS = 120
+_REMARKS_A_KILL = 3
 
 
 @dataclass(frozen=True)
@@ -43,7 +44,7 @@ class Plan:
     seed: int = 1
     workers: int = 0
     postgres: Server | None = None
-    looks: bool = True
+    sabotaged: bool = False
     revoked_seconds: float = REVOKED_SECONDS
 
 
@@ -88,20 +89,22 @@ async def run(plan: Plan) -> tuple[Damage, Findings]:
         shared = _environment(url, plan.folder) | claude.env
         own = {"SLACK_BOT_TOKEN": BOT_TOKEN, "SLACK_APP_TOKEN": APP_TOKEN, "SLACK_API_URL": slack.api_url}
         own |= {"MOOT_MODEL_SLOTS": "1"} if plan.workers else {}  # Or it would leave the workers nothing.
-        bot = Supervised("run", Launch("run", shared | own, plan.folder, plan.looks))
-        working = Launch("worker", shared, plan.folder, plan.looks)
+        bot = Supervised("run", Launch("run", shared | own, plan.folder, plan.sabotaged))
+        working = Launch("worker", shared, plan.folder, plan.sabotaged)
         workers = [Supervised(f"worker{number}", working) for number in range(plan.workers)]
+        traces: list[str] = []
         async with AsyncExitStack() as processes:
             for each in (bot, *workers):
                 await processes.enter_async_context(each)
-            killer = _Killer(plan, database, slack, bot, workers)
+            killer = _Killer(plan, database, slack, parties, bot, workers)
             async with asyncio.TaskGroup() as group:
                 killing = group.create_task(killer.run())
-                debating = group.create_task(_debate(parties, database))
+                debating = group.create_task(_debate(parties, database, traces))
                 await _watch(debating, slack)
                 killing.cancel()
                 debating.cancel()
         findings = await database.read(lambda session: audit(session, slack, parties))
+    findings.traces = traces + traces_in_files(plan.folder, parties)
     damage = killer.damage
     damage.exits = sum(each.exits for each in (bot, *workers))
     damage.slack_faults, damage.model_faults = slack.met, claude.met
@@ -115,12 +118,18 @@ class _Killer:
     """Kills are spaced by the posts that Moot makes, not by time, so each one meets work on any machine."""
 
     def __init__(
-        self, plan: Plan, database: Database, slack: FlakySlack, bot: Supervised, workers: list[Supervised]
+        self,
+        plan: Plan,
+        database: Database,
+        slack: FlakySlack,
+        parties: list[Party],
+        bot: Supervised,
+        workers: list[Supervised],
     ) -> None:
         self.damage = Damage()
         self._plan, self._database, self._bot, self._workers = plan, database, bot, workers
         self._random = random.Random(f"{plan.seed}/kills")
-        self._slack, self._posts = slack, 0
+        self._slack, self._parties, self._posts = slack, parties, 0
         self._awaited: tuple[int, bool, asyncio.Future[str | None]] | None = None
         slack.on_post = self._posted
 
@@ -135,6 +144,8 @@ class _Killer:
             while not name:
                 await asyncio.sleep(self._random.uniform(0, 0.2))
                 name = (await self._busy_worker() if turn == 2 else self._bot).kill()
+            if name.startswith("run"):
+                self._remark_meanwhile()
             await self._count(name)
             if plan.postgres and number == plan.kills // 2:
                 await self._post(0, kill=False)
@@ -142,6 +153,12 @@ class _Killer:
                 self.damage.restarts += 1
             if number in (plan.kills // 3, 2 * plan.kills // 3):
                 await self._revoke(kill=number > plan.kills // 3)
+
+    def _remark_meanwhile(self) -> None:
+        """People reply while Moot is down, so it gets no event and must read the threads back."""
+        talking = [party for party in self._parties if party.may_remark()]
+        for party in random.sample(talking, min(len(talking), _REMARKS_A_KILL)):
+            party.remark(Kind.UNHEARD)
 
     async def _revoke(self, *, kill: bool) -> None:
         """Refuse the token for a while. With `kill`, Moot must also start again meanwhile, and cannot."""
@@ -178,12 +195,15 @@ class _Killer:
         self.damage.leases.update(held)
 
 
-async def _debate(parties: list[Party], database: Database) -> None:
+async def _debate(parties: list[Party], database: Database, traces: list[str]) -> None:
     room = asyncio.Semaphore(AT_ONCE)
 
     async def hold(party: Party) -> None:
         async with room:
             await party.debate()
+            if party.secret:
+                traces.extend(await database.read(lambda session: traces_in_tables(session, party)))
+            await party.decide()
 
     await asyncio.gather(*map(hold, parties))
     outbox = Beat([Platform.SLACK], [Lane.OUTBOX])
