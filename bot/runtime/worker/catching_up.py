@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
 
 from sqlmodel import Session
@@ -36,25 +37,38 @@ async def read_files(context: Context, message: ThreadMessage) -> Reading:
 
 
 async def catch_up_threads(context: Context, platform: Platform) -> None:
-    """After every connection. One thread at a time, to leave the rate limit free for a ruling that waits."""
+    """After every connection."""
     workspaces = context.workspaces()
-    for topic in await context.database.read(lambda s: topic_keys.listening(s, platform, workspaces)):
-        try:
-            await _catch_up(context, platform, topic)
-        except ChatError as error:
-            log.warning("The replies of topic %s could not be read: %s", topic, error)
-            if error.locked_out:
-                return
+    topics = await context.database.read(lambda s: topic_keys.listening(s, platform, workspaces))
+    await one_by_one(context, topics, partial(_try_to_catch_up, context, platform))
+
+
+async def one_by_one(
+    context: Context, topics: Sequence[int], read: Callable[[int], Awaitable[ChatError | None]]
+) -> None:
+    """Read each topic in turn, which leaves the rate limit free for a ruling or a vote that is waiting.
+
+    Once a workspace has locked Moot out, its other topics are skipped. Other workspaces go on.
+    """
+    locked_out = set()
+    for topic in topics:
+        workspace, _ = await context.database.read(partial(topic_keys.address, topic=topic))
+        if workspace not in locked_out and (error := await read(topic)) and error.locked_out:
+            locked_out.add(workspace)
+
+
+async def read_replies(context: Context, platform: Platform, topic: int) -> bool:
+    """Read a thread for somebody who is waiting. Return False if that fails or takes too long."""
+    try:
+        return await asyncio.wait_for(_try_to_catch_up(context, platform, topic), _PATIENCE_SECONDS) is None
+    except TimeoutError:
+        log.warning("The replies of topic %s could not be read in time.", topic)
+        return False
 
 
 async def catch_up_for_ruling(context: Context, lease: Lease) -> None:
     """Read the thread, and let the views be frozen. If it cannot be read, the ruling goes on and says so."""
-    read = True
-    try:
-        await asyncio.wait_for(_catch_up(context, lease.platform, lease.topic_id), _PATIENCE_SECONDS)
-    except (ChatError, TimeoutError) as error:
-        log.warning("The replies of topic %s could not be read: %r", lease.topic_id, error)
-        read = False
+    read = await read_replies(context, lease.platform, lease.topic_id)
 
     def go_on(session: Session) -> None:
         scope = jobs.assignment(session, lease, context.clock.now(), end=TaskState.DONE).scope
@@ -64,6 +78,15 @@ async def catch_up_for_ruling(context: Context, lease: Lease) -> None:
         settle(scope)
 
     await context.database.write(go_on)
+
+
+async def _try_to_catch_up(context: Context, platform: Platform, topic: int) -> ChatError | None:
+    try:
+        await _catch_up(context, platform, topic)
+    except ChatError as error:
+        log.warning("The replies of topic %s could not be read: %s", topic, error)
+        return error
+    return None
 
 
 async def _catch_up(context: Context, platform: Platform, topic: int) -> None:

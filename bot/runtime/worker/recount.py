@@ -2,6 +2,7 @@
 
 import logging
 from datetime import timedelta
+from functools import partial
 
 from sqlmodel import Session
 
@@ -12,7 +13,7 @@ from bot.operations.transaction.advance import settle
 from bot.operations.transaction.scope import Scope
 from bot.ports.chat import ChatError
 from bot.runtime.context import Context
-from bot.runtime.worker.catching_up import catch_up_threads
+from bot.runtime.worker.catching_up import catch_up_threads, one_by_one
 from bot.runtime.worker.delivery import adopt_ballots
 from storage import tasks
 from storage.tasks import Beat, Lease
@@ -65,17 +66,11 @@ async def count_and_close(context: Context, lease: Lease) -> None:
 
 
 async def catch_up(context: Context, platform: Platform) -> None:
-    """Resume the posts that wait after a failure, and fetch the reactions and replies that Moot missed.
-
-    Votes are recounted one at a time, which leaves the platform's rate limit free for one that is closing.
-    """
+    """Resume the posts that wait after a failure, and fetch the reactions and replies that Moot missed."""
     own = Beat([platform], [Lane.OUTBOX], workspaces=context.workspaces())
     await context.database.write(lambda session: outbox.resume(session, own, context.clock.now()))
     voting = await context.database.read(lambda s: topic_keys.with_open_votes(s, platform, own.workspaces))
-    for topic in voting:
-        error = await recount(context, topic)
-        if error and error.locked_out:
-            return
+    await one_by_one(context, voting, partial(recount, context))
     await catch_up_threads(context, platform)
 
 

@@ -1,6 +1,7 @@
 """Installing Moot into several workspaces, and what becomes of their tokens."""
 
 import asyncio
+import logging
 from datetime import timedelta
 
 import pytest
@@ -11,8 +12,10 @@ from adapters.settings import Settings, SettingsError
 from adapters.slack.oauth_doctor import check_workspaces
 from storage import backup
 from storage.tables.hosting import InstallationRow
+from storage.tables.topics import ReactionRow
 from storage.tables.work import TaskRow
 from storage.vocabulary import Lane, TaskState
+from tests.adapters.slack.test_over_http import command
 from tests.contract.scenes import saying, start
 from tests.contract.slack_oauth_stage import SECRET_KEY, SlackOauthStage
 from tests.standins.slack.server import SlackServer
@@ -92,6 +95,31 @@ async def test_a_removal_while_moot_was_away_is_found_at_the_start_and_an_outage
     stage.slack.revoked, stage.other.faults["auth.test"] = True, ["service_unavailable"]
     await stage.restart()
     assert await installed(stage) == {"T2"}
+
+
+async def test_a_request_after_a_removal_is_answered_and_logged_with_its_workspace(stage, caplog):
+    await stage.event("app_uninstalled")
+    await stage.slack.deliver("slash_commands", command(stage.slack, "list"))
+    assert "does not serve this workspace" in stage.slack.private[-1][1]["text"]
+    [logged] = [record for record in caplog.records if record.levelno >= logging.WARNING]
+    assert (logged.levelname, "workspace T1 was turned away" in logged.message) == ("WARNING", True)
+
+
+async def test_a_workspace_that_locks_moot_out_keeps_no_other_from_being_caught_up(stage):
+    other = stage.next_door()
+    for each in (other, stage, stage):  # The latest is caught up first.
+        stage.clock.time += timedelta(seconds=1)
+        await each.command("ana", "Lunch? --mode vote")
+    root, *_, ballot = other.slack.messages
+    other.slack.write("UBEN", root["channel"], root["ts"], text="Written at night")
+    other.slack.mark(ballot, "UBEN", "one")
+    for method in ("reactions.get", "conversations.replies"):
+        stage.slack.faults[method] = ["ekm_access_denied"] * 2
+
+    await stage.restart()
+    assert sum(map(len, stage.slack.faults.values())) == 2  # Its second vote was not asked about.
+    assert "Written at night" in await stage.dump()
+    assert await stage.context.database.read(lambda s: list(s.exec(select(ReactionRow.person)))) == ["UBEN"]
 
 
 @pytest.mark.slow
