@@ -32,6 +32,10 @@ log = logging.getLogger(__name__)
 _ANY = re.compile("")
 _GOODBYE_SECONDS = 5
 _NOT_INSTALLED = "Moot does not serve this workspace. Ask its operator to add it."
+_TURNED_AWAY = (
+    "A request from workspace %s was turned away. It has removed Moot, or this process has no token for it; "
+    "moot doctor says which."
+)
 
 Work = Coroutine[Any, Any, None]
 
@@ -121,6 +125,7 @@ class Receiver(ABC):
         async def authorize(context: AsyncBoltContext) -> AuthorizeResult | None:
             """Bolt's own would ask Slack again, within every command's three seconds."""
             if not (team := await self._find(context.team_id)):
+                log.warning(_TURNED_AWAY, context.team_id)
                 return None
             context["incoming"] = team.incoming
             return AuthorizeResult(enterprise_id=None, team_id=team.directory.workspace.key)
@@ -144,6 +149,7 @@ class Receiver(ABC):
 
         quiet = log.getChild("bolt")
         quiet.setLevel(logging.ERROR)  # It warns about having both a token and `authorize`.
+        quiet.addFilter(_is_worth_logging)
         app = AsyncApp(
             name="moot",
             logger=quiet,
@@ -184,3 +190,8 @@ class Receiver(ABC):
     def _lose(self, error: ChatError) -> None:
         self._loss = error
         self._ended.set()
+
+
+def _is_worth_logging(record: logging.LogRecord) -> bool:
+    """Bolt logs an error that names no workspace whenever `authorize` turns one away."""
+    return record.module != "async_multi_teams_authorization"
