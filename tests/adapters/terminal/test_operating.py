@@ -13,6 +13,7 @@ from sqlmodel import select
 from storage.database import Database
 from storage.tables.work import TaskRow
 from tests.contract.slack_oauth_stage import SECRET_KEY, SlackOauthStage
+from tests.contract.slack_stage import GENERAL
 from tests.standins.claude import ClaudeServer
 from tests.standins.relay import Relay
 from tests.standins.slack.server import SIGNING_SECRET
@@ -145,7 +146,7 @@ async def test_doctor_checks_every_part_and_names_the_one_that_is_wrong(slack, c
     assert (ill[0], "✗ Slack" in ill[1], "xoxb-revoked" in ill[1]) == (1, True, False)
 
 
-async def test_run_lets_a_workspace_install_moot_and_logs_no_secret(sqlite_url):
+async def test_a_workspace_installs_moot_and_no_log_export_or_backup_holds_a_secret(sqlite_url, tmp_path):
     stage = SlackOauthStage(sqlite_url)
     secrets = {
         "SLACK_SIGNING_SECRET": SIGNING_SECRET,
@@ -160,12 +161,27 @@ async def test_run_lets_a_workspace_install_moot_and_logs_no_secret(sqlite_url):
             address = next(message for message in said if "requests" in message).split()[-1].rstrip(".")
             slack.moot_url = f"http://{address}"
             assert (await stage.install(slack))[0] == 200
-            await stage.command("ana", "Tabs or spaces?")
+            await stage.command("ana", "Tabs or spaces? --mode vote")
             await until(lambda: slack.messages)
+            await stage.command("ana", "decide D-1 1 --reason Habit")
+            await until(lambda: "DR-001" in str(slack.messages))
             log = repr([said, await stopped(bot)])
         code, report = await finished("doctor", **env)
     assert (code, "The token of T1 is @moot" in report) == (0, True)
-    assert not [secret for secret in (*secrets.values(), BOT_TOKEN) if secret in log + report]
+
+    out, told = tmp_path / "out", log + report
+    out.mkdir()
+    export = ("export", "--workspace", f"slack:{TEAM}", "--channel", GENERAL, "--to", str(out), "--format")
+    for words in (
+        ("backup", f"{out}/copy.db"),
+        *((*export, kind) for kind in ("json", "madr", "html", "csv")),
+    ):
+        code, output = await finished(*words, **env)
+        assert code == 0, output
+        told += output
+    written = [path.read_text("latin-1") for path in out.rglob("*") if path.is_file()]
+    assert sum("Tabs or spaces" in text for text in written) >= 5
+    assert not [secret for secret in (*secrets.values(), BOT_TOKEN) if secret in "".join([told, *written])]
 
 
 async def test_run_without_a_platform_says_how_to_set_one_up():
