@@ -17,6 +17,7 @@ from bot.rules.topic.personas import Manifest
 from bot.runtime.context import Context
 from bot.runtime.conversations import read_again, thread_link_of
 from bot.runtime.linked_threads import read_thread
+from bot.runtime.worker.catching_up import read_replies
 from bot.runtime.worker.recount import recount
 
 _MOST_NAMED = 20
@@ -74,8 +75,10 @@ async def _read_personas(context: Context, _: Actor, command: Command) -> Manife
 
 
 async def _recount_votes(context: Context, actor: Actor, command: Command) -> bool:
+    """Read the thread too: once the topic is decided, a reply that Moot missed can no longer be kept."""
     assert isinstance(command, TopicCommand)  # noqa: S101
     topic = await context.transact(actor, lambda call: gate.prepare_change(call, command).row.id)
+    await read_replies(context, actor.workspace.platform, topic)
     try:
         return await asyncio.wait_for(recount(context, topic), _RECOUNT_SECONDS) is None
     except TimeoutError:

@@ -90,10 +90,11 @@ async def _try_to_catch_up(context: Context, platform: Platform, topic: int) -> 
 
 
 async def _catch_up(context: Context, platform: Platform, topic: int) -> None:
-    chat, policy = context.chats[platform], context.policy
+    policy = context.policy
     await context.write(topic, partial(replies.follow_setting, defaults=policy))
     if not (before := await context.read(topic, partial(replies.known, defaults=policy))):
         return
+    chat = context.chats[platform]
     found = await chat.replies(before.place, before.first_post)
     follow = partial(replies.follow_platform, found=found, hears_all=chat.hears_replies())
     dealt_with = before.replies | await context.write(topic, follow)

@@ -13,7 +13,7 @@ from bot.operations.transaction.advance import settle
 from bot.operations.transaction.scope import Scope
 from bot.ports.chat import ChatError
 from bot.runtime.context import Context
-from bot.runtime.worker.catching_up import catch_up_threads, one_by_one
+from bot.runtime.worker.catching_up import catch_up_threads, one_by_one, read_replies
 from bot.runtime.worker.delivery import adopt_ballots
 from storage import tasks
 from storage.tasks import Beat, Lease
@@ -56,6 +56,8 @@ async def count_and_close(context: Context, lease: Lease) -> None:
         failed = not (error.retry_after or error.locked_out)
         await context.database.write(lambda session: tasks.postpone(session, lease, until, failed=failed))
         return
+    if await context.read(lease.topic_id, lambda scope: scope.plan.policy.quorum):
+        await read_replies(context, lease.platform, lease.topic_id)  # The count may end the topic.
 
     def close(session: Session) -> None:
         scope = jobs.assignment(session, lease, context.clock.now(), end=TaskState.DONE).scope

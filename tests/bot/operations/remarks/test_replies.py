@@ -117,6 +117,17 @@ async def test_a_thread_that_cannot_be_read_loses_nothing_and_holds_up_no_ruling
     assert "the judge may lack some replies" in shown(world)
 
 
+@pytest.mark.parametrize("by_quorum", [False, True])
+async def test_a_reply_that_was_missed_during_the_vote_is_read_before_the_decision(world, by_quorum):
+    await world.do("adm", f"admin settings quorum {by_quorum:d}")
+    await world.open("--pause 0 --rounds 1")
+    await world.do("ben", "vote accept")
+    missed = ThreadMessage("r1", Identity(key="cy"), PAGED)
+    world.chat.written[(await world.debate()).thread][missed.id] = missed
+    await world.do("ana", "next" if by_quorum else "decide accept")
+    assert ((await world.debate()).is_open, await said(world)) == (False, [PAGED])
+
+
 async def test_a_reply_that_arrives_while_the_thread_is_read_is_not_taken_for_deleted(world):
     await world.open_copy("--pause manual")
     await world.reply("ben", "The first reply of all")
