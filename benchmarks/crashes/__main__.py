@@ -65,7 +65,7 @@ def _show(plan: Plan, damage: Damage, findings: Findings) -> None:
         "Database restarts": damage.restarts,
         "Token revoked and restored": f"{damage.revocations} (calls refused: {damage.refused})",
         "Exits without a kill": damage.exits,
-        "Calls over Slack's limits": damage.limited,
+        "Calls over Slack's limits": f"{damage.limited.total()} ({_listed(damage.limited)})",
         "Slack's faults": _listed(damage.slack_faults),
         "Claude's faults": damage.model_faults,
         **{f"Confirmed {kind} lost": f"{lost[kind]} of {findings.confirmed[kind]}" for kind in Kind},

@@ -60,7 +60,7 @@ class Damage:
         exits: How often a process ended by itself, as it does when it starts with a revoked token.
         revocations: How often the token was revoked, and then restored.
         refused: The calls that Slack refused meanwhile.
-        limited: The calls that its rate limits refused.
+        limited: The calls that its rate limits refused, by method.
     """
 
     kills: Counter[str] = field(default_factory=Counter)
@@ -71,7 +71,7 @@ class Damage:
     exits: int = 0
     revocations: int = 0
     refused: int = 0
-    limited: int = 0
+    limited: Counter[str] = field(default_factory=Counter)
     slack_faults: Counter[str] = field(default_factory=Counter)
     model_faults: int = 0
     seconds: float = 0
@@ -109,7 +109,7 @@ async def run(plan: Plan) -> tuple[Damage, Findings]:
     damage.exits = sum(each.exits for each in (bot, *workers))
     damage.slack_faults, damage.model_faults = slack.met, claude.met
     damage.refused = sum(code == "token_revoked" for _, code in slack.refusals)
-    damage.limited = slack.limited.total()
+    damage.limited = slack.limited
     damage.seconds = time.monotonic() - began
     return damage, findings
 
