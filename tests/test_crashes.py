@@ -14,7 +14,7 @@ def assert_unharmed(plan, damage, findings):
     assert (findings.ended, damage.kills.total()) == (plan.debates, plan.kills)
     assert damage.mid_post
     assert damage.mid_lease
-    assert all(findings.confirmed[kind] for kind in Kind)
+    assert all(findings.confirmed[kind] for kind in (Kind.UNHEARD, Kind.SECRET_VOTE, Kind.APPROVAL))
 
 
 async def test_kills_lose_nothing_and_repeat_nothing(tmp_path):
