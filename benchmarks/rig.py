@@ -20,6 +20,7 @@ STAGES, CALLS = 7, 12
 """In a standard debate."""
 
 CHANNELS = 20
+START_SECONDS = 180
 UNCAPPED = {
     "MOOT_WEB": "off",
     "MOOT_EMBEDDING_MODEL": "none",
@@ -32,7 +33,6 @@ UNCAPPED = {
 _ROOT = Path(__file__).parents[1]
 _OWN_SETTINGS = ("MOOT_", "ANTHROPIC_", "OPENAI_", "SLACK_", "DISCORD_")
 _POLL_SECONDS = 0.01
-_START_SECONDS = 180
 
 
 class WallClock:
@@ -54,7 +54,7 @@ class App:
         payload = {
             "command": "/debate",
             "text": text,
-            "team_id": TEAM,
+            "team_id": self.slack.team,
             "user_id": user,
             "channel_id": channel,
         }
@@ -83,9 +83,9 @@ def seat(sender: int) -> tuple[str, str]:
 
 
 @asynccontextmanager
-async def workspace() -> AsyncIterator[SlackServer]:
+async def workspace(team: str = TEAM) -> AsyncIterator[SlackServer]:
     """Slack with its rate limits on."""
-    async with SlackServer(WallClock()) as slack:
+    async with SlackServer(WallClock(), team) as slack:
         slack.limit()
         for number in range(CHANNELS):
             slack.add_user(f"p{number}")
@@ -94,8 +94,8 @@ async def workspace() -> AsyncIterator[SlackServer]:
 
 
 @asynccontextmanager
-async def running(slack: SlackServer, *module: str, **settings: str) -> AsyncIterator[App]:
-    """Run a module from when it connects until the block ends, and then kill it.
+async def started(*module: str, **settings: str) -> AsyncIterator[asyncio.subprocess.Process]:
+    """Run a module until the block ends, and then kill it.
 
     It runs in an empty folder, so that neither the environment nor a `.env` leads it elsewhere.
     """
@@ -104,8 +104,6 @@ async def running(slack: SlackServer, *module: str, **settings: str) -> AsyncIte
         for name, value in os.environ.items()
         if not name.upper().startswith(_OWN_SETTINGS) and not name.upper().endswith("_PROXY")
     }
-    env |= {"SLACK_BOT_TOKEN": BOT_TOKEN, "SLACK_APP_TOKEN": APP_TOKEN, "SLACK_API_URL": slack.api_url}
-    connections = slack.connections
     with tempfile.TemporaryDirectory() as folder:
         process = await asyncio.create_subprocess_exec(
             sys.executable,
@@ -116,14 +114,23 @@ async def running(slack: SlackServer, *module: str, **settings: str) -> AsyncIte
             stdout=asyncio.subprocess.DEVNULL,
         )
         try:
-            app = App(slack, process)
-            if not await app.until(lambda: slack.connections > connections, _START_SECONDS):
-                sys.exit(f"{module[0]} did not connect within {_START_SECONDS} s.")
-            yield app
+            yield process
         finally:
             if process.returncode is None:
                 process.kill()
             await process.wait()
+
+
+@asynccontextmanager
+async def running(slack: SlackServer, *module: str, **settings: str) -> AsyncIterator[App]:
+    """Run a module in Socket Mode. The block begins once it has connected."""
+    tokens = {"SLACK_BOT_TOKEN": BOT_TOKEN, "SLACK_APP_TOKEN": APP_TOKEN, "SLACK_API_URL": slack.api_url}
+    connections = slack.connections
+    async with started(*module, **tokens | settings) as process:
+        app = App(slack, process)
+        if not await app.until(lambda: slack.connections > connections, START_SECONDS):
+            sys.exit(f"{module[0]} did not connect within {START_SECONDS} s.")
+        yield app
 
 
 @asynccontextmanager
