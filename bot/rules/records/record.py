@@ -180,7 +180,9 @@ def account(record: Record) -> list[tuple[str, str]]:
     if record.synthesis:
         parts.append((f"Synthesis ({record.synthesis.grade})", record.synthesis.text))
     parts += [("Dissent", said.text) for said in record.dissents]
-    parts += [("Objection", voice.text) for voice in (record.sign_off or SignOff()).objections]
+    if stood := record.sign_off:
+        parts += [("Objection", voice.text) for voice in stood.objections]
+        parts += [("Also said", voice.text) for voice in stood.reasons]
     return [(label, text) for label, text in parts if text]
 
 

@@ -12,7 +12,7 @@ from bot.rules.records.record import Record, account
 from bot.rules.text.stems import stem
 from bot.rules.values import shorten
 
-TERMS_VERSION = 1
+TERMS_VERSION = 2
 """Raise this with any change to how terms are made. Moot remakes older stored terms when it starts."""
 
 MOST_TERMS = 20_000

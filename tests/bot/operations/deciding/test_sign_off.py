@@ -12,6 +12,7 @@ from bot.commands.catalog.debating import Decide
 from bot.commands.catalog.records import ShowRecord
 from bot.operations.exchange import export_bundle
 from bot.rules.exchange import Bundle
+from bot.rules.records.record import as_text
 from bot.rules.refusal import Refusal
 from bot.rules.topic.policy import Policy
 from storage.vocabulary import Phase
@@ -214,6 +215,22 @@ async def test_the_reason_for_an_option_that_lost_is_kept_but_is_no_objection(wo
     await world.do("ana", "decide D-1 Oslo")
     stood = (await kept(world)).sign_off
     assert (stood.objections, [voice.text for voice in stood.reasons]) == ((), ["Rome is warm."])
+
+
+@pytest.mark.parametrize(("flag", "speaker"), [("", "Ben voted for Rome"), ("--secret", "a secret voter")])
+async def test_a_reason_that_is_no_objection_is_found_and_exported(world, flag, speaker):
+    await world.do("ana", f"{VOTE} {flag}")
+    await world.do("ben", "vote D-1 2 --reason The gelato is cheap.")
+    for name in ("ana", "legal"):
+        await world.do(name, "vote D-1 1")
+    await world.do("ana", "decide D-1 Oslo")
+    found = words(reply_card(await world.do("cy", "record ask cheap gelato")))
+    record = await kept(world)
+    exported = writing.write(record)
+    assert "DR-001" in found
+    assert f"Also said: {speaker}: “The gelato is cheap.”" in exported
+    assert "Also said: The gelato is cheap." in as_text(record)
+    assert "ben" not in (as_text(record) + (found + exported if flag else "")).casefold()
 
 
 async def test_a_vote_and_its_sign_off_survive_export_and_import(world):

@@ -37,7 +37,7 @@ def test_different_words_stay_apart(words):
 def test_terms_change_only_with_their_version():
     text = "Policies, migrations, queued databases, CPUs, universities, organizations and added evenings"
     stored = "polici migrat queu databa cpu universiti organiz add evening"
-    assert (TERMS_VERSION, " ".join(terms(text))) == (1, stored)
+    assert (TERMS_VERSION, " ".join(terms(text))) == (2, stored)
 
 
 @given(st.text())
