@@ -90,7 +90,7 @@ def ruling_blocks(ruling: Ruling, labels: Mapping[str, str], names: Names, *, fu
     rests_on = dict.fromkeys(key for reason in reasons_of(ruling) for key in reason.claims)
     remarks = [names.remarks[key] for key in rests_on if key in names.remarks]
     blocks += cited_blocks(remarks if full else remarks[:_MOST_REMARKS], full=full)
-    notes = [("Against", ruling.dissent), *(("Only if", c) for c in ruling.conditions[: None if full else 1])]
+    notes = [("Against", ruling.dissent), *(("Only if", c) for c in ruling.conditions)]
     notes += [("Reverse if", ruling.reversal), ("⚠️ Goes against", listed(list(ruling.goes_against)))]
     blocks += labelled((label, fit(words)) for label, words in notes)
     if full or not ruling.winner:

@@ -4,8 +4,11 @@ from dataclasses import replace
 
 import pytest
 
+from bot.cards.blocks import Card
 from bot.cards.record_parts import Told, plain
 from bot.cards.rendering import document, reply_card
+from bot.cards.thread.names import Names
+from bot.cards.thread.rulings import ruling_blocks
 from bot.rules.records.outcomes import watchlist
 from tests.bot.operations.records.log import shown
 from tests.bot.rules.records.test_summary import MADR
@@ -58,6 +61,16 @@ async def test_the_page_and_the_csv_say_every_line_that_details_says(world):
         written = files(reply.card)[f"decision-log.{kind}"].content.decode()
         assert all(plain([span]) in written for line in lines for span in line)
         assert all(said in written for said in ("We already run it", "Peaks will hurt", "Write the runbook"))
+
+
+async def test_people_vote_on_a_ruling_that_shows_all_its_conditions(world):
+    await world.open_copy()
+    debate = await world.debate()
+    ruling = debate.ruling.model_copy(
+        update={"conditions": ("Replication is on.", "A sweep finds lost jobs.")}
+    )
+    blocks = ruling_blocks(ruling, debate.options, Names.before(debate, debate.ballot), full=False)
+    assert "Only if: Replication is on.\nOnly if: A sweep finds lost jobs." in words(Card("", tuple(blocks)))
 
 
 @pytest.mark.parametrize(("choice", "shown_at_a_glance"), [("accept", True), ("Redis", False)])
