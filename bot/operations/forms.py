@@ -1,4 +1,4 @@
-"""Opening forms, keeping what was typed into them, and App Home."""
+"""Opening forms, and keeping what was typed into them."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -7,22 +7,20 @@ from typing import Any
 from sqlalchemy import delete
 from sqlmodel import select
 
-from bot.commands.catalog.buttons import EVERYONE, Home, More, OpenForm
-from bot.commands.catalog.debating import Inbox, ListTopics
+from bot.commands.catalog.buttons import EVERYONE, OpenForm
 from bot.operations import conversation_drafts
-from bot.operations.arguing import challenges, messages, questions, turns
-from bot.operations.course import next_and_pause, start, status
+from bot.operations.arguing import challenges, questions, turns
+from bot.operations.course import next_and_pause, start
 from bot.operations.deciding import decisions, rulings, votes
 from bot.operations.records import actions
 from bot.operations.records.add import check_may_add
-from bot.operations.records.find import newest_records
 from bot.operations.seats import electorate, roster
 from bot.operations.transaction import gate, inboxes, permissions
 from bot.operations.transaction.call import Call, operation, workspace_id
 from bot.operations.transaction.scope import Scope
 from bot.results.base import Result
 from bot.results.conversations import DraftFormWanted
-from bot.results.debates import FormWanted, HomeShown, Menu, Standing
+from bot.results.debates import FormWanted
 from bot.rules.course.events import not_now
 from bot.rules.topic.roles import CONDUCTOR
 from bot.rules.topic.transcript import Turn
@@ -30,7 +28,6 @@ from storage.database import insert_new
 from storage.tables.workspaces import FormDraftRow
 from storage.vocabulary import Phase
 
-_RECENT_RECORDS = 5
 _NO_CHANNEL = "A debate that is started here runs by DM. For one that the team sees, start it in a channel."
 _CHECKS: dict[str, Callable[[Call, Scope], str | None]] = {
     "abandon": decisions.check_may_end,
@@ -100,18 +97,6 @@ def _check(call: Call, scope: Scope, command: OpenForm) -> str | None:
     if command.name in choices and not choices[command.name]:
         raise not_now(debate, "That button is out of date")
     return role
-
-
-@operation(More, writes=False)
-def more(call: Call, command: More) -> Result:
-    debate = gate.read_topic(call, command).debate
-    return Menu(debate, call.actor.identity, call.actor.admin) if debate.is_open else Standing(debate)
-
-
-@operation(Home, writes=False)
-def home(call: Call, _: Home) -> Result:
-    inbox, queue = messages.inbox(call, Inbox()), status.list_topics(call, ListTopics())
-    return HomeShown(inbox, queue, newest_records(call, _RECENT_RECORDS))
 
 
 def kept_draft(call: Call, form: str) -> dict[str, str]:

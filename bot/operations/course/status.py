@@ -1,16 +1,20 @@
-"""`status`, `read`, `list` and `help`: showing where debates stand."""
+"""`status`, `read`, `list`, `help`, the More menu and App Home: showing where debates stand."""
 
-from bot.commands.catalog.buttons import Details
-from bot.commands.catalog.debating import Help, ListTopics, Read, Status
+from bot.commands.catalog.buttons import Details, Home, More
+from bot.commands.catalog.debating import Help, Inbox, ListTopics, Read, Status
+from bot.operations.arguing import messages
+from bot.operations.records.find import newest_records
 from bot.operations.transaction import gate, inboxes
 from bot.operations.transaction.call import Call, operation
 from bot.operations.transaction.scope import Scope
 from bot.results.base import Result
-from bot.results.debates import HelpShown, InFull, Page, Standing, WorkQueue
+from bot.results.debates import HelpShown, HomeShown, InFull, Menu, Page, Standing, WorkQueue
 from bot.rules.course.work_queue import work_queue
 from bot.rules.topic.transcript import Snapshot
 
 MAX_LISTED = 100
+
+_RECENT_RECORDS = 5
 
 
 @operation(Help, writes=False)
@@ -64,3 +68,15 @@ def list_topics(call: Call, command: ListTopics) -> WorkQueue:
     return WorkQueue(
         work_queue((scope.debate for scope in scopes[:MAX_LISTED]), call.now), len(scopes) > MAX_LISTED
     )
+
+
+@operation(More, writes=False)
+def more(call: Call, command: More) -> Result:
+    debate = gate.read_topic(call, command).debate
+    return Menu(debate, call.actor.identity, call.actor.admin) if debate.is_open else Standing(debate)
+
+
+@operation(Home, writes=False)
+def home(call: Call, _: Home) -> Result:
+    inbox, queue = messages.inbox(call, Inbox()), list_topics(call, ListTopics())
+    return HomeShown(inbox, queue, newest_records(call, _RECENT_RECORDS))
