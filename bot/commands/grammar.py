@@ -15,6 +15,9 @@ from bot.rules.values import Input, shorten
 
 C = TypeVar("C", bound="Command")
 
+_NOT_NOUNS = ("who", "what", "old", "new")
+"""Messages name these parameters as a usage line does, since "The who is missing" tells nobody anything."""
+
 
 @dataclass(frozen=True)
 class Upload:
@@ -67,7 +70,9 @@ class Parameter:
     @property
     def shown(self) -> str:
         """The parameter as an error message names it."""
-        return self.flag if self.arg.place == "flag" else f"The {self.name}"
+        if self.arg.place == "flag":
+            return self.flag
+        return self.name.upper() if self.name in _NOT_NOUNS else f"The {self.name}"
 
 
 class Fetch(Enum):
@@ -202,7 +207,7 @@ def build(command: type[C], values: Mapping[str, Any]) -> C:
         raise Refusal("bad_value", f"{what}. {advice}", hint=f"help {command.words}", field=name) from None
     for name, parameter in known.items():
         if parameter.arg.required and not getattr(made, name):
-            advice = f" {parameter.arg.help}" if parameter.arg.place == "flag" else ""
+            advice = f" {parameter.arg.help}" if parameter.arg.place == "flag" or name in _NOT_NOUNS else ""
             raise Refusal(
                 "missing_value", f"{parameter.shown} is missing.{advice}", hint=usage(command), field=name
             )

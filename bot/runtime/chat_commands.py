@@ -67,7 +67,8 @@ class ChatCommands:
             if switch not in _SWITCHES or switch not in type(command).model_fields:
                 raise
             switched = command.model_copy(update={switch: True})
-            return await self.offers.make(actor, refusal, {_SWITCHES[switch]: switched})
+            plain = Refusal(refusal.code, refusal.cause, hint=refusal.hint, field=switch)
+            return await self.offers.make(actor, plain, {_SWITCHES[switch]: switched})
 
     async def run(self, actor: Actor, command: Command, event: str | None, *, guessed: bool = False) -> Reply:
         """`guessed` means that the line named no command, and may have been meant to start a debate."""

@@ -98,6 +98,9 @@ def test_a_topics_name_stands_for_its_id_unless_it_is_the_only_text():
         ("start " + "a" * 2001, "2,000"),
         ("status D-1 D-2", "more than status takes"),
         ("role rotate pro persona", "--cursor is missing"),
+        ("admin forget", "WHAT is missing. D-12, DR-007 or @person."),
+        ("record action DR-007", "WHO is missing. Its owner"),
+        ("record supersede DR-007", "NEW is missing. The record that replaces it."),
         ("decide accept --review soon", "YYYY-MM-DD"),
     ],
 )

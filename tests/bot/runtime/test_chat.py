@@ -92,6 +92,8 @@ async def test_a_confirmation_that_meets_open_questions_offers_to_defer_them(wor
     await world.do("ana", "next")
     await world.do("ben", "ask conductor When?")
     reply = await world.press("ana", world.channel()[0], "Confirm")
+    assert "unanswered" in words(reply.card)
+    assert "--defer" not in words(reply.card)
     await world.entry.press(
         world.chat.actor_in("ana"), buttons(reply.card)["Defer them and go on"].action, event="e"
     )
