@@ -1,9 +1,10 @@
 """Draw Slack's cards as pictures, to look at them without a workspace.
 
-    scripts/python -m scripts.draw_cards FOLDER
+    scripts/python -m scripts.draw_cards FOLDER [NAME ...]
 
 The example debate runs through the Slack adapter against the stand-ins, with the sample answers in
 sample_debate.yml. Each card's Block Kit JSON is laid out as HTML, which Chromium photographs.
+thread.png, which puts several posts side by side, is the README's picture.
 """
 
 import asyncio
@@ -29,7 +30,7 @@ Json = dict[str, Any]
 
 HERE = Path(__file__).parent
 SAMPLE = yaml.safe_load((HERE / "sample_debate.yml").read_text(encoding="utf-8"))
-DESKTOP, PHONE = 680, 390
+DESKTOP, PHONE, COLUMN = 680, 390, 590
 BALLOTS = {
     "--ballot single --secret": ("1", "1 --reason Direct flights.", "3", "4"),
     "--ballot approval": ("1, 3", "1, 2", "1, 3", "4, 6"),
@@ -37,9 +38,14 @@ BALLOTS = {
 }
 STYLE = """
 body { margin: 0; background: white; color: #1d1c1d; font: 15px/22px Lato, sans-serif }
-main { display: flex; gap: 10px; padding: 16px; box-sizing: border-box }
+main { display: flex }
+.column { flex: 1; min-width: 0; padding: 8px 16px }
+.column + .column { border-left: 1px solid #ddd }
+h1 { margin: 4px 0; color: #616061; font-size: 15px }
+article { display: flex; gap: 10px; padding: 8px 0 }
 .icon { flex: none; width: 36px; height: 36px; border-radius: 8px; background: #3d4a8a; color: white;
         font: 900 20px/36px Lato, sans-serif; text-align: center }
+.person { background: #b5651d }
 .app { padding: 1px 3px; border-radius: 2px; background: #ececec; color: #616061; font-size: 10px }
 section { margin-top: 8px; white-space: pre-wrap; overflow-wrap: anywhere }
 .header { font-size: 18px; font-weight: 900 }
@@ -67,8 +73,8 @@ class SampleScript(Script):
         return schema.model_validate(draft)
 
 
-async def play(url: str) -> dict[str, tuple[Any, int]]:
-    """The cards by name, each with the width to draw it at."""
+async def play(url: str) -> dict[str, tuple[str, int]]:
+    """Each picture's HTML by its name, with the width to draw it at."""
     async with SlackStage(url) as stage:
         stage.model.script, stage.model.name = SampleScript(favours=SAMPLE["winner"]), "sample text"
         stage.model.dollars = 0
@@ -76,6 +82,7 @@ async def play(url: str) -> dict[str, tuple[Any, int]]:
         options = " | ".join(SAMPLE["arguments"])
         await stage.command("ana", f"{SAMPLE['question']} --option {options} --rounds 1", files=files)
         cards = {"setup": (stage.channel()[0], DESKTOP), "help": (await stage.command("cy", "help"), PHONE)}
+        await stage.reply("ben", SAMPLE["remark"])
         await stage.press("ana", stage.channel()[0], "Start")
         turn = saying(stage.thread(), "· opening")
         cards |= {"turn": (turn, DESKTOP), "turn-phone": (turn, PHONE)}
@@ -91,7 +98,13 @@ async def play(url: str) -> dict[str, tuple[Any, int]]:
             "details": (await stage.press("ben", record, "Details"), DESKTOP),
         }
         cards["records"] = (await stage.command("ben", "record list"), PHONE)
-        return cards | {"decided": (stage.channel()[0], DESKTOP)} | await vote(stage)
+        cards["decided"] = (stage.channel()[0], DESKTOP)
+        openings = [post(seen) for seen in stage.thread() if "· opening" in seen.text]
+        thread = column(f"<h1>Thread · {SAMPLE['question']}</h1>", reply("ben", SAMPLE["remark"]), *openings)
+        thread += column("<h1>… continued</h1>", post(ruling), post(saying(stage.thread(), "Decided:")))
+        cards |= await vote(stage)
+        alone = {f"{name}-card": (column(post(seen)), width) for name, (seen, width) in cards.items()}
+        return {"thread": (thread, 2 * COLUMN)} | alone
 
 
 async def vote(stage: SlackStage) -> dict[str, tuple[Any, int]]:
@@ -123,7 +136,7 @@ def element_html(element: Json) -> str:
         case "button":
             return f"<b class='{element.get('style', '')}'>{element_html(element['text'])}</b>"
         case "user":
-            return f"<a>@{html.escape(element['user_id'])}</a>"
+            return f"<a>@{html.escape(element['user_id'].removeprefix('U').lower())}</a>"
         case "link":
             return f"<a>{html.escape(element['text'])}</a>"
     words = html.escape(element.get("text") or element["fallback"])
@@ -132,15 +145,28 @@ def element_html(element: Json) -> str:
     return words
 
 
-def page(blocks: list[Json], width: int) -> str:
-    """The title reports the card's height, since Chromium can only photograph a whole window."""
+def post(seen: Any) -> str:
     sections = "".join(
         f"<section class={b['type']}>{''.join(map(element_html, b.get('elements') or [b['text']]))}</section>"
-        for b in blocks
+        for b in seen.handle["blocks"]
     )
+    return f"<article><div class=icon>M</div><div><b>Moot</b> <b class=app>APP</b>{sections}</div></article>"
+
+
+def reply(name: str, words: str) -> str:
+    icon = f"<div class='icon person'>{name[0].upper()}</div>"
+    return f"<article>{icon}<div><b>{name}</b><br>{html.escape(words)}</div></article>"
+
+
+def column(*parts: str) -> str:
+    return f"<div class=column>{''.join(parts)}</div>"
+
+
+def page(columns: str, width: int) -> str:
+    """The title reports the picture's height, since Chromium can only photograph a whole window."""
     return (
-        f"<!doctype html><meta charset=utf-8><style>{STYLE}</style><main style='width: {width}px'>"
-        f"<div class=icon>M</div><div><b>Moot</b> <b class=app>APP</b>{sections}</div></main>"
+        f"<!doctype html><meta charset=utf-8><style>{STYLE}</style>"
+        f"<main style='width: {width}px'>{columns}</main>"
         "<script>document.title = document.querySelector('main').offsetHeight</script>"
     )
 
@@ -158,8 +184,8 @@ def photograph(browser: str, source: Path, picture: Path, width: int) -> None:
 
 def main() -> None:
     browser = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
-    if len(sys.argv) != 2 or browser is None:
-        sys.exit("With Chromium on the PATH, run: scripts/python -m scripts.draw_cards FOLDER")
+    if len(sys.argv) < 2 or browser is None:
+        sys.exit("With Chromium on the PATH, run: scripts/python -m scripts.draw_cards FOLDER [NAME ...]")
     folder = Path(sys.argv[1]).resolve()
     folder.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory() as scratch:
@@ -167,10 +193,14 @@ def main() -> None:
         database = Database(url)
         migrate(database.engine)
         database.close()
-        for name, (seen, width) in asyncio.run(play(url)).items():
-            source.write_text(page(seen.handle["blocks"], width), encoding="utf-8")
-            photograph(browser, source, folder / f"{name}-card.png", width)
-            print(folder / f"{name}-card.png")
+        pictures = asyncio.run(play(url))
+        for name in sys.argv[2:] or pictures:
+            if name not in pictures:
+                sys.exit(f"There is no picture {name}. There are: {', '.join(pictures)}")
+            columns, width = pictures[name]
+            source.write_text(page(columns, width), encoding="utf-8")
+            photograph(browser, source, folder / f"{name}.png", width)
+            print(folder / f"{name}.png")
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 # The stand-in's answers for draw_cards.py: sample text about examples/job-queue, written by a model.
 question: Should we keep the job queue on Redis or move it to Postgres?
 winner: Keep Redis
+remark: Sales expects this Black Friday to be our biggest yet.
 arguments:
   Keep Redis:
     - title: Postgres misses the peak
