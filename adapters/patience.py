@@ -24,8 +24,17 @@ async def patiently(first: Callable[[], Awaitable[T]], again: Callable[[], Await
     return result
 
 
-async def next_page(fetch: Callable[[], Awaitable[T]]) -> T:
-    """Wait out any number of rate limits. A list that began again would meet the same limit, for ever."""
+async def through_hiccups(fetch: Callable[[], Awaitable[T]]) -> T:
+    """Try again after a hiccup, but raise a rate limit at once."""
+    hiccup = retry_if_exception(lambda e: isinstance(e, ChatError) and not (e.permanent or e.retry_after))
+    retrying = AsyncRetrying(
+        retry=hiccup, stop=stop_after_attempt(_TRIES), wait=_wait, sleep=sleep, reraise=True
+    )
+    return await retrying(fetch)
+
+
+async def through_limits(fetch: Callable[[], Awaitable[T]]) -> T:
+    """Wait out a hiccup and any number of rate limits, for what would only meet the same limit again."""
     limited = retry_if_exception(lambda error: isinstance(error, ChatError) and bool(error.retry_after))
 
     async def unlimited() -> T:

@@ -2,9 +2,9 @@
 
 Usage: scripts/python -m tests.with_postgres -m benchmarks.company [--debates N] [--seconds N]
 
-Both processes are `moot run` over HTTP, with every workspace installed, and take the commands in turn. A model
-call takes 60 s, and Slack's rate limits are on. Ten commands are under way at a time, until all are sent. Each
-debate is timed from its command until its ruling is stored.
+Both processes are `moot run` over HTTP, with every workspace installed, and take the commands in turn.
+A model call takes 60 s, and Slack's rate limits are on. Ten commands are under way at a time, until all are
+sent. Each debate is timed from its command until its ruling is stored.
 CPU time and memory are read from /proc, so this needs Linux.
 """
 

@@ -12,7 +12,7 @@ from adapters.discord.failures import explained
 from adapters.discord.markdown import label
 from adapters.discord.people import People
 from adapters.discord.thread_messages import has_message_content, is_by_person, thread_message
-from adapters.patience import next_page
+from adapters.patience import through_limits
 from bot.cards.blocks import Card
 from bot.ports.chat import ChatError, Place, Posted, Reaction, Thread, ThreadMessage
 from bot.rules.identity import Actor, Identity, Workspace
@@ -112,7 +112,7 @@ class DiscordChat:
     def hears_replies(self) -> bool:
         return has_message_content(self._client.application)
 
-    async def replies(self, place: Place, after: str) -> Sequence[ThreadMessage]:
+    async def replies(self, place: Place, after: str, *, hurried: bool = False) -> Sequence[ThreadMessage]:
         thread, me = await self._channel(place), self._client.user.id if self._client.user else 0
         first = discord.Object(int(after or 0))
         found = _each(lambda newest: thread.history(limit=_PAGE, after=newest or first), max)
@@ -191,4 +191,4 @@ async def _each(
             yield item
         if len(page) < _PAGE:
             return
-        page = await next_page(partial(fetch, discord.Object(furthest([item.id for item in page]))))
+        page = await through_limits(partial(fetch, discord.Object(furthest([item.id for item in page]))))

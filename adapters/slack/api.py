@@ -11,7 +11,7 @@ from slack_sdk.errors import SlackApiError, SlackRequestError
 from slack_sdk.web.async_client import AsyncWebClient
 from slack_sdk.web.async_slack_response import AsyncSlackResponse
 
-from adapters.patience import next_page
+from adapters.patience import through_limits
 from adapters.slack.pace import Pace
 from bot.ports.chat import ChatError
 
@@ -83,7 +83,7 @@ class Api:
                 yield item
             if not (cursor := page.get("response_metadata", {}).get("next_cursor")):
                 return
-            page = await next_page(partial(fetch, cursor=cursor))
+            page = await through_limits(partial(fetch, cursor=cursor))
 
     async def _send(self, method: str, channel: object, **content: Any) -> Json:
         if self.pace:

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 
-from adapters.patience import patiently
+from adapters.patience import patiently, through_hiccups, through_limits
 from adapters.slack import blocks, conversation, files
 from adapters.slack.api import Api, Json, SlackError
 from adapters.slack.directory import Directory
@@ -78,9 +78,10 @@ class SlackChat:
     def hears_replies(self) -> bool:
         return True
 
-    async def replies(self, place: Place, after: str) -> Sequence[ThreadMessage]:
+    async def replies(self, place: Place, after: str, *, hurried: bool = False) -> Sequence[ThreadMessage]:
         api, directory = self._api, self._directory
-        found = await patiently(partial(written_after, api, directory, place, after))
+        read = partial(written_after, api, directory, place, after)
+        found = await (through_hiccups if hurried else through_limits)(read)
         return [await patiently(partial(thread_message, api, directory, message)) for message in found]
 
     async def actor(self, workspace: Workspace, person: str) -> Actor | None:

@@ -43,8 +43,8 @@ class Workspaces:
     async def reactions(self, place: Place, posted: Posted) -> Sequence[Reaction]:
         return await self._chat(place.workspace).reactions(place, posted)
 
-    async def replies(self, place: Place, after: str) -> Sequence[ThreadMessage]:
-        return await self._chat(place.workspace).replies(place, after)
+    async def replies(self, place: Place, after: str, *, hurried: bool = False) -> Sequence[ThreadMessage]:
+        return await self._chat(place.workspace).replies(place, after, hurried=hurried)
 
     async def actor(self, workspace: Workspace, person: str) -> Actor | None:
         return await self._chat(workspace).actor(workspace, person)

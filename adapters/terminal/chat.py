@@ -81,7 +81,7 @@ class TerminalChat:
     def hears_replies(self) -> bool:
         return False
 
-    async def replies(self, place: Place, after: str) -> Sequence[ThreadMessage]:
+    async def replies(self, place: Place, after: str, *, hurried: bool = False) -> Sequence[ThreadMessage]:
         return ()
 
     async def actor(self, workspace: Workspace, person: str) -> Actor | None:

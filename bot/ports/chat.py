@@ -131,10 +131,11 @@ class Chat(Protocol):
     def hears_replies(self) -> bool:
         """Whether Moot can read a reply in which it is not mentioned."""
 
-    async def replies(self, place: Place, after: str) -> Sequence[ThreadMessage]:
+    async def replies(self, place: Place, after: str, *, hurried: bool = False) -> Sequence[ThreadMessage]:
         """All of people's messages in a thread since message `after`, the oldest first.
 
-        With `after` empty they begin with the message that the thread hangs from.
+        With `after` empty they begin with the message that the thread hangs from. If `hurried`, a long
+        wait for a rate limit is not sat out: its `ChatError` is raised.
         """
 
     async def actor(self, workspace: Workspace, person: str) -> Actor | None:

@@ -35,6 +35,8 @@ class Context:
         small_model: `side_model` is the embedded one. Loading it to find that out could take minutes.
         model_retries: The waits before each new try at a model that is down. After the last, it is escalated.
         meaning_search: Without it, records are found only by their words.
+        up_to_date: The platforms on which this process has read every open thread since it last connected,
+            and so hears each reply as it is written.
     """
 
     database: Database
@@ -48,6 +50,7 @@ class Context:
     model_retries: tuple[timedelta, ...] = (timedelta(seconds=10), timedelta(seconds=60))
     meaning_search: MeaningSearch | None = None
     small_model: bool = False
+    up_to_date: set[Platform] = field(default_factory=set)
 
     @property
     def house(self) -> House:

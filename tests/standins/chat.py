@@ -126,7 +126,7 @@ class MemoryChat:
     def hears_replies(self):
         return True
 
-    async def replies(self, place, after):
+    async def replies(self, place, after, *, hurried=False):
         self._trouble("replies")
         return list(self.written[place.thread].values())
 

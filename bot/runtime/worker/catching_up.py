@@ -40,27 +40,36 @@ async def catch_up_threads(context: Context, platform: Platform) -> None:
     """After every connection."""
     workspaces = context.workspaces()
     topics = await context.database.read(lambda s: topic_keys.listening(s, platform, workspaces))
-    await one_by_one(context, topics, partial(_try_to_catch_up, context, platform))
+    if await one_by_one(context, topics, partial(_try_to_catch_up, context, platform)):
+        context.up_to_date.add(platform)
 
 
 async def one_by_one(
     context: Context, topics: Sequence[int], read: Callable[[int], Awaitable[ChatError | None]]
-) -> None:
+) -> bool:
     """Read each topic in turn, which leaves the rate limit free for a ruling or a vote that is waiting.
 
     Once a workspace has locked Moot out, its other topics are skipped. Other workspaces go on.
+    Return whether every topic was read.
     """
-    locked_out = set()
+    locked_out, read_all = set(), True
     for topic in topics:
         workspace, _ = await context.database.read(partial(topic_keys.address, topic=topic))
-        if workspace not in locked_out and (error := await read(topic)) and error.locked_out:
-            locked_out.add(workspace)
+        if workspace not in locked_out and (error := await read(topic)):
+            read_all = False
+            if error.locked_out:
+                locked_out.add(workspace)
+    return read_all
 
 
-async def read_replies(context: Context, platform: Platform, topic: int) -> bool:
-    """Read a thread for somebody who is waiting. Return False if that fails or takes too long."""
+async def read_replies(context: Context, platform: Platform, topic: int, *, hurried: bool = False) -> bool:
+    """Read a thread for somebody who is waiting. Return False if that fails or takes too long.
+
+    If `hurried`, a rate limit skips the reading, and is no failure.
+    """
     try:
-        return await asyncio.wait_for(_try_to_catch_up(context, platform, topic), _PATIENCE_SECONDS) is None
+        reading = _try_to_catch_up(context, platform, topic, hurried=hurried)
+        return await asyncio.wait_for(reading, _PATIENCE_SECONDS) is None
     except TimeoutError:
         log.warning("The replies of topic %s could not be read in time.", topic)
         return False
@@ -68,7 +77,10 @@ async def read_replies(context: Context, platform: Platform, topic: int) -> bool
 
 async def catch_up_for_ruling(context: Context, lease: Lease) -> None:
     """Read the thread, and let the views be frozen. If it cannot be read, the ruling goes on and says so."""
-    read = await read_replies(context, lease.platform, lease.topic_id)
+    # Slack allows 50 readings a minute. If replies were heard as they came, this one only double-checks,
+    # and the one before the decision still keeps whatever was missed.
+    hurried = lease.platform in context.up_to_date
+    read = await read_replies(context, lease.platform, lease.topic_id, hurried=hurried)
 
     def go_on(session: Session) -> None:
         scope = jobs.assignment(session, lease, context.clock.now(), end=TaskState.DONE).scope
@@ -80,22 +92,26 @@ async def catch_up_for_ruling(context: Context, lease: Lease) -> None:
     await context.database.write(go_on)
 
 
-async def _try_to_catch_up(context: Context, platform: Platform, topic: int) -> ChatError | None:
+async def _try_to_catch_up(
+    context: Context, platform: Platform, topic: int, *, hurried: bool = False
+) -> ChatError | None:
     try:
-        await _catch_up(context, platform, topic)
+        await _catch_up(context, platform, topic, hurried=hurried)
     except ChatError as error:
+        if hurried and error.retry_after:
+            return None
         log.warning("The replies of topic %s could not be read: %s", topic, error)
         return error
     return None
 
 
-async def _catch_up(context: Context, platform: Platform, topic: int) -> None:
+async def _catch_up(context: Context, platform: Platform, topic: int, *, hurried: bool) -> None:
     policy = context.policy
     await context.write(topic, partial(replies.follow_setting, defaults=policy))
     if not (before := await context.read(topic, partial(replies.known, defaults=policy))):
         return
     chat = context.chats[platform]
-    found = await chat.replies(before.place, before.first_post)
+    found = await chat.replies(before.place, before.first_post, hurried=hurried)
     follow = partial(replies.follow_platform, found=found, hears_all=chat.hears_replies())
     dealt_with = before.replies | await context.write(topic, follow)
     for message in found:

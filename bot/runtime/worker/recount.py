@@ -69,6 +69,7 @@ async def count_and_close(context: Context, lease: Lease) -> None:
 
 async def catch_up(context: Context, platform: Platform) -> None:
     """Resume the posts that wait after a failure, and fetch the reactions and replies that Moot missed."""
+    context.up_to_date.discard(platform)
     own = Beat([platform], [Lane.OUTBOX], workspaces=context.workspaces())
     await context.database.write(lambda session: outbox.resume(session, own, context.clock.now()))
     voting = await context.database.read(lambda s: topic_keys.with_open_votes(s, platform, own.workspaces))

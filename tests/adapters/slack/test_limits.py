@@ -8,8 +8,10 @@ import pytest
 from adapters.slack.api import SlackError
 from bot.ports.chat import Place
 from bot.rules.deciding.sign_off import MOST_ASKED_WHY
+from bot.rules.topic.remarks import remarks
 from bot.rules.topic.transcript import Notice
 from storage.tables.topics import EscalationRow
+from storage.vocabulary import Platform
 from tests.contract.scenes import all_text, saying, start
 from tests.contract.slack_stage import GENERAL, SlackStage
 from tests.standins.slack.server import DOWN, RATE_LIMITED
@@ -180,3 +182,26 @@ async def test_while_moots_own_channels_are_refused_no_call_is_spent_on_anybody_
     asked = (directory.actor(user_id(f"p{number}")) for number in range(10))
     assert all(isinstance(each, SlackError) for each in await asyncio.gather(*asked, return_exceptions=True))
     assert slack.calls.count("users.conversations") == 1
+
+
+@pytest.mark.parametrize("caught_up", [True, False])
+async def test_a_ruling_waits_out_the_limit_on_reading_its_thread_only_if_moot_has_been_away(
+    stage, limit, caught_up
+):
+    await start(stage, "--rounds 1 --pause manual")
+    limit(stage.slack)
+    if not caught_up:
+        stage.slack.faults["conversations.replies"] = [DOWN] * 4
+        await stage.adapter._entry.connected(Platform.SLACK)
+    root = stage.channel()[0].handle["ts"]
+    stage.slack.write(user_id("ben"), GENERAL, root, text="Slack never sent this reply to Moot.")
+    stage.slack.faults["conversations.replies"] = [RATE_LIMITED] * 6
+
+    await stage.command("ana", "next")
+    assert "Ruling:" in all_text(stage.thread())
+    assert "may lack" not in all_text(stage.thread())
+    assert len(stage.slack.faults["conversations.replies"]) == (5 if caught_up else 0)
+
+    await stage.command("ana", "decide D-1 accept")
+    kept = await stage.context.read(1, lambda scope: remarks(scope.debate))
+    assert [remark.entry.judged for remark in kept] == [not caught_up]

@@ -133,8 +133,8 @@ async def test_a_reply_that_arrives_while_the_thread_is_read_is_not_taken_for_de
     await world.reply("ben", "The first reply of all")
     asked, go_on, usual = asyncio.Event(), asyncio.Event(), world.chat.replies
 
-    async def slowly(place, after):
-        found = await usual(place, after)
+    async def slowly(place, after, **how):
+        found = await usual(place, after, **how)
         asked.set()
         await go_on.wait()
         return found
