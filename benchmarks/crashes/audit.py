@@ -98,7 +98,8 @@ class _Debate:
         if self.topic.state is State.RESOLVED and self.record and not party.step:
             findings.ended += 1
         else:
-            findings.other.append(f"{party.name} still waits for “{party.step}”")
+            shown = self.slack.words[card["ts"]] if (card := party.card()) else ""
+            findings.other.append(f"{party.name} still waits for “{party.step}”. Its card says: {shown}")
         for act in party.acts:
             if act.confirmed and act.mark != "vote" and not self._kept(act):
                 findings.lost.append((act.kind, f"{party.name}: {act.mark}"))

@@ -91,7 +91,8 @@ class Party:
         return self._slack.places[self.channel, card["ts"]] if (card := self.card()) else []
 
     def dms(self, role: str) -> list[Json]:
-        return self._slack.places[f"D{self.people[role]}", None]
+        """Without the replies to commands, which come by DM when Slack has failed the other ways."""
+        return list(filter(is_from_outbox, self._slack.places[f"D{self.people[role]}", None]))
 
     def may_remark(self) -> bool:
         return not (self.sealed or self._deciding) and self.card() is not None
