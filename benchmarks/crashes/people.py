@@ -150,7 +150,11 @@ class Party:
         await asyncio.gather(self._post("conductor"), self._signal("arguer"))
         await self._argue()
         ballot = await self._read(self.thread, "Ruling:")
-        own = await self._read(lambda: self.dms("arguer"), "Ruling:")
+        if self.secret:
+            await asyncio.gather(self._vote("conductor"), self._vote("arguer"))
+            return ballot
+        # Known by Moot's own reactions, since the status card can show the ruling first.
+        own = await _until(lambda: next((dm for dm in self.dms("arguer") if "marks" in dm), None))
         await asyncio.gather(self._vote("conductor"), self._react("arguer", own))
         return ballot
 
