@@ -134,6 +134,7 @@ class World(Installation):
         (message.reactions.append if added else message.reactions.remove)(reaction)
         if self.worker:
             await self.entry.react(message.place.workspace, message.posted, reaction, added=added)
+            await self.settle()
 
     async def reply(self, name, text, *, key=None, files=None, topic=None, **more):
         """Write in a debate's thread, or with `key` edit a reply. Return its key and the private answer."""

@@ -327,7 +327,7 @@ class Table(RuleBasedStateMachine):
                 self.world.attempt(name, line.replace(topic.id, "D-99"), topic.workspace, where)
             )
             assert refused, line
-            assert vars(outcome) == vars(missing) | {"message": missing.message.replace("D-99", topic.id)}
+            assert repr(vars(outcome)) == repr(vars(missing)).replace("D-99", topic.id)
         elif sees and where is None and not line.startswith("record"):
             assert not refused or outcome.code != "not_found", line
         if writes and not refused:

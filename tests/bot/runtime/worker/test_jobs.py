@@ -118,13 +118,15 @@ async def test_a_restart_during_a_call_resumes_it(any_world):
     assert (debate.phase, len(debate.turns)) == (Phase.VOTE, 2)
 
 
-async def test_of_two_workers_with_the_same_task_only_the_later_lease_commits(any_world):
+async def test_of_two_workers_with_the_same_task_only_the_later_lease_commits(any_world, monkeypatch):
     world = any_world
     await held_at_the_opening(world)
-    world.clock.time += LEASE
-    second = Worker(world.context, Beat(list(world.context.chats)))
-    second.start()
-    await world.model.called(4, TurnDraft)
+    second, stalled_at = Worker(world.context, Beat(list(world.context.chats))), world.clock.now()
+    with monkeypatch.context() as patch:
+        patch.setattr(world.worker, "_now", lambda: stalled_at)  # Or a late wake-up would renew its leases.
+        world.clock.time += LEASE
+        second.start()
+        await world.model.called(4, TurnDraft)
     world.model.gate.set()
     for worker in (second, world.worker, second):
         await worker.idle()
