@@ -63,6 +63,7 @@ async def counts(url: str) -> dict[str, float]:
         await world.do("ana", start(1))
         debate = since_last("A debate")
         await world.react("ben", world.ballot(), world.ballot().seeded[0])
+        await world.settle()
         return debate | since_last("A reaction")
 
 

@@ -236,12 +236,8 @@ def _engine(address: str) -> Engine:
         return _sqlite_engine(url, path)
     if url.get_backend_name() not in {"postgres", "postgresql"}:
         raise StorageError("MOOT_DATABASE_URL must begin with sqlite:/// or postgresql://.")
-    return _postgres_engine(url)
-
-
-def _postgres_engine(url: URL) -> Engine:
     try:
-        engine = create_engine(
+        return create_engine(
             url.set(drivername="postgresql+psycopg", query={**_POSTGRES_DEFAULTS, **url.query}),
             pool_size=2 * _POSTGRES_THREADS,
             pool_pre_ping=True,
@@ -249,16 +245,6 @@ def _postgres_engine(url: URL) -> Engine:
         )
     except ImportError:
         raise StorageError('PostgreSQL needs its extra: pip install ".[postgres]".') from None
-
-    @event.listens_for(engine, "connect")
-    def configure(connection: Any, _: object) -> None:
-        # Every record has a review waiting, which the planner counts as due. With thousands of them it would
-        # start a parallel worker, or compile code, for each look at a queue that is nearly empty.
-        connection.execute("SET max_parallel_workers_per_gather = 0")
-        connection.execute("SET jit = off")
-        connection.commit()
-
-    return engine
 
 
 def _sqlite_engine(url: URL, path: Path) -> Engine:

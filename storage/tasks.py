@@ -147,7 +147,12 @@ def enqueue_each(session: Session, task: TaskRow, kinds: Iterable[str]) -> None:
 def claimable(session: Session, beat: Beat, now: datetime) -> list[tuple[Lane, str, bool]]:
     """The sorts of task that could be claimed now: each lane and kind, and whether its stream is trailing."""
     looking = _looking(replace(beat, platforms=tuple(beat.platforms), lanes=tuple(beat.lanes)))
-    return list(map(tuple, session.connection().execute(looking, {"now": now})))
+    connection = session.connection()
+    if connection.dialect.name == "postgresql":
+        # Every record has a review waiting, which the planner counts as due. With thousands of them it
+        # would start a parallel worker for each look at a queue that is nearly empty.
+        connection.exec_driver_sql("SET LOCAL max_parallel_workers_per_gather = 0")
+    return list(map(tuple, connection.execute(looking, {"now": now})))
 
 
 def claim(session: Session, beat: Beat, lane: Lane, owner: str, now: datetime, most: int) -> list[Lease]:

@@ -5,7 +5,7 @@ from contextlib import closing
 from datetime import UTC, datetime, timedelta
 
 import pytest
-from sqlalchemy import func, make_url
+from sqlalchemy import make_url
 from sqlmodel import select
 
 from storage import clock, database
@@ -113,14 +113,3 @@ async def test_a_host_with_a_wrong_clock_keeps_the_servers_time(postgres_url, mo
         assert shared.now() - datetime.now(UTC) > timedelta(hours=23)
         await shared.synchronise()
     assert abs(shared.now() - datetime.now(UTC)) < timedelta(hours=1)
-
-
-async def test_no_look_at_the_queue_starts_a_parallel_worker_or_a_compiler(postgres_url):
-    shown = select(func.current_setting("max_parallel_workers_per_gather"), func.current_setting("jit"))
-    with closing(Database(postgres_url)) as opened:
-        for run in (
-            opened.read,
-            opened.write,
-            opened.read,
-        ):  # A read ends in a rollback, which must not undo it.
-            assert await run(lambda session: tuple(session.exec(shown).one())) == ("0", "off")

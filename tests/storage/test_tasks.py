@@ -1,9 +1,10 @@
 import asyncio
 import threading
+from contextlib import closing
 from datetime import UTC, datetime
 
 import pytest
-from sqlmodel import select
+from sqlmodel import Session, func, select
 
 from storage import tasks
 from storage.database import Database
@@ -145,3 +146,12 @@ async def test_a_transaction_that_raises_writes_nothing_and_wakes_nobody(databas
     with pytest.raises(ValueError, match="no"):
         await database.write(fail)
     assert (await claim(database), woken) == ([], [])
+
+
+def test_a_look_at_the_queue_starts_no_parallel_worker_and_leaves_them_to_searches(postgres_url):
+    allowed = select(func.current_setting("max_parallel_workers_per_gather"))
+    with closing(Database(postgres_url)) as database, Session(database.engine) as session:
+        tasks.claimable(session, BEAT, NOW)
+        assert session.exec(allowed).one() == "0"
+        session.commit()
+        assert session.exec(allowed).one() != "0"
