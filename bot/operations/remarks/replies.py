@@ -43,13 +43,16 @@ class Kept:
 class Known:
     """What Moot has of a thread: the first post's id, and the ids of the replies that it has kept.
 
-    Those that are `earlier` were written before the first post.
+    Those that are `earlier` were written before the first post. `hears_all` is whether that post says
+    that Moot reads every reply. The `unheard` were written while it did not, and are never kept.
     """
 
     place: Place
     first_post: str
     replies: frozenset[str]
     earlier: frozenset[str]
+    hears_all: bool
+    unheard: frozenset[str]
 
 
 def is_remark(message: ThreadMessage) -> bool:
@@ -124,7 +127,8 @@ def known(scope: Scope, defaults: Policy) -> Known | None:
         return None
     stored = _stored(scope)
     earlier = frozenset(key for key, said in stored.items() if said.earlier)
-    return Known(scope.place(""), first, frozenset(stored), earlier)
+    hears_all = scope.plan.listening is Listening.REPLIES
+    return Known(scope.place(""), first, frozenset(stored), earlier, hears_all, frozenset(scope.plan.unheard))
 
 
 def follow_changes(scope: Scope, before: Known, found: Sequence[ThreadMessage]) -> None:

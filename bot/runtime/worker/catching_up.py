@@ -106,14 +106,17 @@ async def _try_to_catch_up(
 
 
 async def _catch_up(context: Context, platform: Platform, topic: int, *, hurried: bool) -> None:
+    """Write only where there is something to store, since under load a write waits behind many others."""
     policy = context.policy
-    await context.write(topic, partial(replies.follow_setting, defaults=policy))
     if not (before := await context.read(topic, partial(replies.known, defaults=policy))):
+        await context.write(topic, partial(replies.follow_setting, defaults=policy))
         return
     chat = context.chats[platform]
     found = await chat.replies(before.place, before.first_post, hurried=hurried)
-    follow = partial(replies.follow_platform, found=found, hears_all=chat.hears_replies())
-    dealt_with = before.replies | await context.write(topic, follow)
+    dealt_with, hears_all = before.replies | before.unheard, chat.hears_replies()
+    if hears_all != before.hears_all:
+        follow = partial(replies.follow_platform, found=found, hears_all=hears_all)
+        dealt_with |= await context.write(topic, follow)
     for message in found:
         if message.id not in dealt_with and replies.is_remark(message):
             files = await read_files(context, message)
