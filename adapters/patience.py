@@ -15,10 +15,7 @@ _TRIES = 4
 
 async def patiently(first: Callable[[], Awaitable[T]], again: Callable[[], Awaitable[T]] | None = None) -> T:
     """Wait out a rate limit or a hiccup. `again` takes the place of a `first` that is not safe to repeat."""
-    passing = retry_if_exception(lambda error: isinstance(error, ChatError) and not error.permanent)
-    async for attempt in AsyncRetrying(
-        retry=passing, stop=stop_after_attempt(_TRIES), wait=_wait, sleep=sleep, reraise=True
-    ):
+    async for attempt in _few_tries(lambda error: not error.permanent):
         with attempt:
             result = await (again if again and attempt.retry_state.attempt_number > 1 else first)()
     return result
@@ -26,11 +23,7 @@ async def patiently(first: Callable[[], Awaitable[T]], again: Callable[[], Await
 
 async def through_hiccups(fetch: Callable[[], Awaitable[T]]) -> T:
     """Try again after a hiccup, but raise a rate limit at once."""
-    hiccup = retry_if_exception(lambda e: isinstance(e, ChatError) and not (e.permanent or e.retry_after))
-    retrying = AsyncRetrying(
-        retry=hiccup, stop=stop_after_attempt(_TRIES), wait=_wait, sleep=sleep, reraise=True
-    )
-    return await retrying(fetch)
+    return await _few_tries(lambda error: not (error.permanent or error.retry_after))(fetch)
 
 
 async def through_limits(fetch: Callable[[], Awaitable[T]]) -> T:
@@ -44,6 +37,11 @@ async def through_limits(fetch: Callable[[], Awaitable[T]]) -> T:
         return page
 
     return await patiently(unlimited)
+
+
+def _few_tries(passes: Callable[[ChatError], bool]) -> AsyncRetrying:
+    retry = retry_if_exception(lambda error: isinstance(error, ChatError) and passes(error))
+    return AsyncRetrying(retry=retry, stop=stop_after_attempt(_TRIES), wait=_wait, sleep=sleep, reraise=True)
 
 
 def _wait(state: RetryCallState) -> float:

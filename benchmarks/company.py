@@ -33,7 +33,7 @@ from tests.contract.slack_oauth_stage import SECRET_KEY
 from tests.standins.claude import ClaudeServer
 from tests.standins.slack.server import SIGNING_SECRET, SlackServer
 from tests.standins.slack.workspace import BOT, CLIENT
-from tests.with_postgres import VARIABLE
+from tests.with_postgres import VARIABLE, free_port
 
 WORKSPACES, PROCESSES, DEBATES, SECONDS, LIMIT = 10, 2, 1_000, 60, 1.2
 PATIENCE_SECONDS, LOOK_SECONDS = 1_200, 5
@@ -64,11 +64,6 @@ def rulings(session: Session) -> dict[int, datetime]:
     """When each debate's ruling was stored, by the number in its question."""
     ruled = select(TopicRow.question, MessageRow.at).join(MessageRow).where(MessageRow.kind == "ruling")
     return {int(question.split()[3]): at for question, at in session.exec(ruled)}
-
-
-def free_port() -> int:
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return int(probe.getsockname()[1])
 
 
 def listens(port: int) -> bool:

@@ -21,6 +21,12 @@ def programs():
     return Path(found).resolve().parent if found else None
 
 
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
 class Server:
     """A server of one's own, in the folder `home`."""
 
@@ -28,9 +34,7 @@ class Server:
         self._folder, self._home = folder, home
         # PostgreSQL refuses to run as root.
         self._user = "nobody" if hasattr(os, "geteuid") and os.geteuid() == 0 else None
-        with socket.socket() as probe:
-            probe.bind(("127.0.0.1", 0))
-            self._port = probe.getsockname()[1]
+        self._port = free_port()
         self.url = f"postgresql://postgres@127.0.0.1:{self._port}/postgres"
         if self._user:
             shutil.chown(home, self._user)

@@ -58,9 +58,8 @@ def as_json(value: Any) -> str:
 
 
 def _cleaned(value: Any) -> Any:
-    if isinstance(value, float) and not math.isfinite(
-        value
-    ):  # Python reads NaN and Infinity; JSON has neither.
+    # Python reads NaN and Infinity; JSON has neither.
+    if isinstance(value, float) and not math.isfinite(value):
         return None
     if isinstance(value, dict):
         return {clean(key): _cleaned(part) for key, part in value.items()}

@@ -120,7 +120,7 @@ def signal_blocks(signal: Signal, debate: Debate) -> list[Block]:
 
 def _question_in(signal: Signal, debate: Debate) -> Question | None:
     sent = (signal.role, signal.text)
-    return next((q for q in debate.questions.values() if (q.to, f"{q.id}: {q.text}") == sent), None)
+    return next((q for q in debate.questions.values() if (q.to, q.in_inbox) == sent), None)
 
 
 def escalation_card(debate: Debate, number: int) -> Card:

@@ -54,7 +54,7 @@ def ask(call: Call, command: Ask) -> Result:
     ]
     for question in questions:
         if debate.role(question.to).by_hand:
-            inboxes.deliver(scope, question.to, who, f"{question.id}: {words}", SignalKind.POST, Priority.M)
+            inboxes.deliver(scope, question.to, who, question.in_inbox, SignalKind.POST, Priority.M)
     whom = listed([role.called for role in roles])
     asked = f"Asked {whom} in {debate.id}, as {listed([q.id for q in questions])}."
     return done(scope, asked, entries[0])

@@ -54,8 +54,7 @@ def deliver(
 
 def redraw(scope: Scope, question: Question) -> None:
     """Take the Answer button off the DMs of a question that is being answered or deferred."""
-    text = f"{question.id}: {question.text}"
-    for row in scope.rows(SignalRow, SignalRow.to_role == question.to, SignalRow.text == text):
+    for row in scope.rows(SignalRow, SignalRow.to_role == question.to, SignalRow.text == question.in_inbox):
         scope.redraw(Subject(About.SIGNAL, row.number))
 
 

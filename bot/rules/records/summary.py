@@ -103,9 +103,8 @@ def _section(document: str, title: str) -> str:
     for marks, heading, text in zip(parts[::3], parts[1::3], parts[2::3], strict=True):
         if len(marks) <= level:
             level = 0
-        if (
-            len(marks) > 1 and option_words(_plain(heading)) == wanted
-        ):  # The document's own title often names it too.
+        # The document's own title often names it too.
+        if len(marks) > 1 and option_words(_plain(heading)) == wanted:
             level = len(marks)
         if level:
             found.append(text)

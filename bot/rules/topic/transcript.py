@@ -319,6 +319,11 @@ class Question(Spoken):
     text: str
     to_all: bool = False
 
+    @property
+    def in_inbox(self) -> str:
+        """The text of the signal that carries it, by which that signal is found again."""
+        return f"{self.id}: {self.text}"
+
 
 class Answer(Spoken):
     kind: Literal["answer"] = "answer"
