@@ -2,6 +2,7 @@ import gc
 import os
 import shutil
 import uuid
+from contextlib import nullcontext
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -9,6 +10,7 @@ from sqlalchemy import create_engine, make_url
 
 from storage.database import Database
 from storage.migrate import migrate
+from tests.orders import LATE, running_late
 from tests.speed import quick_sqlite
 from tests.world import World
 
@@ -23,6 +25,7 @@ def pytest_addoption(parser):
     parser.addoption("--all", action="store_true", help="Run the slow tests too.")
     parser.addoption("--no-skips", action="store_true", help="Count a skipped test as a failure.")
     parser.addoption("--examples", type=int, default=25, help="How many examples a property test tries.")
+    parser.addoption("--late", choices=LATE, help="Delay these tasks, to find tests that need one order.")
 
 
 def pytest_configure(config):
@@ -60,6 +63,13 @@ def pytest_runtest_makereport(item):
 @pytest.fixture(autouse=True, scope="session")
 def _quick_sqlite():
     with quick_sqlite():
+        yield
+
+
+@pytest.fixture(autouse=True)
+def _order_of_tasks(request):
+    which = request.config.getoption("--late")
+    with running_late(which, request.node.nodeid) if which else nullcontext():
         yield
 
 

@@ -13,7 +13,7 @@ def seats(stage):
 async def test_two_people_debate_for_three_days_through_a_missed_deadline_and_a_restart(stage):
     began = stage.clock.now()
     await start(stage, seats(stage))
-    assert "Leave" in saying(stage.dms("ben"), "You have been asked to argue a side").buttons
+    assert "Leave" in saying(stage.dms("ben"), "You have been asked to argue").buttons
     await stage.command("ana", "next D-1")
 
     await stage.command("ben", 'argue D-1 "One store is simpler." --quote "lost 312 invoice jobs"')
