@@ -16,16 +16,15 @@ from bot.rules.refusal import Refusal
 from bot.rules.topic.policy import Policy
 from bot.rules.values import counted
 from storage.tables.topics import MICRODOLLARS, ModelCallRow
-from storage.tasks import Lease
 
 _SPENT_SINCE = select(func.sum(ModelCallRow.microdollars)).where(
     ModelCallRow.workspace_id == bindparam("workspace"), ModelCallRow.at >= bindparam("since")
 )
 
 
-def meter(session: Session, lease: Lease, usages: Sequence[Usage], now: datetime) -> None:
-    workspace, _ = topic_keys.address(session, lease.topic_id)
-    session.add_all(_row(usage, workspace, lease.topic_id, lease.kind, now) for usage in usages)
+def meter(scope: Scope, purpose: str, usages: Sequence[Usage]) -> None:
+    for usage in usages:
+        scope.add(_row(usage, scope.row.workspace_id, scope.row.id, purpose, scope.now))
 
 
 def meter_draft(call: Call, usage: Usage) -> None:

@@ -1,21 +1,20 @@
 """Running a job: brief a model outside any transaction, then hand its draft to the operation."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from datetime import timedelta
+from functools import partial
 from typing import TypeVar
 
 from sqlmodel import Session
 
 from bot.agents.driving import TRIES, OutOfTries, until_usable
-from bot.agents.strategy import Problems
 from bot.operations.arguing import evidence
 from bot.operations.course import escalations
 from bot.operations.outcomes import review_date
 from bot.operations.tasks import jobs
 from bot.operations.tasks.jobs import Assignment
 from bot.operations.transaction.advance import settle
-from bot.operations.transaction.scope import Scope
 from bot.operations.workspace import spending
 from bot.ports.models import Model, ModelError, SmallModel, Usage
 from bot.rules.arguing.evidence import Reading, has_changed
@@ -57,12 +56,8 @@ class _Job:
             return await self._recheck()
         model = await self._model()
         drafting = Drafting(model, self.usages.append, self._read)
-
-        async def attempt(problems: Problems) -> None:
-            await self._commit(await self._metered(drafting.draft(self.kind, problems)))
-
         try:
-            return await until_usable(attempt)
+            return await until_usable(lambda problems: self._attempt(drafting.draft(self.kind, problems)))
         except OutOfTries as last:
             message = f"{model.name} gave no usable {self.kind} in {TRIES} tries. {last.cause}"
             raise ModelError(message) from None
@@ -78,7 +73,8 @@ class _Job:
 
     async def give_up(self, cause: Cause, detail: str) -> None:
         await self._commit(
-            lambda scope: escalations.report_failure(scope, cause, self.lease.key, detail), TaskState.FAILED
+            lambda scope: escalations.report_failure(scope, cause, self.lease.key, detail),
+            end=TaskState.FAILED,
         )
 
     async def _try_again(self, wait: timedelta) -> None:
@@ -120,20 +116,28 @@ class _Job:
             )
         return await load()
 
-    async def _metered(self, drafting: Awaitable[Store]) -> Store:
-        """Await a draft and record its cost in a separate transaction, since a rejected draft costs too."""
+    async def _attempt(self, drafting: Awaitable[Store]) -> None:
+        """Await a draft and store it. Whatever becomes of it, its cost is stored too."""
+        store = None
         try:
-            return await drafting
+            store = await drafting
         except ModelError as error:
             self.usages += [error.usage] if error.usage else []
             raise
         finally:
-            usages, now = self.usages[:], self.context.clock.now()
-            self.usages.clear()
-            if usages:
-                await asyncio.shield(
-                    self.context.database.write(lambda s: spending.meter(s, self.lease, usages, now))
-                )
+            usages, self.usages[:] = self.usages[:], []
+            await asyncio.shield(self._commit_with_cost(store, usages))
+
+    async def _commit_with_cost(self, store: Store | None, usages: Sequence[Usage]) -> None:
+        """The cost needs a transaction of its own only if there is no draft, or the draft is refused."""
+        meter, stored = partial(spending.meter, purpose=self.kind, usages=usages), False
+        try:
+            if store:
+                await self._commit(meter, store)
+                stored = True
+        finally:
+            if usages and not stored:
+                await self.context.write(self.lease.topic_id, meter)
 
     async def _read(self, brief: Callable[[Assignment], T]) -> T:
         """Read a brief, or raise `_OverBudget`. Every model call starts here, so this enforces the caps."""
@@ -146,14 +150,13 @@ class _Job:
 
         return await self.context.database.read(read)
 
-    async def _commit(self, store: Store, end: TaskState = TaskState.DONE) -> None:
+    async def _commit(self, *stores: Store, end: TaskState = TaskState.DONE) -> None:
         """Store the job's result and end its task in one transaction, if the lease still holds."""
 
-        def transaction(scope: Scope) -> None:
-            store(scope)
+        def transaction(session: Session) -> None:
+            scope = jobs.assignment(session, self.lease, self.context.clock.now(), end=end).scope
+            for store in stores:
+                store(scope)
             settle(scope)
 
-        now = self.context.clock.now
-        await self.context.database.write(
-            lambda s: transaction(jobs.assignment(s, self.lease, now(), end=end).scope)
-        )
+        await self.context.database.write(transaction)

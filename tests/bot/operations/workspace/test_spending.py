@@ -1,7 +1,34 @@
 from datetime import timedelta
 
+from bot.ports.models import ModelError, Usage
+from bot.rules.topic.drafts import TurnDraft
 from storage.tables.topics import ModelCallRow
 from storage.tables.work import TaskRow
+
+
+async def test_a_call_costs_once_whether_its_draft_is_stored_rejected_or_malformed(any_world):
+    world, spoiled = any_world, []
+
+    def spoil(draft):
+        spoiled.append(draft)
+        if len(spoiled) == 1:
+            raise ModelError("It was cut off.", malformed=True, usage=Usage("scripted", 1, 1, dollars=0.01))
+        return draft.model_copy(update={"arguments": ()}) if len(spoiled) == 2 else draft
+
+    world.model.script.tamper[TurnDraft] = spoil
+    debate = await world.open("--pause 0 --rounds 1")
+    assert (bool(debate.ruling), len(spoiled)) == (True, 4)
+    assert len(await world.rows(ModelCallRow)) == len(world.model.calls)
+
+
+async def test_a_draft_that_is_no_longer_wanted_costs_too(world):
+    world.model.gate.clear()
+    await world.open()
+    await world.model.called(1)
+    await world.do("ana", "end --abandon --reason Moot.")
+    world.model.gate.set()
+    await world.settle()
+    assert len(await world.rows(ModelCallRow)) == len(world.model.calls) == 1
 
 
 async def test_a_debate_stops_at_its_cap_until_the_conductor_allows_more(any_world):
