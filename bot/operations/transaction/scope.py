@@ -1,12 +1,13 @@
 """One topic inside one transaction: its rows, and the ways to add to it and to post about it."""
 
+import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import datetime
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from itertools import starmap
 from typing import Any, TypeVar
 
-from sqlalchemy import Executable, Row, Select, bindparam, event, func, inspect, union
+from sqlalchemy import Executable, Row, Select, Text, bindparam, cast, event, func, inspect, union
 from sqlalchemy.orm import class_mapper, object_session
 from sqlmodel import Session, col, select
 from sqlmodel.sql.expression import SelectOfScalar
@@ -64,7 +65,15 @@ def searchable(body: Body) -> str:
 
 
 # These run in nearly every transaction, and building a statement takes longer than running it.
-_MESSAGES = Select[Any](*inspect(MessageRow).columns).filter_by(topic_id=bindparam("topic")).order_by("id")
+_MESSAGE = inspect(MessageRow).columns
+_MESSAGES = (
+    Select[Any](
+        *(_MESSAGE[name] for name in ("id", "seq", "at", "role", "judged")),
+        *(cast(_MESSAGE[name], Text) for name in ("author", "body")),
+    )
+    .where(_MESSAGE.topic_id == bindparam("topic"))
+    .order_by(_MESSAGE.id)
+)
 _ALL_BUT_REMARKS = _MESSAGES.where(col(MessageRow.kind) != "remark")
 _LAST_SEQ = select(func.max(MessageRow.seq)).filter_by(topic_id=bindparam("topic"))
 _TEXTS = select(DocumentRow.sha256, DocumentRow.text).where(
@@ -171,7 +180,7 @@ class Scope:
 
     @cached_property
     def entries(self) -> list[Entry]:
-        return [_entry(row, BODY.validate_python(row.body)) for row in self._values(_MESSAGES)]
+        return list(starmap(_stored_entry, self._values(_MESSAGES)))
 
     @property
     def debate(self) -> Debate:
@@ -183,8 +192,7 @@ class Scope:
 
     def without_remarks(self) -> Debate:
         """The topic at a cost that no busy thread raises. Its entries cannot be looked up by number."""
-        rows = self._values(_ALL_BUT_REMARKS)
-        return self._freeze([_entry(row, BODY.validate_python(row.body)) for row in rows])
+        return self._freeze(list(starmap(_stored_entry, self._values(_ALL_BUT_REMARKS))))
 
     @property
     def listens(self) -> bool:
@@ -265,8 +273,10 @@ class Scope:
             self.entries.append(entry)
         if isinstance(body, EvidenceAdded):
             self.cite(body.items)
-        if not quiet:
-            self.publish(Subject(About.MESSAGE, row.seq))
+        if not quiet:  # It is new, so no earlier post or task of it need be looked for.
+            subject = str(Subject(About.MESSAGE, row.seq))
+            for reader in self._readers():
+                tasks.enqueue(self.session, self.outbox_task(subject, reader, self.now, edits=False))
         return entry
 
     def amend(self, entry: Entry, body: Body) -> Entry:
@@ -285,7 +295,10 @@ class Scope:
 
     def publish(self, subject: Subject) -> None:
         """Show something to the topic: in its thread, or for a sealed topic in every member's DM."""
-        self.tell(self.people() if self.row.sealed else [""], subject)
+        self.tell(self._readers(), subject)
+
+    def _readers(self) -> list[str]:
+        return self.people() if self.row.sealed else [""]
 
     def tell(self, people: Iterable[str], subject: Subject) -> None:
         """Show something in DMs. Each has a stream of its own, so a closed one delays nobody else."""
@@ -392,6 +405,16 @@ def _role(row: RoleRow, bindings: Iterable[Binding]) -> Role:
     return Role(name, row.kind, row.option, tuple(binding for binding in bindings if binding.role == name))
 
 
-def _entry(row: MessageRow | Row[Any], body: Body) -> Entry:
+# Nearly every transaction reads its transcript again. The key is the whole row, so an edit or an erasure,
+# by any process, is never answered from here.
+@lru_cache(maxsize=2048)
+def _stored_entry(
+    key: int, seq: int, at: datetime, role: str, judged: bool, author: str | None, body: str
+) -> Entry:
+    who = Identity.model_validate(named) if (named := json.loads(author or "null")) else None
+    return Entry(key, seq, at, role, who, BODY.validate_python(json.loads(body)), judged)
+
+
+def _entry(row: MessageRow, body: Body) -> Entry:
     author = Identity.model_validate(row.author) if row.author else None
     return Entry(row.id, row.seq, row.at, row.role, author, body, row.judged)

@@ -49,6 +49,7 @@ _EDIT_SLOTS = 8
 _CRASH_TRIES = 3
 _CRASH_WAIT = timedelta(seconds=2)
 _GRACE_SECONDS = 5
+_GATHER_SECONDS = 0.001  # A task's commit wakes the worker just before its end does. One claim serves both.
 
 
 class Worker:
@@ -131,6 +132,7 @@ class Worker:
     async def _work(self) -> None:
         while True:
             await self._woken.wait()
+            await asyncio.sleep(_GATHER_SECONDS)
             self._woken.clear()
             if self._loop is None:
                 return
