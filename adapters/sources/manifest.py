@@ -18,6 +18,7 @@ _KEY_CHARS, _NAME_CHARS, _TITLE_CHARS, _ICON_CHARS, _TEXT_CHARS = 24, 40, 80, 12
 _CELL_CHARS = 4_000
 _NAMING = {"name", "displayname"}
 _DESCRIBING = {"title", "role", "capabilities", "identity", "communicationstyle", "principles"}
+# Not `text.sentences`: a cell's list is on one line, and a missed end would drop the words beside an order.
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|\s+(?=- )")
 _LANGUAGE_ORDER = re.compile(
     r"\blanguage rule\b|\b(?:answer|respond|reply|speak|write|communicate|répond\w*|parle\w*)\b.{0,40}"

@@ -25,6 +25,7 @@ _RULE = re.compile(r"[\s|:+]*([-=~^*_#'\"`+])\1{2,}[-=\s|:+]*")
 _HEADING = re.compile(r"#{1,6} +(.*)")
 _ITEM = re.compile(r"\s*(?:[-*+•]|\d+[.)]|#\.) +")
 _FIELD = re.compile(r":?[A-Z][\w-]*(?: \w+)?: |:[\w -]+: ")
+# Not `text.sentences`: that keeps a quotation's sentences together, and each must be weighed alone.
 _SENTENCE_BREAK = re.compile(
     r"(?<=[.!?؟])(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\bvs\.)(?<!\b[DM]r\.) (?![a-z])|(?<=[。！？])"
 )

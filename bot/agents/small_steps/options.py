@@ -30,6 +30,7 @@ _SPOKEN_CHARS = 100
 
 def read_options(question: str) -> tuple[str, ...]:
     """The options that a question names or implies. An open question has none."""
+    # Not `text.sentences`: that reads "it broke. should we move?" as one, and people type like that.
     sentences = re.split(r"(?<=[.?!])(?<!vs\.) ", " ".join(question.split()))
     asked = next((s for s in reversed(sentences) if s.endswith(("?", "？"))), sentences[-1])
     asked = asked.strip("¿?？.! ")

@@ -9,6 +9,7 @@ from bot.rules.text.sentences import opening
 from bot.rules.values import shorten
 
 _SHORT_CHARS, _LONGEST_SENTENCE = 300, 500
+# Not `text.sentences`: that joins "We chose plan B." to the next, whose "not" would read as a refusal.
 _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)(?<!\d\.)\s+|(?<=[。！？])")
 _CHOICE = re.compile(
     r"\b(?:chose|chosen|decided|selected|opted|agreed|settled on|went with)\b", re.IGNORECASE

@@ -8,12 +8,12 @@ from itertools import islice, pairwise
 from bot.rules.text.markup import UNSPACED
 from bot.rules.text.passages import relevance
 from bot.rules.text.quotes import prepare
+from bot.rules.text.sentences import POSSIBLE_END
 
 _CLUES, _RAREST_CLUES, _PLACES_A_CLUE = 24, 6, 20
 _STEM_CHARS = 5
 _REACH = 450
 _WORD = re.compile(rf"[^\W_{UNSPACED}]+|[^\W_]{{1,2}}")
-_SENTENCE_END = re.compile(r"(?<=[.!?؟])\s+|(?<=[。！？])|\f|\n(?=[ \t]*+(?:\n|(?:[-*•|]|\d++\.)\s))")
 
 
 def nearest(quote: str, sources: Mapping[str, str]) -> tuple[str, str] | None:
@@ -39,6 +39,6 @@ def _sentences(text: str, clues: list[str]) -> Iterator[str]:
     counts = {clue: count for clue in clues if (count := lowered.count(clue))}
     for clue in sorted(counts, key=counts.__getitem__)[:_RAREST_CLUES]:
         for place in islice(re.finditer(re.escape(clue), lowered), _PLACES_A_CLUE):
-            before = _SENTENCE_END.split(text[max(0, place.start() - _REACH) : place.start() + 1])
-            after = _SENTENCE_END.split(text[place.start() : place.start() + _REACH], maxsplit=1)
+            before = POSSIBLE_END.split(text[max(0, place.start() - _REACH) : place.start() + 1])
+            after = POSSIBLE_END.split(text[place.start() : place.start() + _REACH], maxsplit=1)
             yield " ".join((before[-1][:-1] + after[0]).split())

@@ -7,13 +7,13 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from bot.rules.text.markup import UNSPACED
+from bot.rules.text.sentences import POSSIBLE_END
 from bot.rules.text.stems import stem
 
 _PASSAGE_CHARS = 900
 _TERM_CHARS = 6
 _SATURATION, _LENGTH_WEIGHT = 1.2, 0.75  # The usual BM25 constants.
 _PARAGRAPH_END = re.compile(r"\n[ \t]*+\n|\f|\Z")
-_SENTENCE_END = re.compile(r"(?<=[.!?؟])\s+|(?<=[。！？])|\n(?=[ \t]*+(?:[-*•|]|\d++\.)\s)")
 _WORD_END = re.compile(r"(?<!\d)\s|\s(?=\D)")
 _TERM = re.compile(rf"[^\W_{UNSPACED}]+|[^\W_]")
 _ARABIC_ORNAMENT = re.compile("[\u0640\u064b-\u065f]")
@@ -58,7 +58,7 @@ def passages(text: str, most: int = _PASSAGE_CHARS) -> Iterator[str]:
 
 def _cut(text: str, start: int, limit: int) -> int:
     """The last sentence end before `limit`, or else the last space that is not inside a number."""
-    for pattern in (_SENTENCE_END, _WORD_END):
+    for pattern in (POSSIBLE_END, _WORD_END):
         if stops := [stop.end() for stop in pattern.finditer(text, start + 1, limit)]:
             return stops[-1]
     return limit

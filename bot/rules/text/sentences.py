@@ -1,7 +1,10 @@
-"""Showing less of a text without cutting a sentence."""
+"""Where sentences end, and showing less of a text without cutting one."""
 
 import re
 from collections.abc import Iterator
+
+POSSIBLE_END = re.compile(r"(?<=[.!?؟])\s+|(?<=[。！？])|\f|\n(?=[ \t]*+(?:\n|(?:[-*•|]|\d++\.)\s))")
+"""For cutting a document in place, also at list items and rows. Unlike `sentences`, it cuts in doubt."""
 
 _END = re.compile(r"[.!?؟।]++[\"'”’»)]*+ |[。！？]++[”」』）]*+ ?")
 # After these a full stop ends no sentence: an initial, a number such as German "3.", or an abbreviation.

@@ -18,8 +18,9 @@ SURVEY = (
         ),
         (f"{SURVEY}\n\nWe will keep the jobs in Postgres.", "We will keep the jobs in Postgres."),
         (f"#### Storage\n\nJobs live in Postgres. {REJECTED} We will look again.", "Jobs live in Postgres."),
+        (f"{SURVEY}\n\nWe chose plan B. It does not need a machine.", "We chose plan B."),
     ],
-    ids=["short", "chosen last", "intended last", "stated first"],
+    ids=["short", "chosen last", "intended last", "stated first", "named by a letter"],
 )
 def test_the_gist_begins_with_the_choice_and_has_whole_sentences(decision, start):
     said = gist(decision)
