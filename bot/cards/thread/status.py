@@ -98,7 +98,7 @@ def outcome(debate: Debate, resolved: Resolved) -> list[Block]:
     if not because and ruling and ruling.winner and ruling.reasons:
         because = [text(Bold("Why: "), names.spelled_out(opening(ruling.reasons[0].text, _GLANCE_CHARS)))]
     conditions: list[Block] = []
-    if ruling and ruling.winner and debate.options[ruling.winner] == resolved.text:
+    if ruling and ruling.is_followed_by(resolved.role):
         conditions = labelled(("Only if", names.spelled_out(words)) for words in ruling.conditions)
     facts: list[list[Span]] = [[resolved.record], ["decided by ", named(author) if author else "the vote"]]
     if debate.tally and any(debate.tally.counts.values()):

@@ -187,11 +187,12 @@ def _keep(
     stood = sign_off.sign_off(scope.debate, as_proposal(scope.debate, decision, review), override)
     record = decision_log.keep_decision(scope, decision, review, stood)
     ruling = scope.debate.ruling
-    named = ruling.goes_against if ruling and ruling.winner == decision.option else ()
+    named = ruling.goes_against if ruling and ruling.is_followed_by(decision.option) else ()
     against = overturned(scope.debate, decision.option, named)
     apply(scope, Happened.RESOLVE)
     resolved = Resolved(
         text=decision.text,
+        role=decision.option,
         reason=decision.reason,
         record=record.id,
         review_on=record.review_on,

@@ -157,7 +157,7 @@ def is_on_ballot(debate: Debate, decided: Proposed) -> bool:
     """Whether a vote to accept is a vote for this decision."""
     if debate.synthesis:
         return debate.synthesis.text == decided.text
-    return debate.ruling is not None and debate.ruling.winner == decided.role
+    return debate.ruling is not None and debate.ruling.is_followed_by(decided.role)
 
 
 def on_ballot(debate: Debate, note: VoteNote) -> bool:

@@ -76,7 +76,7 @@ def basis(record: Record) -> Basis:
     ruling = record.ruling
     if not (ruling and ruling.winner):
         return Basis.NO_CONFIDENCE
-    if record.decision.option != ruling.winner:
+    if not record.followed_ruling:
         return Basis.AGAINST_RULING
     if ruling.confidence is None:
         return Basis.NO_CONFIDENCE

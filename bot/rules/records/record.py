@@ -127,7 +127,7 @@ class Record(Value):
     def followed_ruling(self) -> Ruling | None:
         """The ruling, if it named a winner and that is what was decided."""
         ruling = self.ruling
-        return ruling if ruling and ruling.winner and ruling.winner == self.decision.option else None
+        return ruling if ruling and ruling.is_followed_by(self.decision.option) else None
 
 
 class LinkedRecord(Record):

@@ -188,6 +188,10 @@ class Ruling(Spoken):
         yield from (reason.text for reason in self.reasons)
         yield from (self.dissent, self.reversal, *self.conditions, *self.missing_facts, self.cheapest_step)
 
+    def is_followed_by(self, chosen: str | None) -> bool:
+        """Whether it named a winner, and that is the role whose option was `chosen`."""
+        return bool(self.winner) and self.winner == chosen
+
     def favoured_by(self, reason: Reason) -> str | None:
         """The role that a reason speaks for. Where the orders disagreed, each has reasons for its own."""
         return next((verdict.winner for verdict in self.orders if reason in verdict.reasons), self.winner)
@@ -411,10 +415,14 @@ class Snapshot(Spoken):
 
 
 class Resolved(Spoken):
-    """The end: a decision with its record, or, without a record, the reason for abandoning."""
+    """The end: a decision with its record, or, without a record, the reason for abandoning.
+
+    `role` is the side whose option was chosen, if any.
+    """
 
     kind: Literal["resolved"] = "resolved"
     text: str
+    role: str | None = None
     reason: str = ""
     record: str | None = None
     review_on: date | None = None
