@@ -16,5 +16,7 @@ def team_question_blocks(debate: Debate) -> list[Block]:
         blocks += [text(Bold("Question for the team: "), question.text), *actions(*buttons)]
         if not debate.workspace.traits.hosted:  # A terminal has no buttons.
             blocks.append(small(Typed(f"answer {debate.id} {key} TEXT")))
-    note = small("Optional: an answer becomes evidence, and nothing waits for it.")
-    return [*blocks, note] if blocks else []
+    note = "Optional: an answer becomes evidence, and nothing waits for it."
+    if debate.usable_evidence:  # The framer asked once, and has not seen what came since.
+        note += " Skip a question that the evidence already answers."
+    return [*blocks, small(note)] if blocks else []
