@@ -17,7 +17,7 @@ from bot.agents.instructions import instructions
 from bot.agents.strategy import Meter, Problems
 from bot.ports.models import Model, Prompt, Schema
 from bot.rules.arguing import team_questions
-from bot.rules.arguing.hearing import backers_words
+from bot.rules.arguing.hearing import backers_words, heard
 from bot.rules.arguing.turns import MAX_DEFENCES, MAX_GROUNDS, Duties, Sources
 from bot.rules.course.briefs import ChallengeBrief, FacilitatorBrief, FrameBrief, JudgeBrief, SideBrief
 from bot.rules.judging.blind_views import View
@@ -68,16 +68,33 @@ class WholeTurn:
         )
 
     async def argue(self, brief: SideBrief, owed: Duties, problems: Problems) -> TurnDraft:
-        course = brief.debate.course
+        debate, course = brief.debate, brief.debate.course
         assignment = {**_seat(brief), "round": course.round, "rounds": course.rounds, "duties": _duties(owed)}
-        if unknown := team_questions.unanswered(brief.debate):
+        if unknown := team_questions.unanswered(debate):
             assignment["team_has_not_said"] = [question.text for question in unknown.values()]
-        if backers := backers_words(brief.debate, brief.debate.role(brief.role).option):
+        if backers := backers_words(debate, debate.role(brief.role).option):
             assignment["your_backers_said"] = backers
         steps = ["turn", owed.phase, *(["only_round"] if course.rounds == 1 else [])]
-        task = _task(steps, assignment)
+        remarks = heard(debate, for_turn=True)
+        task = _task(
+            steps,
+            assignment,
+            points=owed.points,
+            targets=owed.targets,
+            own_claims=owed.own_claims,
+            arguments=owed.arguments[1],
+            advice=owed.history[1] or owed.scenarios[1],
+            long_shot=owed.long_shot,
+            last_case=owed.phase is Phase.CLOSING,
+            quotable=brief.sources or remarks or backers,
+            signals=brief.signals,
+            team_answered=any(team_questions.answer_to(q, debate) for q in debate.plan.team_questions),
+            team_has_not_said=unknown,
+            remarks=remarks,
+            backers=backers,
+        )
         return await self._ask(
-            await self._table_prompt(brief.debate, brief.sources, task, for_turn=True), TurnDraft, problems
+            await self._table_prompt(debate, brief.sources, task, for_turn=True), TurnDraft, problems
         )
 
     async def take_stance(self, brief: SideBrief, problems: Problems) -> StanceDraft:
@@ -96,8 +113,8 @@ class WholeTurn:
         budget = min(CHALLENGE_EVIDENCE_CHARS, self._model.evidence_chars)
         evidence = await _evidence(brief.objection, brief.sources, budget, {})
         assignment = {"language": brief.language, "target": brief.target, "objection": brief.objection}
-        task = _task(["challenge"], assignment)
-        return await self._ask(_judge_prompt(brief.view, evidence, task), ChallengeDraft, problems)
+        prompt = _judge_prompt(brief.view, "challenge", assignment, evidence)
+        return await self._ask(prompt, ChallengeDraft, problems)
 
     async def answer(self, brief: SideBrief, question: Question, problems: Problems) -> AnswerDraft:
         asked = {"id": question.id, "text": question.text}
@@ -116,13 +133,11 @@ class WholeTurn:
             "wants_points": brief.wants_points,
             "most_points": MAX_POINTS,
         }
-        return await self._ask(
-            _judge_prompt(brief.view, _task(["review"], assignment)), ReviewDraft, problems
-        )
+        return await self._ask(_judge_prompt(brief.view, "review", assignment), ReviewDraft, problems)
 
     async def rule(self, brief: JudgeBrief, problems: Problems) -> VerdictDraft:
-        task = _task(["ruling"], {"language": brief.language})
-        return await self._ask(_judge_prompt(brief.view, task), VerdictDraft, problems)
+        prompt = _judge_prompt(brief.view, "ruling", {"language": brief.language})
+        return await self._ask(prompt, VerdictDraft, problems)
 
     async def _table_prompt(
         self, debate: Debate, sources: Sources, task: str, *, for_turn: bool = False
@@ -169,12 +184,32 @@ async def _evidence(
     return await asyncio.to_thread(show) if sum(map(len, sources.values())) > budget else show()
 
 
-def _task(texts: Sequence[str], assignment: Mapping[str, object]) -> str:
-    return "\n\n".join((*map(instructions, texts), prompt_context.exhibit("assignment", assignment)))
+def _task(texts: Sequence[str], assignment: Mapping[str, object], **present: object) -> str:
+    """Only a task may vary with what is `present`: a change in the rules would empty the cache."""
+    flags = {name: bool(value) for name, value in present.items()}
+    told = filter(None, (instructions(text, **flags) for text in texts))
+    return "\n\n".join((*told, prompt_context.exhibit("assignment", assignment)))
 
 
-def _judge_prompt(view: View, *task: str) -> Prompt:
-    return Prompt(instructions("judge"), (), "\n\n".join((prompt_context.one_line(view.serialised()), *task)))
+def _judge_prompt(view: View, step: str, assignment: Mapping[str, object], *shown: str) -> Prompt:
+    """What is explained depends on the view and the assignment alone, so it cannot unblind the judge."""
+    moves = [move for side in view.sides for move in side.moves]
+    rounds = {move.round for move in moves}
+    task = _task(
+        ["view", step],
+        assignment,
+        openings_only=len(rounds) == 1,
+        later_rounds=len(rounds) > 1,
+        targets=any(move.target for move in moves),
+        sources=view.sources,
+        several_sources=len(view.sources) > 1,
+        remarks=view.remarks or any(quote.a_colleague_says for move in moves for quote in move.grounds),
+        team_has_not_said=view.team_has_not_said,
+        precedents=view.precedents,
+        wants_points=assignment.get("wants_points"),
+    )
+    seen = prompt_context.one_line(view.serialised())
+    return Prompt(instructions("judge"), (), "\n\n".join((seen, *shown, task)))
 
 
 def _seat(brief: SideBrief) -> dict[str, object]:

@@ -59,6 +59,7 @@ async def test_a_mention_and_one_click_make_a_running_debate(stage):
 
     briefs = {call.text.rpartition("your_backers_said")[2] for call in stage.model.calls_for(TurnDraft)}
     assert {(BEN in brief, CY in brief) for brief in briefs} == {(True, False), (False, True)}
+    assert all("You speak for them" in call.text for call in stage.model.calls_for(TurnDraft))
     for call in stage.model.calls_for(VerdictDraft) + stage.model.calls_for(ReviewDraft):
         assert "the trial that [name] ran" in call.text
         assert not {"ben", "cy", "adm"} & set(call.text.replace('"', " ").split())

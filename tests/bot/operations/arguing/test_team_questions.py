@@ -32,10 +32,23 @@ async def test_an_answer_by_button_becomes_evidence_for_the_sides_and_the_judge(
     await world.do("ana", "next D-1")
     for call in world.model.calls_for(TurnDraft):
         assert call.data["evidence"][0]["passages"][0].endswith(f"{ON_CALL.text} Nobody has")
+        assert 'titled "The team\'s answer"' in call.prompt.task
         assert call.data["assignment"]["team_has_not_said"] == [PEAK.text]
     assert world.model.calls_for(VerdictDraft)[0].data["team_has_not_said"] == [PEAK.text]
     (source,) = world.model.calls_for(VerdictDraft)[0].data["sources"]
     assert source == {"id": "E1", "title": f"The team's answer: {ON_CALL.text} Nobody has", "tier": 1}
+
+
+async def test_evidence_that_comes_after_a_question_may_answer_it(world):
+    assert "Skip a question" not in (await ask(world)).text
+    await world.do("ben", "evidence D-1 Nobody on call has run Redis before.")
+    assert "Skip a question that the evidence already answers." in world.channel()[0].text
+
+    await world.do("ana", "next D-1")
+    turn, verdict = (world.model.calls_for(draft)[0].text for draft in (TurnDraft, VerdictDraft))
+    assert "If something that you are shown answers one, use that." in turn
+    assert "something that you are shown may answer one" in verdict
+    assert "The team's answer" not in turn
 
 
 async def test_unanswered_questions_hold_up_neither_the_debate_nor_the_decision(world):
