@@ -68,13 +68,17 @@ class Api:
 
     async def call(self, method: str, **arguments: str | int | None) -> Json:
         """Send the arguments as a form, which is all that Slack's reading methods take."""
-        return await self._send(method, arguments.get("channel"), data=_given(arguments))
+        given = _given(arguments)
+        send = partial(self._send, method, given.get("channel"), data=given)
+        # Everybody needs Moot's own channels, which name no user. A list that has begun must not go stale.
+        first = "user" not in given or "cursor" in given
+        return await (self.pace.look_up(method, send, first=first) if self.pace else send())
 
     async def post(self, method: str, **arguments: Any) -> Json:
         """Send the arguments as JSON."""
         return await self._send(method, arguments.get("channel"), json=_given(arguments))
 
-    async def each(self, method: str, key: str, **arguments: str | int) -> AsyncIterator[Json]:
+    async def each(self, method: str, key: str, **arguments: str | int | None) -> AsyncIterator[Json]:
         """The items under `key`, through every page."""
         fetch = partial(self.call, method, limit=_PAGE, **arguments)
         page = await fetch()

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import AsyncIterator, Callable, Coroutine, Iterable
 from datetime import datetime, timedelta
+from functools import partial
 from typing import Any, Generic, TypeVar
 
 from adapters.slack.api import ARCHIVED, INVITE, Api, Json, SlackError
@@ -24,24 +25,32 @@ _SHARED = ("is_ext_shared", "is_pending_ext_shared")
 
 
 class _Recent(Generic[T]):
-    """Lookups are kept, not their answers: callers share one, and one that is forgotten cannot come back."""
+    """Lookups are kept, not their answers: callers share one, and one that is forgotten cannot come back.
 
-    def __init__(self, clock: Clock, fetch: Callable[[str], Coroutine[Any, Any, T]]) -> None:
+    One that is still waiting for Slack is shared whatever its age.
+    """
+
+    def __init__(
+        self, clock: Clock, fetch: Callable[[str], Coroutine[Any, Any, T]], fresh_for: timedelta = FRESH_FOR
+    ) -> None:
         self._clock = clock
         self._fetch = fetch
+        self._fresh_for = fresh_for
         self._lookups: dict[str, tuple[datetime, asyncio.Task[T]]] = {}
 
     async def get(self, key: str) -> T:
-        now, lookups = self._clock.now(), self._lookups
-        while lookups and abs(now - lookups[oldest := next(iter(lookups))][0]) >= FRESH_FOR:
+        lookups = self._lookups
+        while lookups and self._is_spent(oldest := next(iter(lookups))):
             del lookups[oldest]
-        if key not in lookups:
-            lookups[key] = now, asyncio.create_task(self._fetch(key))
-        try:
-            return await asyncio.shield(lookups[key][1])
-        except Exception:
+        if key not in lookups or self._is_spent(key):
             self.forget(key)
-            raise
+            lookups[key] = self._clock.now(), asyncio.create_task(self._fetch(key))
+        return await asyncio.shield(lookups[key][1])
+
+    def _is_spent(self, key: str) -> bool:
+        began, lookup = self._lookups[key]
+        old = abs(self._clock.now() - began) >= self._fresh_for
+        return lookup.done() and (lookup.cancelled() or lookup.exception() is not None or old)
 
     def forget(self, key: str | None = None) -> None:
         if key is None:
@@ -58,25 +67,30 @@ class Directory:
         self.workspace = Workspace(Platform.SLACK, auth["team_id"])
         self.bot: str = auth["user_id"]
         self.bots = Bots(api, self.bot)
-        self._users = _Recent(clock, self._fetch_user)
+        self._users = _Recent(clock, partial(self._look_up, "users.info", "user"))
         self._channels = _Recent(clock, self._fetch_channels)
+        self._unjoined = _Recent(clock, partial(self._look_up, "conversations.info", "channel"), timedelta(0))
 
     def forget(self, person: str | None = None) -> None:
         """Drop what is known about a person, or about everybody and every channel."""
         person = None if person == self.bot else person
         self._users.forget(person)
         self._channels.forget(person)
+        self._unjoined.forget(person)
 
     async def actor(self, person: str, channel: str | None = None, thread: str | None = None) -> Actor:
-        # Everybody needs Moot's own list, so at the rate limit it must not compete with theirs.
-        user, moots = await asyncio.gather(self._users.get(person), self._channels.get(self.bot))
-        theirs = await self._channels.get(person)
+        """In a channel, their other channels are left out. Slack lists only 50 people's a minute."""
+        user, moots = await self._profile_and_moots_channels(person)
+        theirs: Iterable[str] = ()
+        if not channel:
+            theirs = await self._channels.get(person)
+            user, moots = await self._profile_and_moots_channels(person)  # That may have been a long wait.
         confined, obstacle = not self._is_full_member(user), ""
         # Listing only Moot's channels stays cheap in a large workspace, and debates are in no others.
         known = dict(moots)
         if channel:
             if channel not in known:
-                known[channel] = await self._look_up("conversations.info", "channel", channel)
+                known[channel] = await self._unjoined.get(channel)
             here = known[channel]
             confined = confined or not here or any(map(here.get, _SHARED))
             joined = channel in moots or here.get("is_member")
@@ -92,15 +106,15 @@ class Directory:
             confined=confined,
             obstacle=obstacle,
             zone=zone_named(user.get("tz") or ""),
+            only_here=bool(channel),
         )
 
     async def has_left(self, person: str, channel: str) -> bool:
         """Whether they are known to be out of a channel that they cannot read from outside."""
-        user, actor, moots = await asyncio.gather(
-            self._users.get(person), self.actor(person), self._channels.get(self.bot)
-        )
-        readable = actor.readable or ()
-        return bool(user) and channel in moots and channel not in readable
+        user, moots = await self._profile_and_moots_channels(person)
+        if not user or channel not in moots or (_is_public(moots[channel]) and self._is_full_member(user)):
+            return False
+        return channel not in await self._channels.get(person)
 
     async def is_present(self, person: str) -> bool:
         """Whether this is a person whom Moot can write to."""
@@ -133,6 +147,9 @@ class Directory:
             if self._is_full_member(user) or user.get("is_bot") or user.get("deleted")
         }
 
+    async def _profile_and_moots_channels(self, person: str) -> tuple[Json, dict[str, Json]]:
+        return await asyncio.gather(self._users.get(person), self._channels.get(self.bot))
+
     def _is_full_member(self, user: Json) -> bool:
         teams = [user.get("team_id"), *user.get("enterprise_user", {}).get("teams", ())]
         limits = ("is_restricted", "is_ultra_restricted", "is_stranger", "deleted")
@@ -142,13 +159,10 @@ class Directory:
         """Somebody from another organisation may be an admin of their own."""
         return self._is_full_member(user) and bool(user.get("is_admin") or user.get("is_owner"))
 
-    async def _fetch_user(self, person: str) -> Json:
-        return await self._look_up("users.info", "user", person)
-
     async def _fetch_channels(self, person: str) -> dict[str, Json]:
-        types = "public_channel,private_channel"
+        types, user = "public_channel,private_channel", None if person == self.bot else person
         try:
-            found = self._api.each("users.conversations", "channels", user=person, types=types)
+            found = self._api.each("users.conversations", "channels", user=user, types=types)
             return {channel["id"]: channel async for channel in found}
         except SlackError as error:
             if error.code in _UNKNOWN:

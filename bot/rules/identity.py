@@ -56,6 +56,10 @@ class Workspace:
         return TRAITS[self.platform]
 
 
+class ChannelsWanted(Exception):
+    """Ends a transaction that needs its actor's other channels. Only `Context.transact` catches it."""
+
+
 @dataclass(frozen=True)
 class Actor:
     """An authenticated identity, with what its platform says about it now.
@@ -64,6 +68,7 @@ class Actor:
         channel: Where the command was given; for a thread, its parent. `None` in a DM or on App Home.
         thread: The thread that it was given in, if any.
         member_of: The channels that they are in, besides `channel`.
+        only_here: `member_of` has not been looked up, since few commands in a channel need it.
         public: The channels that the whole workspace can read: not private, not externally shared.
             A channel whose status is unknown is left out.
         confined: A guest, somebody from another organisation, or anybody in an externally shared channel.
@@ -81,16 +86,21 @@ class Actor:
     confined: bool = False
     obstacle: str = ""
     zone: tzinfo | None = field(default=None, compare=False)
+    only_here: bool = False
 
     def is_in(self, channel: str) -> bool:
-        return channel == self.channel or self.member_of is None or channel in self.member_of
+        return channel == self.channel or (joined := self._joined()) is None or channel in joined
 
     def in_private(self) -> "Actor":
         """The same person as if they were in their DM."""
-        joined = (
+        return replace(self, channel=None, thread=None, member_of=self._joined())
+
+    def _joined(self) -> Channels:
+        if self.only_here:
+            raise ChannelsWanted
+        return (
             self.member_of if self.member_of is None or not self.channel else self.member_of | {self.channel}
         )
-        return replace(self, channel=None, thread=None, member_of=joined)
 
     @property
     def readable(self) -> Channels:

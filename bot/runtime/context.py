@@ -1,7 +1,7 @@
 """What every part of the runtime shares."""
 
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import timedelta
 from typing import TypeVar
 
@@ -13,7 +13,7 @@ from bot.ports.clock import Clock
 from bot.ports.exporter import Exporter
 from bot.ports.models import Model, SmallModel
 from bot.ports.sources import Sources
-from bot.rules.identity import Actor
+from bot.rules.identity import Actor, ChannelsWanted
 from bot.rules.topic.policy import Policy
 from bot.runtime.meaning_search import MeaningSearch
 from storage.database import Database
@@ -67,7 +67,14 @@ class Context:
     async def transact(self, actor: Actor, work: Callable[[Call], T], *, write: bool = False) -> T:
         """Run `work` in one transaction as `actor`, who reaches topics only through the gate."""
         run = self.database.write if write else self.database.read
-        return await run(lambda session: work(Call(session, actor, self.clock.now(), self.house)))
+        try:
+            return await run(lambda session: work(Call(session, actor, self.clock.now(), self.house)))
+        except ChannelsWanted:
+            if not actor.only_here:
+                raise
+        found = await self.chats[actor.workspace.platform].actor(actor.workspace, actor.identity.key)
+        known = replace(actor, member_of=found.member_of if found else frozenset(), only_here=False)
+        return await self.transact(known, work, write=write)
 
     async def read(self, topic: int, work: Callable[[Scope], T]) -> T:
         """Read a topic for background work, with no access check."""

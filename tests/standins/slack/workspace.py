@@ -301,7 +301,7 @@ class Workspace:
         return self._page("members", [u for u in self.users.values() if u["team_id"] == self.team], a)
 
     def users_conversations(self, a):
-        user, private = self._user(a["user"])["id"], "private_channel" in a.get("types", "")
+        user, private = self._user(a.get("user", BOT))["id"], "private_channel" in a.get("types", "")
         found = [
             channel
             for key, channel in self.channels.items()
