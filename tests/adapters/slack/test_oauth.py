@@ -51,6 +51,23 @@ async def test_two_workspaces_see_nothing_of_each_other(stage):
     assert "submarine" not in repr((stage.slack.messages, stage.slack.private))
 
 
+@pytest.mark.parametrize(("ending", "kept"), [("decide D-1 accept", True), ("end D-1", False)])
+async def test_what_a_shared_channel_sends_to_the_other_workspace_is_only_read_back(stage, ending, kept):
+    await start(stage, "--depth quick --pause 0")
+    other, ballot = stage.next_door().slack, saying(stage.thread(), "Ruling:")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(stage.slack, "callback", other.callback)  # Slack names only one of the installations.
+        await stage.react("ben", ballot, "👍")
+        await stage.reply("cy", "Mind the zeppelin.")
+    assert "zeppelin" not in await stage.dump()
+    assert not await stage.context.database.read(lambda s: list(s.exec(select(ReactionRow.person))))
+
+    await stage.command("ana", ending)
+    assert ("zeppelin" in await stage.dump()) is kept
+    assert ("accept 1" in (await stage.command("ana", "record show DR-001")).text) is kept
+    assert set(other.calls) == {"oauth.v2.access", "auth.test"}
+
+
 async def test_a_workspace_that_is_not_allowed_cannot_install_and_is_told_why(stage):
     stranger = SlackServer(stage.clock, "T3")
     stage.slack.neighbours.append(stranger)
