@@ -66,7 +66,7 @@ class _Invocation:
         screen = Screen(stderr=self.as_json, flags=self.flags)
         async with app.assembled(*settings.load()) as context:
             session = self.session = Session(context, actor, screen)
-            command = await session.parse(words or ["help"])
+            command = await session.parse(words or ["help"], can_ask=_is_interactive() and not self.as_json)
             result = await session.run(command, quiet=self.as_json)
             if self.as_json:
                 print_json(document(result))
@@ -88,7 +88,10 @@ class _Invocation:
         return local_actor(who, channel or DEFAULT_CHANNEL, everywhere=not channel)
 
 
+def _is_interactive() -> bool:
+    return sys.stdin is not None and sys.stdin.isatty() and sys.stdout.isatty()
+
+
 def _can_ask(debate: Debate, actor: Actor) -> bool:
-    interactive = sys.stdin is not None and sys.stdin.isatty() and sys.stdout.isatty()
     ruled = debate.phase in (Phase.VOTE, Phase.DECISION) and debate.ruling and debate.ruling.winner
-    return bool(interactive and ruled and actor.identity.same(debate.conductor))
+    return bool(_is_interactive() and ruled and actor.identity.same(debate.conductor))

@@ -4,10 +4,12 @@ import asyncio
 from dataclasses import replace
 from datetime import timedelta
 
+from rich.prompt import Confirm
 from rich.status import Status as Spinner
 from sqlmodel import Session as Transaction
 
 from adapters.terminal.chat import TerminalChat
+from adapters.terminal.console import Console
 from adapters.terminal.files import with_files
 from adapters.terminal.saving import save
 from adapters.terminal.screen import Screen
@@ -20,6 +22,7 @@ from bot.cards.thread.team_questions import team_question_blocks
 from bot.commands.catalog.debating import Decide, Start, Status
 from bot.commands.catalog.records import ReviewRecord
 from bot.commands.grammar import Command, build
+from bot.commands.parser import Spilled, spell
 from bot.commands.words import from_arguments
 from bot.operations.outcomes import review_date
 from bot.operations.transaction.gate import FORGET
@@ -33,6 +36,7 @@ from bot.rules.refusal import Refusal
 from bot.rules.reports.report import Format
 from bot.rules.topic.debate import PAUSE_PHASES, Debate
 from bot.rules.topic.policy import Mode
+from bot.rules.values import clean
 from bot.runtime.context import Context
 from bot.runtime.dispatcher import Dispatcher
 from bot.runtime.files import files_of, report_files
@@ -70,8 +74,19 @@ class Session:
         self.topic = ""
         self.saw_ruling = False
 
-    async def parse(self, arguments: list[str]) -> Command:
-        return with_files(await self._dispatcher.parse(self._actor, from_arguments(arguments), argv=True))
+    async def parse(self, arguments: list[str], *, can_ask: bool) -> Command:
+        """A script's doubtful line runs as it always has, with a warning. A person is asked first."""
+        try:
+            command = await self._dispatcher.parse(self._actor, from_arguments(arguments), argv=True)
+        except Spilled as spilled:
+            if spilled.as_released is None:
+                raise
+            command = spilled.as_released
+            console = Console(stderr=True, soft_wrap=True)
+            console.print(clean(f"{spilled.message}\nIt reads as: {spell(command)}"))
+            if can_ask and not Confirm.ask("Go on?", console=self._screen.console, default=False):
+                raise Refusal(spilled.code, "Nothing was changed.") from None
+        return with_files(command)
 
     async def run(self, command: Command, *, quiet: bool = False) -> Result:
         """Carry out `command`. A change is followed live, and its result shows where the topic ended up."""

@@ -44,6 +44,8 @@ class Arg:
         value: What the usage line calls the value.
         shape: For a `word`, a pattern that it must match. That tells a command from a question.
         person: The value may be a person, so a platform can offer its picker.
+        runs_on: After the command's own text, the flag takes every word up to the next flag, even from a
+            shell. A released flag cannot have this, since it would change how old lines are read.
     """
 
     help: str
@@ -53,6 +55,7 @@ class Arg:
     choices: tuple[str, ...] = ()
     shape: str = ""
     person: bool = False
+    runs_on: bool = False
     most: int = MAX_TEXT_CHARS
 
 

@@ -28,6 +28,25 @@ _FORMATTED = re.compile(r"(?P<mark>```|`|\*\*?|__?)(?P<inside>[^`*_].*?|`.+?`)(?
 _WORDS_UP_TO_ID = 3
 
 
+class Spilled(Refusal):
+    """Words after a flag's value may be more of that value, or part of the command's own text.
+
+    Attributes:
+        as_released: The command with those words in its text, if the release read the line so.
+    """
+
+    as_released: Command | None = None
+
+    def __init__(self, parameter: Parameter, words: Sequence[Word]) -> None:
+        value, after = shorten(words[0].text, 40), shorten(as_typed(words[1:]), 40)
+        message = (
+            f"{parameter.flag} gets only “{value}”, and not “{after}”. Put its whole value in quotes, "
+            "and any other text before the flags."
+        )
+        super().__init__("bad_usage", message)
+        self.parameter = parameter
+
+
 def from_chat(line: str) -> list[Word]:
     """The words of a chat message. A pasted command comes with its `/debate`, backticks or asterisks."""
     line = _unformatted(_unformatted(line.strip()))  # Twice, for code that is also bold.
@@ -85,7 +104,7 @@ def parse(
     Args:
         words: What was typed after `/debate`.
         aliases: Those of the words that are the names of topics.
-        argv: The words are a shell's arguments, so a flag's value is always one word.
+        argv: The words are a shell's arguments, so a flag's value is one word unless it `runs_on`.
         extra: Values that came beside the text, such as uploads.
     """
     words = _command_first(words)
@@ -111,7 +130,7 @@ def parse(
 
 def with_flags(command: type[Command], values: Mapping[str, Any], typed: str) -> Command:
     """A command from values that a platform has collected, and further flags that were typed beside them."""
-    more, loose = _take_flags(command, from_text(typed), argv=False)
+    more, loose, _ = _take_flags(command, from_text(typed), (), argv=False)
     if loose:
         message = f"“{shorten(as_typed(loose), 40)}” is not a flag. Write each as --name VALUE."
         raise Refusal("bad_usage", message, hint=f"help {command.words}")
@@ -192,9 +211,12 @@ def _fill(
     argv: bool,
     extra: dict[str, Any],
 ) -> Command:
-    values, loose = _take_flags(command, words, argv)
+    values, loose, spilled = _take_flags(command, words, aliases, argv)
     if command is Start and not argv and not values.keys() & {"option", "mode"}:
         loose, values["option"] = _poll(loose)
+        spilled = None if values["option"] else spilled
+    if spilled and (spilled.parameter.arg.runs_on or not argv):
+        raise spilled
     places = [parameter for parameter in parameters(command) if parameter.arg.place != "flag"]
     if places and places[0].arg.place == "topic":
         places = places[1:]
@@ -208,10 +230,14 @@ def _fill(
             values[parameter.name], loose = as_typed(loose), []
     if loose:
         message = f"“{shorten(as_typed(loose), 40)}” is more than {command.words} takes."
-        raise Refusal("bad_usage", message, hint=usage(command))
-    return build(
+        raise spilled or Refusal("bad_usage", message, hint=usage(command))
+    made = build(
         command, values | {name: value for name, value in extra.items() if name in command.model_fields}
     )
+    if spilled:
+        spilled.as_released = made
+        raise spilled
+    return made
 
 
 def _poll(words: list[Word]) -> tuple[list[Word], list[str]]:
@@ -226,11 +252,13 @@ def _poll(words: list[Word]) -> tuple[list[Word], list[str]]:
 
 
 def _take_flags(
-    command: type[Command], words: Sequence[Word], argv: bool
-) -> tuple[dict[str, Any], list[Word]]:
+    command: type[Command], words: Sequence[Word], aliases: Collection[str], argv: bool
+) -> tuple[dict[str, Any], list[Word], Spilled | None]:
+    """The flags' values, the words that are left, and any doubt about which is which."""
     flags = _flags(command, words, argv)
     values: dict[str, Any] = {}
-    loose, at = [], 0
+    spilled: Spilled | None = None
+    loose, at = list[Word](), 0
     while at < len(words):
         parameter, at = flags[at], at + 1
         if parameter is None:
@@ -247,15 +275,37 @@ def _take_flags(
         if at == len(words) or flags[at]:
             message = f"{parameter.flag} needs a value. {parameter.arg.help}"
             raise Refusal("missing_value", message, hint=f"help {command.words}")
-        end = at + 1
-        if not argv and not words[at].quoted and parameter.arg.value.endswith(_LONG_VALUES):
-            end = next((n for n in range(end, len(words)) if flags[n]), len(words))
-        value, at = as_typed(words[at:end]), end
+        run = words[at : next((n for n in range(at, len(words)) if flags[n]), len(words))]
+        whole = _is_one_value(parameter, run, _places_left(command, loose, aliases), argv)
+        if whole is None and (spilled is None or parameter.arg.runs_on):
+            spilled = Spilled(parameter, run)
+        taken = run if whole else run[:1]
+        value, at = as_typed(taken), at + len(taken)
         if parameter.repeatable:
             values.setdefault(parameter.name, []).append(value)
         else:
             values[parameter.name] = value
-    return values, loose
+    return values, loose, spilled
+
+
+def _places_left(command: type[Command], loose: Sequence[Word], aliases: Collection[str]) -> int:
+    """How many of the command's positional parameters the words so far have not reached."""
+    places = [parameter.arg.place for parameter in parameters(command) if parameter.arg.place != "flag"]
+    skips_topic = len(places) > 1 and places[0] == "topic" and loose and not _names_topic(loose[0], aliases)
+    return max(len(places) - len(loose) - bool(skips_topic), 0)
+
+
+def _is_one_value(parameter: Parameter, run: Sequence[Word], places_left: int, argv: bool) -> bool | None:
+    """Whether a flag takes all the words up to the next flag, or only the first. None if that is in doubt."""
+    is_text, runs_on = parameter.arg.value.endswith(_LONG_VALUES), parameter.arg.runs_on
+    if len(run) == 1 or (is_text and not argv and not run[0].quoted):
+        return True
+    open_ended = runs_on and not run[0].quoted and not run[1].quoted
+    if places_left:  # The command's text is still to come, and nothing shows where it begins.
+        return None if open_ended and is_text and len(run) - 1 > places_left else False
+    if open_ended:
+        return True
+    return None if is_text or runs_on else False
 
 
 def _given_twice(command: type[Command], parameter: Parameter) -> Refusal:

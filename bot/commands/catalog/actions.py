@@ -13,7 +13,7 @@ class AddAction(Command, words="record action", prose=True):
     record: RecordName = ""
     who: Annotated[str, Arg("Its owner, or me.", "word", required=True, person=True, most=200)] = ""
     text: Annotated[str, Arg("What is to be done.", "rest", required=True, most=MAX_ACTION_CHARS)] = ""
-    by: Annotated[str, Arg("When, such as Friday.", value="WHEN", most=100)] = ""
+    by: Annotated[str, Arg("When, such as Friday.", value="WHEN", runs_on=True, most=100)] = ""
 
 
 class CloseAction(Command, words="record done"):

@@ -74,13 +74,17 @@ class Start(Command, words="start", prose=True):
         str, Arg("An earlier debate, whose evidence is taken over.", value="D-12", most=80)
     ] = ""
     sealed: Annotated[bool, Arg("Run by DM among those seated; post nothing in the channel.")] = False
-    by: Annotated[str, Arg("The deadline, such as Friday 17:00.", value="WHEN", most=100)] = ""
+    by: Annotated[str, Arg("The deadline, such as Friday 17:00.", value="WHEN", runs_on=True, most=100)] = ""
     ballot: Annotated[
         Voting, Arg("In a vote: pick one, pick any number, or rank.", choices=tuple(Voting))
     ] = Voting.SINGLE
     secret: Annotated[bool, Arg("Never show who voted for what.")] = False
-    voter: Annotated[People, Arg("Somebody to ask, by DM, to vote.", value="WHO", person=True)] = ()
-    approver: Annotated[People, Arg("Somebody who must approve the decision.", value="WHO", person=True)] = ()
+    voter: Annotated[
+        People, Arg("Somebody to ask, by DM, to vote.", value="WHO", person=True, runs_on=True)
+    ] = ()
+    approver: Annotated[
+        People, Arg("Somebody who must approve the decision.", value="WHO", person=True, runs_on=True)
+    ] = ()
     uploads: tuple[Upload, ...] = ()
 
     fetches = (Fetch.EVIDENCE,)
@@ -215,7 +219,8 @@ class PostMessage(TopicCommand, words="post", prose=True):
 
     text: Annotated[str, Arg("What you want to say.", "rest")] = ""
     for_: Annotated[
-        str, Arg("The option that you back, or “none”. It is not a vote.", value="OPTION", most=200)
+        str,
+        Arg("The option that you back, or “none”. It is not a vote.", value="OPTION", runs_on=True, most=200),
     ] = ""
     to: Annotated[
         tuple[str, ...], Arg("Also put it in this role's or person's inbox.", value="WHO", person=True)
@@ -260,7 +265,7 @@ class Next(TopicCommand, words="next"):
         Annotated[float, Field(gt=0, le=168)] | None,
         Arg("Allow this many more hours, up to 168.", value="HOURS"),
     ] = None
-    by: Annotated[str, Arg("Set or move the deadline.", value="WHEN", most=100)] = ""
+    by: Annotated[str, Arg("Set or move the deadline.", value="WHEN", runs_on=True, most=100)] = ""
     without: Annotated[
         str, Arg("Go on without this side's turn, or without the judge.", value="ROLE", most=200)
     ] = ""
@@ -302,7 +307,7 @@ class Vote(TopicCommand, words="vote"):
         str,
         Arg("accept, reject, abstain, an option's number, “2, 3” or “3 > 1 > 2”.", "rest", required=True),
     ] = ""
-    reason: Annotated[str, Arg("Why. The record keeps it.", value="TEXT")] = ""
+    reason: Annotated[str, Arg("Why. The record keeps it.", value="TEXT", runs_on=True)] = ""
     on: Count = 0
     picks: tuple[str, ...] = ()
     aloud: bool = False

@@ -13,8 +13,10 @@ from bot.rules.topic.policy import MAX_QUESTION_CHARS
 RecordName = Annotated[
     str, Arg("Such as DR-007, or its debate's id.", "word", "DR-007", True, shape=NAME_SHAPE, most=80)
 ]
-Since = Annotated[str, Arg("From this day, month or year, such as 2026-03.", value="DATE", most=60)]
-Until = Annotated[str, Arg("Up to the end of this day, month or year.", value="DATE", most=60)]
+Since = Annotated[
+    str, Arg("From this day, month or year, such as 2026-03.", value="DATE", runs_on=True, most=60)
+]
+Until = Annotated[str, Arg("Up to the end of this day, month or year.", value="DATE", runs_on=True, most=60)]
 WithStatus = Annotated[str, Arg("Only these; current means in force.", choices=STATUS_CHOICES)]
 
 
@@ -22,10 +24,16 @@ class AddRecord(Command, words="record add", prose=True):
     """Log a decision that is already made."""
 
     decision: Annotated[str, Arg("What was decided.", "rest", required=True)] = ""
-    reason: Annotated[str, Arg("Why.", value="TEXT")] = ""
-    option: Annotated[tuple[str, ...], Arg("An option that was rejected.", value="TEXT", most=2000)] = ()
-    date: Annotated[str, Arg("The day, as YYYY-MM-DD. Default: today.", value="DATE", most=60)] = ""
-    question: Annotated[str, Arg("What was to be decided, as its title.", value="TEXT", most=1000)] = ""
+    reason: Annotated[str, Arg("Why.", value="TEXT", runs_on=True)] = ""
+    option: Annotated[
+        tuple[str, ...], Arg("An option that was rejected.", value="TEXT", runs_on=True, most=2000)
+    ] = ()
+    date: Annotated[
+        str, Arg("The day, as YYYY-MM-DD. Default: today.", value="DATE", runs_on=True, most=60)
+    ] = ""
+    question: Annotated[
+        str, Arg("What was to be decided, as its title.", value="TEXT", runs_on=True, most=1000)
+    ] = ""
     everyone: Annotated[bool, Arg("Let the whole workspace find it. A DM needs this.")] = False
 
 

@@ -8,7 +8,7 @@ from bot.commands.catalog import debating as c
 from bot.commands.catalog.buttons import EditOptions, SendForm, TakeOffer
 from bot.commands.catalog.seats import JoinRole, RotateRole
 from bot.commands.grammar import COMMANDS, build
-from bot.commands.parser import from_chat, parse, spell
+from bot.commands.parser import Spilled, from_chat, parse, spell
 from bot.commands.words import from_arguments, from_text
 from bot.operations.dispatch import OPERATIONS
 from bot.rules.refusal import Refusal
@@ -208,6 +208,78 @@ def test_a_quote_may_hold_quotation_marks(quote, marks):
 def test_options_are_told_from_the_question(line, question, options):
     command = read(f"start {line}")
     assert (command.question, command.option) == (question, options)
+
+
+def from_a_shell(line):
+    return parse(from_arguments(shlex.split(line)), argv=True)
+
+
+@pytest.mark.parametrize("reader", [read, from_a_shell])
+@pytest.mark.parametrize(
+    ("line", "values"),
+    [
+        (
+            "record add Use Figma --reason it is cheaper --option Adobe XD --date last Friday",
+            {
+                "decision": "Use Figma",
+                "reason": "it is cheaper",
+                "option": ("Adobe XD",),
+                "date": "last Friday",
+            },
+        ),
+        ("record add --date 2024-03-01 Use Figma", {"decision": "Use Figma", "date": "2024-03-01"}),
+        ('record add --reason "it is cheap" Use Figma', {"decision": "Use Figma", "reason": "it is cheap"}),
+        (
+            "record action DR-1 me Sign it --by Friday 17:00",
+            {"record": "DR-1", "who": "me", "text": "Sign it", "by": "Friday 17:00"},
+        ),
+        ("record list --since 3 March", {"since": "3 March"}),
+        ("Ship it? --by Friday 17:00", {"question": "Ship it?", "by": "Friday 17:00"}),
+        ("Ship it? --voter @ben, @cy", {"question": "Ship it?", "voter": ("@ben", "@cy")}),
+        ("start --voter @ben Ship it?", {"question": "Ship it?", "voter": ("@ben",)}),
+        ("vote reject --reason too dear", {"choice": "reject", "reason": "too dear"}),
+        ("vote D-1 2 --reason too dear", {"topic": "D-1", "choice": "2", "reason": "too dear"}),
+        ("post I agree --for Keep it", {"text": "I agree", "for_": "Keep it"}),
+        ("post D-1 --for Redis I agree", {"topic": "D-1", "text": "I agree", "for_": "Redis"}),
+        ("next D-1 --by in 2 hours", {"topic": "D-1", "by": "in 2 hours"}),
+    ],
+)
+def test_a_value_of_several_words_needs_no_quotes_after_the_commands_text(reader, line, values):
+    assert reader(line).model_dump(exclude_defaults=True) == values
+
+
+@pytest.mark.parametrize(
+    ("reader", "line"),
+    [
+        (from_a_shell, "record add --reason it is cheaper Use Figma"),
+        (from_a_shell, 'record add Use Figma --reason "it is" cheaper'),
+        (from_a_shell, "start --by Friday 17:00 Ship it?"),
+        (from_a_shell, "next D-1 --note look at costs"),
+        (from_a_shell, "Ship it? --option Not yet --by 'Friday 17:00' Berlin"),
+        (read, 'record add Use Figma --reason "fast" is what they said'),
+        (read, 'decide accept --reason "cheap" for now'),
+        (read, 'Which? --option "Tabs" "Spaces"'),
+    ],
+)
+def test_words_that_may_belong_to_a_flag_never_join_the_text_unnoticed(reader, line):
+    with pytest.raises(Spilled, match="Put its whole value in quotes") as refused:
+        reader(line)
+    assert refused.value.as_released is None
+
+
+@pytest.mark.parametrize(
+    ("line", "command"),
+    [
+        ("start --option A --option B Which one?", c.Start(question="Which one?", option=("A", "B"))),
+        ("start --evidence a.md Do we move?", c.Start(question="Do we move?", evidence=("a.md",))),
+        ("Do we --rounds 2 move?", c.Start(question="Do we move?", rounds=2)),
+        ("argue D-1 --why cheap We stay", c.Argue(topic="D-1", text="We stay", why="cheap")),
+        ("decide D-1 --reason cheap accept", c.Decide(topic="D-1", decision="accept", reason="cheap")),
+        ("next --note costs D-1", c.Next(topic="D-1", note="costs")),
+    ],
+)
+def test_a_released_flag_takes_one_of_a_shells_arguments(line, command):
+    assert from_a_shell(line) == command
 
 
 def test_a_shells_arguments_are_never_taken_for_a_poll():
