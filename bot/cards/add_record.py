@@ -12,7 +12,7 @@ def record_form(*, everyone: bool = False) -> Questionnaire:
         Blank("decision", "What was decided?", Entering.PARAGRAPH, required=True),
         Blank("reason", "Why?", Entering.PARAGRAPH, hint="This is what people will ask for later."),
         Blank("option", "What was rejected?", Entering.PARAGRAPH, hint="One option a line."),
-        Blank("date", "When?", hint="YYYY-MM-DD. Default: today."),
+        Blank("date", "When?", hint="Such as yesterday, 3 March or 2026-03-03. Default: today."),
     ]
     readers = "The whole workspace" if everyone else "Whoever can read this channel"
     intro = f"{readers} can find the record. It cannot be edited, only superseded."
@@ -23,7 +23,9 @@ def record_form(*, everyone: bool = False) -> Questionnaire:
 def _card(added: RecordAdded, *, roomy: bool = False) -> Card:
     record = added.record
     readers = "The whole workspace" if added.public else "Only this channel"
-    blocks = (text("Recorded as ", Bold(record.id), f": {record.question}"),)
+    blocks = [text("Recorded as ", Bold(record.id), f": {record.question}")]
+    if record.decided_at and record.decided_at != record.logged_at:  # Show how the typed day was read.
+        blocks.append(text(f"Decided on {record.decided_at:%A %Y-%m-%d}"))
     if roomy:
         return Card(record.id, (*blocks, small("Read it: ", Typed(f"record show {record.id}"))))
     show = actions(Button("Open", ShowRecord(record=record.id)))

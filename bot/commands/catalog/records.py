@@ -29,7 +29,7 @@ class AddRecord(Command, words="record add", prose=True):
         tuple[str, ...], Arg("An option that was rejected.", value="TEXT", runs_on=True, most=2000)
     ] = ()
     date: Annotated[
-        str, Arg("The day, as YYYY-MM-DD. Default: today.", value="DATE", runs_on=True, most=60)
+        str, Arg("The day, such as 3 March. Default: today.", value="DATE", runs_on=True, most=60)
     ] = ""
     question: Annotated[
         str, Arg("What was to be decided, as its title.", value="TEXT", runs_on=True, most=1000)

@@ -3,6 +3,7 @@
 from bot.commands.catalog.records import AddRecord
 from bot.operations.records import decision_log
 from bot.operations.transaction.call import Call, operation
+from bot.operations.workspace.due_dates import asker_zone
 from bot.results.answers import RecordAdded
 from bot.rules.records.logged import logged_record
 from bot.rules.records.record import Record
@@ -28,6 +29,7 @@ def log_decision(call: Call, command: AddRecord, link: str | None) -> RecordAdde
             day=command.date,
             by=actor.identity,
             now=call.now,
+            zone=asker_zone(call),
         ).model_copy(update={"link": link})
 
     row = decision_log.keep(call.session, call.workspace_id, make, channel=channel)

@@ -1,8 +1,9 @@
 """The record of a decision that was made without Moot, and is only written down."""
 
 from collections.abc import Sequence
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta, tzinfo
 
+from bot.rules.arguing.options import typed_options
 from bot.rules.deciding.decisions import Decision
 from bot.rules.identity import Identity
 from bot.rules.records.record import Record
@@ -29,8 +30,9 @@ def logged_record(
     day: str,
     by: Identity,
     now: datetime,
+    zone: tzinfo | None,
 ) -> Record:
-    """A record with no debate, ruling or vote. Each of `rejected` may hold several options, a line each."""
+    """A record with no debate, ruling or vote. Each of `rejected` may hold several options."""
     if not any(char.isalnum() for char in decision):
         raise Refusal(
             "missing_value", "The decision is missing.", hint="record add DECISION", field="decision"
@@ -39,7 +41,7 @@ def logged_record(
     return Record(
         id=key,
         question=question or shorten(opening(decision), _TITLE_CHARS),
-        decided_at=_decided_at(day, now),
+        decided_at=_decided_at(day, now, zone),
         logged_at=now,
         decision=Decision(
             text=decision,
@@ -54,7 +56,7 @@ def logged_record(
 
 def _options(decision: str, rejected: Sequence[str]) -> dict[str, str]:
     """The chosen option and then the rejected ones, each once. Empty if none was rejected."""
-    lines = (" ".join(line.split()).removeprefix("- ") for typed in rejected for line in typed.split("\n"))
+    lines = (" ".join(line.split()).removeprefix("- ") for line in typed_options(rejected))
     others = {line.casefold(): line for line in lines if line}
     others.pop(" ".join(decision.split()).casefold(), None)
     if len(others) > MAX_REJECTED:
@@ -65,21 +67,20 @@ def _options(decision: str, rejected: Sequence[str]) -> dict[str, str]:
     return {f"option{number}": option for number, option in enumerate([decision, *others.values()], 1)}
 
 
-def _decided_at(typed: str, now: datetime) -> datetime:
+def _decided_at(typed: str, now: datetime, zone: tzinfo | None) -> datetime:
     if typed.casefold() in ("", "today"):
         return now
-    if typed.casefold() == "yesterday":
-        return now - timedelta(days=1)
-    latest = (now + _FURTHEST_ZONE).date()
-    readings = dates.readings(typed)
+    today = now.astimezone(zone or UTC).date()
+    latest = today if zone else (now + _FURTHEST_ZONE).date()
+    readings = dates.days_back(typed, today)
     past = [day for day in readings if day <= latest]
     if len(past) == 1:
         return dates.moment(past[0])
     if past:
         fault = f"could be {listed([day.isoformat() for day in past], 'or')}"
     elif readings:
-        fault = "is in the future"
+        fault = f"is in the future ({readings[0]})"
     else:
         fault = "is not a date"
-    message = f"“{shorten(typed, 40)}” {fault}. Give the day of the decision, such as {now.date()}."
-    raise Refusal("bad_value", message, field="date")
+    advice = f"Give the day of the decision, such as {today}, “yesterday” or “2 weeks ago”."
+    raise Refusal("bad_value", f"“{shorten(typed, 40)}” {fault}. {advice}", field="date")

@@ -3,7 +3,7 @@
 import calendar
 import re
 from dataclasses import dataclass
-from datetime import date, timedelta
+from datetime import date
 
 from bot.rules.records.record import NOT_IN_FORCE
 from bot.rules.refusal import Refusal
@@ -17,7 +17,6 @@ CURRENT = "current"
 STATUS_CHOICES = (CURRENT, *map(str, RecordStatus))
 
 _YEAR_OR_MONTH = re.compile(r"((?:19|2[0-9])[0-9]{2})(?:[-/](0?[1-9]|1[0-2]))?")
-_DAYS_AGO = {"today": 0, "yesterday": 1}
 
 
 @dataclass(frozen=True)
@@ -60,12 +59,10 @@ def selection(since: str, until: str, status: str, today: date) -> Selection:
 
 def _days(typed: str, flag: str, today: date) -> tuple[date, date]:
     """The first and last day of a year, a month or a day."""
-    if (ago := _DAYS_AGO.get(typed.casefold())) is not None:
-        return today - timedelta(days=ago), today - timedelta(days=ago)
     if period := _YEAR_OR_MONTH.fullmatch(typed):
         year, first, last = int(period[1]), int(period[2] or 1), int(period[2] or 12)
         return date(year, first, 1), date(year, last, calendar.monthrange(year, last)[1])
-    readings = dates.readings(typed)
+    readings = dates.days_back(typed, today)
     if len(readings) == 1:
         return readings[0], readings[0]
     fault = f"could be {listed(list(map(str, readings)), 'or')}" if readings else "is not a date"

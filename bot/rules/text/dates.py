@@ -5,6 +5,7 @@ read here, since dateparser would pick one reading of 01/02/2024 and not say tha
 """
 
 import re
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from datetime import UTC, date, datetime, time, timedelta
 
@@ -29,7 +30,9 @@ _YEAR_THEN_WORD = re.compile(r"(?<!\d)(\d{4})[- ]([^\W\d]{3,12})\.?[- ](\d\d?)(?
 _NO_YEAR = re.compile(r"(\d\d?)([-/.]) ?(\d\d?)\.?")
 _WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 _DAYS_FROM_TODAY = {"yesterday": -1, "today": 0, "tonight": 0, "tomorrow": 1}
-_RELATIVE_KEYS = {"today": "0 day ago", "tomorrow": "in 1 day"}
+_AGO = re.compile(r"(?:\d{1,3}|[a-z]+) (?:day|week|month|year)s? ago")
+_AROUND_A_DAY = re.compile(r"^(?:on )?(?:the )?|(?:(?<=\d)t| at | )\d\d?:\d\d\S*(?: [ap]m)?$")
+_RELATIVE_KEYS = {"yesterday": "1 day ago", "today": "0 day ago", "tomorrow": "in 1 day"}
 _LATELY = timedelta(days=31)
 
 
@@ -84,6 +87,32 @@ def days_ahead(words: str, today: date, *, today_is_over: bool = False) -> tuple
     return (today + timedelta(days=wait),)
 
 
+def days_back(typed: str, today: date) -> tuple[date, ...]:
+    """Every day that somebody who looks back may mean, by words such as "last Friday" or "3 March".
+
+    A day that is still to come is returned too, for the caller to refuse.
+    """
+    words = _AROUND_A_DAY.sub("", _line(typed.casefold().replace(",", " ")).rstrip("."))
+    if _AGO.fullmatch(words):
+        day = _parsed(words, PARSERS=["relative-time"], RELATIVE_BASE=datetime.combine(today, time()))
+        return (day,) if day and day.year >= _FIRST_RECORD_YEAR else ()
+    first, _, rest = words.partition(" ")
+    if any(map(str.isdigit, words)):
+        if rest and (weekday := _weekday(first)) is not None:
+            return tuple(day for day in _dated_back(rest, today) if day.weekday() == weekday)
+        return _dated_back(words, today)
+    name = _in_english(rest if first == "last" else words)
+    if name in _DAYS_FROM_TODAY and first != "last":
+        return (today + timedelta(days=_DAYS_FROM_TODAY[name]),)
+    if (weekday := _weekday(name)) is None:
+        return ()
+    latest = today - timedelta(days=(today.weekday() - weekday) % 7)
+    if first != "last" or weekday > today.weekday():
+        return (latest,)
+    before = latest - timedelta(weeks=1)
+    return (before,) if latest == today else (before, latest)  # Some mean this week's, and some last week's.
+
+
 def day_first(stated: list[str]) -> bool | None:
     """The order that a folder's unambiguous dates all use, if they show one."""
     found = filter(None, (_YEAR_LAST.search(text[:_LINE_CHARS]) for text in stated))
@@ -113,15 +142,37 @@ def in_utc(exact: datetime) -> datetime:
 
 def _dated(words: str, today: date) -> tuple[date, ...]:
     """A date's readings. Without a year it is the next such day, unless one has only just passed."""
-    if any(pattern.fullmatch(words) for pattern in (_YEAR_FIRST, _COMPACT, _YEAR_LAST, _IN_WORDS)):
-        days = readings(words)
+    if days := _with_year(words):
         return tuple(day for day in days if day >= today) or days[:1]
-    figures, found = _NO_YEAR.fullmatch(words), dict[tuple[int, int], date]()
+    return _first_of_each(day for day in _in_years_around(words, today) if day >= today - _LATELY)
+
+
+def _dated_back(words: str, today: date) -> tuple[date, ...]:
+    """A date's readings. Without a year it is the latest such day, unless it is about to come."""
+    if days := _with_year(words):
+        return days
+    latest_first = sorted(_in_years_around(words, today), reverse=True)
+    near = _first_of_each(day for day in latest_first if day <= today + _LATELY)
+    return near if len(near) == 1 else _first_of_each(day for day in latest_first if day <= today)
+
+
+def _with_year(words: str) -> tuple[date, ...]:
+    patterns = (_YEAR_FIRST, _COMPACT, _YEAR_LAST, _IN_WORDS, _YEAR_THEN_WORD)
+    return readings(words) if any(pattern.fullmatch(words.removesuffix("日")) for pattern in patterns) else ()
+
+
+def _in_years_around(words: str, today: date) -> Iterator[date]:
+    """The readings of a date that has no year: last year's, this year's and next year's."""
+    figures = _NO_YEAR.fullmatch(words)
     for year in (today.year - 1, today.year, today.year + 1):
         whole = figures[2].join([figures[1], figures[3], str(year)]) if figures else f"{words} {year}"
-        for day in readings(whole) if figures or _IN_WORDS.fullmatch(whole) else ():
-            if day >= today - _LATELY:
-                found.setdefault((day.month, day.day), day)
+        yield from readings(whole) if figures or _IN_WORDS.fullmatch(whole) else ()
+
+
+def _first_of_each(days: Iterable[date]) -> tuple[date, ...]:
+    found = dict[tuple[int, int], date]()
+    for day in days:
+        found.setdefault((day.month, day.day), day)
     return tuple(found.values())
 
 
@@ -163,10 +214,13 @@ def _in_words(line: str) -> date | None:
 
 
 def _worded_day(words: str) -> date | None:
+    # Without the relative parser, "3 days 2024" is not counted back from today.
+    return _parsed(words, STRICT_PARSING=True, PARSERS=["absolute-time"])
+
+
+def _parsed(words: str, **settings: object) -> date | None:
     import dateparser  # Slow to import, and seldom needed.
 
-    # Without the relative parser, "3 days 2024" is not counted back from today.
     # A day needs no zone, and dateparser fails on a machine's own if TZ spells it as a rule, like "CET-1".
-    settings = {"STRICT_PARSING": True, "PARSERS": ["absolute-time"], "TIMEZONE": "UTC"}
-    parsed = dateparser.parse(words, languages=_LANGUAGES, settings=settings)
+    parsed = dateparser.parse(words, languages=_LANGUAGES, settings=settings | {"TIMEZONE": "UTC"})
     return parsed.date() if parsed else None

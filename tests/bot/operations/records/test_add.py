@@ -53,6 +53,7 @@ async def test_a_shared_channel_cannot_write_to_the_whole_workspaces_log(world):
     [
         ("Go --date 01/02/2024", "could be 2024-02-01 or 2024-01-02"),
         ("Go --date 2999-01-01", "is in the future"),
+        ("Go --date 20 January", "is in the future (2030-01-20)"),
         ("Go --date soonish", "is not a date"),
         ("...", "The decision is missing"),
         ("Go " + " ".join(f"--option way {n}" for n in range(11)), "the limit is 10"),
@@ -76,7 +77,28 @@ async def test_the_form_keeps_what_was_typed_until_it_is_right(world):
     assert len((await world.do("ana", "record list")).records) == 1
     record = (await world.do("ana", "record show DR-001")).record
     assert list(record.options.values()) == ["Use Datadog", "grafana", "New Relic"]
-    assert (world.clock.now() - record.decided_at).days == 1
+    assert (world.clock.now().date() - record.decided_at.date()).days == 1
+
+
+@pytest.mark.parametrize(
+    ("zone", "typed", "day"),
+    [
+        ("UTC", "last Friday", "Friday 2030-01-04"),
+        ("UTC", "two weeks ago", "Monday 2029-12-24"),
+        ("UTC", "yesterday", "Sunday 2030-01-06"),
+        ("Pacific/Honolulu", "yesterday", "Saturday 2030-01-05"),
+    ],
+)
+async def test_a_day_in_words_is_read_in_the_askers_zone_and_shown_back(world, zone, typed, day):
+    await world.do("adm", f"admin settings time_zone {zone}")
+    assert f"Decided on {day}" in await shown(world, f"record add Use Figma --date {typed}")
+    [listed] = (await world.do("ana", f"record list --since {day} --until yesterday")).records
+    assert listed.id == "DR-001"
+
+
+async def test_rejected_options_can_share_one_value_as_a_debates_do(world):
+    added = await world.do("ana", "record add Figma --option Sketch | Adobe XD")
+    assert list(added.record.options.values()) == ["Figma", "Sketch", "Adobe XD"]
 
 
 async def test_forgetting_a_person_names_the_records_that_they_logged(any_world):
