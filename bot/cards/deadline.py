@@ -12,7 +12,7 @@ from bot.rules.topic.debate import Debate
 from bot.rules.topic.policy import Mode
 from storage.vocabulary import Phase
 
-_HINT = "Such as Friday 17:00, tomorrow 9am Berlin, or in 2 hours."
+_HINT = "Such as Friday 17:00 Berlin, 8 January, or in 2 hours."
 
 DEADLINE = Blank("by", "Deadline", hint=_HINT)
 

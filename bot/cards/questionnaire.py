@@ -13,7 +13,7 @@ from bot.commands.grammar import Command
 from bot.rules.refusal import Refusal
 from bot.rules.topic.moves import MoveKind
 from bot.rules.topic.transcript import Turn
-from bot.rules.values import shorten
+from bot.rules.values import listed, shorten
 
 _MOST_CHOICES = 25  # What one list holds on Discord.
 
@@ -36,8 +36,10 @@ class Questionnaire:
     """Optional blanks that are not worth a second page, since a button offers them later."""
 
     def on_pages_of(self, size: int) -> "Questionnaire":
-        fits = len(self.blanks) + len(self.if_room) <= size
-        return replace(self, blanks=[*self.blanks, *self.if_room], if_room=()) if fits else self
+        if not self.if_room or len(self.blanks) + len(self.if_room) <= size:
+            return replace(self, blanks=[*self.blanks, *self.if_room], if_room=())
+        later = listed([f"a {blank.label.lower()}" for blank in self.if_room])
+        return replace(self, intro=self.intro or f"You can set {later} in the next step.")
 
     def reworded(self, refusal: Refusal) -> Refusal:
         """A refusal of one of its blanks, which names that blank and no flag or command."""

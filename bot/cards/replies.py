@@ -129,6 +129,8 @@ def _reply(result: DebateResult, *, roomy: bool = False) -> Card | None:
 
 def _next_steps(result: Done) -> list[Button]:
     debate = result.debate
+    if debate and result.opened and not debate.plan.by:  # Discord's start form has no row left for it.
+        return buttons.deadline(debate)
     if debate and result.replaceable:
         return [buttons.form("Replace my turn", "argue", debate, str(debate.course.round))]
     if debate and result.backed:

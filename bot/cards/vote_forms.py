@@ -15,6 +15,7 @@ from bot.rules.identity import Identity
 from bot.rules.topic.debate import Debate
 from bot.rules.topic.policy import Mode
 from bot.rules.topic.tally import Voting
+from bot.rules.topic.transcript import Proposed
 
 KIND_LABELS = {Voting.SINGLE: "pick one", Voting.APPROVAL: "pick any number", Voting.RANKED: "rank them"}
 _SHOWN = "The thread and the record show it with your name."
@@ -49,7 +50,9 @@ def object_form(debate: Debate, wanted: FormWanted) -> Questionnaire:
         others = [option for option in _options(debate) if option[0] != ruled]
         blanks.append(choice("choice", "The option that you prefer", others, required=False))
     fixed = {"choice": votes.REJECT, "on": wanted.about}
-    return Questionnaire(Vote, "Your objection", "Object", blanks, phrases.asked(debate), fixed)
+    proposed = (said.text for entry, said in debate.said(Proposed) if str(entry.seq) == wanted.about)
+    intro = next((f"You object to “{words}”." for words in proposed), phrases.asked(debate))
+    return Questionnaire(Vote, "Your objection", "Object", blanks, intro, fixed)
 
 
 def voting_form(debate: Debate, _: FormWanted) -> Questionnaire:

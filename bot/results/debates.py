@@ -23,6 +23,7 @@ class Done(Result):
         replaceable: That turn is still hidden, so its author can replace it.
         backed: The option that the actor has just backed with a click.
         deadline: The deadline that the actor has just typed, to show them how it was read.
+        opened: The actor has just opened the topic.
     """
 
     message: str
@@ -32,6 +33,7 @@ class Done(Result):
     replaceable: bool = False
     deadline: datetime | None = None
     backed: str = ""
+    opened: bool = False
 
 
 @dataclass(frozen=True)

@@ -102,8 +102,23 @@ async def test_the_start_form_asks_for_a_deadline_only_if_that_costs_no_second_p
     form = await stage.command("ana", "")
     has_room = stage.context.chats.keys() == {"slack"}
     assert ("by" in form.blanks) == has_room
-    await stage.submit("ana", form, {"question": "Where?"} | ({"by": "in 2 days"} if has_room else {}))
-    assert ("Move the deadline…" if has_room else "Deadline…") in stage.channel()[0].buttons
+    assert ("a deadline in the next step" in form.text) != has_room
+    by = {"by": "Friday 17:00 Berlin"}
+    reply = await stage.submit("ana", form, {"question": "Where?"} | (by if has_room else {}))
+    if not has_room:
+        refused = await through_form(stage, "ana", reply, "Deadline…", {"by": "Friday 17:00"})
+        assert "needs a time zone" in refused.text
+        assert "@time" not in refused.text
+        reply = await through_form(stage, "ana", refused, "Back to the form", by)
+    assert stage.moment(FRIDAY_IN_BERLIN) in reply.text
+    assert "Move the deadline…" in stage.channel()[0].buttons
+
+
+async def test_an_approver_sees_in_the_form_what_they_object_to(stage):
+    await stage.command("ana", f'start "Where?" --mode vote --approver {stage.mention("cy")}')
+    await through_form(stage, "ana", stage.channel()[0], "Decide…", {"wording": "Rome", "reason": "Sun"})
+    form = await stage.press("cy", offering(stage.dms("cy"), "Object…"), "Object…")
+    assert "You object to “Rome”." in form.text
 
 
 async def test_somebody_with_no_time_zone_is_told_of_a_picker_only_where_there_is_one(stage):

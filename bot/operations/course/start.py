@@ -56,7 +56,9 @@ def start(call: Call, command: Start, reading: Reading) -> Result:
     where = "It runs by DM." if command.sealed else "Follow it in its thread."
     cuts = [notice.text for _, notice in scope.debate.said(Notice) if notice.deadline and notice.text]
     return replace(
-        done(scope, " ".join([f"Opened {scope.debate.id}.", where, *cuts])), deadline=scope.plan.by
+        done(scope, " ".join([f"Opened {scope.debate.id}.", where, *cuts])),
+        deadline=scope.plan.by,
+        opened=True,
     )
 
 

@@ -55,13 +55,13 @@ def read_due(typed: str, now: datetime, zone: tzinfo | None, *, has_picker: bool
     except _Unreadable as fault:
         raise Refusal("bad_value", f"“{shorten(typed, 60)}” {fault}", field="by") from None
     except _NoZone:
-        picker = ", or pick the time with @time" if has_picker else ""
+        picker = "In a command, you can also pick the time with @time." if has_picker else ""
         message = (
             f"“{shorten(typed, 60)}” needs a time zone, since Moot is not told yours. Add one, as in "
-            f"“Friday 17:00 Berlin”{picker}. An admin can set one for everybody: "
+            "“Friday 17:00 Berlin”. An admin can set one for everybody: "
             "admin settings time_zone Berlin."
         )
-        raise Refusal("bad_value", message, field="by") from None
+        raise Refusal("bad_value", message, flags=picker, field="by") from None
     except OverflowError:
         raise Refusal("bad_value", f"“{shorten(typed, 60)}” is too far away.", field="by") from None
     return due
