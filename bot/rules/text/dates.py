@@ -5,7 +5,7 @@ read here, since dateparser would pick one reading of 01/02/2024 and not say tha
 """
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from datetime import UTC, date, datetime, time, timedelta
 
@@ -69,11 +69,9 @@ def days_ahead(words: str, today: date, *, today_is_over: bool = False) -> tuple
 
     Today's weekday means today, or next week's if `today_is_over`.
     """
-    first, _, rest = words.partition(" ")
     if any(map(str.isdigit, words)):
-        if rest and (weekday := _weekday(first)) is not None:
-            return tuple(day for day in _dated(rest, today) if day.weekday() == weekday)
-        return _dated(words, today)
+        return _on_its_weekday(_dated, words, today)
+    first, _, rest = words.partition(" ")
     name = _in_english(rest if first == "next" else words)
     if name in _DAYS_FROM_TODAY:
         return (today + timedelta(days=_DAYS_FROM_TODAY[name]),)
@@ -96,11 +94,9 @@ def days_back(typed: str, today: date) -> tuple[date, ...]:
     if _AGO.fullmatch(words):
         day = _parsed(words, PARSERS=["relative-time"], RELATIVE_BASE=datetime.combine(today, time()))
         return (day,) if day and day.year >= _FIRST_RECORD_YEAR else ()
-    first, _, rest = words.partition(" ")
     if any(map(str.isdigit, words)):
-        if rest and (weekday := _weekday(first)) is not None:
-            return tuple(day for day in _dated_back(rest, today) if day.weekday() == weekday)
-        return _dated_back(words, today)
+        return _on_its_weekday(_dated_back, words, today)
+    first, _, rest = words.partition(" ")
     name = _in_english(rest if first == "last" else words)
     if name in _DAYS_FROM_TODAY and first != "last":
         return (today + timedelta(days=_DAYS_FROM_TODAY[name]),)
@@ -138,6 +134,16 @@ def moment(day: date) -> datetime:
 def in_utc(exact: datetime) -> datetime:
     """A time without a zone is taken to be in UTC already."""
     return exact.astimezone(UTC) if exact.tzinfo else exact.replace(tzinfo=UTC)
+
+
+def _on_its_weekday(
+    read: Callable[[str, date], tuple[date, ...]], words: str, today: date
+) -> tuple[date, ...]:
+    """A date's readings. If a weekday stands before it, only those that fall on that day."""
+    first, _, rest = words.partition(" ")
+    if rest and (weekday := _weekday(first)) is not None:
+        return tuple(day for day in read(rest, today) if day.weekday() == weekday)
+    return read(words, today)
 
 
 def _dated(words: str, today: date) -> tuple[date, ...]:
