@@ -189,6 +189,10 @@ def sign_off(debate: Debate, decided: Proposed, override: Voice | None) -> SignO
             reasons.append(voice)
         elif text or note.prefers:
             objections.append(voice)
+    missing = not_approving(debate, decided)
+    for who, voice in _objections_to_other_proposals(debate, decided):
+        heard.add(who.key)
+        (objections if any(map(who.same, missing)) else reasons).append(voice)
     secret = debate.vote_result.reasons if debate.vote_result else ()
     silent = not_voted(debate) if debate.ballot else approvers(debate)
     found = SignOff(
@@ -196,10 +200,24 @@ def sign_off(debate: Debate, decided: Proposed, override: Voice | None) -> SignO
         objections=objections,
         reasons=[*reasons, *(Voice(who=None, text=text) for text in secret)],
         unanswered=[who for who in silent if who.key not in heard],
-        not_approved=not_approving(debate, decided),
+        not_approved=missing,
         override=override,
     )
     return None if found == SignOff() else found
+
+
+def _objections_to_other_proposals(debate: Debate, decided: Proposed) -> Iterator[tuple[Identity, Voice]]:
+    """Each no to an earlier proposal, so that rewording a decision cannot keep it off the record."""
+    for entry, proposed in debate.said(Proposed):
+        if proposed.same(decided):
+            continue
+        said = [(e.author, note) for e, note in debate.said(VoteNote) if e.author and note.on == entry.seq]
+        for who in {author.key: author for author, _ in said}.values():
+            own = [note for author, note in said if who.same(author)]
+            if own[-1].choice == REJECT:
+                why = next((note.text for note in reversed(own) if note.choice == REJECT and note.text), "")
+                answer = f"did not approve an earlier proposal (“{proposed.text}”)"
+                yield who, Voice(who=who, answer=answer, text=why)
 
 
 def _opposes(debate: Debate, note: VoteNote, decided: Proposed) -> bool:

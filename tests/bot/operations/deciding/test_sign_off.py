@@ -8,6 +8,7 @@ from adapters.formats import mdan
 from adapters.formats.adr import writing
 from bot.cards.phrases import next_commands
 from bot.cards.rendering import document, reply_card
+from bot.cards.sign_off_lines import sign_off_lines
 from bot.commands.catalog.debating import Decide
 from bot.commands.catalog.records import ShowRecord
 from bot.operations.exchange import export_bundle
@@ -103,6 +104,28 @@ async def test_an_approver_is_asked_again_if_something_else_is_decided(world):
         ["legal"],
         None,
     )
+
+
+@pytest.mark.parametrize("approves", [False, True])
+async def test_rewording_a_decision_keeps_the_objection_to_its_first_wording(world, approves):
+    await world.do("ana", VOTE)
+    await world.refused("ana", 'decide D-1 "Rome, in May" --reason Warmer.')
+    await world.do("legal", 'vote D-1 reject --reason "May is the audit."')
+    reworded = 'decide D-1 "Rome, in spring" --reason Warmer.'
+    if approves:
+        await world.refused("ana", reworded)
+        await world.do("legal", "vote D-1 accept")
+    await world.do("ana", f'{reworded} --override "It is booked."')
+
+    record = await kept(world)
+    label = "Also said" if approves else "Objection"
+    said = "Legal did not approve an earlier proposal (“Rome, in May”): “May is the audit.”"
+    assert (label, said) in sign_off_lines(record.sign_off)
+    assert "May is the audit." in writing.write(record)
+    assert not record.sign_off.unanswered
+
+    await world.do("adm", "admin forget <@legal> --confirm")
+    assert "May is the audit" not in await world.dump()
 
 
 async def test_an_approval_is_of_one_decision_and_an_old_button_gives_no_other(world):
