@@ -38,8 +38,9 @@ def go_on(call: Call, command: Next) -> Result:
         raise Refusal("budget_spent", spending.debate_cap_reached(scope.debate), hint=hint)
     said = _steer(call, scope, command)
     if command.by:
-        lead = f"{call.actor.identity.called} has {'moved' if scope.plan.by else 'set'} the deadline."
-        said += ["Done.", deadline.set_deadline(scope, deadline.read(call, command.by), lead)]
+        did = f"{'moved' if scope.plan.by else 'set'} the deadline."
+        lead = f"{call.actor.identity.called} has {did}"
+        said += [f"You have {did}", deadline.set_deadline(scope, deadline.read(call, command.by), lead)]
         return replace(done(scope, f"{scope.debate.id}: {' '.join(said)}".strip()), deadline=scope.plan.by)
     if escalations.retry(scope):
         said.append("Trying again.")
