@@ -1,4 +1,4 @@
-"""Forcing the orders in which Moot's background work may run, to find tests that count on the usual one.
+"""Forcing an order on Moot's background work, which usually runs side by side.
 
 A card is drawn when it is sent, so what it says can depend on whether a model's job finished first.
 """
@@ -27,3 +27,15 @@ def running_late(which, seed):
 
     with patch.object(Worker, "_carry_out", late):
         yield
+
+
+def keep_in_one_order(worker):
+    """Have a worker finish each batch of tasks, one by one, before it takes more. Two runs then agree."""
+    free_slots, carry_out, turn = worker._free_slots, worker._carry_out, asyncio.Lock()
+
+    async def in_turn(lease):
+        async with turn:
+            await carry_out(lease)
+
+    worker._free_slots = lambda: () if worker._running else free_slots()
+    worker._carry_out = in_turn

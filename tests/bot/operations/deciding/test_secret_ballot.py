@@ -23,6 +23,7 @@ from bot.runtime.chat_lines import Via
 from storage import backup
 from storage.tables.topics import ReactionRow
 from tests.adapters.mcp.conftest import hire
+from tests.orders import keep_in_one_order
 from tests.world import World
 
 VOTERS = ("ana", "ben", "cy", "dee")
@@ -152,8 +153,6 @@ class Twins:
             "bundle": await world.dispatcher.transact(admin, lambda call: export_bundle.bundle(call, [])),
             "tools": [await agent.do(tool) for tool in ("state", "read")],
         }
-        for topic in seen["export"].topics:
-            topic["model_call"].sort(key=repr)  # Personas answer side by side, in any order.
         for line in LOOKS:
             try:
                 seen[line] = document(await world.do("ben" if line == "inbox" else "adm", line))
@@ -194,6 +193,8 @@ async def worlds(sqlite_template, tmp_path, caplog):
         pair.append(World(f"sqlite:///{shutil.copy(sqlite_template, tmp_path / name / 'moot.db')}"))
         pair[-1].folder = tmp_path / name
     async with pair[0], pair[1]:
+        for world in pair:
+            keep_in_one_order(world.worker)
         yield pair
 
 
