@@ -2,7 +2,7 @@
 
 import asyncio
 from datetime import timedelta
-from unittest.mock import patch
+from unittest.mock import Mock, patch
 
 import pytest
 
@@ -42,6 +42,7 @@ async def test_a_process_gives_up_a_post_before_another_can_take_it_over(any_wor
     await world.worker.stop()
     monkeypatch.setattr(scheduler, "TICK_SECONDS", 0.01)
     monkeypatch.setattr(world.worker, "tick", asyncio.Event().wait)  # It waits for the database.
+    monkeypatch.setattr(tasks, "renew", Mock(side_effect=Unreachable))  # A claim would renew it too.
     sends, ends = Held(world, "send"), []
     async with scheduler.scheduled(world.context, world.worker):
         await world.do("ana", "start Tabs?", settle=False)
