@@ -4,6 +4,7 @@ import re
 import shlex
 from collections.abc import Collection, Mapping, Sequence
 from difflib import get_close_matches
+from itertools import takewhile
 from typing import Any
 
 from bot.commands.catalog.debating import End, Help, Inbox, ListTopics, Start, Status
@@ -279,7 +280,7 @@ def _take_flags(
         whole = _is_one_value(parameter, run, _places_left(command, loose, aliases), argv)
         if whole is None and (spilled is None or parameter.arg.runs_on):
             spilled = Spilled(parameter, run)
-        taken = run if whole else run[:1]
+        taken = run if whole else _first_value(parameter, run)
         value, at = as_typed(taken), at + len(taken)
         if parameter.repeatable:
             values.setdefault(parameter.name, []).append(value)
@@ -306,6 +307,13 @@ def _is_one_value(parameter: Parameter, run: Sequence[Word], places_left: int, a
     if open_ended:
         return True
     return None if is_text or runs_on else False
+
+
+def _first_value(parameter: Parameter, run: Sequence[Word]) -> Sequence[Word]:
+    """The first word, or for a flag that takes several people, every mention that stands in a row."""
+    several = parameter.arg.person and parameter.arg.runs_on
+    more = takewhile(lambda word: re.fullmatch(r"(<@[^>]*>|@\S+),?", word.text), run[1:])
+    return [run[0], *more] if several else run[:1]
 
 
 def _given_twice(command: type[Command], parameter: Parameter) -> Refusal:

@@ -236,6 +236,8 @@ def from_a_shell(line):
         ("record list --since 3 March", {"since": "3 March"}),
         ("Ship it? --by Friday 17:00", {"question": "Ship it?", "by": "Friday 17:00"}),
         ("Ship it? --voter @ben, @cy", {"question": "Ship it?", "voter": ("@ben", "@cy")}),
+        ("start --approver @legal @cfo Ship it?", {"question": "Ship it?", "approver": ("@legal", "@cfo")}),
+        ('start --voter @ben, @cy "@dee to lead?"', {"question": "@dee to lead?", "voter": ("@ben", "@cy")}),
         ("start --voter @ben Ship it?", {"question": "Ship it?", "voter": ("@ben",)}),
         ("vote reject --reason too dear", {"choice": "reject", "reason": "too dear"}),
         ("vote D-1 2 --reason too dear", {"topic": "D-1", "choice": "2", "reason": "too dear"}),
