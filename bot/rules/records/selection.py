@@ -3,7 +3,7 @@
 import calendar
 import re
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, timedelta
 
 from bot.rules.records.record import NOT_IN_FORCE
 from bot.rules.refusal import Refusal
@@ -63,8 +63,11 @@ def _days(typed: str, flag: str, today: date) -> tuple[date, date]:
         year, first, last = int(period[1]), int(period[2] or 1), int(period[2] or 12)
         return date(year, first, 1), date(year, last, calendar.monthrange(year, last)[1])
     readings = dates.days_back(typed, today)
-    if len(readings) == 1:
+    if len(readings) != 1:
+        fault = f"could be {listed(list(map(str, readings)), 'or')}" if readings else "is not a date"
+    elif flag == "since" and readings[0] > today + timedelta(days=1):  # Their zone may be ahead.
+        fault = f"is in the future ({readings[0]})"
+    else:
         return readings[0], readings[0]
-    fault = f"could be {listed(list(map(str, readings)), 'or')}" if readings else "is not a date"
     advice = f"Give a day, a month or a year, such as {today}, {today:%Y-%m} or {today.year}."
     raise Refusal("bad_value", f"--{flag} “{shorten(typed, 40)}” {fault}. {advice}", field=flag)

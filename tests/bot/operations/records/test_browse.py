@@ -52,6 +52,7 @@ async def test_days_months_years_and_statuses_choose_the_same_records_for_list_a
 @pytest.mark.parametrize(
     ("line", "said"),
     [
+        ("record list --since 20 January", "is in the future"),
         ("record list --since soon", "is not a date"),
         ("record list --until 2024-13", "is not a date"),
         ("record list --since 01/02/2024", "2024-02-01 or 2024-01-02"),
