@@ -216,8 +216,7 @@ def _objections_to_other_proposals(debate: Debate, decided: Proposed) -> Iterato
             own = [note for author, note in said if who.same(author)]
             if own[-1].choice == REJECT:
                 why = next((note.text for note in reversed(own) if note.choice == REJECT and note.text), "")
-                answer = f"did not approve an earlier proposal (“{proposed.text}”)"
-                yield who, Voice(who=who, answer=answer, text=why)
+                yield who, Voice(who=who, answer="did not approve an earlier proposal", text=why)
 
 
 def _opposes(debate: Debate, note: VoteNote, decided: Proposed) -> bool:

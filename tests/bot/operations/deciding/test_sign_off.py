@@ -119,7 +119,7 @@ async def test_rewording_a_decision_keeps_the_objection_to_its_first_wording(wor
 
     record = await kept(world)
     label = "Also said" if approves else "Objection"
-    said = "Legal did not approve an earlier proposal (“Rome, in May”): “May is the audit.”"
+    said = "Legal did not approve an earlier proposal: “May is the audit.”"
     assert (label, said) in sign_off_lines(record.sign_off)
     assert "May is the audit." in writing.write(record)
     assert not record.sign_off.unanswered
