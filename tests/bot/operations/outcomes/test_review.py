@@ -86,6 +86,6 @@ async def test_stats_count_each_decision_once_by_its_latest_review_and_every_cla
 
 @pytest.mark.parametrize("bar", "|｜")
 async def test_reopening_keeps_an_option_with_a_bar_in_it_whole(world, bar):
-    await world.do("ana", f'record add Monthly --option "Weekly {bar} daily"')
+    await world.do("ana", f'record add "Weekly {bar} daily" --option Monthly')
     debate = (await world.do("ana", "record review DR-1 --reopen")).debate
-    assert list(debate.options.values()) == ["Monthly", "Weekly / daily"]
+    assert list(debate.options.values()) == ["Weekly / daily", "Monthly"]
