@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncIterator, Iterator
 from contextlib import contextmanager
+from copy import copy
 from functools import partial
 from http import HTTPStatus
 from typing import Any
@@ -65,6 +66,11 @@ class Api:
         self.pace: Pace | None = None  # It is a workspace's, which only the first call names.
         self.session = session
         self.client = AsyncWebClient(token, url.rstrip("/") + "/", session=session, retry_handlers=[])
+
+    def unpaced(self) -> "Api":
+        twin = copy(self)
+        twin.pace = None
+        return twin
 
     async def call(self, method: str, **arguments: str | int | None) -> Json:
         """Send the arguments as a form, which is all that Slack's reading methods take."""

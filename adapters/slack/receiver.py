@@ -118,7 +118,7 @@ class Receiver(ABC):
             api.pace = Pace(self._context.database, self._context.clock, auth["team_id"])
         directory = Directory(api, self._context.clock, auth)
         chat = SlackChat(api, directory)
-        replies = Replies(api, chat, directory, self._entry)
+        replies = Replies(api, directory, self._entry)
         return Team(api, directory, chat, Incoming(api, directory, self._entry, replies))
 
     def _bolt(self, **options: Any) -> AsyncApp:

@@ -43,9 +43,10 @@ class Origin:
 
 
 class Replies:
-    def __init__(self, api: Api, chat: SlackChat, directory: Directory, entry: ChatEntry) -> None:
+    def __init__(self, api: Api, directory: Directory, entry: ChatEntry) -> None:
         self._api = api
-        self._chat = chat
+        # The pace is stored by channel, so it would keep the time of a secret vote's reply in a DM.
+        self._chat = SlackChat(api.unpaced(), directory)
         self._directory = directory
         self._entry = entry
 

@@ -3,11 +3,18 @@ from contextlib import closing
 from datetime import timedelta
 
 import pytest
+from sqlmodel import select
 
 from adapters.slack.api import SlackError
+from adapters.slack.directory import Directory
 from adapters.slack.pace import Pace
+from adapters.slack.replies import Origin, Replies
+from bot.cards.blocks import Card, text
+from bot.runtime.reply import Reply
 from storage.database import Database
+from storage.tables.work import PaceRow
 from tests.standins.slack.server import RATE_LIMITED
+from tests.standins.slack.workspace import user_id
 
 
 @pytest.fixture
@@ -83,3 +90,13 @@ async def test_calls_that_were_given_up_while_they_waited_delay_no_other(slack, 
         await asyncio.gather(*calls, return_exceptions=True)
     await paces[0].wait("chat.postMessage", "C1")
     assert slept == [1]
+
+
+async def test_a_private_reply_by_dm_leaves_no_trace_of_who_asked(slack, api, sqlite_url):
+    slack.add_user("ben")
+    with closing(Database(sqlite_url)) as database:
+        api.pace = Pace(database, slack.clock, "T1")
+        replies = Replies(api, Directory(api, slack.clock, await api.call("auth.test")), None)
+        await replies.show(Origin(user_id("ben")), Reply(Card("Voted", (text("Your secret vote is in."),))))
+        assert not await database.read(lambda session: session.exec(select(PaceRow)).all())
+    assert [message["text"] for message in slack.messages] == ["Voted"]
