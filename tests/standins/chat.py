@@ -99,9 +99,9 @@ class MemoryChat:
         self._trouble("send")
         if place.person in self.closed_dms:
             raise ClosedDm("Their DMs are closed.")
-        # As on Slack, an id is unique only in its channel. So it does not depend on when the DMs went out.
+        # Numbered by channel, so that a thread's id does not depend on when the DMs went out.
         channel = place.channel or f"dm-{place.person}"
-        posted = Posted(channel, f"m{sum(each.posted.channel == channel for each in self.messages)}")
+        posted = Posted(channel, f"{channel}-{sum(each.posted.channel == channel for each in self.messages)}")
         self.messages.append(Message(place, posted, key, card))
         self._trouble("sent")
         return posted
